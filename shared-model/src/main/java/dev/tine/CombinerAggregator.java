@@ -1,0 +1,41 @@
+package dev.tine;
+
+import dev.tine.internal.aggregate.Folds;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregator whose {@link #combine} is associative and commutative, so that its result depends
+ * neither on how records are cut into batches nor on which lane takes them. {@link Aggregators} has
+ * the usual ones.
+ *
+ * @param <T> the type of the input
+ * @param <A> the type of the partial aggregate, which is what a state stores
+ * @param <R> the type of the result, which is what a query sees
+ */
+public interface CombinerAggregator<T, A, R> {
+  /** Names what this computes. A state remembers the name and refuses another aggregator. */
+  String name();
+
+  /** How a partial aggregate is stored. */
+  Codec<A> codec();
+
+  /** The aggregate of nothing, or null if there is none, as for a minimum. */
+  @Nullable A zero();
+
+  /** The aggregate of one tuple. */
+  A init(T tuple);
+
+  /**
+   * Merges two partial aggregates. It may change and return {@code left}, provided that {@link
+   * #init} and {@link #zero} return new objects. It must leave {@code right} as it is.
+   */
+  A combine(A left, A right);
+
+  /** Turns a partial aggregate into the result. */
+  R finish(A aggregate);
+
+  /** This as a general aggregator, which emits one result for a batch or group. */
+  default Aggregator<T, ?, R> perBatch() {
+    return Folds.of(this);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tine.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link ByteWriter} wrote. Anything else is an {@link IllegalArgumentException}. */
+public final class ByteReader {
+  private final byte[] bytes;
+  private int at;
+
+  public ByteReader(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  public boolean hasMore() {
+    return at < bytes.length;
+  }
+
+  public long number() {
+    long number = 0;
+    for (int shift = 0; shift < Long.SIZE && hasMore(); shift += 7) {
+      byte next = bytes[at++];
+      number |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return number;
+      }
+    }
+    throw damaged();
+  }
+
+  /** A number that fits an int. */
+  public int count() {
+    long count = number();
+    if (count < 0 || count > Integer.MAX_VALUE) {
+      throw damaged();
+    }
+    return (int) count;
+  }
+
+  public byte[] bytes() {
+    int length = count();
+    if (length > bytes.length - at) {
+      throw damaged();
+    }
+    at += length;
+    return Arrays.copyOfRange(bytes, at - length, at);
+  }
+
+  public String text() {
+    return new String(bytes(), UTF_8);
+  }
+
+  public @Nullable Value value() {
+    int tag = count();
+    return tag == 0 ? null : new Value(new Bytes(bytes()), tag / 2, tag % 2 == 1);
+  }
+
+  private IllegalArgumentException damaged() {
+    return new IllegalArgumentException("Stored bytes are damaged at offset " + at + ".");
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tine.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Writes Tine's binary forms: unsigned LEB128 numbers, and bytes and text led by their length. */
+public final class ByteWriter {
+  private byte[] buffer = new byte[256];
+  private int size;
+
+  public ByteWriter number(long number) {
+    reserve(10);
+    long rest = number;
+    while ((rest & ~0x7FL) != 0) {
+      buffer[size++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    buffer[size++] = (byte) rest;
+    return this;
+  }
+
+  public ByteWriter bytes(byte[] bytes) {
+    number(bytes.length).reserve(bytes.length);
+    System.arraycopy(bytes, 0, buffer, size, bytes.length);
+    size += bytes.length;
+    return this;
+  }
+
+  public ByteWriter text(String text) {
+    return bytes(text.getBytes(UTF_8));
+  }
+
+  /** Writes 0 for null, else twice the codec version, plus one for a number, and the bytes. */
+  public ByteWriter value(@Nullable Value value) {
+    return value == null
+        ? number(0)
+        : number(2L * value.codecVersion() + (value.number() ? 1 : 0)).bytes(value.bytes().array());
+  }
+
+  public byte[] toByteArray() {
+    return Arrays.copyOf(buffer, size);
+  }
+
+  private void reserve(int more) {
+    if (size + more > buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.max(size + more, 2 * buffer.length));
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tine.internal.store;
+
+import java.util.Map;
+
+/**
+ * What a topology has stored, so that a deploy that would misread it is refused.
+ *
+ * @param format the version of the stored format
+ * @param lanes how many lanes have ever been used; they are numbered from 0
+ */
+public record Manifest(
+    ItemKey key, long version, int format, int lanes, Map<String, StateEntry> states)
+    implements Item {
+
+  /** The format that this release reads and writes. */
+  public static final int FORMAT = 1;
+
+  /** Stands for the manifest of a topology that has stored nothing. */
+  public static Manifest absent(ItemKey key) {
+    return new Manifest(key, Store.Put.ABSENT, FORMAT, 0, Map.of());
+  }
+
+  /**
+   * A state's declaration.
+   *
+   * @param traits what may never change, such as its kind, aggregator, key and windows
+   * @param codecs the name of each codec version that may have written a value
+   */
+  public record StateEntry(Map<String, String> traits, Map<Integer, String> codecs) {}
+}

@@ -1,0 +1,17 @@
+package dev.tine.internal.store;
+
+/** The two tables. They have one schema: two string keys and a time-to-live attribute. */
+public enum Table {
+  /** The manifest, heads, intents, cells and dead letters. */
+  STATE,
+  RECEIPTS;
+
+  public static final String PARTITION_KEY = "pk";
+  public static final String SORT_KEY = "sk";
+
+  /** The number that every write is conditional on: {@link Item#version()}. */
+  public static final String VERSION = "ver";
+
+  /** Epoch seconds after which the store may delete an item. */
+  public static final String EXPIRES = "ttl";
+}
