@@ -1,0 +1,38 @@
+package dev.tine.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.Codec;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+
+/** Text as UTF-8. What does not convert is refused: replacing it would merge distinct values. */
+public final class TextCodec implements Codec<String> {
+  @Override
+  public String name() {
+    return "text";
+  }
+
+  @Override
+  public byte[] encode(String value) {
+    try {
+      ByteBuffer bytes = UTF_8.newEncoder().encode(CharBuffer.wrap(value));
+      return Arrays.copyOf(bytes.array(), bytes.limit());
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException("The text holds half of a surrogate pair.", e);
+    }
+  }
+
+  @Override
+  public String decode(byte[] bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes);
+    try {
+      return UTF_8.newDecoder().decode(buffer).toString();
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(
+          "The text is not UTF-8: see the byte at offset " + buffer.position() + ".", e);
+    }
+  }
+}
