@@ -19,6 +19,7 @@
 
   <modules>
     <module>shared-model</module>
+    <module>infra/emulators</module>
   </modules>
 
   <properties>

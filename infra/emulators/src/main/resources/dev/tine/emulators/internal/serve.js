@@ -1,0 +1,22 @@
+// Usage: node serve.js dynalite|kinesalite [DATA_DIRECTORY]. Prints the port once it listens.
+const [name, path] = process.argv.slice(2);
+
+const server = require(name)({
+  path,
+  createTableMs: 0,
+  deleteTableMs: 0,
+  createStreamMs: 0,
+  deleteStreamMs: 0,
+  updateStreamMs: 0,
+  shardLimit: 10000,
+});
+
+// Closing idle connections would race with clients that are about to use them again.
+server.keepAliveTimeout = 0;
+
+// Ctrl-C reaches the whole process group, but the parent decides the order of stopping.
+process.on("SIGINT", () => {});
+
+server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }, () =>
+  console.log(`port ${server.address().port}`),
+);
