@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** The two functions. Both run the same package; {@link Variables#HANDLER} picks one. */
 public enum Role {
-  INGEST("ingest", Duration.ofSeconds(120)),
+  INGEST("ingest", Duration.ofMinutes(2)),
   QUERY("query", Duration.ofSeconds(29));
 
   /** How long API Gateway waits for a function, whatever the function's own timeout. */
