@@ -26,5 +26,11 @@
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jdk8</artifactId>
     </dependency>
+    <!-- The last release that runs on every JDK from 17 to 25: later ones refuse some of them. -->
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.0.0</version>
+    </dependency>
   </dependencies>
 </project>

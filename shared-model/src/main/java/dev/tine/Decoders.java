@@ -1,5 +1,6 @@
 package dev.tine;
 
+import dev.tine.internal.codec.JsonDecoder;
 import dev.tine.internal.codec.TextDecoder;
 
 /** The built-in decoders. */
@@ -9,5 +10,29 @@ public final class Decoders {
   /** Reads a record as UTF-8 text, without a leading byte order mark. Other bytes are refused. */
   public static Decoder<String> text() {
     return new TextDecoder();
+  }
+
+  /** Passes a record on as it is. */
+  public static Decoder<byte[]> bytes() {
+    return record -> record;
+  }
+
+  /**
+   * Reads a record of UTF-8 JSON as a {@code type}, usually a Java record, with Jackson and its
+   * annotations. Unknown fields are ignored, and missing ones are null. Decimals are exact, and a
+   * number may come as a string.
+   *
+   * <p>It refuses what could be misread: a primitive that is missing or null, a fraction or an
+   * overflow in a whole number, a number as a time or an enum, a repeated key, anything after the
+   * value, and nesting past 64 levels. To refuse more, throw from the record's constructor.
+   *
+   * <p>Two records say the same thing if they differ only in the order of keys, white space,
+   * escapes and the spelling of numbers.
+   *
+   * @throws IllegalArgumentException if the type has a primitive that no constructor takes, since a
+   *     missing field would leave it at zero
+   */
+  public static <T> Decoder<T> json(Class<T> type) {
+    return new JsonDecoder<>(type);
   }
 }

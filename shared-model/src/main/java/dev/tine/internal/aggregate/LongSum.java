@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.Codec;
 import dev.tine.CombinerAggregator;
 import dev.tine.internal.codec.LongCodec;
+import java.util.function.ToLongFunction;
 
 /** The aggregators that add longs. Each is a class, since a lambda costs time on a cold start. */
 public abstract sealed class LongSum<T> implements CombinerAggregator<T, Long, Long> {
@@ -33,6 +34,25 @@ public abstract sealed class LongSum<T> implements CombinerAggregator<T, Long, L
     @Override
     public Long init(Long tuple) {
       return requireNonNull(tuple, "sum() cannot add null. Put filterNull() before it.");
+    }
+  }
+
+  /** Adds a number from each tuple. */
+  public static final class SumOf<T> extends LongSum<T> {
+    private final ToLongFunction<? super T> value;
+
+    public SumOf(ToLongFunction<? super T> value) {
+      this.value = value;
+    }
+
+    @Override
+    public String name() {
+      return "sum";
+    }
+
+    @Override
+    public Long init(T tuple) {
+      return value.applyAsLong(tuple);
     }
   }
 

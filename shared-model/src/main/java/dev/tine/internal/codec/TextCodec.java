@@ -6,7 +6,6 @@ import dev.tine.Codec;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.Arrays;
 
 /** Text as UTF-8. What does not convert is refused: replacing it would merge distinct values. */
 public final class TextCodec implements Codec<String> {
@@ -18,8 +17,10 @@ public final class TextCodec implements Codec<String> {
   @Override
   public byte[] encode(String value) {
     try {
-      ByteBuffer bytes = UTF_8.newEncoder().encode(CharBuffer.wrap(value));
-      return Arrays.copyOf(bytes.array(), bytes.limit());
+      ByteBuffer buffer = UTF_8.newEncoder().encode(CharBuffer.wrap(value));
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.get(bytes);
+      return bytes;
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException("The text holds half of a surrogate pair.", e);
     }

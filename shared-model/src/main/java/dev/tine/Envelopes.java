@@ -1,0 +1,47 @@
+package dev.tine;
+
+import dev.tine.internal.codec.AwsEnvelopes;
+import dev.tine.internal.codec.Gzip;
+import dev.tine.internal.codec.Lines;
+
+/** The built-in envelopes. They nest: gzip and then lines reads a zipped file of records. */
+public final class Envelopes {
+  private Envelopes() {}
+
+  /** One gzipped record, which may unzip to 8 MiB. */
+  public static Envelope gzip() {
+    return new Gzip();
+  }
+
+  /** One record for each line that is not blank, whatever the line ends, without a leading BOM. */
+  public static Envelope lines() {
+    return new Lines();
+  }
+
+  /** The {@code Message} of an SNS notification that came without raw message delivery. */
+  public static Envelope sns() {
+    return new AwsEnvelopes()::sns;
+  }
+
+  /** The {@code detail} of an EventBridge event, as JSON with every decimal exact. */
+  public static Envelope eventBridge() {
+    return new AwsEnvelopes()::eventBridge;
+  }
+
+  /**
+   * The text of each log event from a CloudWatch Logs subscription. This unzips by itself, and
+   * finds no records in the service's control messages.
+   */
+  public static Envelope cloudWatchLogs() {
+    return new AwsEnvelopes()::logMessages;
+  }
+
+  /**
+   * As {@link #cloudWatchLogs}, but each record is JSON with the log event's {@code id}, {@code
+   * timestamp} in milliseconds and {@code message}. The service may deliver an event twice, and
+   * with the id a stream can drop the repeat.
+   */
+  public static Envelope cloudWatchLogEvents() {
+    return new AwsEnvelopes()::logEvents;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.tine.internal.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.Codec;
+import dev.tine.CombinerAggregator;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A combiner put together from functions. */
+public record Combiner<T, A, R>(
+    String name,
+    Codec<A> codec,
+    Supplier<? extends @Nullable A> empty,
+    Function<? super T, ? extends A> single,
+    BinaryOperator<A> merge,
+    Function<? super A, ? extends R> result)
+    implements CombinerAggregator<T, A, R> {
+
+  static <V> V input(@Nullable V value, String aggregator) {
+    if (value == null) {
+      throw new IllegalArgumentException("The aggregator '" + aggregator + "' was given null.");
+    }
+    return value;
+  }
+
+  @Override
+  public @Nullable A zero() {
+    return empty.get();
+  }
+
+  @Override
+  public A init(T tuple) {
+    return input(single.apply(tuple), name);
+  }
+
+  @Override
+  public A combine(A left, A right) {
+    return requireNonNull(merge.apply(left, right), "An aggregator gave null.");
+  }
+
+  @Override
+  public R finish(A aggregate) {
+    return result.apply(aggregate);
+  }
+}

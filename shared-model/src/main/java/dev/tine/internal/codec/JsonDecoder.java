@@ -1,0 +1,47 @@
+package dev.tine.internal.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tine.Decoder;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A record of JSON as one of the user's types. */
+public final class JsonDecoder<T> implements Decoder<T> {
+  private final StrictJson json = new StrictJson();
+  private final Class<T> type;
+  private final ObjectReader reader;
+
+  public JsonDecoder(Class<T> type) {
+    this.type = type;
+    this.reader = json.readerFor(type);
+  }
+
+  @Override
+  public T decode(byte[] record) {
+    return type.cast(json.read(reader, record));
+  }
+
+  @Override
+  public byte[] canonical(byte[] record) {
+    return json.write(canonical(json.tree(record)));
+  }
+
+  private static JsonNode canonical(JsonNode node) {
+    if (node.isObject()) {
+      Map<String, JsonNode> fields = new TreeMap<>();
+      node.forEachEntry((name, value) -> fields.put(name, canonical(value)));
+      return new ObjectNode(JsonNodeFactory.instance, fields);
+    }
+    if (node.isArray()) {
+      ArrayNode elements = JsonNodeFactory.instance.arrayNode();
+      node.forEach(element -> elements.add(canonical(element)));
+      return elements;
+    }
+    return node.isNumber() ? new DecimalNode(node.decimalValue().stripTrailingZeros()) : node;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tine.internal.codec;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.tine.internal.Limits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Reads incoming JSON, and refuses whatever could be read as another number than was meant. */
+final class StrictJson {
+  /** More than a record can hold, and few enough that their tree fits a small heap. */
+  private static final int TOKENS = Limits.RECORD_BYTES;
+
+  private final TextDecoder text = new TextDecoder();
+  private final ObjectMapper mapper =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(Limits.JSON_DEPTH)
+                          .maxTokenCount(TOKENS)
+                          .build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                  // Producers choose the names, and the table of known ones would outlive a record.
+                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                  .build())
+          .addModules(new Jdk8Module(), new JavaTimeModule(), StrictScalars.module())
+          .enable(
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+              DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+              DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .disable(
+              DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+              DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+              DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+  private final ObjectReader trees = mapper.readerFor(JsonNode.class);
+
+  /** Fails now for a type that could never be read, rather than once for every record. */
+  ObjectReader readerFor(Class<?> type) {
+    try {
+      ((DefaultDeserializationContext) mapper.getDeserializationContext())
+          .createDummyInstance(mapper.getDeserializationConfig())
+          .findRootValueDeserializer(mapper.constructType(type));
+    } catch (JsonMappingException e) {
+      throw new IllegalArgumentException(
+          "JSON cannot be read as " + type.getName() + ": " + e.getOriginalMessage(), e);
+    }
+    return mapper.readerFor(type);
+  }
+
+  Object read(ObjectReader reader, byte[] bytes) {
+    try (JsonParser in = reader.createParser(text.decode(bytes))) {
+      if (in.nextToken() == null) {
+        throw new IllegalArgumentException("The record is empty, not JSON.");
+      }
+      Object value = reader.readValue(in);
+      if (value == null) {
+        throw new IllegalArgumentException("The record is null.");
+      }
+      if (in.nextToken() != null) {
+        throw new IllegalArgumentException(
+            "The record goes on after its JSON value. For one value a line, use Envelopes.lines().");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(JsonErrors.describe(e), e);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException("The record holds a number that is out of range.", e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  JsonNode tree(byte[] bytes) {
+    return (JsonNode) read(trees, bytes);
+  }
+
+  byte[] write(JsonNode tree) {
+    try {
+      return mapper.writeValueAsBytes(tree);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
