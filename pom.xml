@@ -19,6 +19,8 @@
 
   <modules>
     <module>shared-model</module>
+    <module>functions/dynamodb</module>
+    <module>functions/lambda</module>
     <module>infra/emulators</module>
   </modules>
 

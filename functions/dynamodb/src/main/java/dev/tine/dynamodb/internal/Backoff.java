@@ -1,0 +1,35 @@
+package dev.tine.dynamodb.internal;
+
+import dev.tine.internal.store.StoreException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The waits of one request that DynamoDB keeps turning away for lack of capacity. */
+final class Backoff {
+  private static final long FIRST_MILLIS = 20;
+  private static final long LONGEST_MILLIS = 1_000;
+
+  private final long giveUpAt;
+  private long ceiling = FIRST_MILLIS;
+
+  Backoff(Duration patience) {
+    giveUpAt = System.nanoTime() + patience.toNanos();
+  }
+
+  /** Waits a random time, longer on each call, or throws once patience has run out. */
+  void await(@Nullable Throwable cause) {
+    if (System.nanoTime() - giveUpAt >= 0) {
+      throw new StoreException(
+          "DynamoDB keeps throttling requests. Raise the tables' throughput, or slow the source.",
+          cause);
+    }
+    try {
+      Thread.sleep(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoreException("Interrupted while waiting for DynamoDB.", e);
+    }
+    ceiling = Math.min(2 * ceiling, LONGEST_MILLIS);
+  }
+}

@@ -1,0 +1,5 @@
+/** The store on DynamoDB. */
+@NullMarked
+package dev.tine.dynamodb.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package dev.tine.dynamodb.internal;
+
+import static dev.tine.dynamodb.internal.Items.cell;
+import static dev.tine.dynamodb.internal.Items.cells;
+import static dev.tine.dynamodb.internal.Items.firstPuts;
+import static dev.tine.dynamodb.internal.Items.key;
+import static dev.tine.dynamodb.internal.Items.keys;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tine.dynamodb.internal.FaultyProxy.Fault;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.TineException;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Store.Put;
+import dev.tine.internal.store.StoreException;
+import dev.tine.internal.store.Table;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.DoubleAdder;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+
+@Timeout(120)
+class DynamoDbStoreTest {
+  @AutoClose static final DynamoDbServer SERVER = new DynamoDbServer();
+
+  private final Tables tables = SERVER.newTables();
+  private final DoubleAdder read = new DoubleAdder();
+  private final DoubleAdder written = new DoubleAdder();
+  @AutoClose private FaultyProxy proxy;
+  @AutoClose private DynamoDbClient client;
+  private Store store;
+
+  @BeforeEach
+  void connectThroughTheProxy() throws IOException {
+    proxy = new FaultyProxy(SERVER.endpoint());
+    client = DynamoDbServer.clientOfTwoAttempts(proxy.endpoint());
+    store = withPatience(Duration.ofMinutes(1));
+  }
+
+  @Test
+  void everyReadAsksToBeConsistentEvenForKeysThatWereLeftUnprocessed() {
+    List<Boolean> consistent = Collections.synchronizedList(new ArrayList<>());
+    proxy.plan =
+        (action, request) -> {
+          consistent.add(request.findPath("ConsistentRead").asBoolean());
+          return consistent.size() == 1 ? Fault.UNPROCESSED_KEYS : Fault.NONE;
+        };
+
+    store.get(keys(cells("p", 2)));
+    store.query(Table.STATE, "p", "a", "z", null, 1);
+    store.scan(Table.STATE, "p", null, 1);
+
+    assertThat(consistent).containsExactly(true, true, true, true);
+  }
+
+  @Test
+  void unprocessedKeysAreAskedForAgain() {
+    List<Cell> cells = cells("p", 40);
+    store.put(firstPuts(cells));
+    failFirst(8, Fault.UNPROCESSED_KEYS);
+
+    assertThat(store.get(keys(cells)).values()).containsExactlyInAnyOrderElementsOf(cells);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UNPROCESSED_KEYS", "THROTTLED", "ERROR_BEFORE_IT_LANDS", "REPLY_DROPPED"})
+  void aKeyThatIsNeverReadIsAFailureAndNotAnAbsentItem(Fault fault) {
+    proxy.plan = (action, request) -> fault;
+
+    assertThatThrownBy(() -> withPatience(Duration.ofMillis(100)).get(keys(cells("p", 3))))
+        .isInstanceOf(StoreException.class);
+  }
+
+  @Test
+  void throttlingIsOutlastedAfterTheClientHasGivenUp() {
+    failFirst(7, Fault.THROTTLED);
+
+    assertThat(store.put(firstPuts(cells("p", 1)))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REPLY_DROPPED", "ERROR_AFTER_IT_LANDS"})
+  void aPutWhoseReplyIsLostLandsOnceAndIsReportedAsRefused(Fault fault) {
+    Cell cell = cell(key("p", "s"), 1, "1");
+    List<Put> put = firstPuts(List.of(cell));
+    failFirst(1, fault);
+
+    assertThat(store.put(put)).isEqualTo(put);
+    assertThat(store.get(List.of(cell.key()))).containsEntry(cell.key(), cell);
+  }
+
+  @Test
+  void putsGoOutTogetherOverConnectionsThatAreKeptFromCallToCall() {
+    Phaser together = new Phaser(DynamoDbStore.PARALLELISM);
+    proxy.plan =
+        (action, request) -> {
+          together.arriveAndAwaitAdvance();
+          return Fault.NONE;
+        };
+
+    for (int call = 0; call < 5; call++) {
+      assertThat(store.put(firstPuts(cells("p" + call, DynamoDbStore.PARALLELISM)))).isEmpty();
+    }
+
+    // The JDK closes connections that a slow machine leaves idle for seconds: allow one such loss.
+    assertThat(proxy.clientPorts).hasSizeLessThanOrEqualTo(2 * DynamoDbStore.PARALLELISM);
+  }
+
+  @Test
+  void consumedCapacityIsReported() {
+    List<Cell> cells = cells("p", 3);
+
+    store.put(firstPuts(cells));
+    store.put(firstPuts(cells.subList(0, 1)));
+    store.get(keys(cells));
+    store.query(Table.STATE, "p", "0", "9", null, 9);
+    store.delete(keys(cells.subList(0, 2)));
+
+    assertThat(written.sum()).isEqualTo(3 + 1 + 2);
+    assertThat(read.sum()).isEqualTo(3 + 1);
+  }
+
+  @Test
+  void aMissingTableIsNamed() {
+    Store misconfigured = new DynamoDbStore(client, "no-such-table", tables.receipts());
+
+    assertThatThrownBy(() -> misconfigured.put(firstPuts(cells("p", 50))))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining("no-such-table");
+  }
+
+  @Test
+  void anItemThatSomethingElseWroteIsRefusedByItsKey() {
+    Map<String, AttributeValue> item = new HashMap<>(AttributeValues.of(key("foreign", "s")));
+    item.put(Table.VERSION, AttributeValue.fromBool(true));
+    client.putItem(put -> put.tableName(tables.state()).item(item));
+
+    assertThatThrownBy(() -> store.get(List.of(key("foreign", "s"))))
+        .isInstanceOf(TineException.class)
+        .hasMessageContaining("'foreign'");
+  }
+
+  private void failFirst(int requests, Fault fault) {
+    AtomicInteger left = new AtomicInteger(requests);
+    proxy.plan = (action, request) -> left.getAndDecrement() > 0 ? fault : Fault.NONE;
+  }
+
+  private Store withPatience(Duration patience) {
+    return new DynamoDbStore(
+        client,
+        new DynamoDbStore.Options(
+            tables.state(), tables.receipts(), patience, read::add, written::add));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tine.dynamodb.internal;
+
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Store.Put;
+import dev.tine.internal.store.Table;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Items to test with. */
+final class Items {
+  private Items() {}
+
+  static ItemKey key(String partition, String sort) {
+    return new ItemKey(Table.STATE, partition, sort);
+  }
+
+  static Cell cell(ItemKey key, long version, String number) {
+    return new Cell(key, version, 1, new Value(Bytes.of(number), 1, true), 0, null, Item.NEVER);
+  }
+
+  static List<Cell> cells(String partition, int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> cell(key(partition, "%05d".formatted(i)), 1, Integer.toString(i)))
+        .toList();
+  }
+
+  static List<Put> firstPuts(List<? extends Item> items) {
+    return items.stream().map(item -> new Put(item, Put.ABSENT)).toList();
+  }
+
+  static List<ItemKey> keys(List<? extends Item> items) {
+    return items.stream().map(Item::key).toList();
+  }
+
+  /** Bytes that do not compress. */
+  static byte[] noise(int size) {
+    byte[] bytes = new byte[size];
+    new Random(size).nextBytes(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,258 @@
+package dev.tine.dynamodb.internal;
+
+import static dev.tine.dynamodb.internal.Items.cell;
+import static dev.tine.dynamodb.internal.Items.cells;
+import static dev.tine.dynamodb.internal.Items.firstPuts;
+import static dev.tine.dynamodb.internal.Items.key;
+import static dev.tine.dynamodb.internal.Items.keys;
+import static dev.tine.dynamodb.internal.Items.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.internal.Limits;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.IntentPart;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Store.Page;
+import dev.tine.internal.store.Store.Put;
+import dev.tine.internal.store.Table;
+import dev.tine.internal.store.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the protocol relies on, asked of every store alike. */
+abstract class StoreConformance {
+  private static final ItemKey KEY = key("p", "s");
+
+  private Store store;
+
+  abstract Store newStore();
+
+  @BeforeEach
+  void startEmpty() {
+    store = newStore();
+  }
+
+  @Test
+  void everyKindOfItemComesBackAsItWasPut() {
+    Receipt.Position position = new Receipt.Position("9".repeat(129), 2, 1_798_000_000_123L);
+    List<Item> items =
+        List.of(
+            new Cell(
+                key("cell", "binary"), 3, 2, Value.binary(noise(9)), 1, Value.binary(noise(0)), 9),
+            new Cell(key("cell", "undone"), 3, 2, null, 0, null, Item.NEVER),
+            new Head(
+                key("head", "0"),
+                7,
+                5,
+                "attempt",
+                1_798_000_000_123L,
+                "",
+                new Head.OpenIntent("attempt", 6, 2, Bytes.EMPTY, true),
+                new Head.Totals(Long.MAX_VALUE, 2, 1)),
+            new IntentPart(key("intent", "0"), new Bytes(noise(1000))),
+            new Manifest(
+                key("manifest", "0"),
+                1,
+                Manifest.FORMAT,
+                4,
+                Map.of("s", new Manifest.StateEntry(Map.of("kind", "opaque"), Map.of(1, "long")))),
+            new Receipt(
+                new ItemKey(Table.RECEIPTS, "shard", "0"),
+                2,
+                position,
+                new Receipt.Position("", 0, 0),
+                new Receipt.Owner(0, 1, 2),
+                4_000_000_000L));
+
+    assertThat(store.put(firstPuts(items))).isEmpty();
+
+    assertThat(store.get(keys(items)).values()).containsExactlyInAnyOrderElementsOf(items);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0",
+        "-9223372036854775808",
+        "1000000000000000000000000000000",
+        "0.000000000000000000000000000001",
+        "1234567890123456789.1234567890123456789"
+      })
+  void numbersStayExact(String number) {
+    store.put(firstPuts(List.of(cell(KEY, 1, number))));
+
+    assertThat(store.get(List.of(KEY))).containsEntry(KEY, cell(KEY, 1, number));
+  }
+
+  @Test
+  void aPutLandsOnlyOnTheVersionThatItExpects() {
+    Put onNothing = new Put(cell(KEY, 2, "9"), 1);
+    assertThat(store.put(List.of(onNothing))).containsExactly(onNothing);
+
+    Put first = new Put(cell(KEY, 1, "1"), Put.ABSENT);
+    assertThat(store.put(List.of(first))).isEmpty();
+    assertThat(store.put(List.of(first))).containsExactly(first);
+
+    Put second = new Put(cell(KEY, 5, "2"), 1);
+    assertThat(store.put(List.of(second))).isEmpty();
+    Put stale = new Put(cell(KEY, 6, "3"), 1);
+    assertThat(store.put(List.of(stale))).containsExactly(stale);
+
+    assertThat(store.get(List.of(KEY))).containsEntry(KEY, second.item());
+  }
+
+  @Test
+  void aRefusedPutDoesNotHoldBackTheOthersOfItsCall() {
+    List<Cell> cells = cells("p", 80);
+    store.put(firstPuts(cells.subList(10, 13)));
+
+    assertThat(store.put(firstPuts(cells))).isEqualTo(firstPuts(cells.subList(10, 13)));
+    assertThat(store.get(keys(cells))).hasSize(80);
+  }
+
+  @Test
+  void oneOfManyRacingPutsWins() {
+    store.put(firstPuts(List.of(cell(KEY, 1, "0"))));
+
+    List<Put> won = Collections.synchronizedList(new ArrayList<>());
+    new FanOut(16)
+        .run(
+            16,
+            i -> {
+              Put put = new Put(cell(KEY, 2, Integer.toString(i)), 1);
+              if (store.put(List.of(put)).isEmpty()) {
+                won.add(put);
+              }
+            });
+
+    assertThat(won).hasSize(1);
+    assertThat(store.get(List.of(KEY))).containsEntry(KEY, won.get(0).item());
+  }
+
+  @Test
+  void aReadTakesAnyNumberOfKeysWithRepeatsAndGaps() {
+    List<Cell> cells = cells("p", 250);
+    store.put(firstPuts(cells.subList(0, 201)));
+    List<ItemKey> twice = new ArrayList<>(keys(cells));
+    twice.addAll(3, keys(cells));
+
+    assertThat(store.get(twice).values())
+        .containsExactlyInAnyOrderElementsOf(cells.subList(0, 201));
+  }
+
+  @Test
+  void callsWithNothingToDoSucceed() {
+    store.delete(List.of());
+
+    assertThat(store.get(List.of())).isEmpty();
+    assertThat(store.put(List.of())).isEmpty();
+  }
+
+  @Test
+  void theTwoTablesAreApart() {
+    Receipt receipt = new Receipt(new ItemKey(Table.RECEIPTS, "p", "s"), 1, null, null, null, 0);
+    store.put(firstPuts(List.of(receipt)));
+
+    assertThat(store.get(List.of(KEY, receipt.key()))).containsOnlyKeys(receipt.key());
+    assertThat(all(after -> store.scan(Table.STATE, "p", after, 5))).isEmpty();
+  }
+
+  @Test
+  void aDeletedItemIsAbsentAgain() {
+    List<Put> put = firstPuts(List.of(cell(KEY, 1, "1")));
+    store.put(put);
+
+    store.delete(List.of(KEY, KEY, key("never", "there")));
+
+    assertThat(store.get(List.of(KEY))).isEmpty();
+    assertThat(store.put(put)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 100})
+  void aQueryPagesThroughItsBoundsInclusively(int limit) {
+    List<Cell> cells = cells("p", 12);
+    store.put(firstPuts(cells));
+    store.put(firstPuts(cells("pp", 12)));
+    Function<ItemKey, Page> query =
+        after -> store.query(Table.STATE, "p", "00002", "00009", after, limit);
+
+    assertThat(all(query)).isEqualTo(cells.subList(2, 10));
+    assertThat(query.apply(null).items()).hasSizeLessThanOrEqualTo(limit);
+  }
+
+  @Test
+  void sortKeysAreInTheOrderOfTheirUtf8Bytes() {
+    List<Cell> cells =
+        List.of("\u0001", "a", "a\u0001b", "a :to #x", "b", "é", "单", "\uFFFD", "🙂").stream()
+            .map(sort -> cell(key("p #1 单", sort), 1, "1"))
+            .toList();
+    store.put(firstPuts(cells));
+
+    // In one page: dynalite, unlike DynamoDB, checks a page's start against the bounds as UTF-16.
+    assertThat(store.query(Table.STATE, "p #1 单", "\u0001", "🙂", null, 99).items())
+        .isEqualTo(cells);
+  }
+
+  @Test
+  void itemsOfTheLargestSizeAreAllReadThoughNoOneReplyHoldsThem() {
+    Value value = Value.binary(noise(Limits.VALUE_BYTES));
+    Value prev = Value.binary(noise(Limits.VALUE_BYTES - 1));
+    List<Cell> cells =
+        IntStream.range(0, 5)
+            .mapToObj(i -> new Cell(key("p", "s" + i), 2, 2, value, 1, prev, Item.NEVER))
+            .toList();
+
+    assertThat(store.put(firstPuts(cells))).isEmpty();
+
+    assertThat(store.get(keys(cells)).keySet()).containsExactlyInAnyOrderElementsOf(keys(cells));
+    assertThat(keys(all(after -> store.query(Table.STATE, "p", "s", "t", after, 100))))
+        .isEqualTo(keys(cells));
+  }
+
+  @Test
+  void aScanKeepsEachPartitionOfItsPrefixTogetherAndInOrder() {
+    List<String> partitions = List.of("in#a", "in#b", "in#c");
+    partitions.forEach(partition -> store.put(firstPuts(cells(partition, 4))));
+    store.put(firstPuts(cells("out", 9)));
+
+    List<Item> scanned = all(after -> store.scan(Table.STATE, "in#", after, 3));
+
+    assertThat(scanned).hasSize(12);
+    partitions.forEach(partition -> assertThat(scanned).containsSequence(cells(partition, 4)));
+  }
+
+  @Test
+  void aScanGoesOnAfterAKeyThatIsNotStored() {
+    List<Cell> cells = cells("p", 4);
+    store.put(firstPuts(cells));
+
+    assertThat(store.scan(Table.STATE, "p", key("p", "00001x"), 10).items())
+        .isEqualTo(cells.subList(2, 4));
+  }
+
+  static List<Item> all(Function<ItemKey, Page> read) {
+    List<Item> items = new ArrayList<>();
+    ItemKey after = null;
+    do {
+      Page page = read.apply(after);
+      items.addAll(page.items());
+      after = page.next();
+    } while (after != null);
+    return items;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tine.lambda.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the fields of an event from an HTTP API, a REST API or a function URL, in payload format
+ * 1.0 or 2.0, and answers it.
+ */
+public final class GatewayEvent {
+  private final Map<String, String> headers = new HashMap<>();
+  private final Map<String, List<String>> lastValues = new LinkedHashMap<>();
+  private final Map<String, List<String>> allValues = new LinkedHashMap<>();
+  private @Nullable String version;
+  private @Nullable String method;
+  private @Nullable String path;
+  private @Nullable String template;
+  private @Nullable String stage;
+  private @Nullable String domain;
+  private @Nullable String rawQuery;
+  private @Nullable String body;
+  private boolean base64;
+  private long received;
+
+  /** Takes a field of the event's outermost object, if it is one that a gateway sends. */
+  public void read(String field, JsonCursor in) {
+    switch (field) {
+      case "version" -> version = in.text();
+      case "httpMethod" -> method = in.text();
+      case "path", "rawPath" -> path = in.text();
+      case "resource", "routeKey" -> template = in.text();
+      case "rawQueryString" -> rawQuery = in.text();
+      case "queryStringParameters" ->
+          in.fields(name -> lastValues.put(name, List.of(orEmpty(in.text()))));
+      case "multiValueQueryStringParameters" -> in.fields(name -> allValues.put(name, in.texts()));
+      case "headers" ->
+          in.fields(name -> headers.put(name.toLowerCase(Locale.ROOT), orEmpty(in.text())));
+      case "body" -> body = in.text();
+      case "isBase64Encoded" -> base64 = in.bool();
+      case "requestContext" -> in.fields(name -> readContext(name, in));
+      default -> {}
+    }
+  }
+
+  private void readContext(String field, JsonCursor in) {
+    switch (field) {
+      case "stage" -> stage = in.text();
+      case "domainName" -> domain = in.text();
+      case "timeEpoch", "requestTimeEpoch" -> received = (long) in.number();
+      case "http" -> in.fields(name -> method = name.equals("method") ? in.text() : method);
+      default -> {}
+    }
+  }
+
+  /** Whether the fields that it has taken make an HTTP request. */
+  public boolean isRequest() {
+    return method != null && path != null;
+  }
+
+  /**
+   * Returns the response for the gateway. Refusals and failures of the store become problems; any
+   * other exception is a bug, and is left to be a function error.
+   *
+   * @param routes gives the JSON reply to a request for any of the role's routes
+   */
+  public String answer(Role role, Function<Request, String> routes) {
+    try {
+      return Replies.ok(routes.apply(request(role)));
+    } catch (TineException e) {
+      return Replies.problem(e.kind(), orEmpty(e.getMessage()));
+    } catch (StoreException e) {
+      return Replies.problem(TineException.Kind.UNAVAILABLE, orEmpty(e.getMessage()));
+    }
+  }
+
+  private Request request(Role role) {
+    String routePath = routePath();
+    List<String> known = new ArrayList<>();
+    for (Route route : Route.values()) {
+      if (route.role() == role) {
+        Optional<Map<String, String>> match = route.match(orEmpty(method), routePath);
+        if (match.isPresent()) {
+          return new Request(
+              route,
+              decoded(match.get()),
+              new Parameters(route, query()),
+              headers,
+              body(),
+              received);
+        }
+        known.add(route.method() + " " + route.path());
+      }
+    }
+    throw new TineException(
+        TineException.Kind.NOT_FOUND,
+        "The %s function has no route for %s %s. It has: %s."
+            .formatted(role.handler(), method, routePath, String.join(", ", known)));
+  }
+
+  /** The path without the stage or the base path that a gateway may leave in front of it. */
+  private String routePath() {
+    String rest = orEmpty(path);
+    if (isFromHttpApi() && rest.startsWith("/" + stage + "/")) {
+      rest = rest.substring(rest.indexOf('/', 1));
+    }
+    // A custom domain's base path is named nowhere, but it ends where the matched route begins.
+    String[] matched = orEmpty(template).split("/", 3);
+    int start = matched.length < 2 ? -1 : (rest + "/").indexOf("/" + matched[1] + "/");
+    return start > 0 ? rest.substring(start) : rest;
+  }
+
+  /**
+   * An HTTP API has decoded the path already, whatever the name rawPath says. The others do not.
+   */
+  private Map<String, String> decoded(Map<String, String> segments) {
+    Map<String, String> decoded = new HashMap<>(segments);
+    if (!isFromHttpApi()) {
+      decoded.replaceAll((name, value) -> Text.percentDecoded(value));
+    }
+    return decoded;
+  }
+
+  private boolean isFromHttpApi() {
+    return version != null && !orEmpty(domain).contains(".lambda-url.");
+  }
+
+  /** Format 2.0 joins repeated values with commas, so only its raw string tells them apart. */
+  private Map<String, List<String>> query() {
+    if (rawQuery != null) {
+      return Parameters.parse(rawQuery);
+    }
+    return allValues.isEmpty() ? lastValues : allValues;
+  }
+
+  private Bytes body() {
+    byte[] bytes;
+    try {
+      bytes = base64 ? Base64.getDecoder().decode(orEmpty(body)) : orEmpty(body).getBytes(UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST, "The body is marked as base64, but is not.", e);
+    }
+    if (bytes.length > Limits.BODY_BYTES) {
+      throw new TineException(
+          TineException.Kind.TOO_LARGE,
+          "The body has %d bytes, and the limit is %d. Send it in several requests."
+              .formatted(bytes.length, Limits.BODY_BYTES));
+    }
+    String encoding = headers.getOrDefault("content-encoding", "identity");
+    if (!encoding.equalsIgnoreCase("identity")) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST,
+          "The body has Content-Encoding " + encoding + ". Send it as plain UTF-8 text.");
+    }
+    return new Bytes(bytes);
+  }
+
+  private static String orEmpty(@Nullable String text) {
+    return text == null ? "" : text;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tine.lambda.internal;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.Route;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The decoded parameters of a query string. */
+public final class Parameters {
+  /** What a presigned URL adds. */
+  private static final String SIGNATURE_PREFIX = "X-Amz-";
+
+  private final Map<String, List<String>> values;
+
+  /** Refuses names that the route does not take: a misspelt bound must not widen a range. */
+  Parameters(Route route, Map<String, List<String>> values) {
+    List<String> known = takenBy(route);
+    for (String name : values.keySet()) {
+      if (!known.contains(name) && !name.startsWith(SIGNATURE_PREFIX)) {
+        throw badRequest(
+            "%s %s takes no parameter '%s'. It takes: %s."
+                .formatted(
+                    route.method(),
+                    route.path(),
+                    name,
+                    known.isEmpty() ? "none" : String.join(", ", known)));
+      }
+    }
+    this.values = values;
+  }
+
+  /** The names of the parameters that a route takes. */
+  public static List<String> takenBy(Route route) {
+    return switch (route) {
+      case STATE_KEYS, STATE_CELLS -> List.of("key");
+      case STATE_RANGE -> List.of("prefix", "from", "to", "cursor");
+      case STATE_EXPORT, DEAD_LETTERS -> List.of("cursor");
+      case DEAD_LETTER -> List.of("offset");
+      case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();
+      case STATUS, TOPOLOGY, SEND, REPLAY, DISCARD -> List.of();
+    };
+  }
+
+  /** Parses a query string as forms and most client libraries write it: a plus is a space. */
+  static Map<String, List<String>> parse(String query) {
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    for (String pair : query.replace('+', ' ').split("&", -1)) {
+      if (!pair.isEmpty()) {
+        String[] parts = pair.split("=", 2);
+        values
+            .computeIfAbsent(Text.percentDecoded(parts[0]), name -> new ArrayList<>())
+            .add(parts.length == 1 ? "" : Text.percentDecoded(parts[1]));
+      }
+    }
+    return values;
+  }
+
+  /** Every value of a parameter that may repeat, in order. */
+  public List<String> all(String name) {
+    return values.getOrDefault(name, List.of());
+  }
+
+  /** Every value of a parameter that must be given at least once. */
+  public List<String> atLeastOne(String name) {
+    if (all(name).isEmpty()) {
+      throw badRequest(
+          "The parameter '%s' is missing. Add ?%s= and its value.".formatted(name, name));
+    }
+    return all(name);
+  }
+
+  /** The value of a parameter that must be given exactly once. */
+  public String one(String name) {
+    if (atLeastOne(name).size() > 1) {
+      throw badRequest("The parameter '%s' may be given only once here.".formatted(name));
+    }
+    return all(name).get(0);
+  }
+
+  /** The value of a parameter that may be given once; null if it is absent or empty. */
+  public @Nullable String optional(String name) {
+    return all(name).isEmpty() || one(name).isEmpty() ? null : one(name);
+  }
+
+  private static TineException badRequest(String message) {
+    return new TineException(TineException.Kind.BAD_REQUEST, message);
+  }
+}

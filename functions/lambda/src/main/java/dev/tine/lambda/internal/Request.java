@@ -1,0 +1,38 @@
+package dev.tine.lambda.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import dev.tine.internal.store.Bytes;
+import java.util.Map;
+
+/**
+ * An HTTP request for one of the routes, the same whichever gateway sent it.
+ *
+ * @param segments the decoded values of the route's path parameters
+ * @param headers by their names in lower case
+ * @param received when the gateway took it, in epoch milliseconds; 0 if it did not say
+ */
+public record Request(
+    Route route,
+    Map<String, String> segments,
+    Parameters parameters,
+    Map<String, String> headers,
+    Bytes body,
+    long received) {
+
+  /** The value of a path parameter that the route has. */
+  public String segment(String name) {
+    return requireNonNull(segments.get(name), name);
+  }
+
+  /**
+   * When the gateway stops waiting, in epoch milliseconds. An event older than that was replayed by
+   * hand, with no gateway behind it, and gets the whole time afresh.
+   */
+  public long deadline(long now) {
+    long timeout = Role.GATEWAY_TIMEOUT.toMillis();
+    return (received <= now && received > now - timeout ? received : now) + timeout;
+  }
+}
