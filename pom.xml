@@ -22,6 +22,7 @@
     <module>functions/dynamodb</module>
     <module>functions/lambda</module>
     <module>infra/emulators</module>
+    <module>infra/aws</module>
   </modules>
 
   <properties>

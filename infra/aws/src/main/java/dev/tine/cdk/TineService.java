@@ -1,0 +1,226 @@
+package dev.tine.cdk;
+
+import dev.tine.cdk.internal.Api;
+import dev.tine.cdk.internal.Functions;
+import dev.tine.cdk.internal.Monitoring;
+import dev.tine.cdk.internal.PackagedTopology;
+import dev.tine.cdk.internal.Sources;
+import dev.tine.cdk.internal.Tables;
+import dev.tine.internal.deploy.Polling;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import dev.tine.internal.deploy.Variables;
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.store.Table;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.services.iam.Grant;
+import software.amazon.awscdk.services.iam.IGrantable;
+import software.amazon.awscdk.services.kinesis.IStream;
+import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.logs.RetentionDays;
+import software.amazon.awscdk.services.sns.ITopic;
+import software.amazon.awscdk.services.sqs.IQueue;
+import software.constructs.Construct;
+
+/**
+ * A packaged topology on AWS: its two tables, its two functions, an API that takes only signed
+ * requests, alarms and a dashboard. Every stream accepts records over HTTP; add Kinesis streams and
+ * queues as further sources. The settings that exact counts rest on cannot be changed here.
+ *
+ * <pre>{@code
+ * TineService service = TineService.Builder.create(stack, "Counts", Path.of("wordcount")).build();
+ * service.addKinesisSource("sentences").grantWrite(producer);
+ * service.grantQuery(reader);
+ * }</pre>
+ */
+public final class TineService extends Construct {
+  private static final Set<Route> DEAD_LETTER_ROUTES =
+      Set.of(Route.DEAD_LETTERS, Route.DEAD_LETTER, Route.REPLAY, Route.DISCARD);
+
+  private final Functions functions;
+  private final Api api;
+  private final Sources sources;
+
+  private TineService(Builder builder, PackagedTopology topology) {
+    super(builder.scope, builder.id);
+    Tables tables = new Tables(this, builder.tableNames);
+    functions = new Functions(this, topology, tables, builder.memory, builder.logRetention);
+    builder.environment.forEach(functions.of(Role.INGEST)::addEnvironment);
+    if (builder.paused) {
+      functions.stopIngest();
+    }
+    api =
+        builder.restApi
+            ? Api.rest(this, functions, builder.throttle)
+            : Api.http(this, functions, builder.throttle, builder.logRetention);
+    Monitoring monitoring = new Monitoring(this, functions, api, builder.alarmTopic);
+    sources =
+        new Sources(
+            this, topology.description(), functions.of(Role.INGEST), monitoring, !builder.paused);
+    CfnOutput.Builder.create(this, "Url").description("The API's URL").value(api.url()).build();
+  }
+
+  /** Makes an on-demand Kinesis stream that keeps records for a week and feeds {@code stream}. */
+  public IStream addKinesisSource(String stream) {
+    return sources.newKinesis(stream);
+  }
+
+  /** Feeds {@code stream} from an existing Kinesis stream, starting at its oldest record. */
+  public void addKinesisSource(String stream, IStream existing) {
+    sources.existingKinesis(stream, existing);
+  }
+
+  /** Makes a FIFO queue, with a dead-letter queue, that feeds {@code stream}. */
+  public IQueue addFifoQueueSource(String stream) {
+    return sources.newQueue(stream, Polling.SQS_FIFO);
+  }
+
+  /** Makes a standard queue, with a dead-letter queue, that feeds {@code stream}. */
+  public IQueue addQueueSource(String stream) {
+    return sources.newQueue(stream, Polling.SQS);
+  }
+
+  /**
+   * Feeds {@code stream} from an existing queue, standard or FIFO. Give that queue a visibility
+   * timeout of 721 seconds or more; Lambda refuses one under 120.
+   */
+  public void addQueueSource(String stream, IQueue existing) {
+    sources.existingQueue(stream, existing);
+  }
+
+  /** Allows DRPC, state reads, the status and the topology's description. */
+  public Grant grantQuery(IGrantable grantee) {
+    Set<Route> routes = EnumSet.allOf(Route.class);
+    routes.removeIf(route -> route.role() != Role.QUERY || DEAD_LETTER_ROUTES.contains(route));
+    return api.grant(grantee, routes);
+  }
+
+  /** Allows sending records over HTTP, to any stream. */
+  public Grant grantIngest(IGrantable grantee) {
+    return api.grant(grantee, Set.of(Route.SEND));
+  }
+
+  /** Allows reading dead letters, which hold records as they arrived, and resolving them. */
+  public Grant grantDeadLetters(IGrantable grantee) {
+    return api.grant(grantee, DEAD_LETTER_ROUTES);
+  }
+
+  /** The URL that the routes are under. */
+  public String url() {
+    return api.url();
+  }
+
+  /** The function that commits batches, for the variables and grants that your steps need. */
+  public Function ingestFunction() {
+    return functions.of(Role.INGEST);
+  }
+
+  /** The function that answers queries. It cannot write to the tables. */
+  public Function queryFunction() {
+    return functions.of(Role.QUERY);
+  }
+
+  /** The optional settings of a {@link TineService}. */
+  public static final class Builder {
+    private final Construct scope;
+    private final String id;
+    private final Path project;
+    private final Map<String, String> environment = new TreeMap<>();
+    private Map<Table, String> tableNames = Map.of();
+    private Api.Throttle throttle = new Api.Throttle(500, 1_000);
+    private RetentionDays logRetention = RetentionDays.ONE_MONTH;
+    private @Nullable Integer memory;
+    private @Nullable ITopic alarmTopic;
+    private boolean restApi;
+    private boolean paused;
+
+    private Builder(Construct scope, String id, Path project) {
+      this.scope = scope;
+      this.id = id;
+      this.project = project;
+    }
+
+    /**
+     * Starts on the topology that Maven packaged in {@code project}'s target folder. The package
+     * decides the runtime and the architecture.
+     */
+    public static Builder create(Construct scope, String id, Path project) {
+      return new Builder(scope, id, project);
+    }
+
+    /** Serves the routes from a REST API in place of an HTTP API. */
+    public Builder restApi(boolean restApi) {
+      this.restApi = restApi;
+      return this;
+    }
+
+    /** Limits each route; by default to 500 requests a second, in bursts of 1,000. */
+    public Builder throttle(int requestsPerSecond, int burst) {
+      throttle = new Api.Throttle(requestsPerSecond, burst);
+      return this;
+    }
+
+    /** Sets each function's memory; by default 512 MB when native and 1,024 MB on the JVM. */
+    public Builder memory(int megabytes) {
+      if (megabytes < 128 || megabytes > 10_240) {
+        throw new IllegalArgumentException(
+            "A function has from 128 to 10240 MB of memory, not " + megabytes + ".");
+      }
+      memory = megabytes;
+      return this;
+    }
+
+    /** Sets how long logs are kept; by default a month. */
+    public Builder logRetention(RetentionDays logRetention) {
+      this.logRetention = logRetention;
+      return this;
+    }
+
+    /** Tells {@code topic} when an alarm goes off and when it clears. */
+    public Builder alarmTopic(ITopic topic) {
+      alarmTopic = topic;
+      return this;
+    }
+
+    /**
+     * Overrides the share of a batch's records, from 0 to 1, that may fail before the batch does.
+     * With 1, every failing record becomes a dead letter.
+     */
+    public Builder maxFailureShare(double share) {
+      FailureLimit checked = new FailureLimit(share, FailureLimit.DEFAULT.minimum());
+      environment.put(Variables.MAX_FAILURE_SHARE, Double.toString(checked.share()));
+      return this;
+    }
+
+    /** Uses two tables that exist, restored or kept from a deleted stack, in place of new ones. */
+    public Builder tables(String stateTable, String receiptsTable) {
+      if (stateTable.equals(receiptsTable)) {
+        throw new IllegalArgumentException(
+            "State and receipts need a table each, but both are named '" + stateTable + "'.");
+      }
+      tableNames = Map.of(Table.STATE, stateTable, Table.RECEIPTS, receiptsTable);
+      return this;
+    }
+
+    /** Stops all ingest while queries go on. Records wait in their sources. */
+    public Builder paused(boolean paused) {
+      this.paused = paused;
+      return this;
+    }
+
+    /**
+     * Adds the service to its scope.
+     *
+     * @throws IllegalArgumentException if the project holds no package that Lambda could run
+     */
+    public TineService build() {
+      return new TineService(this, PackagedTopology.read(project));
+    }
+  }
+}

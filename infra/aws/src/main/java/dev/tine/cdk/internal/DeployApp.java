@@ -1,0 +1,111 @@
+package dev.tine.cdk.internal;
+
+import dev.tine.cdk.TineService;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import software.amazon.awscdk.App;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.services.kinesis.Stream;
+import software.amazon.awscdk.services.sns.Topic;
+import software.amazon.awscdk.services.sqs.Queue;
+
+/** The app behind {@code infra/aws/cdk}: one stack for the topology that the context names. */
+public final class DeployApp {
+  private final App app;
+
+  DeployApp(App app) {
+    this.app = app;
+  }
+
+  public static void main(String[] args) {
+    App app = App.Builder.create().analyticsReporting(false).build();
+    try {
+      new DeployApp(app).define();
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage());
+      System.exit(2);
+    }
+    app.synth();
+  }
+
+  Stack define() {
+    Path project =
+        Path.of(
+            setting("topology")
+                .orElseThrow(
+                    () ->
+                        new IllegalArgumentException(
+                            "Name the project to deploy, as in -c topology=examples/wordcount.")));
+    String name = PackagedTopology.read(project).description().name();
+    Stack stack =
+        new Stack(app, setting("stack").orElse("tine-" + name.replaceAll("[^A-Za-z0-9]", "-")));
+    TineService.Builder builder =
+        TineService.Builder.create(stack, "Tine", project)
+            .restApi(isSecond("api", "http", "rest"))
+            .paused(isSecond("paused", "false", "true"));
+    number("memory", Integer::valueOf).ifPresent(builder::memory);
+    number("maxFailureShare", Double::valueOf).ifPresent(builder::maxFailureShare);
+    setting("alarmTopic")
+        .ifPresent(arn -> builder.alarmTopic(Topic.fromTopicArn(stack, "AlarmTopic", arn)));
+    List<String> tables = list("tables");
+    if (tables.size() == 2) {
+      builder.tables(tables.get(0), tables.get(1));
+    } else if (!tables.isEmpty()) {
+      throw new IllegalArgumentException("Name both tables, as in -c tables=STATE,RECEIPTS.");
+    }
+    TineService service = builder.build();
+    list("sources").forEach(binding -> addSource(stack, service, binding));
+    return stack;
+  }
+
+  private static void addSource(Stack stack, TineService service, String binding) {
+    String[] parts = binding.split("=", 2);
+    String stream = parts[0].strip();
+    String source = parts.length == 2 ? parts[1].strip() : "";
+    if (source.equals("kinesis")) {
+      service.addKinesisSource(stream);
+    } else if (source.equals("sqs")) {
+      service.addQueueSource(stream);
+    } else if (source.equals("sqs-fifo")) {
+      service.addFifoQueueSource(stream);
+    } else if (source.matches("arn:[^:]+:kinesis:[^:]+:\\d+:stream/[^/]+")) {
+      service.addKinesisSource(stream, Stream.fromStreamArn(stack, binding, source));
+    } else if (source.matches("arn:[^:]+:sqs:[^:]+:\\d+:[^:]+")) {
+      service.addQueueSource(stream, Queue.fromQueueArn(stack, binding, source));
+    } else {
+      throw new IllegalArgumentException(
+          "'%s' is not STREAM=SOURCE, where SOURCE is kinesis, sqs, sqs-fifo,".formatted(binding)
+              + " or the ARN of a Kinesis stream or a queue.");
+    }
+  }
+
+  private Optional<String> setting(String name) {
+    return Optional.ofNullable(app.getNode().tryGetContext(name))
+        .map(value -> value.toString().strip())
+        .filter(value -> !value.isEmpty());
+  }
+
+  private List<String> list(String name) {
+    return setting(name).map(value -> List.of(value.split("\\s*,\\s*"))).orElse(List.of());
+  }
+
+  private boolean isSecond(String name, String first, String second) {
+    String value = setting(name).orElse(first);
+    if (!value.equals(first) && !value.equals(second)) {
+      throw new IllegalArgumentException(
+          "%s is %s or %s, not '%s'.".formatted(name, first, second, value));
+    }
+    return value.equals(second);
+  }
+
+  private <T> Optional<T> number(String name, Function<String, T> parse) {
+    try {
+      return setting(name).map(parse);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          "%s is a number, not '%s'.".formatted(name, setting(name).orElse("")), e);
+    }
+  }
+}

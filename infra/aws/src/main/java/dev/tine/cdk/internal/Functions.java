@@ -1,0 +1,88 @@
+package dev.tine.cdk.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.cdk.internal.PackagedTopology.Platform;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Variables;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.services.iam.ServicePrincipal;
+import software.amazon.awscdk.services.lambda.Architecture;
+import software.amazon.awscdk.services.lambda.CfnFunction;
+import software.amazon.awscdk.services.lambda.Code;
+import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.lambda.LoggingFormat;
+import software.amazon.awscdk.services.lambda.Runtime;
+import software.amazon.awscdk.services.logs.LogGroup;
+import software.amazon.awscdk.services.logs.RetentionDays;
+import software.constructs.Construct;
+
+/** The ingest and query functions: one package, and a role and a log group each. */
+public final class Functions {
+  private static final String JVM_HANDLER =
+      "io.quarkus.amazon.lambda.runtime.QuarkusStreamHandler::handleRequest";
+
+  private final Map<Role, Function> functions = new EnumMap<>(Role.class);
+
+  public Functions(
+      Construct scope,
+      PackagedTopology topology,
+      Tables tables,
+      @Nullable Integer megabytes,
+      RetentionDays logRetention) {
+    boolean jvm = topology.platform() == Platform.JVM;
+    Code code = Code.fromAsset(topology.zip().toString());
+    for (Role role : Role.values()) {
+      String id = Ids.of(role);
+      LogGroup logs = LogGroup.Builder.create(scope, id + "Logs").retention(logRetention).build();
+      Function function =
+          Function.Builder.create(scope, id)
+              .description("Tine " + role.handler() + " for " + topology.description().name())
+              .code(code)
+              .runtime(jvm ? Runtime.JAVA_21 : Runtime.PROVIDED_AL2023)
+              .handler(jvm ? JVM_HANDLER : "bootstrap")
+              .architecture(
+                  topology.platform() == Platform.NATIVE_ARM64
+                      ? Architecture.ARM_64
+                      : Architecture.X86_64)
+              .memorySize(megabytes != null ? megabytes : jvm ? 1_024 : 512)
+              .timeout(Duration.seconds(role.timeout().toSeconds()))
+              .environment(Map.of(Variables.HANDLER, role.handler()))
+              // Lambda's default role may write to every log group in the account.
+              .role(
+                  software.amazon.awscdk.services.iam.Role.Builder.create(scope, id + "Role")
+                      .assumedBy(new ServicePrincipal("lambda.amazonaws.com"))
+                      .build())
+              .logGroup(logs)
+              // Embedded metrics are read only from lines that nothing has wrapped.
+              .loggingFormat(LoggingFormat.TEXT)
+              .build();
+      logs.grantWrite(function);
+      tables.connect(role, function);
+      // The CDK makes a function depend on its role, which cfn-lint reports as redundant.
+      resourceOf(function)
+          .addMetadata("cfn-lint", Map.of("config", Map.of("ignore_checks", List.of("W3005"))));
+      if (jvm) {
+        Nag.exempt(function, Map.of("L1", "The runtime is pinned, and changes with Tine."));
+      }
+      functions.put(role, function);
+    }
+  }
+
+  public Function of(Role role) {
+    return requireNonNull(functions.get(role));
+  }
+
+  /** Makes Lambda throttle every invocation of ingest. */
+  public void stopIngest() {
+    resourceOf(of(Role.INGEST)).setReservedConcurrentExecutions(0);
+  }
+
+  private static CfnFunction resourceOf(Function function) {
+    return (CfnFunction) requireNonNull(function.getNode().getDefaultChild());
+  }
+}

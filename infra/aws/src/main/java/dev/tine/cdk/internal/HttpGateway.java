@@ -1,0 +1,87 @@
+package dev.tine.cdk.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.Names;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.aws_apigatewayv2_authorizers.HttpIamAuthorizer;
+import software.amazon.awscdk.aws_apigatewayv2_integrations.HttpLambdaIntegration;
+import software.amazon.awscdk.services.apigatewayv2.AddRoutesOptions;
+import software.amazon.awscdk.services.apigatewayv2.CfnStage;
+import software.amazon.awscdk.services.apigatewayv2.HttpApi;
+import software.amazon.awscdk.services.apigatewayv2.HttpMethod;
+import software.amazon.awscdk.services.apigatewayv2.HttpStage;
+import software.amazon.awscdk.services.apigatewayv2.ThrottleSettings;
+import software.amazon.awscdk.services.logs.LogGroup;
+import software.amazon.awscdk.services.logs.RetentionDays;
+import software.constructs.Construct;
+
+/** The routes on an HTTP API. */
+final class HttpGateway {
+  private static final String STAGE = "$default";
+
+  /** Names the route and not the path, which holds users' keys. */
+  private static final String ACCESS_LOG =
+      "$context.requestTime $context.requestId $context.identity.userArn $context.routeKey"
+          + " $context.status $context.responseLatency $context.integrationErrorMessage";
+
+  private HttpGateway() {}
+
+  static Api create(
+      Construct scope, Functions functions, Api.Throttle throttle, RetentionDays logRetention) {
+    HttpApi api =
+        HttpApi.Builder.create(scope, "HttpApi")
+            .apiName(Names.uniqueId(scope))
+            .defaultAuthorizer(new HttpIamAuthorizer())
+            .createDefaultStage(false)
+            .build();
+    Map<Role, HttpLambdaIntegration> integrations = new EnumMap<>(Role.class);
+    for (Route route : Route.values()) {
+      api.addRoutes(
+          AddRoutesOptions.builder()
+              .methods(List.of(HttpMethod.valueOf(route.method())))
+              .path(route.path())
+              .integration(
+                  integrations.computeIfAbsent(route.role(), role -> integration(role, functions)))
+              .build());
+    }
+    HttpStage stage =
+        HttpStage.Builder.create(scope, "Stage")
+            .httpApi(api)
+            .stageName(STAGE)
+            .autoDeploy(true)
+            .throttle(
+                ThrottleSettings.builder()
+                    .rateLimit(throttle.requestsPerSecond())
+                    .burstLimit(throttle.burst())
+                    .build())
+            .build();
+    LogGroup logs = LogGroup.Builder.create(scope, "AccessLogs").retention(logRetention).build();
+    ((CfnStage) requireNonNull(stage.getNode().getDefaultChild()))
+        .setAccessLogSettings(
+            CfnStage.AccessLogSettingsProperty.builder()
+                .destinationArn(logs.getLogGroupArn())
+                .format(ACCESS_LOG)
+                .build());
+    return new Api(
+        Stack.of(scope),
+        api.getApiId(),
+        STAGE,
+        api.getApiEndpoint(),
+        api.metricServerError(),
+        api.metricLatency());
+  }
+
+  private static HttpLambdaIntegration integration(Role role, Functions functions) {
+    return HttpLambdaIntegration.Builder.create(Ids.of(role), functions.of(role))
+        .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
+        .scopePermissionToRoute(false)
+        .build();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.tine.cdk.internal;
+
+import dev.tine.internal.deploy.Metric;
+import dev.tine.internal.deploy.Role;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.services.cloudwatch.Alarm;
+import software.amazon.awscdk.services.cloudwatch.AlarmWidget;
+import software.amazon.awscdk.services.cloudwatch.ComparisonOperator;
+import software.amazon.awscdk.services.cloudwatch.Dashboard;
+import software.amazon.awscdk.services.cloudwatch.GraphWidget;
+import software.amazon.awscdk.services.cloudwatch.IMetric;
+import software.amazon.awscdk.services.cloudwatch.MetricOptions;
+import software.amazon.awscdk.services.cloudwatch.TreatMissingData;
+import software.amazon.awscdk.services.cloudwatch.actions.SnsAction;
+import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.sns.ITopic;
+import software.amazon.awscdk.services.sqs.IQueue;
+import software.constructs.Construct;
+
+/** The alarms, each of which docs/operations.md explains, and the dashboard. */
+public final class Monitoring {
+  private static final int PERIOD_MINUTES = 5;
+  private static final int GRID_WIDTH = 24;
+
+  private final Construct scope;
+  private final Function ingest;
+  private final @Nullable ITopic topic;
+  private final Dashboard dashboard;
+  private boolean watchingShards;
+
+  public Monitoring(Construct scope, Functions functions, Api api, @Nullable ITopic topic) {
+    this.scope = scope;
+    this.ingest = functions.of(Role.INGEST);
+    this.topic = topic;
+    dashboard = new Dashboard(scope, "Dashboard");
+    dashboard.addWidgets(
+        graph("Records", sum(Metric.RECORDS), sum(Metric.DUPLICATES), sum(Metric.DEAD_LETTERS)),
+        graph(
+            "Commit time",
+            published(Metric.COMMIT_TIME, "p50"),
+            published(Metric.COMMIT_TIME, "p99")),
+        graph("Lanes", sum(Metric.RECOVERIES), sum(Metric.LANE_WAITS)),
+        graph("Capacity used by ingest", sum(Metric.READ_UNITS), sum(Metric.WRITE_UNITS)),
+        graph("API latency", api.latency().with(over("p50")), api.latency().with(over("p99"))),
+        graph(
+            "Throttled invocations",
+            ingest.metricThrottles(),
+            functions.of(Role.QUERY).metricThrottles()));
+    alarm(scope, "IngestErrors", ingest.metricErrors(over("Sum")), 1, 1, "Ingest is failing.");
+    alarm(
+        scope,
+        "ApiErrors",
+        api.serverErrors().with(over("Sum")),
+        5,
+        1,
+        "The API is answering with server errors.");
+    alarm(
+        scope,
+        "DeadLetters",
+        sum(Metric.DEAD_LETTERS),
+        1,
+        1,
+        "Records became dead letters and are in no total.");
+  }
+
+  /** Lambda reports one age for all the shards that a function reads. */
+  void watchShards() {
+    if (!watchingShards) {
+      watchingShards = true;
+      alarm(
+          scope,
+          "IteratorAge",
+          ingest.metric("IteratorAge", over("Maximum")),
+          Duration.minutes(10).toMilliseconds(),
+          2,
+          "A Kinesis shard is behind. Records that age out of the stream are lost.");
+    }
+  }
+
+  /** The threshold leaves room for two redeliveries, which are routine. */
+  void watchQueue(Construct group, IQueue queue) {
+    alarm(
+        group,
+        "QueueAge",
+        queue.metricApproximateAgeOfOldestMessage(over("Maximum")),
+        Duration.minutes(30).toSeconds(),
+        1,
+        "A queue is behind.");
+  }
+
+  void watchUndelivered(Construct group, IQueue queue) {
+    alarm(
+        group,
+        "UndeliveredMessages",
+        queue.metricApproximateNumberOfMessagesVisible(over("Maximum")),
+        1,
+        1,
+        "SQS gave up on messages. Moving them back gives them new ids.");
+  }
+
+  private void alarm(
+      Construct owner, String id, IMetric metric, Number threshold, int periods, String meaning) {
+    Alarm alarm =
+        Alarm.Builder.create(owner, id)
+            .alarmDescription(meaning + " See " + id + " in Tine's docs/operations.md.")
+            .metric(metric)
+            .comparisonOperator(ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD)
+            .threshold(threshold)
+            .evaluationPeriods(periods)
+            .treatMissingData(TreatMissingData.NOT_BREACHING)
+            .build();
+    if (topic != null) {
+      alarm.addAlarmAction(new SnsAction(topic));
+      alarm.addOkAction(new SnsAction(topic));
+    }
+    dashboard.addWidgets(
+        AlarmWidget.Builder.create()
+            .title(owner.getNode().getId() + " " + id)
+            .alarm(alarm)
+            .width(GRID_WIDTH)
+            .height(4)
+            .build());
+  }
+
+  private static GraphWidget graph(String title, IMetric... metrics) {
+    return GraphWidget.Builder.create()
+        .title(title)
+        .left(List.of(metrics))
+        .width(GRID_WIDTH / 3)
+        .build();
+  }
+
+  private IMetric sum(Metric metric) {
+    return published(metric, "Sum");
+  }
+
+  private IMetric published(Metric metric, String statistic) {
+    return software.amazon.awscdk.services.cloudwatch.Metric.Builder.create()
+        .namespace(Metric.NAMESPACE)
+        .metricName(metric.metricName())
+        .dimensionsMap(Map.of(Metric.DIMENSION, ingest.getFunctionName()))
+        .build()
+        .with(over(statistic));
+  }
+
+  private static MetricOptions over(String statistic) {
+    return MetricOptions.builder()
+        .statistic(statistic)
+        .period(Duration.minutes(PERIOD_MINUTES))
+        .build();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tine.cdk.internal;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.Polling;
+import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.deploy.Variables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.RemovalPolicy;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.services.kinesis.IStream;
+import software.amazon.awscdk.services.kinesis.Stream;
+import software.amazon.awscdk.services.kinesis.StreamEncryption;
+import software.amazon.awscdk.services.kinesis.StreamMode;
+import software.amazon.awscdk.services.lambda.CfnEventSourceMapping;
+import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.sqs.DeadLetterQueue;
+import software.amazon.awscdk.services.sqs.IQueue;
+import software.amazon.awscdk.services.sqs.Queue;
+import software.amazon.awscdk.services.sqs.QueueEncryption;
+import software.constructs.Construct;
+import software.constructs.IConstruct;
+
+/** Kinesis streams and queues, each mapped to ingest and bound to one of the topology's streams. */
+public final class Sources {
+  private static final int NO_LIMIT = -1;
+
+  private final Construct scope;
+  private final TopologyDescription topology;
+  private final Function ingest;
+  private final Monitoring monitoring;
+  private final boolean enabled;
+
+  /** The text {@code ARN=stream} by resolved ARN, as two tokens may stand for one ARN. */
+  private final Map<Object, String> bindings = new LinkedHashMap<>();
+
+  public Sources(
+      Construct scope,
+      TopologyDescription topology,
+      Function ingest,
+      Monitoring monitoring,
+      boolean enabled) {
+    this.scope = scope;
+    this.topology = topology;
+    this.ingest = ingest;
+    this.monitoring = monitoring;
+    this.enabled = enabled;
+  }
+
+  public IStream newKinesis(String stream) {
+    Construct group = group(stream, "kinesis");
+    Stream source =
+        Stream.Builder.create(group, "Stream")
+            .streamMode(StreamMode.ON_DEMAND)
+            // A stalled shard loses what ages out, so leave time to mend it.
+            .retentionPeriod(Duration.days(7))
+            .encryption(StreamEncryption.MANAGED)
+            .removalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
+            .build();
+    Nag.exempt(source, Map.of("KDS3", "For a key of your own, pass a stream of your own."));
+    CfnOutput.Builder.create(group, "Arn").value(source.getStreamArn()).build();
+    mapKinesis(group, stream, source);
+    return source;
+  }
+
+  public void existingKinesis(String stream, IStream source) {
+    mapKinesis(group(stream, source), stream, source);
+  }
+
+  public IQueue newQueue(String stream, Polling polling) {
+    Construct group = group(stream, polling == Polling.SQS_FIFO ? "sqs-fifo" : "sqs");
+    Queue undelivered = queue(group, "Undelivered", polling).build();
+    Queue source =
+        queue(group, "Queue", polling)
+            .visibilityTimeout(Duration.seconds(polling.visibility().toSeconds()))
+            .deadLetterQueue(
+                DeadLetterQueue.builder()
+                    .queue(undelivered)
+                    .maxReceiveCount(Polling.MAX_RECEIVES)
+                    .build())
+            .build();
+    CfnOutput.Builder.create(group, "Url").value(source.getQueueUrl()).build();
+    monitoring.watchUndelivered(group, undelivered);
+    mapQueue(group, stream, source);
+    return source;
+  }
+
+  public void existingQueue(String stream, IQueue source) {
+    mapQueue(group(stream, source), stream, source);
+  }
+
+  /** Content-based deduplication stays off: it would drop the second of two equal records. */
+  private static Queue.Builder queue(Construct group, String id, Polling polling) {
+    Queue.Builder queue =
+        Queue.Builder.create(group, id)
+            .retentionPeriod(Duration.seconds(Polling.QUEUE_RETENTION.toSeconds()))
+            .encryption(QueueEncryption.SQS_MANAGED)
+            .enforceSsl(true)
+            .removalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
+    // CloudFormation refuses "FifoQueue: false".
+    return polling == Polling.SQS_FIFO ? queue.fifo(true) : queue;
+  }
+
+  private void mapKinesis(Construct group, String stream, IStream source) {
+    source.grantRead(ingest);
+    mapping(group, stream, source.getStreamArn(), Polling.KINESIS)
+        // LATEST skips what arrives while a mapping is made or changed.
+        .startingPosition("TRIM_HORIZON")
+        // A shard's receipt is a high-water mark, so its records must come in order.
+        .parallelizationFactor(1)
+        // At either limit Lambda drops the batch and moves on.
+        .maximumRetryAttempts(NO_LIMIT)
+        .maximumRecordAgeInSeconds(NO_LIMIT)
+        .bisectBatchOnFunctionError(false)
+        .build();
+    monitoring.watchShards();
+  }
+
+  private void mapQueue(Construct group, String stream, IQueue source) {
+    source.grantConsumeMessages(ingest);
+    mapping(group, stream, source.getQueueArn(), source.getFifo() ? Polling.SQS_FIFO : Polling.SQS)
+        // More invocations than lanes would only wait for one, and be paid for.
+        .scalingConfig(
+            CfnEventSourceMapping.ScalingConfigProperty.builder()
+                .maximumConcurrency(Polling.queueConcurrency(topology.lanes()))
+                .build())
+        .build();
+    monitoring.watchQueue(group, source);
+  }
+
+  private CfnEventSourceMapping.Builder mapping(
+      Construct group, String stream, String arn, Polling polling) {
+    if (bindings.putIfAbsent(Stack.of(scope).resolve(arn), arn + "=" + stream) != null) {
+      throw new IllegalArgumentException(
+          "The source added for stream '%s' already feeds this topology. A source feeds one stream."
+              .formatted(stream));
+    }
+    ingest.addEnvironment(Variables.SOURCES, String.join(",", bindings.values()));
+    CfnEventSourceMapping.Builder mapping =
+        CfnEventSourceMapping.Builder.create(group, "Mapping")
+            .functionName(ingest.getFunctionName())
+            .eventSourceArn(arn)
+            .enabled(enabled)
+            .batchSize(polling.batchSize())
+            // Without this, Lambda takes a reply that lists unfinished records for a success.
+            .functionResponseTypes(List.of("ReportBatchItemFailures"));
+    return polling.window().isZero()
+        ? mapping
+        : mapping.maximumBatchingWindowInSeconds(polling.window().toSeconds());
+  }
+
+  private Construct group(String stream, IConstruct existing) {
+    return group(stream, existing.getNode().getAddr().substring(0, 10));
+  }
+
+  private Construct group(String stream, String source) {
+    if (!topology.streams().contains(stream)) {
+      throw new IllegalArgumentException(
+          TineException.notFound("stream", stream, topology.streams()).getMessage());
+    }
+    String id = stream + "-" + source;
+    if (scope.getNode().tryFindChild(id) != null) {
+      throw new IllegalArgumentException(
+          "Stream '%s' already has this source. For a second of its kind, pass an existing one."
+              .formatted(stream));
+    }
+    return new Construct(scope, id);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.tine.cdk.internal;
+
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.TableActions;
+import dev.tine.internal.deploy.Variables;
+import dev.tine.internal.store.Table;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.RemovalPolicy;
+import software.amazon.awscdk.services.dynamodb.Attribute;
+import software.amazon.awscdk.services.dynamodb.AttributeType;
+import software.amazon.awscdk.services.dynamodb.BillingMode;
+import software.amazon.awscdk.services.dynamodb.ITable;
+import software.amazon.awscdk.services.dynamodb.PointInTimeRecoverySpecification;
+import software.amazon.awscdk.services.dynamodb.TableEncryption;
+import software.amazon.awscdk.services.iam.PolicyStatement;
+import software.amazon.awscdk.services.lambda.Function;
+import software.constructs.Construct;
+
+/** The state and receipts tables. They are regional: a replica would not honour conditions. */
+public final class Tables {
+  private final Map<Table, ITable> tables = new EnumMap<>(Table.class);
+
+  /** Makes each table that has no name in {@code existing}. */
+  public Tables(Construct scope, Map<Table, String> existing) {
+    for (Table table : Table.values()) {
+      String id = Ids.of(table);
+      String name = existing.get(table);
+      ITable resource =
+          name == null
+              ? create(scope, id)
+              : software.amazon.awscdk.services.dynamodb.Table.fromTableName(scope, id, name);
+      tables.put(table, resource);
+      CfnOutput.Builder.create(scope, id + "Table").value(resource.getTableName()).build();
+    }
+  }
+
+  /** Tells a function the tables' names, and allows it the calls of its role. */
+  void connect(Role role, Function function) {
+    tables.forEach(
+        (table, resource) -> {
+          function.addEnvironment(variable(table), resource.getTableName());
+          function.addToRolePolicy(
+              PolicyStatement.Builder.create()
+                  .actions(
+                      TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList())
+                  .resources(List.of(resource.getTableArn()))
+                  .build());
+        });
+  }
+
+  private static String variable(Table table) {
+    return switch (table) {
+      case STATE -> Variables.STATE_TABLE;
+      case RECEIPTS -> Variables.RECEIPTS_TABLE;
+    };
+  }
+
+  private static ITable create(Construct scope, String id) {
+    return software.amazon.awscdk.services.dynamodb.Table.Builder.create(scope, id)
+        .partitionKey(text(Table.PARTITION_KEY))
+        .sortKey(text(Table.SORT_KEY))
+        .timeToLiveAttribute(Table.EXPIRES)
+        .billingMode(BillingMode.PAY_PER_REQUEST)
+        .encryption(TableEncryption.AWS_MANAGED)
+        .pointInTimeRecoverySpecification(
+            PointInTimeRecoverySpecification.builder().pointInTimeRecoveryEnabled(true).build())
+        .deletionProtection(true)
+        .removalPolicy(RemovalPolicy.RETAIN)
+        .build();
+  }
+
+  private static Attribute text(String name) {
+    return Attribute.builder().name(name).type(AttributeType.STRING).build();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tine.cdk;
+
+import static dev.tine.cdk.Fixtures.only;
+import static dev.tine.cdk.Fixtures.properties;
+import static dev.tine.cdk.Fixtures.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.services.iam.User;
+
+class ApiTest {
+  private static JsonNode http;
+  private static JsonNode rest;
+
+  @BeforeAll
+  static void synthesize(@TempDir Path folder) throws IOException {
+    http = template(Fixtures.jvm(folder, 8), false);
+    rest = template(folder, true);
+  }
+
+  private static JsonNode template(Path project, boolean restApi) {
+    Stack stack = Fixtures.stack();
+    TineService service =
+        TineService.Builder.create(stack, "Tine", project)
+            .restApi(restApi)
+            .throttle(20, 40)
+            .build();
+    service.grantQuery(new User(stack, "Reader"));
+    service.grantIngest(new User(stack, "Sender"));
+    service.grantDeadLetters(new User(stack, "Operator"));
+    return Fixtures.template(stack);
+  }
+
+  private static List<String> everyRoute() {
+    return Arrays.stream(Route.values())
+        .map(route -> "%s %s %s AWS_IAM".formatted(route.method(), route.path(), route.role()))
+        .toList();
+  }
+
+  private static String roleIn(JsonNode uri) {
+    return text(uri).replaceAll(".*<Tine(\\w+)>.*", "$1").toUpperCase(Locale.ROOT);
+  }
+
+  @Test
+  void anHttpApiSendsEveryRouteSignedToItsFunction() {
+    List<String> routes = new ArrayList<>();
+    for (JsonNode route : properties(http, "ApiGatewayV2::Route")) {
+      JsonNode integration =
+          http.get("Resources").get(route.get("Target").findPath("Ref").asText());
+      routes.add(
+          String.join(
+              " ",
+              route.get("RouteKey").asText(),
+              roleIn(integration.findPath("IntegrationUri")),
+              route.get("AuthorizationType").asText()));
+    }
+    assertThat(routes).containsExactlyInAnyOrderElementsOf(everyRoute());
+  }
+
+  @Test
+  void aRestApiSendsEveryRouteSignedToItsFunction() {
+    assertThat(properties(rest, "ApiGateway::Method"))
+        .extracting(
+            method ->
+                String.join(
+                    " ",
+                    method.get("HttpMethod").asText(),
+                    pathOf(method.get("ResourceId")),
+                    roleIn(method.at("/Integration/Uri")),
+                    method.get("AuthorizationType").asText()))
+        .containsExactlyInAnyOrderElementsOf(everyRoute());
+  }
+
+  private static String pathOf(JsonNode reference) {
+    if (!reference.has("Ref")) {
+      return "";
+    }
+    JsonNode resource = rest.get("Resources").get(reference.get("Ref").asText()).get("Properties");
+    return pathOf(resource.get("ParentId")) + "/" + resource.get("PathPart").asText();
+  }
+
+  @Test
+  void aRestApiPassesEveryBodyAsBytesAndLeavesTheAccountAlone() {
+    assertThat(Fixtures.texts(only(rest, "ApiGateway::RestApi", "").get("BinaryMediaTypes")))
+        .containsExactly("*/*");
+    assertThat(properties(rest, "ApiGateway::Account")).isEmpty();
+  }
+
+  @Test
+  void bothApisAreThrottledAndMayInvokeBothFunctions() {
+    for (JsonNode template : List.of(http, rest)) {
+      assertThat(template.findPath("ThrottlingRateLimit").asInt()).isEqualTo(20);
+      assertThat(template.findPath("ThrottlingBurstLimit").asInt()).isEqualTo(40);
+      assertThat(properties(template, "Lambda::Permission"))
+          .allMatch(permission -> text(permission.get("SourceArn")).contains("Api>/"))
+          .extracting(permission -> text(permission.get("FunctionName")))
+          .containsExactlyInAnyOrder("<TineIngest>", "<TineQuery>");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Route.class)
+  void exactlyOneGrantCoversARouteWhateverItsParametersSay(Route route) {
+    String expected =
+        route.path().startsWith("/dead-letters")
+            ? "Operator"
+            : route.role() == Role.INGEST ? "Sender" : "Reader";
+    for (String parameter : List.of("a", "a/POST/streams/b", "a/GET/dead-letters")) {
+      String request = route.method() + route.path().replaceAll("\\{.*?}", parameter);
+      assertThat(allowed(http, "$default/" + request)).containsExactly(expected);
+      assertThat(allowed(rest, "live/" + request)).containsExactly(expected);
+    }
+  }
+
+  /** The users whose policy matches, as IAM matches: a star stands for any text. */
+  private static List<String> allowed(JsonNode template, String request) {
+    return List.of("Reader", "Sender", "Operator").stream()
+        .filter(
+            user ->
+                Fixtures.texts(only(template, "IAM::Policy", user).findPath("Resource")).stream()
+                    .map(arn -> Pattern.quote(arn.substring(arn.indexOf('/') + 1)))
+                    .anyMatch(pattern -> request.matches(pattern.replace("*", "\\E.*\\Q"))))
+        .toList();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tine.cdk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.internal.deploy.TopologyDescription;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import software.amazon.awscdk.App;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.assertions.Template;
+
+/** Packages as a build leaves them, and templates as JSON. */
+public final class Fixtures {
+  public static final ObjectMapper JSON = new ObjectMapper();
+
+  private Fixtures() {}
+
+  /** A JVM package of the topology "usage", with the streams "events" and "refunds". */
+  public static Path jvm(Path project, int lanes) throws IOException {
+    return write(project, lanes, "lib/app.jar", new byte[] {1});
+  }
+
+  public static Path withBootstrap(Path project, byte[] bootstrap) throws IOException {
+    return write(project, 8, "bootstrap", bootstrap);
+  }
+
+  public static byte[] elf(int machine) {
+    byte[] header = Arrays.copyOf(new byte[] {0x7f, 'E', 'L', 'F', 2, 1, 1}, 64);
+    header[18] = (byte) machine;
+    return header;
+  }
+
+  private static Path write(Path project, int lanes, String entry, byte[] content)
+      throws IOException {
+    Path target = Files.createDirectories(project.resolve("target"));
+    try (var zip = new ZipOutputStream(Files.newOutputStream(target.resolve("function.zip")))) {
+      zip.putNextEntry(new ZipEntry(entry));
+      zip.write(content);
+    }
+    JSON.writeValue(
+        target.resolve(TopologyDescription.FILE).toFile(),
+        new TopologyDescription(
+            "usage", lanes, List.of("events", "refunds"), List.of(), List.of(), List.of()));
+    return project;
+  }
+
+  public static App.Builder app() {
+    return App.Builder.create().analyticsReporting(false);
+  }
+
+  public static Stack stack() {
+    return new Stack(app().build(), "Test");
+  }
+
+  public static JsonNode template(Stack stack) {
+    return JSON.valueToTree(Template.fromStack(stack).toJSON());
+  }
+
+  /** The resources of a type, such as "SQS::Queue", whose logical ids contain {@code id}. */
+  public static List<JsonNode> resources(JsonNode template, String type, String id) {
+    return template.get("Resources").properties().stream()
+        .filter(entry -> entry.getKey().contains(id))
+        .map(Map.Entry::getValue)
+        .filter(resource -> resource.get("Type").asText().equals("AWS::" + type))
+        .toList();
+  }
+
+  public static List<JsonNode> properties(JsonNode template, String type) {
+    return resources(template, type, "").stream().map(node -> node.get("Properties")).toList();
+  }
+
+  public static JsonNode only(JsonNode template, String type, String id) {
+    List<JsonNode> found = resources(template, type, id);
+    assertThat(found).as(type + " " + id).hasSize(1);
+    return found.get(0).get("Properties");
+  }
+
+  /** A string with each reference in it as {@code <logical id>}, less the id's hash. */
+  public static String text(JsonNode value) {
+    if (value.has("Fn::Join")) {
+      return value
+          .at("/Fn::Join/1")
+          .valueStream()
+          .map(Fixtures::text)
+          .collect(Collectors.joining());
+    }
+    if (value.isObject()) {
+      String id = (value.has("Ref") ? value.get("Ref") : value.at("/Fn::GetAtt/0")).asText();
+      return "<" + id.replaceFirst("[0-9A-F]{8}$", "") + ">";
+    }
+    return value.asText();
+  }
+
+  /** The texts of a policy's field, which is one value or a list. */
+  public static List<String> texts(JsonNode value) {
+    return value.isArray()
+        ? value.valueStream().map(Fixtures::text).toList()
+        : List.of(text(value));
+  }
+}

@@ -1,0 +1,257 @@
+package dev.tine.cdk;
+
+import static dev.tine.cdk.Fixtures.only;
+import static dev.tine.cdk.Fixtures.properties;
+import static dev.tine.cdk.Fixtures.resources;
+import static dev.tine.cdk.Fixtures.text;
+import static dev.tine.cdk.Fixtures.texts;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.internal.deploy.Metric;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.TableActions;
+import dev.tine.internal.store.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.services.sns.Topic;
+import software.amazon.awscdk.services.sqs.Queue;
+
+class TineServiceTest {
+  private static Path project;
+  private static JsonNode template;
+
+  @BeforeAll
+  static void synthesize(@TempDir Path folder) throws IOException {
+    project = Fixtures.jvm(folder, 8);
+    Stack stack = Fixtures.stack();
+    TineService service =
+        TineService.Builder.create(stack, "Tine", project)
+            .alarmTopic(new Topic(stack, "Pager"))
+            .build();
+    service.addKinesisSource("events");
+    service.addQueueSource("events");
+    service.addFifoQueueSource("refunds");
+    template = Fixtures.template(stack);
+  }
+
+  @Test
+  void tablesAreOnDemandEncryptedRecoverableAndOutliveTheStack() {
+    assertThat(resources(template, "DynamoDB::Table", ""))
+        .hasSize(2)
+        .allSatisfy(
+            table -> {
+              JsonNode is = table.get("Properties");
+              assertThat(is.get("KeySchema").findValuesAsText("AttributeName"))
+                  .containsExactly("pk", "sk");
+              assertThat(is.get("BillingMode").asText()).isEqualTo("PAY_PER_REQUEST");
+              assertThat(is.at("/TimeToLiveSpecification/AttributeName").asText()).isEqualTo("ttl");
+              assertThat(
+                      List.of(
+                          "SSEEnabled", "PointInTimeRecoveryEnabled", "DeletionProtectionEnabled"))
+                  .allMatch(setting -> is.findPath(setting).asBoolean());
+              assertThat(table.get("DeletionPolicy").asText()).isEqualTo("Retain");
+              assertThat(table.get("UpdateReplacePolicy").asText()).isEqualTo("Retain");
+            });
+  }
+
+  @Test
+  void logicalIdsOfWhatHoldsDataNeverChange() {
+    assertThat(template.get("Resources").properties())
+        .filteredOn(
+            entry -> entry.getValue().get("Type").asText().matches(".*(Table|Stream|Queue)"))
+        .extracting(Map.Entry::getKey)
+        .containsExactlyInAnyOrder(
+            "TineState7B2733F0",
+            "TineReceipts1C72E0B1",
+            "TineeventskinesisStreamB0CE9436",
+            "TineeventssqsUndeliveredDA166CF7",
+            "TineeventssqsQueue5CE4B1DE",
+            "TinerefundssqsfifoUndeliveredC601180C",
+            "TinerefundssqsfifoQueue2B069053");
+  }
+
+  @Test
+  void shardsAreReadInOrderFromTheStartAndNeverSkippedOrBisected() {
+    JsonNode mapping = only(template, "Lambda::EventSourceMapping", "eventskinesis");
+    assertThat(mapping.get("StartingPosition").asText()).isEqualTo("TRIM_HORIZON");
+    assertThat(mapping.get("ParallelizationFactor").asInt()).isEqualTo(1);
+    assertThat(mapping.get("MaximumRetryAttempts").asInt()).isEqualTo(-1);
+    assertThat(mapping.get("MaximumRecordAgeInSeconds").asInt()).isEqualTo(-1);
+    assertThat(mapping.get("BisectBatchOnFunctionError").asBoolean()).isFalse();
+    assertThat(mapping.get("BatchSize").asInt()).isEqualTo(10_000);
+  }
+
+  @Test
+  void everyMappingHonoursPartialResponses() {
+    assertThat(properties(template, "Lambda::EventSourceMapping"))
+        .extracting(mapping -> mapping.at("/FunctionResponseTypes/0").asText())
+        .hasSize(3)
+        .containsOnly("ReportBatchItemFailures");
+  }
+
+  @Test
+  void mappingsWaitForTheRightToRead() {
+    assertThat(resources(template, "Lambda::Function", "Ingest").get(0).get("DependsOn").toString())
+        .contains("IngestRoleDefaultPolicy");
+  }
+
+  @Test
+  void aQueueHidesMessagesForSixTimeoutsAndKeepsThemLong() {
+    JsonNode queue = only(template, "SQS::Queue", "eventssqsQueue");
+    int timeout = only(template, "Lambda::Function", "Ingest").get("Timeout").asInt();
+    assertThat(queue.get("VisibilityTimeout").asInt()).isEqualTo(6 * timeout + 1).isEqualTo(721);
+    assertThat(queue.get("MessageRetentionPeriod").asInt()).isEqualTo(14 * 86_400);
+    assertThat(text(queue.at("/RedrivePolicy/deadLetterTargetArn")))
+        .isEqualTo("<TineeventssqsUndelivered>");
+    assertThat(queue.at("/RedrivePolicy/maxReceiveCount").asInt()).isEqualTo(100);
+    assertThat(queue.has("FifoQueue")).isFalse();
+  }
+
+  @Test
+  void aFifoQueueKeepsEqualRecordsAndHasNoWindow() {
+    assertThat(resources(template, "SQS::Queue", "refunds"))
+        .hasSize(2)
+        .allMatch(queue -> queue.findPath("FifoQueue").asBoolean())
+        .noneMatch(queue -> queue.findPath("ContentBasedDeduplication").asBoolean());
+    JsonNode mapping = only(template, "Lambda::EventSourceMapping", "refunds");
+    assertThat(mapping.get("BatchSize").asInt()).isEqualTo(10);
+    assertThat(mapping.has("MaximumBatchingWindowInSeconds")).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 2", "16, 16"})
+  void queueConcurrencyIsTheLanesButNeverUnderLambdasMinimum(
+      int lanes, int expected, @TempDir Path folder) throws IOException {
+    Stack stack = Fixtures.stack();
+    TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, lanes))
+        .build()
+        .addQueueSource("events");
+    assertThat(Fixtures.template(stack).findPath("MaximumConcurrency").asInt()).isEqualTo(expected);
+  }
+
+  @Test
+  void ingestIsToldItsTablesAndWhichStreamEachSourceFeeds() {
+    JsonNode variables = only(template, "Lambda::Function", "Ingest").at("/Environment/Variables");
+    assertThat(text(variables.get("QUARKUS_LAMBDA_HANDLER"))).isEqualTo("ingest");
+    assertThat(text(variables.get("TINE_STATE_TABLE"))).isEqualTo("<TineState>");
+    assertThat(text(variables.get("TINE_RECEIPTS_TABLE"))).isEqualTo("<TineReceipts>");
+    assertThat(text(variables.get("TINE_SOURCES")))
+        .isEqualTo(
+            "<TineeventskinesisStream>=events,<TineeventssqsQueue>=events,"
+                + "<TinerefundssqsfifoQueue>=refunds");
+  }
+
+  @Test
+  void queryCanOnlyReadAndLog() {
+    assertThat(only(template, "IAM::Role", "Query").has("ManagedPolicyArns")).isFalse();
+    assertThat(only(template, "IAM::Policy", "Query").findValues("Action"))
+        .flatMap(Fixtures::texts)
+        .isNotEmpty()
+        .allMatch(action -> action.matches("logs:.*|dynamodb:(GetItem|BatchGetItem|Query|Scan)"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "INGEST, Ingest, STATE, <TineState>",
+    "INGEST, Ingest, RECEIPTS, <TineReceipts>",
+    "QUERY, Query, STATE, <TineState>",
+    "QUERY, Query, RECEIPTS, <TineReceipts>"
+  })
+  void aFunctionGetsExactlyTheSharedListOfCallsOnATable(
+      Role role, String policy, Table table, String arn) {
+    assertThat(only(template, "IAM::Policy", policy).at("/PolicyDocument/Statement"))
+        .filteredOn(statement -> texts(statement.get("Resource")).contains(arn))
+        .flatMap(statement -> texts(statement.get("Action")))
+        .containsExactlyInAnyOrderElementsOf(
+            TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList());
+  }
+
+  @Test
+  void logsExpire() {
+    assertThat(properties(template, "Logs::LogGroup"))
+        .extracting(group -> group.get("RetentionInDays").asInt())
+        .containsExactly(30, 30, 30);
+  }
+
+  @Test
+  void everyAlarmTellsTheTopicAndIsExplainedInTheManual() throws IOException {
+    String manual = Files.readString(Path.of("../../docs/operations.md"));
+    List<JsonNode> alarms = properties(template, "CloudWatch::Alarm");
+    assertThat(alarms)
+        .extracting(alarm -> alarm.get("MetricName").asText())
+        .containsOnly(
+            "Errors",
+            "5xx",
+            "DeadLetters",
+            "IteratorAge",
+            "ApproximateAgeOfOldestMessage",
+            "ApproximateNumberOfMessagesVisible");
+    for (JsonNode alarm : alarms) {
+      assertThat(texts(alarm.get("AlarmActions"))).containsExactly("<Pager>");
+      String name = alarm.get("AlarmDescription").asText().replaceAll(".* See (\\w+) .*", "$1");
+      assertThat(manual).contains("| `" + name + "` |");
+    }
+  }
+
+  @Test
+  void theDashboardShowsEveryPublishedMetricOfIngest() {
+    String body = text(only(template, "CloudWatch::Dashboard", "").get("DashboardBody"));
+    for (Metric metric : Metric.values()) {
+      assertThat(body)
+          .contains("[\"Tine\",\"" + metric.metricName() + "\",\"FunctionName\",\"<TineIngest>\"");
+    }
+  }
+
+  @Test
+  void aJvmPackageRunsOnJava() {
+    JsonNode query = only(template, "Lambda::Function", "Query");
+    assertThat(query.get("Runtime").asText()).isEqualTo("java21");
+    assertThat(query.get("Handler").asText()).endsWith("QuarkusStreamHandler::handleRequest");
+    assertThat(query.findPath("QUARKUS_LAMBDA_HANDLER").asText()).isEqualTo("query");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0x3e, x86_64", "0xb7, arm64"})
+  void aNativePackageRunsOnTheArchitectureOfItsBinary(
+      int machine, String architecture, @TempDir Path folder) throws IOException {
+    Stack stack = Fixtures.stack();
+    TineService.Builder.create(stack, "Tine", Fixtures.withBootstrap(folder, Fixtures.elf(machine)))
+        .build();
+    assertThat(properties(Fixtures.template(stack), "Lambda::Function"))
+        .extracting(is -> is.get("Runtime").asText() + " " + is.at("/Architectures/0").asText())
+        .hasSize(2)
+        .containsOnly("provided.al2023 " + architecture);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "cffaedfe0c000001000000000200000012000000b7000000"})
+  void aBootstrapThatIsNoLinuxProgramIsRefused(String hex, @TempDir Path folder)
+      throws IOException {
+    Fixtures.withBootstrap(folder, HexFormat.of().parseHex(hex));
+    assertThatThrownBy(TineService.Builder.create(Fixtures.stack(), "Tine", folder)::build)
+        .hasMessageContaining("is not a Linux program");
+  }
+
+  @Test
+  void aSourceCannotFeedTwoStreams() {
+    Stack stack = Fixtures.stack();
+    TineService service = TineService.Builder.create(stack, "Tine", project).build();
+    Queue queue = new Queue(stack, "Shared");
+    service.addQueueSource("events", queue);
+    assertThatThrownBy(() -> service.addQueueSource("refunds", queue))
+        .hasMessageContaining("A source feeds one stream");
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tine.cdk.internal;
+
+import static dev.tine.cdk.Fixtures.only;
+import static dev.tine.cdk.Fixtures.properties;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.cdk.Fixtures;
+import io.github.cdklabs.cdknag.AwsSolutionsChecks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awscdk.App;
+import software.amazon.awscdk.Aspects;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.cxapi.CloudFormationStackArtifact;
+
+class DeployAppTest {
+  private static final String STREAM = "arn:aws:kinesis:eu-west-1:111122223333:stream/clicks";
+  private static final String QUEUE = "arn:aws:sqs:eu-west-1:111122223333:refunds.fifo";
+
+  @TempDir Path project;
+
+  @BeforeEach
+  void pack() throws IOException {
+    Fixtures.jvm(project, 8);
+  }
+
+  private Stack define(App.Builder app, Map<String, String> settings) {
+    Map<String, Object> context = new HashMap<>(Map.of("topology", project.toString()));
+    context.putAll(settings);
+    return new DeployApp(app.context(context).build()).define();
+  }
+
+  /** Leaves the templates in cdk.out, for people to read and for cfn-lint to check. */
+  @ParameterizedTest
+  @CsvSource({"http, true", "rest, false"})
+  void cdkNagFindsNothing(String api, boolean isNative) throws IOException {
+    if (isNative) {
+      Fixtures.withBootstrap(project, Fixtures.elf(0xb7));
+    }
+    Path out = Path.of("cdk.out", api).toAbsolutePath();
+    Stack stack =
+        define(
+            Fixtures.app().outdir(out.toString()),
+            Map.of("api", api, "sources", "events=kinesis, events=sqs, refunds=sqs-fifo"));
+    App app = (App) stack.getNode().getRoot();
+    Aspects.of(app).add(new AwsSolutionsChecks());
+
+    CloudFormationStackArtifact artifact = app.synth().getStackByName("tine-usage");
+
+    assertThat(artifact.getMessages())
+        .extracting(message -> message.getId() + " " + message.getEntry().getData())
+        .isEmpty();
+    assertThat(out.resolve("AwsSolutions-tine-usage-NagReport.csv"))
+        .content()
+        .contains("\"Compliant\"")
+        .doesNotContain("Non-Compliant");
+    assertThat(out.resolve("tine-usage.template.json"))
+        .content()
+        .contains("AWS::Lambda::Function")
+        .doesNotContain("AWS::CDK::Metadata");
+  }
+
+  @Test
+  void existingSourcesAreMappedAndNoneIsMade() {
+    JsonNode template =
+        Fixtures.template(
+            define(Fixtures.app(), Map.of("sources", "events=" + STREAM + ",refunds=" + QUEUE)));
+
+    assertThat(properties(template, "Kinesis::Stream")).isEmpty();
+    assertThat(properties(template, "SQS::Queue")).isEmpty();
+    assertThat(template.findPath("TINE_SOURCES").asText())
+        .isEqualTo(STREAM + "=events," + QUEUE + "=refunds");
+    assertThat(only(template, "Lambda::EventSourceMapping", "refunds").get("BatchSize").asInt())
+        .isEqualTo(10);
+  }
+
+  @Test
+  void aRestoreUsesTheNamedTablesWithIngestPaused() {
+    JsonNode template =
+        Fixtures.template(
+            define(
+                Fixtures.app(),
+                Map.of(
+                    "tables",
+                    "old-state,old-receipts",
+                    "paused",
+                    "true",
+                    "sources",
+                    "events=sqs")));
+
+    JsonNode ingest = only(template, "Lambda::Function", "Ingest");
+    assertThat(properties(template, "DynamoDB::Table")).isEmpty();
+    assertThat(ingest.findPath("TINE_STATE_TABLE").asText()).isEqualTo("old-state");
+    assertThat(ingest.findPath("TINE_RECEIPTS_TABLE").asText()).isEqualTo("old-receipts");
+    assertThat(ingest.get("ReservedConcurrentExecutions").asInt()).isZero();
+    assertThat(only(template, "Lambda::EventSourceMapping", "").get("Enabled").asBoolean())
+        .isFalse();
+  }
+
+  @Test
+  void settingsReachTheStackAndIngest() {
+    String topic = "arn:aws:sns:eu-west-1:111122223333:pager";
+    Stack stack =
+        define(
+            Fixtures.app(),
+            Map.of(
+                "stack", "staging", "memory", "2048", "maxFailureShare", "1", "alarmTopic", topic));
+    JsonNode template = Fixtures.template(stack);
+
+    JsonNode ingest = only(template, "Lambda::Function", "Ingest");
+    assertThat(stack.getStackName()).isEqualTo("staging");
+    assertThat(ingest.get("MemorySize").asInt()).isEqualTo(2048);
+    assertThat(ingest.findPath("TINE_MAX_FAILURE_SHARE").asText()).isEqualTo("1.0");
+    assertThat(template.findPath("AlarmActions").get(0).asText()).isEqualTo(topic);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          topology        |                       | Name the project to deploy
+          topology        | nowhere               | Package the topology first
+          sources         | clicks=sqs            | This topology has: events, refunds.
+          sources         | events=kafka          | is not STREAM=SOURCE
+          sources         | kinesis               | is not STREAM=SOURCE
+          sources         | events=sqs,events=sqs | already has this source
+          api             | soap                  | api is http or rest
+          memory          | 1GB                   | memory is a number
+          memory          | 64                    | from 128 to 10240
+          maxFailureShare | 50                    | from 0 to 1
+          tables          | one                   | Name both tables
+          tables          | one,one               | need a table each
+          """)
+  void aWrongSettingIsRefusedWithItsCause(String name, String value, String cause) {
+    assertThatThrownBy(() -> define(Fixtures.app(), Map.of(name, value == null ? "" : value)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(cause);
+  }
+}
