@@ -22,12 +22,12 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CodecsTest {
-  private enum Tier {
+  enum Tier {
     PRO,
     FREE
   }
 
-  private record Account(
+  record Account(
       @JsonProperty("renamed") String name,
       @JsonIgnore long visits,
       BigDecimal balance,
