@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,28 @@ public record Outcome(
     int recoveries,
     int laneWaits,
     @Nullable String stopped) {
+
+  static Outcome ofDuplicates(int messages) {
+    return new Outcome(messages, 0, messages, 0, List.of(), 0, 0, null);
+  }
+
+  static Outcome ofApplied(int records) {
+    return new Outcome(0, records, 0, 0, List.of(), 0, 0, null);
+  }
+
+  Outcome plus(Outcome later) {
+    List<Commit> both = new ArrayList<>(commits);
+    both.addAll(later.commits);
+    return new Outcome(
+        done + later.done,
+        applied + later.applied,
+        duplicates + later.duplicates,
+        deadLetters + later.deadLetters,
+        both,
+        recoveries + later.recoveries,
+        laneWaits + later.laneWaits,
+        stopped == null ? later.stopped : stopped);
+  }
 
   /** One committed txid, and the time from its first read to its commit. */
   public record Commit(

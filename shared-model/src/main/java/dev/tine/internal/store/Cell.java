@@ -41,12 +41,8 @@ public record Cell(
     return new Cell(key, batchEpoch, batchTxid, next, beforeTxid, before(batchTxid), nextExpires);
   }
 
-  /** Roughly the memory that it takes. */
-  public int weight() {
-    return 300
-        + key.partition().length()
-        + key.sort().length()
-        + (value == null ? 0 : value.bytes().size())
-        + (prev == null ? 0 : prev.bytes().size());
+  /** The size of value and prev together. */
+  public int valueBytes() {
+    return (value == null ? 0 : value.bytes().size()) + (prev == null ? 0 : prev.bytes().size());
   }
 }

@@ -1,0 +1,99 @@
+package dev.tine;
+
+import dev.tine.internal.flow.Grouping;
+import dev.tine.internal.flow.Node;
+import dev.tine.internal.flow.Persist;
+import dev.tine.internal.flow.Steps;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.state.ValueShape;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream whose tuples are grouped by a key, ready to be aggregated.
+ *
+ * @param <K> the type of the key, which is never null
+ * @param <T> the type of a tuple
+ */
+public final class GroupedStream<K, T extends @Nullable Object> {
+  private final Plan plan;
+  private final Grouping<K, T> grouping;
+
+  GroupedStream(Plan plan, Grouping<K, T> grouping) {
+    this.plan = plan;
+    this.grouping = grouping;
+  }
+
+  /**
+   * Divides each group further, by the windows that its tuples' event times fall into. The window
+   * becomes the <em>second</em> part of the key, so that {@code (customer, meter)} by month can be
+   * read as a range for a customer, or for a customer's month.
+   */
+  public GroupedStream<Windowed<K>, T> window(
+      Windows windows, Function<? super T, Instant> eventTime) {
+    return new GroupedStream<>(plan, grouping.window(windows.scheme, eventTime));
+  }
+
+  /** Replaces each batch with the aggregate of each key in it. */
+  public <R> Stream<Keyed<K, R>> aggregate(CombinerAggregator<? super T, ?, R> combiner) {
+    return aggregate(combiner.perBatch());
+  }
+
+  /** Replaces each batch with the value that each key in it reduces to. */
+  public <R> Stream<Keyed<K, R>> aggregate(ReducerAggregator<? super T, R> reducer) {
+    return aggregate(reducer.perBatch());
+  }
+
+  /** Replaces each batch with whatever an aggregator emits for each key in it. */
+  public <R> Stream<Keyed<K, R>> aggregate(Aggregator<? super T, ?, R> aggregator) {
+    return new Stream<>(
+        plan,
+        plan.add(
+            "groupBy, aggregate",
+            List.of(grouping.input()),
+            Steps.aggregateGroups(grouping, aggregator)));
+  }
+
+  /** Keeps each key's aggregate over all batches, exactly once, in an opaque state. */
+  public <R> State<K, R> persistentAggregate(
+      String name, CombinerAggregator<? super T, ?, R> combiner) {
+    return persistentAggregate(name, combiner, Storage.opaque());
+  }
+
+  /** Keeps each key's aggregate over all batches in another kind of state. */
+  public <R> State<K, R> persistentAggregate(
+      String name, CombinerAggregator<? super T, ?, R> combiner, Storage storage) {
+    return combine(name, combiner, storage);
+  }
+
+  /**
+   * Keeps the value that each key's tuples reduce to, in the order in which they commit, exactly
+   * once, in an opaque state. The topology runs on one lane.
+   */
+  public <R> State<K, R> persistentAggregate(String name, ReducerAggregator<? super T, R> reducer) {
+    return persistentAggregate(name, reducer, Storage.opaque());
+  }
+
+  /** Keeps the value that each key's tuples reduce to in another kind of state. */
+  public <R> State<K, R> persistentAggregate(
+      String name, ReducerAggregator<? super T, R> reducer, Storage storage) {
+    ValueShape<R, R> values = ValueShape.inOrder("reducer " + reducer.name(), reducer.codec());
+    StateSpec<K, R, R> spec = new StateSpec<>(name, grouping.shape(), values, storage.placement());
+    plan.requireOrder();
+    return state(spec, Persist.reducing(grouping, spec, reducer));
+  }
+
+  private <A, R> State<K, R> combine(
+      String name, CombinerAggregator<? super T, A, R> combiner, Storage storage) {
+    StateSpec<K, A, R> spec =
+        new StateSpec<>(name, grouping.shape(), ValueShape.of(combiner), storage.placement());
+    return state(spec, Persist.combining(grouping, spec, combiner));
+  }
+
+  private <R> State<K, R> state(StateSpec<K, ?, R> spec, Node.Operator<Keyed<K, R>> operator) {
+    return new State<>(plan, spec, plan.addState(spec, grouping.input(), operator));
+  }
+}

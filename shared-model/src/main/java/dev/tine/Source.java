@@ -1,0 +1,66 @@
+package dev.tine;
+
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.state.Guarantee;
+import java.time.Duration;
+import java.util.function.Function;
+
+/**
+ * A stream as it enters a topology. Its settings come before its first step.
+ *
+ * <p>A source is <em>opaque</em> unless declared otherwise: each record counts exactly once,
+ * although a replayed batch may be cut differently.
+ *
+ * @param <T> the type of a decoded record
+ */
+public final class Source<T> extends Stream<T> {
+  private final StreamSpec<T> spec;
+
+  Source(Plan plan, StreamSpec<T> spec) {
+    super(plan, spec.node());
+    this.spec = spec;
+  }
+
+  @Override
+  public Source<T> parallelismHint(int lanes) {
+    plan.hint(lanes);
+    return this;
+  }
+
+  /** Takes an envelope off every message. Call it once for each, the outermost first. */
+  public Source<T> unwrap(Envelope envelope) {
+    spec.addEnvelope(envelope);
+    return this;
+  }
+
+  /**
+   * Drops a record whose event id this stream has applied before, by whichever route it came. This
+   * alone removes the copies that a producer's retry makes. The same id with other content is a
+   * dead letter. It costs one write per record.
+   *
+   * @param horizon for how long after it was applied an id is certain to be remembered
+   */
+  public Source<T> dedupeBy(Function<? super T, String> eventId, Duration horizon) {
+    spec.dedupeBy(eventId, horizon);
+    return this;
+  }
+
+  /**
+   * Makes a txid always mean the same batch: once sealed, an interrupted batch is finished rather
+   * than undone. {@link Storage#transactional} state needs this.
+   */
+  public Source<T> transactional() {
+    spec.setKind(Guarantee.TRANSACTIONAL);
+    return this;
+  }
+
+  /**
+   * Gives up the identity of Kinesis records and SQS messages, and with it their receipts. A record
+   * then counts <em>at least</em> once.
+   */
+  public Source<T> nonTransactional() {
+    spec.setKind(Guarantee.NON_TRANSACTIONAL);
+    return this;
+  }
+}

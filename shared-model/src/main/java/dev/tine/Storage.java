@@ -1,0 +1,48 @@
+package dev.tine;
+
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.state.Placement;
+
+/** How a state is stored. A state keeps its storage for good. */
+public final class Storage {
+  private final Placement placement;
+
+  private Storage(Placement placement) {
+    this.placement = placement;
+  }
+
+  /**
+   * The default. A value is stored with the one before it, so that a failed batch can be undone.
+   * Exactly once from opaque and transactional sources, and a query sees whole txids only.
+   */
+  public static Storage opaque() {
+    return new Storage(new Placement(Guarantee.OPAQUE, 0));
+  }
+
+  /**
+   * Opaque, with many keys to an item, which takes fewer writes when a batch touches a good share
+   * of all keys. It stays exact at any size: keys that do not fit get items of their own.
+   *
+   * @param expectedKeys about how many keys the state will have
+   */
+  public static Storage packed(int expectedKeys) {
+    return new Storage(Placement.packed(expectedKeys));
+  }
+
+  /**
+   * A value is stored with its txid alone. Exactly once, but only from {@link Source#transactional}
+   * sources, and a query can see part of a batch.
+   */
+  public static Storage transactional() {
+    return new Storage(new Placement(Guarantee.TRANSACTIONAL, 0));
+  }
+
+  /** A failed batch is not undone, so a record counts <em>at least</em> once. */
+  public static Storage nonTransactional() {
+    return new Storage(new Placement(Guarantee.NON_TRANSACTIONAL, 0));
+  }
+
+  Placement placement() {
+    return placement;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tine;
+
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.plan.Blueprint;
+import dev.tine.internal.plan.Plan;
+
+/**
+ * A job: streams that keep states up to date, and DRPC functions that read them.
+ *
+ * <pre>{@code
+ * Topology topology = new Topology("wordcount");
+ * State<String, Long> counts = topology.newStream("sentences", text())
+ *     .each(WordCount::split)
+ *     .groupBy(word -> word)
+ *     .persistentAggregate("counts", count());
+ * topology.newDrpcStream("words").each(WordCount::split).stateQuery(counts).filterNull().aggregate(sum());
+ * }</pre>
+ *
+ * <p>A declaration that could never work throws {@link IllegalArgumentException} or {@link
+ * IllegalStateException} at once, with the reason. Names are 1 to 64 ASCII letters, digits, hyphens
+ * and underscores. Stored data is found by the names of the topology, its streams and its states,
+ * so whatever is renamed starts from nothing.
+ */
+public final class Topology extends Blueprint {
+  /** Starts an empty topology. */
+  public Topology(String name) {
+    super(new Plan(name));
+  }
+
+  /** Declares a stream of records from Kinesis, SQS or HTTP. */
+  public <T> Source<T> newStream(String name, Decoder<T> decoder) {
+    return new Source<>(plan(), plan().addStream(name, decoder));
+  }
+
+  /**
+   * Declares a DRPC function. Each call is a batch of one tuple, its arguments, and the reply is
+   * the tuples of the step declared last. A step that throws {@link IllegalArgumentException} or
+   * {@link java.time.DateTimeException} tells the caller that the arguments are wrong.
+   */
+  public Stream<String> newDrpcStream(String function) {
+    return new Stream<>(plan(), plan().addFunction(function));
+  }
+
+  /**
+   * Sets when a batch fails as a whole, so that its source waits, rather than making dead letters:
+   * when at least {@code minimum} records fail and they are more than {@code share} of it. The
+   * default is a half and 10. Late records and reused event ids do not count as failing.
+   *
+   * @param share from 0 to 1, where 1 never fails a batch
+   * @param minimum at least 2, so that one bad record never blocks a source
+   */
+  public Topology failureLimit(double share, int minimum) {
+    plan().limitFailures(new FailureLimit(share, minimum));
+    return this;
+  }
+}

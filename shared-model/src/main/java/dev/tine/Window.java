@@ -1,0 +1,13 @@
+package dev.tine;
+
+import java.time.Instant;
+
+/**
+ * A span of event time. {@link Windows} makes them.
+ *
+ * @param name the window as a key part: {@code 2026-03} for a month, {@code 2026-03-01} for a day,
+ *     and otherwise its start, as in {@code 2026-03-01T10:05:00Z}
+ * @param start its first instant
+ * @param end the first instant after it
+ */
+public record Window(String name, Instant start, Instant end) {}

@@ -1,0 +1,66 @@
+package dev.tine.internal.flow;
+
+import dev.tine.RetryableException;
+import dev.tine.internal.Signal;
+import dev.tine.internal.TineException;
+import dev.tine.internal.store.StoreException;
+
+/** Tells what a record can be blamed for from what it cannot. */
+public final class Faults {
+  private static final int CAUSES_SEARCHED = 16;
+  private static final int CAUSE_LENGTH = 500;
+
+  private Faults() {}
+
+  /** A record that is refused by rule, such as a late one, where nothing has gone wrong. */
+  public static final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Refusal(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  /** User code failed on what several records made together, so no one of them is to blame yet. */
+  static final class Collective extends Signal {
+    private static final long serialVersionUID = 1L;
+
+    Collective(Throwable cause) {
+      super("A step failed.", cause);
+    }
+  }
+
+  /**
+   * Returns a failure that input can be blamed for, and throws any other: the store's, the
+   * engine's, one marked retryable, and an Error other than the two that bad input provokes.
+   */
+  public static Throwable blameable(Throwable failure) {
+    Throwable cause = failure;
+    for (int i = 0; cause != null && i < CAUSES_SEARCHED; i++, cause = cause.getCause()) {
+      if (cause instanceof Signal
+          || cause instanceof StoreException
+          || cause instanceof RetryableException
+          || (cause instanceof TineException e && e.kind() != TineException.Kind.FAILED)) {
+        throw (RuntimeException) cause;
+      }
+      if (cause instanceof Error error
+          && !(error instanceof StackOverflowError || error instanceof AssertionError)) {
+        throw error;
+      }
+    }
+    return failure;
+  }
+
+  /** A failure in one bounded line, for a dead letter or a reply. */
+  public static String describe(Throwable failure) {
+    boolean speaksForItself =
+        failure instanceof Refusal || failure.getClass() == IllegalArgumentException.class;
+    String message = failure.getMessage();
+    String text = speaksForItself && message != null ? message : failure.toString();
+    return text.codePoints()
+        .limit(CAUSE_LENGTH)
+        .map(c -> Character.isISOControl(c) ? ' ' : c)
+        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+        .toString();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.tine.internal.flow;
+
+import dev.tine.Decoder;
+import dev.tine.internal.Signal;
+import dev.tine.internal.TineException;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of one batch through the steps that its source reaches. Tuples are pushed from step to
+ * step one at a time, and are only held where a step needs the whole batch or has several readers.
+ *
+ * <p>A failure while one record's tuples are in flight is blamed on that record, and the pass goes
+ * on to find others. Its effects are then worthless, and the caller runs another without them.
+ */
+public final class Run {
+  /** The origin of a tuple that several records made together. */
+  private static final int BATCH = -1;
+
+  private final Node<?> root;
+  private final List<Bytes> records;
+  private final States states;
+  private final Map<Node<?>, Rows<?>> held = new HashMap<>();
+  private final SortedMap<Integer, Throwable> blamed = new TreeMap<>();
+  private @Nullable RuntimeException engineFailure;
+  private int origin = BATCH;
+
+  private Run(Node<?> root, List<Bytes> records, States states) {
+    this.root = root;
+    this.records = records;
+    this.states = states;
+  }
+
+  /**
+   * How a pass ended. Its effects stand only if there is neither kind of failure.
+   *
+   * @param blamed the failure of each record that has one, by its index
+   * @param failure a failure that no single record is known to have caused
+   */
+  public record Result(SortedMap<Integer, Throwable> blamed, @Nullable Throwable failure) {}
+
+  /** Runs a batch, and gives the tuples of the step declared last to {@code out}. */
+  public static Result of(
+      Graph graph, Node<?> root, List<Bytes> records, States states, Consumer<Object> out) {
+    Run run = new Run(root, records, states);
+    Throwable failure = null;
+    try {
+      List<Node<?>> leaves = graph.leavesOf(root);
+      for (int i = 0; i < leaves.size(); i++) {
+        run.each(leaves.get(i), i == leaves.size() - 1 ? out::accept : tuple -> {});
+      }
+    } catch (Faults.Collective e) {
+      failure = e.getCause();
+    } catch (Throwable e) {
+      failure = Faults.blameable(e);
+    }
+    if (run.engineFailure != null) {
+      throw run.engineFailure;
+    }
+    return new Result(run.blamed, failure);
+  }
+
+  /** Pushes the tuples of a step. */
+  public <T> void each(Node<T> node, Consumer<T> out) {
+    if (!node.roots().contains(root)) {
+      return;
+    }
+    if (node.consumers() < 2) {
+      node.operator().run(this, out);
+      return;
+    }
+    @SuppressWarnings("unchecked") // Only the lines below put a node's rows there.
+    Rows<T> rows = (Rows<T>) held.get(node);
+    if (rows == null) {
+      rows = new Rows<>();
+      node.operator().run(this, rows::add);
+      held.put(node, rows);
+    }
+    rows.replay((tuple, index) -> out.accept(tuple));
+  }
+
+  <T> void decode(Decoder<T> decoder, Consumer<T> out) {
+    // A decoder may hand the array on as the tuple, and the original must survive any change to it.
+    IntConsumer push = i -> out.accept(decoder.decode(records.get(i).array().clone()));
+    for (int i = 0; i < records.size(); i++) {
+      onBehalfOf(i, push, i);
+    }
+  }
+
+  /** Whether a record has been blamed, so that work on the whole batch would be wasted. */
+  boolean isSpoiled() {
+    return !blamed.isEmpty();
+  }
+
+  States states() {
+    return states;
+  }
+
+  /** Marks a failure of user code that was given what several records made. */
+  RuntimeException collective(Throwable failure) {
+    return new Faults.Collective(Faults.blameable(failure));
+  }
+
+  /** Reads the store for user code, which cannot then hide a failure by catching it. */
+  <T> T guarded(Supplier<T> read) {
+    try {
+      return read.get();
+    } catch (StoreException | Signal e) {
+      engineFailure = e;
+      throw e;
+    } catch (TineException e) {
+      engineFailure = e.kind() == TineException.Kind.FAILED ? engineFailure : e;
+      throw e;
+    }
+  }
+
+  private void onBehalfOf(int record, IntConsumer work, int argument) {
+    states.tick();
+    origin = record;
+    try {
+      work.accept(argument);
+    } catch (Throwable e) {
+      if (record == BATCH) {
+        throw collective(e);
+      }
+      blamed.putIfAbsent(record, Faults.blameable(e));
+    } finally {
+      origin = BATCH;
+    }
+  }
+
+  /** Tuples that are held, each with the record that it came from. */
+  final class Rows<T> {
+    private final List<T> tuples = new ArrayList<>();
+    private int[] origins = new int[16];
+
+    void add(T tuple) {
+      if (tuples.size() == origins.length) {
+        origins = Arrays.copyOf(origins, 2 * origins.length);
+      }
+      origins[tuples.size()] = origin;
+      tuples.add(tuple);
+    }
+
+    void replay(ObjIntConsumer<T> out) {
+      IntConsumer push = i -> out.accept(tuples.get(i), i);
+      for (int i = 0; i < tuples.size(); i++) {
+        onBehalfOf(origins[i], push, i);
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tine.internal.flow;
+
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a run may see of stored state. Keys are encoded. */
+public interface States {
+  /** Epoch milliseconds, fixed for the run. */
+  long now();
+
+  /** Called often. It throws to end a run that has taken too long. */
+  void tick();
+
+  /** Throws if a step may not look up this many keys. */
+  void allowLookups(int count);
+
+  /** For each key, the committed share of each lane that has one. */
+  List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys);
+
+  /** Shows the committed shares of each key with a prefix, in order. */
+  void range(StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor);
+
+  /** What ingest may do besides. */
+  interface Writable extends States {
+    /** For each key, this lane's share of it. A run opens a key once at most. */
+    List<Slot> open(StateSpec<?, ?, ?> state, List<String> keys);
+
+    /** Whether a step takes the new values of this state. */
+    boolean emitsNewValues(StateSpec<?, ?, ?> state);
+
+    /** For each key, the committed share of each other lane that has one. */
+    List<List<Value>> otherShares(StateSpec<?, ?, ?> state, List<String> keys);
+
+    /** Notes that the batch must not commit from this epoch millisecond on. */
+    void commitBefore(long millis);
+  }
+
+  /** One lane's share of one key. */
+  interface Slot {
+    /** The share before this batch. */
+    @Nullable Value get();
+
+    /** Sets the share after this batch, once at most. */
+    void set(@Nullable Value value);
+  }
+}

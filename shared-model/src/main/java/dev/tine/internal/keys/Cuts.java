@@ -1,0 +1,105 @@
+package dev.tine.internal.keys;
+
+import dev.tine.Window;
+import dev.tine.internal.Limits;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where event time is cut into windows. Names of windows sort in the order of time. */
+public sealed interface Cuts {
+  List<Window> containing(Instant time);
+
+  /** An instant in the window that a name stands for, if the name is right. */
+  Instant startOf(String name);
+
+  /** The declaration, as the manifest keeps it. */
+  String describe();
+
+  /** Windows of {@code size} seconds, starting every {@code slide} seconds. */
+  record Fixed(long size, long slide) implements Cuts {
+    public static Fixed of(Duration size, Duration slide) {
+      Fixed cuts = new Fixed(size.toSeconds(), slide.toSeconds());
+      if (size.toNanosPart() != 0 || slide.toNanosPart() != 0 || cuts.slide < 1) {
+        throw new IllegalArgumentException("A window's size and slide are whole seconds, from 1.");
+      }
+      if (cuts.slide > cuts.size || size.toDays() > 366) {
+        throw new IllegalArgumentException(
+            "A window's size is at least its slide and at most 366 days.");
+      }
+      if (cuts.size > cuts.slide * Limits.WINDOWS_PER_RECORD) {
+        throw new IllegalArgumentException(
+            "A record may fall into at most " + Limits.WINDOWS_PER_RECORD + " windows.");
+      }
+      return cuts;
+    }
+
+    @Override
+    public List<Window> containing(Instant time) {
+      long second = time.getEpochSecond();
+      List<Window> windows = new ArrayList<>();
+      for (long at = (Math.floorDiv(second - size, slide) + 1) * slide; at <= second; at += slide) {
+        Instant start = Instant.ofEpochSecond(at);
+        windows.add(new Window(start.toString(), start, start.plusSeconds(size)));
+      }
+      return windows;
+    }
+
+    @Override
+    public Instant startOf(String name) {
+      return Instant.parse(name);
+    }
+
+    @Override
+    public String describe() {
+      return size + " seconds every " + slide;
+    }
+  }
+
+  /** Calendar days. */
+  record Days(ZoneId zone) implements Cuts {
+    @Override
+    public List<Window> containing(Instant time) {
+      LocalDate day = LocalDate.ofInstant(time, zone);
+      return List.of(span(day.toString(), day, day.plusDays(1), zone));
+    }
+
+    @Override
+    public Instant startOf(String name) {
+      return LocalDate.parse(name).atStartOfDay(zone).toInstant();
+    }
+
+    @Override
+    public String describe() {
+      return "days in " + zone.normalized().getId();
+    }
+  }
+
+  /** Calendar months. */
+  record Months(ZoneId zone) implements Cuts {
+    @Override
+    public List<Window> containing(Instant time) {
+      YearMonth month = YearMonth.from(LocalDate.ofInstant(time, zone));
+      return List.of(span(month.toString(), month.atDay(1), month.plusMonths(1).atDay(1), zone));
+    }
+
+    @Override
+    public Instant startOf(String name) {
+      return YearMonth.parse(name).atDay(1).atStartOfDay(zone).toInstant();
+    }
+
+    @Override
+    public String describe() {
+      return "months in " + zone.normalized().getId();
+    }
+  }
+
+  private static Window span(String name, LocalDate first, LocalDate next, ZoneId zone) {
+    return new Window(
+        name, first.atStartOfDay(zone).toInstant(), next.atStartOfDay(zone).toInstant());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tine.internal.keys;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes records apart into their components, and puts them together again. */
+final class RecordParts<K> {
+  private final List<Method> accessors = new ArrayList<>();
+  private final List<KeyPart> parts = new ArrayList<>();
+  private final Constructor<K> constructor;
+
+  RecordParts(Class<K> type) {
+    RecordComponent[] components = type.getRecordComponents();
+    if (components.length == 0) {
+      throw new IllegalArgumentException(type.getName() + " has no components to make a key of.");
+    }
+    Class<?>[] types = new Class<?>[components.length];
+    for (int i = 0; i < components.length; i++) {
+      types[i] = components[i].getType();
+      parts.add(KeyPart.of(components[i].getName(), types[i]));
+      Method accessor = components[i].getAccessor();
+      accessor.setAccessible(true);
+      accessors.add(accessor);
+    }
+    try {
+      constructor = type.getDeclaredConstructor(types);
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException("Every record has a canonical constructor.", e);
+    }
+    constructor.setAccessible(true);
+  }
+
+  List<KeyPart> parts() {
+    return parts;
+  }
+
+  List<Object> split(K key) {
+    List<Object> values = new ArrayList<>(accessors.size() + 1);
+    try {
+      for (Method accessor : accessors) {
+        values.add(accessor.invoke(key));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw refused(e);
+    }
+    return values;
+  }
+
+  K join(List<Object> values) {
+    try {
+      return constructor.newInstance(values.toArray());
+    } catch (ReflectiveOperationException e) {
+      throw refused(e);
+    }
+  }
+
+  private IllegalArgumentException refused(ReflectiveOperationException e) {
+    Throwable cause = e.getCause() == null ? e : e.getCause();
+    return new IllegalArgumentException(constructor.getName() + " refused a key: " + cause, cause);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.tine.internal.keys;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.Window;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Windows, with how long after its end each accepts records and is kept; null for ever. */
+public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Duration retention) {
+  /** The time of something that never happens. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  // Within these years every window's name has a year of four digits, so names sort as times do.
+  private static final Instant FIRST = Instant.parse("0001-01-02T00:00:00Z");
+  private static final Instant LAST = Instant.parse("9999-01-01T00:00:00Z");
+
+  public WindowScheme {
+    requireSane("lateness", lateness);
+    requireSane("retention", retention);
+    if (lateness != null && retention != null && retention.compareTo(lateness) < 0) {
+      throw new IllegalArgumentException("A window's retention is at least its allowed lateness.");
+    }
+  }
+
+  public List<Window> containing(Instant time) {
+    requireNonNull(time, "An event time is null.");
+    if (time.isBefore(FIRST) || !time.isBefore(LAST)) {
+      throw new IllegalArgumentException("The time " + time + " is not in the years 1 to 9998.");
+    }
+    return cuts.containing(time);
+  }
+
+  public Window named(String name) {
+    try {
+      List<Window> windows = cuts.containing(cuts.startOf(name));
+      Window latest = windows.get(windows.size() - 1);
+      if (latest.name().equals(name)) {
+        return latest;
+      }
+    } catch (DateTimeException e) {
+      throw unknown(name, e);
+    }
+    throw unknown(name, null);
+  }
+
+  /** The epoch millisecond from which a window no longer changes. */
+  public long closes(Window window) {
+    return Math.min(after(window, lateness), expires(window));
+  }
+
+  /** The epoch millisecond from which a window reads as empty. */
+  public long expires(Window window) {
+    return after(window, retention);
+  }
+
+  private IllegalArgumentException unknown(String name, @Nullable Throwable cause) {
+    Window example = cuts.containing(Instant.parse("2026-03-15T12:00:00Z")).get(0);
+    return new IllegalArgumentException(
+        "'%s' is not a window. These are %s, with names such as %s."
+            .formatted(name, cuts.describe(), example.name()),
+        cause);
+  }
+
+  private static long after(Window window, @Nullable Duration delay) {
+    return delay == null ? NEVER : window.end().plus(delay).toEpochMilli();
+  }
+
+  private static void requireSane(String what, @Nullable Duration duration) {
+    if (duration != null && (duration.isNegative() || duration.toDays() > 365_000)) {
+      throw new IllegalArgumentException("A window's " + what + " is from 0 to 1,000 years.");
+    }
+  }
+}

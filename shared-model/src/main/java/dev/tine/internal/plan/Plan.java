@@ -1,0 +1,222 @@
+package dev.tine.internal.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.Decoder;
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.flow.Graph;
+import dev.tine.internal.flow.Node;
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.state.Layout;
+import dev.tine.internal.state.StateSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Everything that a topology declares. Each addition that could never work is refused. */
+public final class Plan {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+  private static final int DEFAULT_LANES = 4;
+
+  private final String name;
+  private final Graph graph = new Graph();
+  private final Map<String, StreamSpec<?>> streams = new LinkedHashMap<>();
+  private final Map<String, Node<String>> functions = new LinkedHashMap<>();
+  private final Map<String, StateSpec<?, ?, ?>> states = new LinkedHashMap<>();
+  private final Set<StateSpec<?, ?, ?>> emitting = new HashSet<>();
+  private FailureLimit failureLimit = FailureLimit.DEFAULT;
+  private int hint;
+  private boolean ordered;
+
+  public Plan(String name) {
+    this.name = requireFree("topology", name, Map.of());
+  }
+
+  /** The plan of a finished topology. */
+  public static Plan of(Blueprint topology) {
+    Plan plan = topology.plan();
+    if (plan.streams.isEmpty()) {
+      throw new IllegalStateException("Topology '" + plan.name + "' declares no stream.");
+    }
+    return plan;
+  }
+
+  public <T> StreamSpec<T> addStream(String stream, Decoder<T> decoder) {
+    requireFree("stream", stream, streams);
+    Node<T> node = graph.addRoot("stream", stream, decoder);
+    StreamSpec<T> spec = new StreamSpec<>(stream, decoder, node);
+    streams.put(stream, spec);
+    return spec;
+  }
+
+  public Node<String> addFunction(String function) {
+    requireFree("DRPC function", function, functions);
+    Node<String> node = graph.addRoot("drpc", function, args -> new String(args, UTF_8));
+    functions.put(function, node);
+    return node;
+  }
+
+  public <T> Node<T> add(String label, List<Node<?>> inputs, Node.Operator<T> operator) {
+    Set<Node<?>> roots = Node.rootsOf(inputs);
+    if (roots.size() > 1 && isDrpc(roots)) {
+      throw new IllegalArgumentException(
+          "A DRPC function cannot %s with a stream or another function. Use stateQuery."
+              .formatted(label));
+    }
+    return graph.add("step", label, inputs, List.of(), operator);
+  }
+
+  public <T> Node<T> addJoin(String label, Node<?> left, Node<?> right, Node.Operator<T> join) {
+    if (Collections.disjoint(left.roots(), right.roots())) {
+      throw new IllegalArgumentException(
+          ("A join of %s with %s could never match: it works within a batch, and a batch has one"
+                  + " source. Keep one side in a state and use stateQuery.")
+              .formatted(left.rootLabels(), right.rootLabels()));
+    }
+    return add(label, List.of(left, right), join);
+  }
+
+  public <T> Node<T> addQuery(Node<?> input, Node<?> state, Node.Operator<T> lookup) {
+    ordered |= !isDrpc(input.roots());
+    return graph.add("step", "stateQuery", List.of(input), List.of(state), lookup);
+  }
+
+  public <T> Node<T> addState(StateSpec<?, ?, ?> state, Node<?> input, Node.Operator<T> persist) {
+    requireFree("state", state.name(), states);
+    if (isDrpc(input.roots())) {
+      throw new IllegalArgumentException(
+          "State '%s' cannot be fed by a DRPC function, which only reads.".formatted(state.name()));
+    }
+    for (Node<?> root : input.roots()) {
+      Guarantee source = stream(root.label()).kind();
+      if (state.placement().kind() == Guarantee.TRANSACTIONAL
+          && source != Guarantee.TRANSACTIONAL) {
+        throw new IllegalArgumentException(
+            ("State '%s' is transactional, but stream '%s' is %s: a replayed txid may hold other"
+                    + " records, which the state would skip. Declare the stream transactional(),"
+                    + " or use opaque state.")
+                .formatted(state.name(), root.label(), source.label()));
+      }
+    }
+    states.put(state.name(), state);
+    return graph.add("state", state.name(), List.of(input), List.of(), persist);
+  }
+
+  public void emitNewValues(StateSpec<?, ?, ?> state) {
+    emitting.add(state);
+    requireOrder();
+  }
+
+  public void requireOrder() {
+    ordered = true;
+  }
+
+  public void hint(int lanes) {
+    if (lanes < 1 || lanes > Limits.LANES) {
+      throw new IllegalArgumentException(
+          "A parallelism hint is from 1 to " + Limits.LANES + ", not " + lanes + ".");
+    }
+    hint = Math.max(hint, lanes);
+  }
+
+  public void limitFailures(FailureLimit limit) {
+    failureLimit = limit;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Layout layout() {
+    return new Layout(name);
+  }
+
+  public Graph graph() {
+    return graph;
+  }
+
+  /** Whether what a batch does depends on the batches before it. */
+  public boolean isOrdered() {
+    return ordered;
+  }
+
+  public int lanes() {
+    if (ordered) {
+      return 1;
+    }
+    return hint == 0 ? DEFAULT_LANES : hint;
+  }
+
+  public boolean emitsNewValues(StateSpec<?, ?, ?> state) {
+    return emitting.contains(state);
+  }
+
+  public FailureLimit failureLimit() {
+    return failureLimit;
+  }
+
+  public List<String> streamNames() {
+    return List.copyOf(streams.keySet());
+  }
+
+  public Collection<StateSpec<?, ?, ?>> states() {
+    return states.values();
+  }
+
+  public StreamSpec<?> stream(String stream) {
+    return find("stream", stream, streams);
+  }
+
+  public StateSpec<?, ?, ?> state(String state) {
+    return find("state", state, states);
+  }
+
+  public Node<String> function(String function) {
+    return find("DRPC function", function, functions);
+  }
+
+  public TopologyDescription describe() {
+    List<TopologyDescription.StateInfo> infos = new ArrayList<>();
+    for (StateSpec<?, ?, ?> state : states()) {
+      String kind = state.placement().isPacked() ? "packed" : state.placement().kind().label();
+      infos.add(
+          new TopologyDescription.StateInfo(
+              state.name(), kind, state.aggregator(), state.keys().partNames()));
+    }
+    return new TopologyDescription(
+        name, lanes(), streamNames(), infos, List.copyOf(functions.keySet()), graph.describe());
+  }
+
+  private boolean isDrpc(Set<Node<?>> roots) {
+    return !Collections.disjoint(roots, functions.values());
+  }
+
+  private static <T> T find(String what, String name, Map<String, T> declared) {
+    T found = declared.get(name);
+    if (found == null) {
+      throw TineException.notFound(what, name, declared.keySet());
+    }
+    return found;
+  }
+
+  private static String requireFree(String what, String name, Map<String, ?> taken) {
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "'%s' cannot name a %s: use 1 to 64 ASCII letters, digits, hyphens and underscores."
+              .formatted(name, what));
+    }
+    if (taken.containsKey(name)) {
+      throw new IllegalArgumentException("There is a %s named '%s' already.".formatted(what, name));
+    }
+    return name;
+  }
+}

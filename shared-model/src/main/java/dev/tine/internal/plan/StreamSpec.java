@@ -1,0 +1,102 @@
+package dev.tine.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.Decoder;
+import dev.tine.Envelope;
+import dev.tine.internal.flow.Node;
+import dev.tine.internal.state.Guarantee;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A declared source. Its settings are fixed once a step reads from it. */
+public final class StreamSpec<T> {
+  private final String name;
+  private final Decoder<T> decoder;
+  private final Node<T> node;
+  private final List<Envelope> envelopes = new ArrayList<>();
+  private Guarantee kind = Guarantee.OPAQUE;
+  private @Nullable Function<? super T, String> eventId;
+  private Duration horizon = Duration.ZERO;
+
+  StreamSpec(String name, Decoder<T> decoder, Node<T> node) {
+    this.name = name;
+    this.decoder = decoder;
+    this.node = node;
+  }
+
+  public void addEnvelope(Envelope envelope) {
+    requireNoSteps();
+    envelopes.add(requireNonNull(envelope));
+  }
+
+  public void dedupeBy(Function<? super T, String> id, Duration remembered) {
+    requireNoSteps();
+    if (remembered.toSeconds() < 1 || remembered.toDays() > 365_000) {
+      throw new IllegalArgumentException("An event id's horizon is from a second to 1,000 years.");
+    }
+    eventId = requireNonNull(id);
+    horizon = remembered;
+    requireIdentity();
+  }
+
+  public void setKind(Guarantee next) {
+    requireNoSteps();
+    kind = next;
+    requireIdentity();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Decoder<T> decoder() {
+    return decoder;
+  }
+
+  public Node<T> node() {
+    return node;
+  }
+
+  public List<Envelope> envelopes() {
+    return envelopes;
+  }
+
+  public Guarantee kind() {
+    return kind;
+  }
+
+  public boolean hasEventIds() {
+    return eventId != null;
+  }
+
+  /** The event id of a record, for a stream that has them. */
+  public String eventIdOf(byte[] record) {
+    String id = requireNonNull(eventId).apply(decoder.decode(record));
+    if (id == null || id.isBlank()) {
+      throw new IllegalArgumentException("The record has no event id.");
+    }
+    return id;
+  }
+
+  public Duration horizon() {
+    return horizon;
+  }
+
+  private void requireNoSteps() {
+    if (node.consumers() > 0) {
+      throw new IllegalStateException("Set up stream '" + name + "' before its first step.");
+    }
+  }
+
+  private void requireIdentity() {
+    if (eventId != null && kind == Guarantee.NON_TRANSACTIONAL) {
+      throw new IllegalStateException(
+          "Stream '%s' is non-transactional, so its records have no identity to drop repeats by."
+              .formatted(name));
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tine.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Small JSON replies. */
+final class Replies {
+  private Replies() {}
+
+  /** Names and values in turn, in order. A value may be null. */
+  static Map<String, @Nullable Object> fields(@Nullable Object... namesAndValues) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      fields.put(String.valueOf(namesAndValues[i]), namesAndValues[i + 1]);
+    }
+    return fields;
+  }
+
+  static String object(@Nullable Object... namesAndValues) {
+    return Json.write(fields(namesAndValues));
+  }
+
+  /** A page of items that are JSON already. */
+  static String page(StringJoiner items, @Nullable Cursor next) {
+    String cursor = Json.write(next == null ? null : next.encode());
+    return "{\"items\":[" + items + "],\"cursor\":" + cursor + "}";
+  }
+
+  static String bounded(String json) {
+    if (json.length() > Limits.REPLY_BYTES / 3
+        && json.getBytes(UTF_8).length > Limits.REPLY_BYTES) {
+      throw new TineException(
+          TineException.Kind.TOO_LARGE,
+          "The reply would take more than "
+              + Limits.REPLY_BYTES
+              + " bytes. Ask for less at a time.");
+    }
+    return json;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.tine.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.Codec;
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.keys.KeyShape;
+import dev.tine.internal.keys.WindowScheme;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Value;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared state, which turns its aggregates into stored values and back.
+ *
+ * @param <K> its key
+ * @param <A> its stored aggregate
+ * @param <R> the result that a query sees
+ */
+public final class StateSpec<K, A, R> {
+  private final String name;
+  private final KeyShape<K> keys;
+  private final ValueShape<A, R> values;
+  private final Placement placement;
+  private final List<Codec<A>> versions = new ArrayList<>();
+
+  public StateSpec(String name, KeyShape<K> keys, ValueShape<A, R> values, Placement placement) {
+    this.name = name;
+    this.keys = keys;
+    this.values = values;
+    this.placement = placement;
+    versions.addAll(values.codec().earlierVersions());
+    versions.add(values.codec());
+    WindowScheme windows = keys.windows();
+    if (placement.isPacked() && windows != null && windows.retention() != null) {
+      throw new IllegalArgumentException(
+          "State '%s' cannot be packed and have a retention: many windows would share an item."
+              .formatted(name));
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public KeyShape<K> keys() {
+    return keys;
+  }
+
+  public Placement placement() {
+    return placement;
+  }
+
+  public String aggregator() {
+    return values.aggregator();
+  }
+
+  /** The name of each version of the codec that can be read, from version 1 to the one written. */
+  public List<String> codecNames() {
+    return versions.stream().map(Codec::name).toList();
+  }
+
+  /** Whether every value is a number, and so a few bytes long. */
+  public boolean hasSmallValues() {
+    return versions.stream().allMatch(Codec::isNumber);
+  }
+
+  /** Encodes an aggregate, and throws if the store would reject the result. */
+  public Value encode(A aggregate) {
+    Codec<A> codec = values.codec();
+    Bytes bytes = new Bytes(codec.encode(requireNonNull(aggregate, "A state's value is null.")));
+    if (bytes.size() > Limits.VALUE_BYTES) {
+      throw new IllegalArgumentException(
+          "A value of state '%s' would take %s bytes, and the limit is %s."
+              .formatted(name, bytes.size(), Limits.VALUE_BYTES));
+    }
+    if (codec.isNumber()) {
+      StorableNumbers.require(bytes);
+    }
+    return new Value(bytes, versions.size(), codec.isNumber());
+  }
+
+  /** Decodes a stored value. Failing to is the deploy's fault, and never a record's. */
+  public A decode(Value value) {
+    try {
+      if (value.codecVersion() > versions.size()) {
+        throw new IllegalStateException("this deploy has no such version");
+      }
+      return versions.get(value.codecVersion() - 1).decode(value.bytes().array());
+    } catch (RuntimeException e) {
+      throw new TineException(
+          Kind.CONFLICT,
+          "A value of state '%s', stored by version %s of its codec, cannot be read: %s. Deploy a codec that reads it."
+              .formatted(name, value.codecVersion(), e.getMessage()),
+          e);
+    }
+  }
+
+  /** The result of the shares that lanes hold of one key, or null if they hold none. */
+  public @Nullable R result(Collection<Value> shares) {
+    A total = null;
+    try {
+      for (Value share : shares) {
+        total = total == null ? decode(share) : values.merge().apply(total, decode(share));
+      }
+      return total == null ? null : values.finish().apply(total);
+    } catch (TineException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new TineException(
+          Kind.FAILED, "A value of state '%s' cannot be totalled: %s".formatted(name, e), e);
+    }
+  }
+}
