@@ -21,6 +21,13 @@
     <module>shared-model</module>
     <module>functions/dynamodb</module>
     <module>functions/lambda</module>
+    <module>functions/ingest</module>
+    <module>functions/query</module>
+    <module>functions/runtime</module>
+    <module>functions/deployment</module>
+    <module>functions/app</module>
+    <module>functions/tests</module>
+    <module>examples/wordcount</module>
     <module>infra/emulators</module>
     <module>infra/aws</module>
   </modules>

@@ -12,14 +12,14 @@ public final class TableActions {
     return switch (role) {
       case INGEST ->
           switch (table) {
-            case STATE -> List.of("BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query");
+            case STATE -> List.of("BatchGetItem", "DeleteItem", "PutItem", "Query");
             // A deleted receipt would let a record count again, so only the TTL removes one.
-            case RECEIPTS -> List.of("BatchGetItem", "GetItem", "PutItem");
+            case RECEIPTS -> List.of("BatchGetItem", "PutItem");
           };
       case QUERY ->
           switch (table) {
-            case STATE -> List.of("BatchGetItem", "GetItem", "Query", "Scan");
-            case RECEIPTS -> List.of("BatchGetItem", "GetItem", "Query");
+            case STATE -> List.of("BatchGetItem", "Query", "Scan");
+            case RECEIPTS -> List.of("BatchGetItem", "Query");
           };
     };
   }

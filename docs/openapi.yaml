@@ -1,0 +1,475 @@
+openapi: 3.1.0
+info:
+  title: Tine
+  version: 0.1.0
+  description: >-
+    The routes of a topology, the same locally and behind API Gateway. A query parameter that a
+    route does not list is refused.
+  license:
+    name: Apache-2.0
+    identifier: Apache-2.0
+servers:
+  - url: http://127.0.0.1:8080
+    description: ./tine up
+security:
+  - {}
+  - sigv4: []
+tags:
+  - name: query
+    description: Served by the query function, which cannot write.
+  - name: ingest
+    description: Served by the ingest function.
+
+paths:
+  /drpc/{function}/{args}:
+    get:
+      operationId: callWithArgs
+      tags: [query]
+      summary: Calls a DRPC function with the rest of the path as its arguments.
+      parameters:
+        - $ref: '#/components/parameters/function'
+        - name: args
+          in: path
+          required: true
+          description: May hold slashes. A plus sign is a plus sign.
+          schema: {type: string}
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /drpc/{function}:
+    get:
+      operationId: callWithoutArgs
+      tags: [query]
+      summary: Calls a DRPC function with empty arguments.
+      parameters:
+        - $ref: '#/components/parameters/function'
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: callWithBody
+      tags: [query]
+      summary: Calls a DRPC function with the body as its arguments.
+      parameters:
+        - $ref: '#/components/parameters/function'
+      requestBody:
+        content:
+          text/plain:
+            schema: {type: string}
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /state/{state}:
+    get:
+      operationId: readKeys
+      tags: [query]
+      summary: Reads named keys, as of the same whole txids.
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - name: key
+          in: query
+          required: true
+          description: A key's text, or a JSON array of texts for a key of several parts.
+          schema: {type: array, items: {type: string}, minItems: 1}
+      responses:
+        '200':
+          description: Each key as it was asked for, with its value or null.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {$ref: '#/components/schemas/Value'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /state/{state}/range:
+    get:
+      operationId: readRange
+      tags: [query]
+      summary: Reads, in order, a page of the keys that start with some parts.
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - name: prefix
+          in: query
+          required: true
+          description: The leading parts of the key, in order.
+          schema: {type: array, items: {type: string}, minItems: 1}
+        - name: from
+          in: query
+          description: The least value of the part after the prefix.
+          schema: {type: string}
+        - name: to
+          in: query
+          description: The part after the prefix is less than this.
+          schema: {type: string}
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/Entries'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /state/{state}/export:
+    get:
+      operationId: exportState
+      tags: [query]
+      summary: Reads a page of all keys, in no particular order.
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/Entries'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /state/{state}/cells:
+    get:
+      operationId: inspectKey
+      tags: [query]
+      summary: Shows a key's cell in each lane, committed or not.
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - name: key
+          in: query
+          required: true
+          schema: {type: string}
+      responses:
+        '200':
+          description: The committed value and the cells behind it.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [state, key, value, cells]
+                properties:
+                  state: {type: string}
+                  key: {$ref: '#/components/schemas/Key'}
+                  value: {$ref: '#/components/schemas/Value'}
+                  cells: {type: array, items: {$ref: '#/components/schemas/Cell'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /status:
+    get:
+      operationId: status
+      tags: [query]
+      summary: Shows the lanes, how far each shard has got, and the count of pending dead letters.
+      responses:
+        '200':
+          description: The status.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Status'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /topology:
+    get:
+      operationId: topology
+      tags: [query]
+      summary: Describes the streams, states, functions and steps.
+      responses:
+        '200':
+          description: The topology.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Topology'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /dead-letters:
+    get:
+      operationId: listDeadLetters
+      tags: [query]
+      summary: Lists a page of the pending dead letters.
+      parameters:
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200':
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, cursor]
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/DeadLetter'}}
+                  cursor: {$ref: '#/components/schemas/Cursor'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /dead-letters/{id}:
+    get:
+      operationId: readDeadLetter
+      tags: [query]
+      summary: Shows a pending dead letter with its original bytes.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema: {type: string}
+        - name: offset
+          in: query
+          description: Where in the original bytes to start.
+          schema: {type: integer, minimum: 0, default: 0}
+      responses:
+        '200':
+          description: The dead letter, with data.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeadLetter'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /streams/{stream}:
+    post:
+      operationId: send
+      tags: [ingest]
+      summary: Applies one record for each line that is not blank, and replies after the commit.
+      parameters:
+        - name: stream
+          in: path
+          required: true
+          schema: {type: string}
+        - name: Idempotency-Key
+          in: header
+          description: >-
+            With one, a repeat applies nothing and the same key with another body is 422. Without
+            one, the request is at least once.
+          schema: {type: string}
+      requestBody:
+        content:
+          text/plain:
+            schema: {type: string}
+      responses:
+        '200':
+          description: Every record is counted, a duplicate or a dead letter.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [txid, lane, applied, duplicates, deadLetters]
+                properties:
+                  txid: {type: [integer, 'null'], description: 'Of the last commit, if any.'}
+                  lane: {type: [integer, 'null'], description: 'Of the last commit, if any.'}
+                  applied: {type: integer}
+                  duplicates: {type: integer}
+                  deadLetters: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /dead-letters/replay:
+    post:
+      operationId: replayDeadLetters
+      tags: [ingest]
+      summary: Applies dead letters, each at most once however often it is asked for.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              additionalProperties: false
+              properties:
+                ids: {$ref: '#/components/schemas/Ids'}
+                dryRun: {type: boolean, default: false}
+      responses:
+        '200':
+          description: What became, or would become, of their records.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [applied, duplicates, deadLetters]
+                properties:
+                  applied: {type: integer}
+                  duplicates: {type: integer, description: Includes ids that are not pending.}
+                  deadLetters: {type: integer, description: 'Failed again, and have new ids.'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /dead-letters/discard:
+    post:
+      operationId: discardDeadLetters
+      tags: [ingest]
+      summary: Gives dead letters up for good.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              additionalProperties: false
+              properties:
+                ids: {$ref: '#/components/schemas/Ids'}
+      responses:
+        '200':
+          description: How many of them were pending.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [discarded]
+                properties:
+                  discarded: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    sigv4:
+      type: apiKey
+      in: header
+      name: Authorization
+      description: AWS Signature Version 4 for execute-api. Required on AWS, and not locally.
+
+  parameters:
+    function:
+      name: function
+      in: path
+      required: true
+      schema: {type: string}
+    state:
+      name: state
+      in: path
+      required: true
+      schema: {type: string}
+    cursor:
+      name: cursor
+      in: query
+      description: From the page before.
+      schema: {type: string}
+
+  responses:
+    Tuples:
+      description: The function's results, each as a list of its fields.
+      content:
+        application/json:
+          schema:
+            type: array
+            items: {type: array, items: {$ref: '#/components/schemas/Value'}}
+          example: [[6]]
+    Entries:
+      description: A page of keys with their committed values.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [items, cursor]
+            properties:
+              items:
+                type: array
+                items:
+                  type: object
+                  required: [key, value]
+                  properties:
+                    key: {$ref: '#/components/schemas/Key'}
+                    value: {$ref: '#/components/schemas/Value'}
+              cursor: {$ref: '#/components/schemas/Cursor'}
+    Problem:
+      description: A refusal or a failure, with its cause.
+      headers:
+        Retry-After:
+          description: With 503, the seconds to wait.
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            required: [title, status, detail]
+            properties:
+              title: {type: string}
+              status: {enum: [400, 404, 409, 413, 422, 500, 503]}
+              detail: {type: string}
+
+  schemas:
+    Key:
+      description: The text of a key, or of each of its parts.
+      type: [string, array]
+      items: {type: string}
+    Value:
+      description: Any JSON. Decimals are strings, and null stands for no value.
+    Cursor:
+      description: Null on the last page. A page before it may be empty.
+      type: [string, 'null']
+    Ids:
+      type: array
+      items: {type: string}
+      maxItems: 100
+    Cell:
+      type: object
+      required: [lane, value, txid, prev, prevTxid, epoch, committed]
+      properties:
+        lane: {type: integer}
+        value: {$ref: '#/components/schemas/Value'}
+        txid: {type: integer}
+        prev: {$ref: '#/components/schemas/Value'}
+        prevTxid: {type: integer}
+        epoch: {type: integer}
+        committed: {type: boolean, description: 'If false, readers see prev.'}
+    DeadLetter:
+      type: object
+      required: [id, stream, source, cause, arrived, size, preview]
+      properties:
+        id: {type: string}
+        stream: {type: string}
+        source: {type: string}
+        cause: {type: string}
+        arrived: {type: string, format: date-time}
+        size: {type: integer, description: Bytes of the original.}
+        preview: {type: string, description: 'The start of the original, read as UTF-8.'}
+        data:
+          description: Up to 1 MiB of the original from the offset on. Absent from lists.
+          type: string
+          contentEncoding: base64
+    Status:
+      type: object
+      required: [topology, records, deadLetters, lanes, sources]
+      properties:
+        topology: {type: string}
+        records: {type: integer}
+        deadLetters: {type: integer}
+        lanes:
+          type: array
+          items:
+            type: object
+            required: [lane, txid, epoch, state, records]
+            properties:
+              lane: {type: integer}
+              txid: {type: integer, description: The last one committed.}
+              epoch: {type: integer}
+              state: {enum: [free, held, open, sealed]}
+              records: {type: integer}
+        sources:
+          type: array
+          items:
+            type: object
+            required: [source, shard, sequence, index, arrived, ageSeconds]
+            properties:
+              source: {type: string}
+              shard: {type: string}
+              sequence: {type: string}
+              index: {type: integer, description: The place within an aggregate.}
+              arrived: {type: string, format: date-time}
+              ageSeconds: {type: integer}
+    Topology:
+      type: object
+      required: [name, lanes, streams, states, functions, steps]
+      properties:
+        name: {type: string}
+        lanes: {type: integer}
+        streams: {type: array, items: {type: string}}
+        functions: {type: array, items: {type: string}}
+        states:
+          type: array
+          items:
+            type: object
+            required: [name, kind, aggregator, keyParts]
+            properties:
+              name: {type: string}
+              kind: {type: string}
+              aggregator: {type: string}
+              keyParts: {type: array, items: {type: string}}
+        steps:
+          description: Each step comes after its inputs.
+          type: array
+          items:
+            type: object
+            required: [id, kind, label, inputs]
+            properties:
+              id: {type: integer}
+              kind: {enum: [stream, drpc, state, step]}
+              label: {type: string}
+              inputs: {type: array, items: {type: integer}}

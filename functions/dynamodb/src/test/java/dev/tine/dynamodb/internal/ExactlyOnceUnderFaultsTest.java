@@ -1,0 +1,190 @@
+package dev.tine.dynamodb.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.Topology;
+import dev.tine.dynamodb.internal.FaultyProxy.Fault;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.StoreException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/**
+ * Two shards and a queue feed the real engine, through the real SDK, while a third of the requests
+ * go wrong. A seed fixes the records and the run of faults, though not which thread meets which.
+ * {@code -Dtine.faultSeeds=N} runs more seeds.
+ */
+@Timeout(600)
+class ExactlyOnceUnderFaultsTest {
+  private static final int RECORDS_PER_SOURCE = 30;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @AutoClose static final DynamoDbServer SERVER = new DynamoDbServer();
+
+  @AutoClose("shutdownNow")
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  static LongStream seeds() {
+    return LongStream.range(0, Integer.getInteger("tine.faultSeeds", 2));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void everyRecordCountsOnceAndNoReaderSeesPartOfABatch(long seed) throws IOException {
+    Random random = new Random(seed);
+    Tables tables = SERVER.newTables();
+    try (FaultyProxy proxy = new FaultyProxy(SERVER.endpoint());
+        DynamoDbClient client = DynamoDbServer.clientOfTwoAttempts(proxy.endpoint())) {
+      Store store = new DynamoDbStore(client, tables.state(), tables.receipts());
+      proxy.plan = faults(new Random(random.nextLong()));
+      Map<String, Long> expected = new TreeMap<>();
+      List<CompletableFuture<Void>> sources = new ArrayList<>();
+      for (String source : List.of("shard-1", "shard-2", "queue")) {
+        List<Message> messages = messages(source, random, expected);
+        Random cuts = new Random(random.nextLong());
+        sources.add(CompletableFuture.runAsync(() -> deliver(messages, store, cuts), threads));
+      }
+      CompletableFuture<Void> all =
+          CompletableFuture.allOf(sources.toArray(CompletableFuture[]::new));
+      Queries queries = new Queries(plan(), store, Host.system());
+
+      while (!all.isDone()) {
+        unlessUnavailable(() -> queries.keys("counts", List.of("left", "right")))
+            .ifPresent(pair -> assertThat(pair.get("left")).isEqualTo(pair.get("right")));
+        proxy.deliverLateRequests();
+        Host.system().sleep(50);
+      }
+      all.join();
+      proxy.deliverLateRequests();
+
+      assertThat(export(queries)).isEqualTo(expected);
+      assertThat(proxy.caused).containsExactlyInAnyOrder(Fault.values());
+    }
+  }
+
+  private static Plan plan() {
+    Topology topology = new Topology("faults");
+    topology
+        .newStream("sentences", Decoders.text())
+        .parallelismHint(2)
+        .each(sentence -> List.of(sentence.split(" ")))
+        .groupBy(word -> word)
+        .persistentAggregate("counts", Aggregators.count());
+    return Plan.of(topology);
+  }
+
+  private static FaultyProxy.Plan faults(Random random) {
+    return (action, request) -> {
+      if (request.has("Limit") && random.nextInt(8) > 0) {
+        return Fault.SHORT_PAGE;
+      }
+      int draw = random.nextInt(3 * Fault.values().length);
+      return draw < Fault.values().length ? Fault.values()[draw] : Fault.NONE;
+    };
+  }
+
+  /** Every record has both "left" and "right", so whole batches leave the two equal. */
+  private static List<Message> messages(String source, Random random, Map<String, Long> counts) {
+    List<Message> messages = new ArrayList<>();
+    for (int i = 1; i <= RECORDS_PER_SOURCE; i++) {
+      List<String> words = List.of("left", "w" + random.nextInt(12), "right");
+      words.forEach(word -> counts.merge(word, 1L, Long::sum));
+      Bytes data = Bytes.of(String.join(" ", words));
+      messages.add(
+          source.equals("queue")
+              ? new Message(new Origin(Origin.Kind.MESSAGE, source, "m" + i), "", 0, i, data)
+              : new Message(new Origin(Origin.Kind.SHARD, "stream", source), "" + i, 0, i, data));
+    }
+    return messages;
+  }
+
+  /** As a source does: until acknowledged, cut anew each time, and often overlapping. */
+  private static void deliver(List<Message> messages, Store store, Random cuts) {
+    Host host = new HastyHost(Host.system());
+    Ingestor ingestor = new Ingestor(plan(), store, host, FailureLimit.DEFAULT);
+    int acknowledged = 0;
+    while (acknowledged < messages.size() && !Thread.currentThread().isInterrupted()) {
+      int from = Math.max(0, acknowledged - cuts.nextInt(3));
+      int to = Math.min(messages.size(), acknowledged + 1 + cuts.nextInt(8));
+      int done =
+          ingestor.ingest("sentences", messages.subList(from, to), host.now() + 120_000).done();
+      acknowledged = Math.max(acknowledged, from + done);
+    }
+  }
+
+  /** A fast clock: abandoned leases end soon, and now and then a live writer's is taken too. */
+  private record HastyHost(Host real) implements Host {
+    private static final int SPEED = 5;
+
+    @Override
+    public long now() {
+      return real.now() * SPEED;
+    }
+
+    @Override
+    public void sleep(long millis) {
+      real.sleep(1 + millis / SPEED);
+    }
+
+    @Override
+    public long random() {
+      return real.random();
+    }
+  }
+
+  private static Map<String, Long> export(Queries queries) throws IOException {
+    Map<String, Long> counts = new TreeMap<>();
+    Optional<String> next = Optional.of("");
+    while (next.isPresent()) {
+      String cursor = next.get();
+      Optional<JsonNode> page = unlessUnavailable(() -> queries.export("counts", cursor));
+      if (page.isPresent()) {
+        for (JsonNode item : page.get().get("items")) {
+          counts.merge(item.get("key").asText(), item.get("value").asLong(), Long::sum);
+        }
+        next = Optional.ofNullable(page.get().get("cursor").textValue());
+      }
+    }
+    return counts;
+  }
+
+  private static Optional<JsonNode> unlessUnavailable(Supplier<String> query) throws IOException {
+    try {
+      return Optional.of(JSON.readTree(query.get()));
+    } catch (StoreException e) {
+      return Optional.empty();
+    } catch (TineException e) {
+      assertThat(e.kind()).as(e.getMessage()).isEqualTo(TineException.Kind.UNAVAILABLE);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.tine.ingest.internal;
+
+import dev.tine.lambda.internal.JsonCursor;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that matter of one element of an event's {@code Records}, in whatever order. */
+final class SourceRecord {
+  @Nullable String eventSource;
+  @Nullable String arn;
+  @Nullable String eventId;
+  @Nullable String sequenceNumber;
+  byte @Nullable [] data;
+  @Nullable Long arrived;
+  @Nullable String messageId;
+  @Nullable String body;
+  @Nullable String sentTimestamp;
+
+  /** Reads the object that the cursor stands on. */
+  static SourceRecord read(JsonCursor in) {
+    SourceRecord record = new SourceRecord();
+    in.fields(field -> record.take(field, in));
+    return record;
+  }
+
+  private void take(String field, JsonCursor in) {
+    switch (field) {
+      case "eventSource" -> eventSource = in.text();
+      case "eventSourceARN" -> arn = in.text();
+      case "eventID" -> eventId = in.text();
+      case "kinesis" -> in.fields(name -> takeKinesis(name, in));
+      case "messageId" -> messageId = in.text();
+      case "body" -> body = in.text();
+      case "attributes" ->
+          in.fields(
+              name -> sentTimestamp = name.equals("SentTimestamp") ? in.text() : sentTimestamp);
+      default -> {}
+    }
+  }
+
+  private void takeKinesis(String field, JsonCursor in) {
+    switch (field) {
+      case "sequenceNumber" -> sequenceNumber = in.text();
+      case "data" -> data = in.base64();
+      case "approximateArrivalTimestamp" -> arrived = Math.round(in.number() * 1000);
+      default -> {}
+    }
+  }
+}

@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tine</groupId>
+    <artifactId>tine-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tine-query</artifactId>
+  <name>Tine query</name>
+  <description>The Lambda handler that serves DRPC and reads of state.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-lambda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

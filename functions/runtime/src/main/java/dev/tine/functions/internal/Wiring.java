@@ -1,0 +1,73 @@
+package dev.tine.functions.internal;
+
+import dev.tine.TopologyProvider;
+import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.ingest.internal.BatchLog;
+import dev.tine.internal.Host;
+import dev.tine.internal.deploy.Variables;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Store;
+import dev.tine.lambda.internal.Settings;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.util.Objects;
+import org.eclipse.microprofile.config.ConfigProvider;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/**
+ * Makes what the handlers are built from. Each part is made when the first event needs it: never
+ * while a native image is built, and where a failure is reported to Lambda with its cause.
+ */
+@Singleton
+public final class Wiring {
+  @Produces
+  @Singleton
+  Settings settings() {
+    return variable -> ConfigProvider.getConfig().getOptionalValue(variable, String.class);
+  }
+
+  @Produces
+  @Singleton
+  Host host() {
+    return Host.system();
+  }
+
+  @Produces
+  @Singleton
+  Plan plan(Provider<TopologyProvider> app) {
+    try {
+      return Plan.of(app.get().topology());
+    } catch (Error e) {
+      // Such as a static initializer that threw. Quarkus's poll loop reports exceptions only.
+      throw new IllegalStateException(
+          "The topology cannot be built: " + Objects.requireNonNullElse(e.getCause(), e), e);
+    }
+  }
+
+  @Produces
+  @Singleton
+  BatchLog batchLog(Host host) {
+    return new BatchLog(System.out, host);
+  }
+
+  @Produces
+  @Singleton
+  Store store(DynamoDbClient client, Settings settings, BatchLog log) {
+    return new DynamoDbStore(
+        client,
+        new DynamoDbStore.Options(
+            settings.require(Variables.STATE_TABLE),
+            settings.require(Variables.RECEIPTS_TABLE),
+            DynamoDbStore.Options.PATIENCE,
+            log::addReadUnits,
+            log::addWriteUnits));
+  }
+
+  @Produces
+  @Singleton
+  Queries queries(Plan plan, Store store, Host host) {
+    return new Queries(plan, store, host);
+  }
+}

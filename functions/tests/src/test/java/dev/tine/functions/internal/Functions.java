@@ -1,0 +1,106 @@
+package dev.tine.functions.internal;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.emulators.internal.Emulator;
+import dev.tine.ingest.internal.BatchLog;
+import dev.tine.ingest.internal.IngestHandler;
+import dev.tine.internal.Host;
+import dev.tine.internal.deploy.Variables;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Store;
+import dev.tine.lambda.internal.Handler;
+import dev.tine.query.internal.QueryHandler;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
+
+/** The shop's two handlers without Quarkus, for tests that need a store or a clock of their own. */
+final class Functions {
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+  private final Handler ingest;
+  private final Handler query;
+  final BatchLog log;
+  Duration remaining = Duration.ofMinutes(15);
+
+  Functions(Store store) {
+    this(store, Host.system(), Map.of());
+  }
+
+  Functions(Store store, Host host, Map<String, String> variables) {
+    Map<String, String> settings = new HashMap<>(variables);
+    settings.put(Variables.SOURCES, Shop.SOURCES);
+    Plan plan = Plan.of(new Shop().topology());
+    log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
+    ingest =
+        new IngestHandler(plan, store, host, name -> Optional.ofNullable(settings.get(name)), log);
+    query = new QueryHandler(new Queries(plan, store, host));
+  }
+
+  JsonNode ingest(Object event) {
+    return invoke(ingest, event, remaining);
+  }
+
+  JsonNode query(Object event) {
+    return invoke(query, event, remaining);
+  }
+
+  /** The sum of the counts of some words. */
+  long total(String words) {
+    return Events.body(200, query(Events.Gateway.HTTP_API.post("/drpc/words", words)))
+        .at("/0/0")
+        .asLong();
+  }
+
+  List<JsonNode> logLines() {
+    return printed.toString(UTF_8).lines().map(Events::parse).toList();
+  }
+
+  static JsonNode invoke(Handler handler, Object event, Duration remaining) {
+    Map<String, Object> answers =
+        Map.of(
+            "getRemainingTimeInMillis", (int) remaining.toMillis(),
+            "getAwsRequestId", "request-1",
+            "getFunctionName", "shop-ingest");
+    Object context =
+        Proxy.newProxyInstance(
+            Context.class.getClassLoader(),
+            new Class<?>[] {Context.class},
+            (self, method, arguments) -> answers.get(method.getName()));
+    ByteArrayOutputStream response = new ByteArrayOutputStream();
+    try {
+      handler.handleRequest(
+          new ByteArrayInputStream(event.toString().getBytes(UTF_8)), response, (Context) context);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Events.parse(response.toString(UTF_8));
+  }
+
+  static DynamoDbClientBuilder clientOf(Emulator dynamoDb) {
+    AwsBasicCredentials dummy = AwsBasicCredentials.create("test", "test");
+    return DynamoDbClient.builder()
+        .httpClientBuilder(UrlConnectionHttpClient.builder())
+        .credentialsProvider(StaticCredentialsProvider.create(dummy))
+        .region(Region.US_EAST_1)
+        .endpointOverride(dynamoDb.endpoint());
+  }
+}

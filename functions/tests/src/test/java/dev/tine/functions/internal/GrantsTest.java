@@ -1,0 +1,113 @@
+package dev.tine.functions.internal;
+
+import static dev.tine.functions.internal.Events.Gateway.HTTP_API;
+import static dev.tine.functions.internal.Events.body;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.emulators.internal.Emulator;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.TableActions;
+import dev.tine.internal.store.Table;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
+
+/** Compares the calls that the SDK is really asked to make with those that IAM allows. */
+class GrantsTest {
+  private final Set<String> calls = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger puts = new AtomicInteger();
+
+  private final class Recorder implements ExecutionInterceptor {
+    @Override
+    public void beforeExecution(Context.BeforeExecution call, ExecutionAttributes attributes) {
+      Set<String> tables =
+          call.request() instanceof BatchGetItemRequest batch
+              ? batch.requestItems().keySet()
+              : Set.of(call.request().getValueForField("TableName", String.class).orElseThrow());
+      String action = attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
+      tables.forEach(table -> calls.add(action + " on " + table));
+      // One write in the middle of the large batch fails, so that recovery's calls are seen too.
+      if (action.equals("PutItem") && puts.incrementAndGet() == 100) {
+        throw SdkClientException.create("Connection reset.");
+      }
+    }
+  }
+
+  @Test
+  void eachFunctionIsGrantedTheCallsThatItMakesAndNoOthers() {
+    try (Emulator dynamoDb = Emulator.dynamoDb();
+        DynamoDbClient client =
+            Functions.clientOf(dynamoDb)
+                .overrideConfiguration(config -> config.addExecutionInterceptor(new Recorder()))
+                .build()) {
+      Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
+      Functions functions =
+          new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));
+
+      List.of("kinesis", "sqs", "sqs-fifo").forEach(name -> functions.ingest(Events.text(name)));
+      // So many keys that their intent takes items of its own.
+      String text = "!throw\n!throw\n" + Events.words(UUID.randomUUID().toString(), 400);
+      body(200, functions.ingest(HTTP_API.post("/streams/sentences", text, "key")));
+      Set<String> byIngest = takeCalls();
+
+      List<String> ids = readEverything(functions);
+      assertThat(takeCalls()).isEqualTo(granted(Role.QUERY, tables));
+
+      body(200, functions.ingest(HTTP_API.post("/dead-letters/replay", selection(ids.get(0)))));
+      body(200, functions.ingest(HTTP_API.post("/dead-letters/discard", selection(ids.get(1)))));
+      byIngest.addAll(takeCalls());
+      assertThat(byIngest).isEqualTo(granted(Role.INGEST, tables));
+    }
+  }
+
+  /** Returns the ids of the dead letters. */
+  private static List<String> readEverything(Functions functions) {
+    List<String> ids =
+        body(200, functions.query(HTTP_API.get("/dead-letters"))).findValuesAsText("id");
+    for (String target :
+        List.of(
+            "/drpc/words/sqs",
+            "/state/counts?key=sqs",
+            "/state/counts/cells?key=sqs",
+            "/state/counts/export",
+            "/state/spent/range?prefix=acme",
+            "/status",
+            "/topology",
+            "/dead-letters/" + ids.get(0))) {
+      body(200, functions.query(HTTP_API.get(target)));
+    }
+    return ids;
+  }
+
+  private static String selection(String id) {
+    return "{\"ids\":[\"" + id + "\"]}";
+  }
+
+  private Set<String> takeCalls() {
+    Set<String> taken = new TreeSet<>(calls);
+    calls.clear();
+    return taken;
+  }
+
+  private static Set<String> granted(Role role, Tables tables) {
+    Set<String> granted = new TreeSet<>();
+    for (Table table : Table.values()) {
+      TableActions.granted(role, table)
+          .forEach(action -> granted.add(action + " on " + tables.name(table)));
+    }
+    return granted;
+  }
+}

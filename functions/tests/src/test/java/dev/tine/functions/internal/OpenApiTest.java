@@ -1,0 +1,150 @@
+package dev.tine.functions.internal;
+
+import static dev.tine.functions.internal.Events.Gateway.HTTP_API;
+import static dev.tine.functions.internal.Events.body;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Route;
+import dev.tine.internal.store.MemoryStore;
+import dev.tine.lambda.internal.Parameters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Holds docs/openapi.yaml and docs/http.md to what the handlers do. */
+class OpenApiTest {
+  private static final Path DOCS = Path.of("../../docs");
+
+  private final Functions functions = new Functions(new MemoryStore());
+  private JsonNode document;
+  private String deadLetter;
+
+  @BeforeEach
+  void fillEveryList() throws IOException {
+    document = new YAMLMapper().readTree(DOCS.resolve("openapi.yaml").toFile());
+    // Clients should allow for new fields, but here one that is not documented must fail.
+    withDescendants(document)
+        .filter(node -> node.has("properties"))
+        .toList()
+        .forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
+    functions.ingest(Events.kinesis("shardId-000000000001", 1, List.of("a b", "!throw")));
+    functions.ingest(
+        HTTP_API.post("/streams/sales", "{\"customer\":\"c\",\"item\":\"i\",\"price\":1}"));
+    deadLetter = body(200, functions.query(HTTP_API.get("/dead-letters"))).findPath("id").asText();
+  }
+
+  @Test
+  void itDescribesNoRouteThatIsNotServed() {
+    assertThat(document.findValues("operationId")).hasSameSizeAs(Route.values());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRouteIsDescribedWithItsFunctionAndItsParameters(Route route) throws IOException {
+    assertThat(operation(route).at("/tags/0").asText()).isEqualTo(route.role().handler());
+    assertThat(parameters(route, "query")).isEqualTo(Parameters.takenBy(route));
+    assertThat(parameters(route, "path"))
+        .isEqualTo(List.copyOf(route.match(route.method(), route.path()).orElseThrow().keySet()));
+    assertThat(Files.readString(DOCS.resolve("http.md")))
+        .contains(route.method() + " " + path(route));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRoutesReplyFitsItsSchema(Route route) {
+    assertFits(operation(route).at("/responses/200"), 200, invoke(route, request(route)));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRoutesRefusalFitsItsSchema(Route route) {
+    JsonNode response = invoke(route, request(route).put("rawQueryString", "unknown=1"));
+
+    assertFits(operation(route).at("/responses/default"), 400, response);
+  }
+
+  @Test
+  void itStatesEveryStatusAndTheLimitOnIds() {
+    assertThat(document.at("/components/responses/Problem").findPath("enum"))
+        .extracting(JsonNode::asInt)
+        .isEqualTo(Arrays.stream(TineException.Kind.values()).map(kind -> kind.status()).toList());
+    assertThat(document.at("/components/schemas/Ids/maxItems").asInt())
+        .isEqualTo(Limits.DEAD_LETTERS_PER_REQUEST);
+  }
+
+  private ObjectNode request(Route route) {
+    String ids = "{\"ids\":[\"" + deadLetter + "\"]";
+    return switch (route) {
+      case DRPC_WITH_ARGS -> HTTP_API.get("/drpc/words/a");
+      case DRPC_WITHOUT_ARGS -> HTTP_API.get("/drpc/words");
+      case DRPC_WITH_BODY -> HTTP_API.post("/drpc/echo", "a");
+      case STATE_KEYS -> HTTP_API.get("/state/counts?key=a&key=z");
+      case STATE_RANGE -> HTTP_API.get("/state/spent/range?prefix=c");
+      case STATE_CELLS -> HTTP_API.get("/state/counts/cells?key=a");
+      case STATE_EXPORT -> HTTP_API.get("/state/counts/export");
+      case STATUS, TOPOLOGY, DEAD_LETTERS -> HTTP_API.get(route.path());
+      case DEAD_LETTER -> HTTP_API.get("/dead-letters/" + deadLetter);
+      case SEND -> HTTP_API.post("/streams/sentences", "a", "key");
+      case REPLAY -> HTTP_API.post(route.path(), ids + ",\"dryRun\":false}");
+      case DISCARD -> HTTP_API.post(route.path(), ids + "}");
+    };
+  }
+
+  private JsonNode invoke(Route route, JsonNode request) {
+    return route.role() == Role.QUERY ? functions.query(request) : functions.ingest(request);
+  }
+
+  private void assertFits(JsonNode described, int status, JsonNode response) {
+    String type = response.at("/headers/Content-Type").asText();
+    ObjectNode schema = resolved(described).get("content").get(type).get("schema").deepCopy();
+    schema.set("$defs", document.at("/components/schemas"));
+
+    assertThat(
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                .getSchema(schema.toString().replace("#/components/schemas/", "#/$defs/"))
+                .validate(body(status, response)))
+        .isEmpty();
+  }
+
+  private List<String> parameters(Route route, String place) {
+    return operation(route)
+        .path("parameters")
+        .valueStream()
+        .map(this::resolved)
+        .filter(parameter -> parameter.get("in").asText().equals(place))
+        .map(parameter -> parameter.get("name").asText())
+        .toList();
+  }
+
+  private JsonNode operation(Route route) {
+    return document.get("paths").path(path(route)).path(route.method().toLowerCase(Locale.ROOT));
+  }
+
+  private static String path(Route route) {
+    return route.path().replace("+}", "}");
+  }
+
+  private JsonNode resolved(JsonNode node) {
+    return node.has("$ref") ? document.at(node.get("$ref").asText().substring(1)) : node;
+  }
+
+  private static Stream<JsonNode> withDescendants(JsonNode node) {
+    return Stream.concat(Stream.of(node), node.valueStream().flatMap(OpenApiTest::withDescendants));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tine.functions.internal;
+
+import static dev.tine.functions.internal.Events.body;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.emulators.internal.Emulator;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.functions.internal.Events.Gateway;
+import dev.tine.internal.Limits;
+import dev.tine.internal.store.MemoryStore;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/** The largest input that Lambda delivers, in a JVM of its own. */
+@Tag("small-heap")
+class SmallHeapTest {
+  private static final int LAMBDA_EVENT_BYTES = 6 << 20;
+
+  @BeforeAll
+  static void theHeapIsSmall() {
+    assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256L << 20);
+  }
+
+  @Test
+  void tenThousandRecordsWithTwentyThousandKeysCommitToDynamoDb() {
+    List<String> texts =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> "left%05d right%05d ".formatted(i, i).repeat(3).strip())
+            .toList();
+    String event = Events.kinesis("shardId-000000000001", 1, texts).toString();
+    assertThat(event.length()).isBetween(6_000_000, LAMBDA_EVENT_BYTES);
+
+    try (Emulator dynamoDb = Emulator.dynamoDb();
+        DynamoDbClient client = Functions.clientOf(dynamoDb).build()) {
+      Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
+      Functions functions =
+          new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));
+
+      assertThat(functions.ingest(event).get("batchItemFailures")).isEmpty();
+
+      assertThat(functions.logLines().get(0).get("Records").asInt()).isEqualTo(10_000);
+      assertThat(functions.total("left00000 right05000 right09999")).isEqualTo(9);
+    }
+  }
+
+  @Test
+  void aBodyAtBothOfItsLimitsCommits() {
+    int width = Limits.BODY_BYTES / Limits.RECORDS_PER_REQUEST;
+    String word = "w".repeat(width - 1);
+    String lines = (word + "\n").repeat(Limits.RECORDS_PER_REQUEST);
+    String full = lines + " ".repeat(Limits.BODY_BYTES - lines.length());
+    Functions functions = new Functions(new MemoryStore());
+
+    body(200, functions.ingest(Gateway.REST_API.post("/streams/sentences", full, "key")));
+
+    assertThat(functions.total(word)).isEqualTo(Limits.RECORDS_PER_REQUEST);
+  }
+
+  @Test
+  void aRequestPastALimitIsRefusedBeforeTheStoreIsAsked() {
+    Functions functions = new Functions(new FailingStore(0).store());
+    String tooLong = "a".repeat(Limits.BODY_BYTES + 1);
+    String tooManyLines = "a\n".repeat(Limits.BODY_BYTES / 2);
+    String tooManyKeys = "key=a&".repeat(Limits.KEYS_PER_QUERY + 1);
+
+    body(413, functions.ingest(Gateway.REST_API.post("/streams/sentences", tooLong)));
+    body(413, functions.ingest(Gateway.REST_API.post("/streams/sentences", tooManyLines)));
+    body(413, functions.query(Gateway.REST_API.post("/drpc/words", tooLong)));
+    body(413, functions.query(Gateway.HTTP_API.get("/state/counts?" + tooManyKeys)));
+  }
+
+  @Test
+  void aLinePastTheSizeOfARecordIsADeadLetter() {
+    Functions functions = new Functions(new MemoryStore());
+    String text = "a ".repeat(Limits.RECORD_BYTES) + "\nb";
+
+    assertThat(
+            body(200, functions.ingest(Gateway.HTTP_API.post("/streams/sentences", text)))
+                .toString())
+        .endsWith("\"applied\":1,\"duplicates\":0,\"deadLetters\":1}");
+  }
+}
