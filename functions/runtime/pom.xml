@@ -34,6 +34,13 @@
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-amazon-lambda</artifactId>
     </dependency>
+    <!-- MicroProfile Config is annotated with it, and javac warns of an annotation it cannot find. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.annotation.versioning</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -103,12 +103,12 @@ class ExactlyOnceUnderFaultsTest {
   }
 
   private static FaultyProxy.Plan faults(Random random) {
+    List<Fault> faults = List.of(Fault.values());
     return (action, request) -> {
       if (request.has("Limit") && random.nextInt(8) > 0) {
         return Fault.SHORT_PAGE;
       }
-      int draw = random.nextInt(3 * Fault.values().length);
-      return draw < Fault.values().length ? Fault.values()[draw] : Fault.NONE;
+      return random.nextInt(3) == 0 ? faults.get(random.nextInt(faults.size())) : Fault.NONE;
     };
   }
 

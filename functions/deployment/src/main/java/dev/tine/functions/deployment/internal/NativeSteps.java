@@ -3,35 +3,41 @@ package dev.tine.functions.deployment.internal;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.BuildSteps;
-import io.quarkus.deployment.annotations.Produce;
 import io.quarkus.deployment.builditem.ApplicationArchivesBuildItem;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
-import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.NativeImageEnableAllCharsetsBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.NativeImageResourceBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ReflectiveClassBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.RuntimeInitializedClassBuildItem;
 import io.quarkus.deployment.pkg.NativeConfig;
-import io.quarkus.deployment.pkg.steps.NativeBuild;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Makes an app behave in a native image as it does on the JVM, with no set-up of its own. */
-@BuildSteps(onlyIf = NativeBuild.class)
+@BuildSteps(onlyIf = NativeSteps.Enabled.class)
 public final class NativeSteps {
-  @BuildStep
-  @Produce(FeatureBuildItem.class)
-  void requireToolchain(NativeConfig config) {
-    List<Path> homes =
-        Stream.concat(config.graalvmHome().stream(), Stream.of(config.javaHome().toString()))
-            .map(Path::of)
-            .toList();
-    new Toolchain(homes, Objects.requireNonNullElse(System.getenv("PATH"), "")).require();
+  /**
+   * Whether this build makes a native image. It is asked before any step runs, which is the only
+   * time to name a missing toolchain: Quarkus's own first step would blame Docker alone.
+   */
+  public record Enabled(NativeConfig config) implements BooleanSupplier {
+    @Override
+    public boolean getAsBoolean() {
+      if (config.enabled()) {
+        List<Path> homes =
+            Stream.concat(config.graalvmHome().stream(), Stream.of(config.javaHome().toString()))
+                .map(Path::of)
+                .toList();
+        new Toolchain(homes, Objects.requireNonNullElse(System.getenv("PATH"), "")).require();
+      }
+      return config.enabled();
+    }
   }
 
   @BuildStep

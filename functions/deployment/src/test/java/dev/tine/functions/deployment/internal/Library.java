@@ -13,7 +13,7 @@ import java.util.Map;
 final class Library {
   private Library() {}
 
-  record Order(Map<String, ArrayDeque<? extends Line>> lines, Tag[] tags, Payment payment) {}
+  record Order(Map<String, ArrayDeque<? extends Line>> lines, List<Tag[]> tags, Payment payment) {}
 
   record Line(Unit unit) {}
 
