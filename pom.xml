@@ -28,8 +28,10 @@
     <module>functions/app</module>
     <module>functions/tests</module>
     <module>examples/wordcount</module>
+    <module>examples/metering</module>
     <module>infra/emulators</module>
     <module>infra/aws</module>
+    <module>tests/storm</module>
   </modules>
 
   <properties>

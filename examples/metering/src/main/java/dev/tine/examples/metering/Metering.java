@@ -1,0 +1,94 @@
+package dev.tine.examples.metering;
+
+import static dev.tine.Aggregators.count;
+import static dev.tine.Aggregators.decimalSum;
+
+import dev.tine.Decoders;
+import dev.tine.State;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.TopologyProvider;
+import dev.tine.Windowed;
+import dev.tine.Windows;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/**
+ * Exact usage per customer, meter and UTC month. Each question has a state whose keys start with
+ * what the question names, so that one range read answers it. A window is a key's second part.
+ */
+public final class Metering implements TopologyProvider {
+  private static final Windows MONTHS = Windows.months(ZoneOffset.UTC);
+
+  /** Longer than a year, so that a year's events can be sent again. */
+  private static final Duration ID_HORIZON = Duration.ofDays(400);
+
+  record CustomerMeter(String customer, String meter) {}
+
+  record MeterCustomer(String meter, String customer) {}
+
+  record Seat(String customer, String user) {}
+
+  record Day(String customer, LocalDate day, String meter) {}
+
+  @Override
+  public Topology topology() {
+    Topology topology = new Topology("metering");
+    Stream<Usage> usage =
+        topology.newStream("usage", Decoders.json(Usage.class)).dedupeBy(Usage::id, ID_HORIZON);
+
+    State<Windowed<CustomerMeter>, BigDecimal> totals =
+        usage
+            .groupBy(u -> new CustomerMeter(u.customer(), u.meter()), CustomerMeter.class)
+            .window(MONTHS, Usage::time)
+            .persistentAggregate("totals", decimalSum(Usage::quantity));
+    topology
+        .newDrpcStream("invoice")
+        .map(Args::customer)
+        .stateQuery(totals, (state, args) -> state.range(args.name(), args.month()))
+        .map(line -> List.of(line.key().key().meter(), line.value()));
+
+    // A key for each user, where distinctCount would keep one set that can fill up.
+    State<Windowed<Seat>, Long> seats =
+        usage
+            .groupBy(u -> new Seat(u.customer(), u.user()), Seat.class)
+            .window(MONTHS, Usage::time)
+            .persistentAggregate("seats", count());
+    topology
+        .newDrpcStream("seats")
+        .map(Args::customer)
+        .stateQuery(seats, (state, args) -> state.range(args.name(), args.month()))
+        .aggregate(count());
+
+    State<Windowed<MeterCustomer>, BigDecimal> ranking =
+        usage
+            .groupBy(u -> new MeterCustomer(u.meter(), u.customer()), MeterCustomer.class)
+            .window(MONTHS, Usage::time)
+            .persistentAggregate("ranking", decimalSum(Usage::quantity));
+    topology
+        .newDrpcStream("top")
+        .map(Args::top)
+        .stateQuery(
+            ranking,
+            (state, top) ->
+                state.top(
+                    top.count(), BigDecimal::compareTo, top.meter().name(), top.meter().month()))
+        .map(line -> List.of(line.key().key().customer(), line.value()));
+
+    State<Windowed<Day>, BigDecimal> days =
+        usage
+            .groupBy(u -> new Day(u.customer(), u.day(), u.meter()), Day.class)
+            .window(MONTHS, Usage::time)
+            .persistentAggregate("days", decimalSum(Usage::quantity));
+    topology
+        .newDrpcStream("daily")
+        .map(Args::customer)
+        .stateQuery(days, (state, args) -> state.range(args.name(), args.month()))
+        .map(line -> List.of(line.key().key().day(), line.key().key().meter(), line.value()));
+
+    return topology;
+  }
+}

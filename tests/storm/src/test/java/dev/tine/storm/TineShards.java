@@ -1,0 +1,56 @@
+package dev.tine.storm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Topology;
+import dev.tine.internal.Host;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Tine's engine on a memory store, with a shard for each stream whose batches the test cuts. */
+final class TineShards {
+  final Store store = new MemoryStore();
+  final Queries queries;
+
+  private final Plan plan;
+  private final List<String> records = new ArrayList<>();
+
+  TineShards(Topology topology) {
+    plan = Plan.of(topology);
+    queries = new Queries(plan, store, Host.system());
+  }
+
+  /** Appends records, whose sequence numbers go on from 0. */
+  void append(List<String> more) {
+    records.addAll(more);
+  }
+
+  /** Appends records and delivers them as one batch. */
+  void send(String stream, List<String> batch) {
+    append(batch);
+    deliver(stream, store, records.size() - batch.size(), records.size());
+  }
+
+  /** Hands a range of the records to a new process, which reaches the store through {@code via}. */
+  void deliver(String stream, Store via, int from, int to) {
+    Origin shard = new Origin(Origin.Kind.SHARD, stream, "shard");
+    List<Message> batch =
+        IntStream.range(from, to)
+            .mapToObj(i -> new Message(shard, Integer.toString(i), 0, 0, Bytes.of(records.get(i))))
+            .toList();
+    Outcome outcome =
+        new Ingestor(plan, via, Host.system(), plan.failureLimit())
+            .ingest(stream, batch, System.currentTimeMillis() + 600_000);
+    assertThat(outcome.applied()).as("records applied in %s", outcome).isEqualTo(batch.size());
+  }
+}
