@@ -36,6 +36,7 @@ public final class GatewayEvent {
   private @Nullable String rawQuery;
   private @Nullable String body;
   private boolean base64;
+  private boolean fromLoadBalancer;
   private long received;
 
   /** Takes a field of the event's outermost object, if it is one that a gateway sends. */
@@ -60,6 +61,7 @@ public final class GatewayEvent {
 
   private void readContext(String field, JsonCursor in) {
     switch (field) {
+      case "elb" -> fromLoadBalancer = true;
       case "stage" -> stage = in.text();
       case "domainName" -> domain = in.text();
       case "timeEpoch", "requestTimeEpoch" -> received = (long) in.number();
@@ -68,9 +70,12 @@ public final class GatewayEvent {
     }
   }
 
-  /** Whether the fields that it has taken make an HTTP request. */
+  /**
+   * Whether the fields that it has taken make a gateway's request. A load balancer's looks like
+   * one, but its query is still encoded, and would be misread.
+   */
   public boolean isRequest() {
-    return method != null && path != null;
+    return method != null && path != null && !fromLoadBalancer;
   }
 
   /**

@@ -128,6 +128,15 @@ class GatewayEventTest {
   }
 
   @Test
+  void aLoadBalancersEventIsNotTakenForAGateways() {
+    Map<String, Object> event = rest("GET", "/status");
+    assertThat(read(event).isRequest()).isTrue();
+
+    event.put("requestContext", Map.of("elb", Map.of("targetGroupArn", "arn:x")));
+    assertThat(read(event).isRequest()).isFalse();
+  }
+
+  @Test
   void theParametersOfAPresignedUrlAreLetThrough() {
     assertThat(parse(httpApi("GET", "/status", "X-Amz-Signature=ab")).route())
         .isEqualTo(Route.STATUS);
