@@ -1,0 +1,102 @@
+package dev.tine.internal.ingest;
+
+import static dev.tine.rig.Rig.queued;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.State;
+import dev.tine.internal.store.Receipt;
+import dev.tine.rig.Rig;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class EventIdsTest {
+  record Event(String id, long amount) {}
+
+  private final Rig rig =
+      new Rig(
+          topology ->
+              topology
+                  .newStream(Rig.STREAM, Decoders.json(Event.class))
+                  .dedupeBy(Event::id, Duration.ofDays(35))
+                  .map(EventIdsTest::amountIfNotZero)
+                  .persistentAggregate("total", Aggregators.sum()));
+
+  @Test
+  void anEventCountsOnceByWhicheverRouteItComes() {
+    rig.send(event("a", 5), event("a", 5));
+    rig.ingest(
+        queued("first", event("a", 5)), queued("redriven", "{ \"amount\":5, \"id\":\"a\" }"));
+    rig.ingest(Rig.request("key", List.of(event("a", 5), event("b", 1))));
+
+    assertThat(total()).isEqualTo("6");
+    assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @Test
+  void aDroppedRepeatStillAdvancesItsShard() {
+    rig.ingest(queued("m", event("a", 5)));
+
+    assertThat(rig.ingest(Rig.record("s", 42, event("a", 5))).duplicates()).isEqualTo(1);
+    assertThat(Rig.json(rig.queries.status()).at("/sources/0/sequence").asText()).isEqualTo("42");
+  }
+
+  @Test
+  void theSameIdWithOtherContentIsADeadLetterThatNeverBlocksTheSource() {
+    rig.send(event("a", 5), event("a", 6));
+    rig.send(Collections.nCopies(20, event("a", 7)).toArray(String[]::new));
+
+    assertThat(total()).isEqualTo("5");
+    assertThat(rig.deadLetters())
+        .hasSize(21)
+        .allMatch(letter -> letter.get("cause").asText().contains("other content"));
+  }
+
+  @Test
+  void aDeadLetterUsesUpNoEventId() {
+    rig.send(event("a", 0), event("a", 0), event("a", 3), event("b", 0));
+    rig.send(event("b", 4));
+
+    assertThat(total()).isEqualTo("7");
+    assertThat(rig.deadLetters()).hasSize(3);
+  }
+
+  @Test
+  void aMissingOrOverlongIdIsADeadLetter() {
+    rig.send(event(" ", 1), event("x".repeat(1_000), 1), event("fine", 1));
+
+    assertThat(total()).isEqualTo("1");
+    assertThat(rig.deadLetters())
+        .map(letter -> letter.get("cause").asText())
+        .containsExactly(
+            "The record has no event id.", "An id takes 1001 bytes, and the limit is 1000.");
+  }
+
+  @Test
+  void anIdIsRememberedForItsHorizon() {
+    rig.send(event("a", 5));
+
+    assertThat(rig.store.all(Receipt.class))
+        .filteredOn(receipt -> receipt.key().partition().contains("#event#"))
+        .singleElement()
+        .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(35)).getEpochSecond());
+  }
+
+  private static long amountIfNotZero(Event event) {
+    if (event.amount() == 0) {
+      throw new IllegalArgumentException("An amount is never zero.");
+    }
+    return event.amount();
+  }
+
+  private String total() {
+    return rig.value("total", State.GLOBAL);
+  }
+
+  private static String event(String id, long amount) {
+    return "{\"id\":\"" + id + "\",\"amount\":" + amount + "}";
+  }
+}

@@ -1,0 +1,197 @@
+package dev.tine.internal.ingest;
+
+import static dev.tine.rig.Rig.assertStops;
+import static dev.tine.rig.Rig.queued;
+import static dev.tine.rig.Rig.record;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Aggregators;
+import dev.tine.Codecs;
+import dev.tine.Decoders;
+import dev.tine.ReducerAggregator;
+import dev.tine.State;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemFormat;
+import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Table;
+import dev.tine.rig.Rig;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReceiptsTest {
+  private final Rig rig = Rig.wordCount();
+
+  @Test
+  void sequenceNumbersCompareAsNumbersOfAnyLength() {
+    for (String sequence : List.of("9", "10", "4" + "0".repeat(55), "1" + "0".repeat(128), "99")) {
+      rig.ingest(record("s", sequence, "dog"));
+    }
+    assertThat(rig.count("dog")).isEqualTo(4);
+  }
+
+  @Test
+  void aRetryGoesOnFromWithinAnAggregate() {
+    Origin shard = new Origin(Origin.Kind.SHARD, "arn:stream", "s");
+    List<Message> aggregate =
+        IntStream.range(0, 3)
+            .mapToObj(i -> new Message(shard, "7", i, 1, Bytes.of("dog")))
+            .toList();
+    rig.ingest(aggregate.subList(0, 2));
+
+    Outcome outcome = rig.ingest(aggregate);
+
+    assertThat(List.of(outcome.applied(), outcome.duplicates())).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void recordsOutOfOrderAreRefusedRatherThanDropped() {
+    assertStops(
+        () -> rig.ingest(record("s", 10, "cat"), record("s", 9, "dog")), Kind.BAD_REQUEST, "order");
+    assertThat(rig.store.written).isEmpty();
+  }
+
+  @Test
+  void aRecordOfARecreatedStreamIsNeitherCountedNorDropped() {
+    Message old = record("s", 500, "dog");
+    rig.ingest(old);
+    Message renumbered = new Message(old.origin(), "3", 0, old.arrived() + 1, Bytes.of("cat"));
+
+    assertStops(() -> rig.ingest(renumbered), Kind.CONFLICT, "made again", "delete this shard's");
+    assertThat(rig.count("cat")).isZero();
+
+    rig.store.delete(List.of(rig.plan.layout().shardReceipt("arn:stream", "s")));
+    assertThat(rig.ingest(renumbered).applied()).isEqualTo(1);
+  }
+
+  @Test
+  void theMarkKeepsTheGreatestArrivalTimeThatItCovers() {
+    Origin shard = new Origin(Origin.Kind.SHARD, "arn:stream", "s");
+    Message first = new Message(shard, "1", 0, 2_000, Bytes.of("dog"));
+    rig.ingest(first);
+    rig.ingest(new Message(shard, "2", 0, 1_000, Bytes.of("dog")));
+
+    assertThat(rig.ingest(first).duplicates()).isEqualTo(1);
+  }
+
+  @Test
+  void identitiesAreScopedByTheirSource() {
+    Origin otherQueue = new Origin(Origin.Kind.MESSAGE, "arn:other", "m");
+    Origin otherStream = new Origin(Origin.Kind.SHARD, "arn:other", "s");
+    rig.ingest(queued("m", "dog"), queued("m", "dog"));
+    rig.ingest(record("s", 1, "dog"));
+    rig.ingest(new Message(otherQueue, "", 0, 1, Bytes.of("dog")));
+    rig.ingest(new Message(otherStream, "1", 0, 1, Bytes.of("dog")));
+
+    assertThat(rig.count("dog")).isEqualTo(4);
+  }
+
+  @Test
+  void anIdempotencyKeyAppliesOneBodyOnce() {
+    rig.ingest(Rig.request("key", List.of("dog", "dog")));
+
+    assertThat(rig.ingest(Rig.request("key", List.of("dog", "dog"))).duplicates()).isEqualTo(2);
+    assertStops(() -> rig.ingest(Rig.request("key", List.of("cat"))), Kind.UNPROCESSABLE, "body");
+    assertThat(rig.count("dog cat")).isEqualTo(2);
+  }
+
+  @Test
+  void aBatchTooLargeForItsTimeCommitsInOrderAndARetryGoesOnFromThere() {
+    List<String> lines = IntStream.range(0, 6_000).mapToObj(i -> "all w" + i).toList();
+    rig.timeout = Duration.ofSeconds(10);
+    rig.store.beforePut = put -> rig.now += 2;
+
+    long deadline = rig.deadline();
+    Outcome first = rig.ingest(Rig.request("key", lines));
+    assertThat(rig.now).isLessThan(deadline);
+    assertThat(first.stopped()).contains("out of time");
+    assertThat(first.commits()).hasSizeGreaterThan(1);
+    assertThat(rig.count("all")).isEqualTo(first.done()).isLessThan(6_000);
+    assertThat(rig.count("w" + (first.done() - 1) + " w" + first.done())).isEqualTo(1);
+
+    Outcome second = rig.ingest(Rig.request("key", lines));
+    assertThat(second.duplicates()).isEqualTo(first.done());
+    assertThat(rig.count("all")).isEqualTo(6_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"step, 100", "step, 2500", "reducer, 100", "reducer, 2500"})
+  void aBatchWhoseCodeIsTooSlowStillMakesProgressInTime(String slow, long millisPerRecord) {
+    ReducerAggregator<String, Long> counter =
+        Aggregators.reducer(
+            "count",
+            Codecs.longs(),
+            () -> 0L,
+            (count, line) -> {
+              rig.now += slow.equals("reducer") ? millisPerRecord : 0;
+              return count + 1;
+            });
+    rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .peek(line -> rig.now += slow.equals("step") ? millisPerRecord : 0)
+                .persistentAggregate("lines", counter));
+
+    long deadline = rig.deadline();
+    Outcome outcome = rig.ingest(rig.next(Collections.nCopies(10_000, "x")));
+
+    assertThat(outcome.done()).isPositive();
+    assertThat(rig.now).isLessThan(deadline);
+    assertThat(rig.value("lines", State.GLOBAL)).isEqualTo(Integer.toString(outcome.done()));
+  }
+
+  @Test
+  void receiptsOutliveRedeliveryAlsoWhenUndoWroteThemAndShardsNeverExpire() {
+    long fortnight = Rig.START.plus(Duration.ofDays(14)).getEpochSecond();
+    rig.dieBefore(
+        item -> item.key().partition().contains("#second#"),
+        List.of(queued("first", "dog"), queued("second", "dog")));
+    rig.now += 60_000;
+    rig.send("cat");
+    rig.ingest(Rig.request("key", List.of("dog")));
+
+    Map<Boolean, List<Receipt>> ofShard =
+        rig.store.all(Receipt.class).stream()
+            .collect(Collectors.partitioningBy(r -> r.key().partition().endsWith("#shards")));
+    assertThat(ofShard.get(false)).hasSize(3).allMatch(receipt -> receipt.expires() > fortnight);
+    assertThat(ofShard.get(true)).hasSize(1).allMatch(receipt -> receipt.expires() == Item.NEVER);
+    assertThat(rig.store.all(Head.class)).noneMatch(h -> ItemFormat.encode(h).containsKey("ttl"));
+  }
+
+  @Test
+  void cellsFromALaterTimeThanTheirHeadStopTheLane() {
+    rig.send("dog");
+    Head early = rig.store.all(Head.class).get(0);
+    for (int ahead = 1; ahead <= 2; ahead++) {
+      rig.send("dog");
+      Head latest = rig.store.all(Head.class).get(0);
+      rig.store.force(early);
+
+      for (int tries = 0; tries < 5; tries++) {
+        assertStops(() -> rig.ingest(queued("m", "dog")), Kind.CONFLICT, "restored", "'counts'");
+      }
+      rig.store.force(latest);
+    }
+  }
+
+  @Test
+  void receiptsFromALaterTimeThanTheStateTableStopTheBatch() {
+    rig.send("dog");
+    List<Item> backup = rig.store.memory.items();
+    List<Message> lost = rig.next("dog");
+    rig.ingest(lost);
+    backup.stream().filter(item -> item.key().table() == Table.STATE).forEach(rig.store::force);
+
+    assertStops(() -> rig.ingest(lost), Kind.CONFLICT, "receipt", "Restore both");
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tine.internal.read;
+
+import static dev.tine.rig.Rig.assertStops;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.store.Head;
+import dev.tine.rig.Rig;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every test holds for a state with a cell per key and for a packed one, over two lanes. */
+class RangesTest {
+  record Key(String customer, long number) {}
+
+  @ParameterizedTest(name = "packed: {0}")
+  @ValueSource(booleans = {false, true})
+  void pagesGiveEachKeyOnceInOrderWhereverTheStoreCutsThem(boolean packed) {
+    List<String> lines = IntStream.range(-1_100, 1_100).mapToObj(i -> "acme " + i).toList();
+    Rig rig = twoLanes(packed, lines, lines);
+    rig.send("acme2 1", "acm 1");
+    rig.store.pageSize = 7;
+
+    List<JsonNode> items =
+        Rig.pages(c -> rig.queries.range("sums", List.of("acme"), null, null, c));
+
+    assertThat(items).map(RangesTest::key).isEqualTo(lines);
+    assertThat(items).allMatch(item -> item.get("value").asLong() == 2);
+    assertThat(Rig.json(rig.queries.range("sums", List.of("acme"), null, null, null)).get("items"))
+        .hasSize(Limits.PAGE_KEYS);
+  }
+
+  @ParameterizedTest(name = "packed: {0}")
+  @ValueSource(booleans = {false, true})
+  void anExportGivesEachKeyOnceWithAllItsLanes(boolean packed) {
+    List<String> lines = IntStream.range(0, 1_500).mapToObj(i -> "c" + i % 40 + " " + i).toList();
+    Rig rig = twoLanes(packed, lines, lines);
+    rig.dieBefore(Rig::isCommit, rig.next("c0 0", "uncommitted 1"));
+
+    for (int pageSize : List.of(1, 3, 5_000)) {
+      rig.store.pageSize = pageSize;
+      List<JsonNode> items = Rig.pages(cursor -> rig.queries.export("sums", cursor));
+      assertThat(items.stream().map(RangesTest::key).sorted())
+          .isEqualTo(lines.stream().sorted().toList());
+      assertThat(items).allMatch(item -> item.get("value").asLong() == 2);
+    }
+  }
+
+  @ParameterizedTest(name = "packed: {0}")
+  @ValueSource(booleans = {false, true})
+  void fromIsInclusiveAndToIsNot(boolean packed) {
+    Rig rig = twoLanes(packed, List.of("a 8", "a 9", "a 100"), List.of("a 10", "a 11"));
+
+    assertThat(Rig.pages(c -> rig.queries.range("sums", List.of("a"), "9", "11", c)))
+        .map(RangesTest::key)
+        .containsExactly("a 9", "a 10");
+    assertThat(Rig.pages(c -> rig.queries.range("sums", List.of("a"), "11", "9", c))).isEmpty();
+  }
+
+  @ParameterizedTest(name = "packed: {0}")
+  @ValueSource(booleans = {false, true})
+  void topRanksOnTotalsOverLanes(boolean packed) {
+    Rig rig =
+        twoLanes(
+            packed,
+            List.of("a 1", "a 1", "a 1", "a 2", "a 2"),
+            List.of("a 3", "a 3", "a 3", "a 2", "a 2", "b 9"));
+
+    assertThat(rig.queries.drpc("top", "a")).isEqualTo("[[2,4],[1,3]]");
+  }
+
+  @Test
+  void whatIsNoKeyOrNoCursorIsABadRequest() {
+    Rig rig = twoLanes(false, List.of("a 1"), List.of("a 1"));
+    String foreign = new Cursor("sums", "b#").encode();
+
+    assertThat(rig.value("sums", "[\"a\", 1]")).isEqualTo("2");
+    assertStops(() -> rig.value("sums", "a"), Kind.BAD_REQUEST, "[\"customer\",\"number\"]");
+    assertStops(() -> rig.value("sums", "[\"a\",\"x\"]"), Kind.BAD_REQUEST, "'x'", "number");
+    assertStops(
+        () -> rig.queries.range("sums", List.of(), null, null, null), Kind.BAD_REQUEST, "parts");
+    assertStops(
+        () -> rig.queries.range("sums", List.of("a"), null, null, foreign),
+        Kind.BAD_REQUEST,
+        "cursor");
+  }
+
+  @Test
+  void anyCursorIsAPageOrABadRequest() {
+    Rig rig = twoLanes(true, List.of("a 1"), List.of("a 1"));
+    SplittableRandom random = new SplittableRandom(5);
+    for (int i = 0; i < 5_000; i++) {
+      byte[] bytes = Base64.getUrlDecoder().decode(new Cursor("0", "a#a1#~").encode());
+      bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+      String cursor =
+          Base64.getUrlEncoder()
+              .encodeToString(Arrays.copyOf(bytes, random.nextInt(bytes.length + 2)));
+      try {
+        assertThat(rig.queries.export("sums", cursor)).startsWith("{\"items\":");
+      } catch (TineException e) {
+        assertThat(e.kind()).isEqualTo(Kind.BAD_REQUEST);
+      }
+    }
+  }
+
+  private static String key(JsonNode item) {
+    return item.at("/key/0").asText() + " " + item.at("/key/1").asText();
+  }
+
+  private static Rig twoLanes(boolean packed, List<String> first, List<String> second) {
+    Rig rig =
+        new Rig(
+            topology -> {
+              State<Key, Long> sums =
+                  topology
+                      .newStream(Rig.STREAM, Decoders.text())
+                      .map(Rig::split)
+                      .groupBy(
+                          words -> new Key(words.get(0), Long.parseLong(words.get(1))), Key.class)
+                      .persistentAggregate(
+                          "sums",
+                          Aggregators.count(),
+                          packed ? Storage.packed(4_000) : Storage.opaque());
+              topology
+                  .newDrpcStream("top")
+                  .stateQuery(sums, (state, customer) -> state.top(2, Long::compare, customer))
+                  .map(entry -> List.of(entry.key().number(), entry.value()));
+            });
+    rig.store.before(
+        Rig::isCommit,
+        commit -> rig.newIngestor().ingest(Rig.STREAM, Rig.request("key", second), rig.deadline()));
+    rig.ingest(rig.next(first));
+    assertThat(rig.store.all(Head.class)).hasSize(2);
+    return rig;
+  }
+}

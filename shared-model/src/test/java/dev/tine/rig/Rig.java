@@ -1,0 +1,244 @@
+package dev.tine.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.Source;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Topology;
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** The real engine over a scripted store and a clock that moves only when told, or slept on. */
+public final class Rig implements Host {
+  public static final String STREAM = "in";
+  public static final Instant START = Instant.parse("2026-03-15T12:00:00Z");
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  public final ScriptedStore store = new ScriptedStore();
+  public long now = START.toEpochMilli();
+  public Duration timeout = Duration.ofMinutes(2);
+  public Plan plan;
+  public Ingestor ingestor;
+  public Queries queries;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private long sequence = 1_000;
+
+  public Rig(Consumer<Topology> declare) {
+    deploy(declare);
+  }
+
+  /** Counts the words of stream "in" in state "counts", and sums them in function "words". */
+  public static Consumer<Topology> wordCount(
+      UnaryOperator<Source<String>> source, Storage storage) {
+    return topology -> {
+      State<String, Long> counts =
+          source
+              .apply(topology.newStream(STREAM, Decoders.text()))
+              .each(Rig::split)
+              .groupBy(word -> word)
+              .persistentAggregate("counts", Aggregators.count(), storage);
+      topology
+          .newDrpcStream("words")
+          .each(Rig::split)
+          .stateQuery(counts)
+          .filterNull()
+          .aggregate(Aggregators.sum());
+    };
+  }
+
+  public static Rig wordCount() {
+    return new Rig(wordCount(source -> source, Storage.opaque()));
+  }
+
+  /** The words of a line. The word "boom" makes it throw. */
+  public static List<String> split(String line) {
+    List<String> words = List.of(line.split(" ", -1));
+    if (words.contains("boom")) {
+      throw new IllegalStateException("boom");
+    }
+    return words;
+  }
+
+  /** Starts new processes with another topology, over the same store. */
+  public void deploy(Consumer<Topology> declare) {
+    Topology topology = new Topology("job");
+    declare.accept(topology);
+    plan = Plan.of(topology);
+    restart();
+  }
+
+  public void restart() {
+    ingestor = newIngestor();
+    queries = new Queries(plan, store, this);
+  }
+
+  public Ingestor newIngestor() {
+    return new Ingestor(plan, store, this, plan.failureLimit());
+  }
+
+  public static Message record(String shard, Object sequence, String text) {
+    Origin origin = new Origin(Origin.Kind.SHARD, "arn:stream", shard);
+    return new Message(origin, sequence.toString(), 0, START.toEpochMilli(), Bytes.of(text));
+  }
+
+  public static Message queued(String id, String text) {
+    Origin origin = new Origin(Origin.Kind.MESSAGE, "arn:queue", id);
+    return new Message(origin, "", 0, START.toEpochMilli(), Bytes.of(text));
+  }
+
+  public static List<Message> request(String key, List<String> lines) {
+    Origin origin = new Origin(Origin.Kind.REQUEST, STREAM, key);
+    String digest = Bytes.of(String.join("\n", lines)).digest();
+    return IntStream.range(0, lines.size())
+        .mapToObj(i -> new Message(origin, digest, i, START.toEpochMilli(), Bytes.of(lines.get(i))))
+        .toList();
+  }
+
+  /** The next records of one shard. */
+  public List<Message> next(List<String> texts) {
+    return texts.stream().map(text -> record("shard", sequence++, text)).toList();
+  }
+
+  public List<Message> next(String... texts) {
+    return next(List.of(texts));
+  }
+
+  public long deadline() {
+    return now + timeout.toMillis();
+  }
+
+  public Outcome ingest(List<Message> messages) {
+    return ingestor.ingest(STREAM, messages, deadline());
+  }
+
+  public Outcome ingest(Message... messages) {
+    return ingest(List.of(messages));
+  }
+
+  /** Ingests new records, all of which must be acknowledged. */
+  public Outcome send(String... texts) {
+    Outcome outcome = ingest(next(texts));
+    assertThat(outcome.stopped()).isNull();
+    assertThat(outcome.done()).isEqualTo(texts.length);
+    return outcome;
+  }
+
+  /** Ingests until the first put that matches, which never lands and is returned; then restarts. */
+  public Store.Put dieBefore(Predicate<Item> matches, List<Message> messages) {
+    return dieBefore(matches, () -> ingest(messages));
+  }
+
+  public Store.Put dieBefore(Predicate<Item> matches, Runnable work) {
+    List<Store.Put> lost = new ArrayList<>();
+    store.before(
+        matches,
+        put -> {
+          lost.add(put);
+          throw new ScriptedStore.Death();
+        });
+    assertThatThrownBy(work::run).isInstanceOf(ScriptedStore.Death.class);
+    ingestor = newIngestor();
+    return lost.get(0);
+  }
+
+  /** Matches the write that commits a txid, or that ends a recovery. */
+  public static boolean isCommit(Item item) {
+    return item instanceof Head head && head.open() == null && head.leaseUntil() == 0;
+  }
+
+  public static Predicate<Item> cellOf(String key) {
+    return item -> item instanceof Cell && item.key().partition().endsWith("#" + key + "#");
+  }
+
+  /** The first lane's cell of a key. */
+  public Cell cell(String key) {
+    return store.all(Cell.class).stream().filter(cellOf(key)).findFirst().orElseThrow();
+  }
+
+  public long count(String word) {
+    return json(queries.drpc("words", word)).get(0).get(0).asLong();
+  }
+
+  /** The JSON of a key's value. */
+  public String value(String state, String key) {
+    return json(queries.keys(state, List.of(key))).get(key).toString();
+  }
+
+  public List<JsonNode> deadLetters() {
+    return pages(queries::deadLetters);
+  }
+
+  public List<String> deadLetterIds() {
+    return deadLetters().stream().map(letter -> letter.get("id").asText()).toList();
+  }
+
+  /** The items of every page. */
+  public static List<JsonNode> pages(Function<String, String> page) {
+    List<JsonNode> items = new ArrayList<>();
+    String cursor = null;
+    do {
+      JsonNode reply = json(page.apply(cursor));
+      reply.get("items").forEach(items::add);
+      cursor = reply.get("cursor").textValue();
+    } while (cursor != null);
+    return items;
+  }
+
+  public static JsonNode json(String text) {
+    try {
+      return JSON.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new AssertionError(text, e);
+    }
+  }
+
+  public static void assertStops(Runnable work, TineException.Kind kind, String... phrases) {
+    assertThatThrownBy(work::run)
+        .isInstanceOfSatisfying(TineException.class, e -> assertThat(e.kind()).isEqualTo(kind))
+        .hasMessageContainingAll(phrases);
+  }
+
+  @Override
+  public long now() {
+    return now;
+  }
+
+  @Override
+  public void sleep(long millis) {
+    now += millis;
+  }
+
+  @Override
+  public long random() {
+    return random.nextLong();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tine.rig;
+
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemFormat;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** A memory store that takes puts one at a time, in order, and lets a test step in between them. */
+public final class ScriptedStore implements Store {
+  /** The end of a process. Being an Error, it gives the engine no chance to tidy up. */
+  public static final class Death extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  public final MemoryStore memory = new MemoryStore();
+
+  /** Every item that has been put, in order, whether or not the put was refused. */
+  public final List<Item> written = new ArrayList<>();
+
+  /** The keys of each call that read by key. */
+  public final List<List<ItemKey>> reads = new ArrayList<>();
+
+  public Consumer<Put> beforePut = put -> {};
+  public Consumer<Put> afterPut = put -> {};
+  public Consumer<List<ItemKey>> beforeGet = keys -> {};
+  public Runnable beforeQuery = () -> {};
+
+  /** The most items in a page, as if each were large. */
+  public int pageSize = Integer.MAX_VALUE;
+
+  /** Runs an action once, before the first put that matches. */
+  public void before(Predicate<Item> matches, Consumer<Put> action) {
+    beforePut =
+        put -> {
+          if (matches.test(put.item())) {
+            beforePut = any -> {};
+            action.accept(put);
+          }
+        };
+  }
+
+  /** Runs an action once, after the first put that matches. */
+  public void after(Predicate<Item> matches, Consumer<Put> action) {
+    afterPut =
+        put -> {
+          if (matches.test(put.item())) {
+            afterPut = any -> {};
+            action.accept(put);
+          }
+        };
+  }
+
+  @Override
+  public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
+    if (!keys.isEmpty()) {
+      beforeGet.accept(List.copyOf(keys));
+      reads.add(List.copyOf(keys));
+    }
+    return memory.get(keys);
+  }
+
+  @Override
+  public List<Put> put(List<Put> puts) {
+    List<Put> refused = new ArrayList<>();
+    for (Put put : puts) {
+      beforePut.accept(put);
+      written.add(put.item());
+      Item stored = ItemFormat.decode(put.item().key().table(), ItemFormat.encode(put.item()));
+      if (!memory.put(List.of(new Put(stored, put.expected()))).isEmpty()) {
+        refused.add(put);
+      }
+      afterPut.accept(put);
+    }
+    return refused;
+  }
+
+  @Override
+  public void delete(Collection<ItemKey> keys) {
+    memory.delete(keys);
+  }
+
+  @Override
+  public Page query(
+      Table table, String partition, String from, String to, ItemKey after, int limit) {
+    beforeQuery.run();
+    return memory.query(table, partition, from, to, after, Math.min(limit, pageSize));
+  }
+
+  @Override
+  public Page scan(Table table, String partitionPrefix, ItemKey after, int limit) {
+    return memory.scan(table, partitionPrefix, after, Math.min(limit, pageSize));
+  }
+
+  public <T extends Item> List<T> all(Class<T> type) {
+    return memory.items().stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  /** Puts an item in whatever is there, as a restore would. */
+  public void force(Item item) {
+    memory.delete(List.of(item.key()));
+    memory.put(List.of(new Put(item, Put.ABSENT)));
+  }
+}
