@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> {
   private interface Fold<P, A> {
-    A into(@Nullable A stored, P partial);
+    A into(@Nullable A stored, P partial, States states);
   }
 
   private final Grouping<K, T> grouping;
@@ -63,7 +63,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         state,
         combiner::init,
         combiner::combine,
-        (stored, partial) -> stored == null ? partial : combiner.combine(stored, partial));
+        (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial));
   }
 
   public static <K, T, A> Node.Operator<Keyed<K, A>> reducing(
@@ -76,9 +76,10 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           tuples.addAll(more);
           return tuples;
         },
-        (stored, tuples) -> {
+        (stored, tuples, states) -> {
           A value = stored == null ? reducer.init() : stored;
           for (T tuple : tuples) {
+            states.tick();
             value = reducer.reduce(value, tuple);
           }
           return value;
@@ -115,7 +116,8 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       Slot slot = slots.next();
       Value stored = slot.get();
       Value next =
-          state.encode(fold.into(stored == null ? null : state.decode(stored), partial.value));
+          state.encode(
+              fold.into(stored == null ? null : state.decode(stored), partial.value, states));
       slot.set(next);
       written.add(next);
     }

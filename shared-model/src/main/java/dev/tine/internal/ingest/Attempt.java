@@ -30,7 +30,7 @@ final class Attempt {
   private final Chunk chunk;
   private final LanePicker picker;
   private final long started;
-  private int ticks;
+  private long lastTick;
 
   Attempt(Invocation call, Chunk chunk) {
     this.call = call;
@@ -178,11 +178,13 @@ final class Attempt {
     long tooSlowAt = now + call.millisLeft() / 3;
     Runnable tick =
         () -> {
-          if (ticks++ % 16 == 0) {
+          long time = call.host.now();
+          if (time != lastTick) {
+            lastTick = time;
             lane.keepAlive("computing a batch");
-            if (chunk.messages().size() > 1 && call.host.now() > tooSlowAt) {
+            if (chunk.messages().size() > 1 && time > tooSlowAt) {
               throw new Interruption(
-                  Interruption.Reason.TOO_MUCH, "The batch computes too slowly.");
+                  Interruption.Reason.TOO_SLOW, "The batch computes too slowly.");
             }
           }
         };

@@ -78,8 +78,10 @@ public final class Ingestor {
             call.contended = true;
             call.backOff();
           }
-          case TOO_MUCH -> {
-            most = (requireNonNull(chunk).messages().size() + 1) / 2;
+          case TOO_MUCH, TOO_SLOW -> {
+            // Finding a chunk too slow costs a third of the time left, which halving would use up.
+            int parts = e.reason() == Interruption.Reason.TOO_SLOW ? 8 : 2;
+            most = (requireNonNull(chunk).messages().size() - 1) / parts + 1;
             chunk = null;
           }
           case OUT_OF_TIME -> {

@@ -15,6 +15,8 @@ final class Interruption extends Signal {
     STALE,
     /** The messages are too many for one txid, or for the time that is left. */
     TOO_MUCH,
+    /** The chunk's steps take too long for the time left. */
+    TOO_SLOW,
     OUT_OF_TIME
   }
 
