@@ -30,6 +30,7 @@
     <module>examples/wordcount</module>
     <module>examples/metering</module>
     <module>infra/emulators</module>
+    <module>infra/local</module>
     <module>infra/aws</module>
     <module>tests/storm</module>
   </modules>

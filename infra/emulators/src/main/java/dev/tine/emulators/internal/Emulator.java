@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A running emulator, on a free port of the loopback interface. It dies with this JVM. */
@@ -19,6 +20,7 @@ public final class Emulator implements AutoCloseable {
 
   private final Process process;
   private final URI endpoint;
+  private volatile boolean closed;
 
   private Emulator(Process process, URI endpoint) {
     this.process = process;
@@ -85,9 +87,23 @@ public final class Emulator implements AutoCloseable {
     return endpoint;
   }
 
+  /** Runs the action if the emulator ends before it is closed. */
+  public void onCrash(Runnable action) {
+    CompletableFuture<Void> unused =
+        process
+            .onExit()
+            .thenRun(
+                () -> {
+                  if (!closed) {
+                    action.run();
+                  }
+                });
+  }
+
   /** Stops the emulator. Every write that it acknowledged is in its data directory. */
   @Override
   public void close() {
+    closed = true;
     ChildProcesses.kill(process);
   }
 }

@@ -1,0 +1,177 @@
+package dev.tine.local.internal.stack;
+
+import dev.tine.emulators.internal.Directories;
+import dev.tine.emulators.internal.Emulator;
+import dev.tine.emulators.internal.SetupException;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.deploy.Polling;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.Variables;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A running deployment of one app on this machine. Nothing of it outlives this process. */
+public final class Stack implements AutoCloseable {
+  /**
+   * The size and place of a stack.
+   *
+   * @param port of the HTTP front; 0 picks a free one
+   * @param shards of each Kinesis stream that is created
+   */
+  public record Options(Backend backend, int port, int shards, int ingestCopies, int queryCopies) {}
+
+  private final App app;
+  private final Options options;
+  private final Resources resources;
+  private final CompletableFuture<String> broken = new CompletableFuture<>();
+  private final Front front;
+  private final Path log;
+  private final FunctionPool ingest;
+  private final FunctionPool query;
+  private final StoreProxy proxy;
+  private final Sources sources;
+
+  /** Starts everything but the pollers, and returns once every function waits for events. */
+  public static Stack start(App app, Options options, Consumer<String> notices) throws IOException {
+    Resources resources = new Resources(notices);
+    Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
+    try {
+      return new Stack(app, options, resources, notices);
+    } catch (IOException | RuntimeException e) {
+      resources.close();
+      throw e;
+    }
+  }
+
+  private Stack(App app, Options options, Resources resources, Consumer<String> notices)
+      throws IOException {
+    this.app = app;
+    this.options = options;
+    this.resources = resources;
+    front = new Front(resources.add(bind(options.port())));
+    Path scratch = Files.createTempDirectory("tine-");
+    resources.onClose(() -> Directories.delete(scratch));
+    LocalApi.Description services = startServices(options.backend(), resources, broken);
+    Tables tables = Tables.create(services.dynamodb(), "tine");
+
+    Path logs = options.backend() instanceof Backend.Directory data ? data.path() : scratch;
+    log = logs.toAbsolutePath().resolve("functions.log");
+    Files.write(log, new byte[0]);
+    ingest = new FunctionPool(Role.INGEST, log, notices);
+    query = new FunctionPool(Role.QUERY, log, notices);
+    proxy = resources.add(new StoreProxy(tables.endpoint(), ingest::kill));
+    List<String> streams = app.topology().streams();
+    sources =
+        resources.add(new Sources(streams, services.kinesis(), services.sqs(), ingest, notices));
+    // Pollers stop before the functions die and end after it, to hand back what was in flight.
+    resources.onClose(ingest);
+    resources.onClose(query);
+    resources.onClose(sources::stop);
+
+    FunctionPackage function = FunctionPackage.unpack(app, scratch);
+    Map<String, String> variables = new HashMap<>(tables.environment());
+    variables.put(Variables.SOURCES, Sources.bindings(streams));
+    query.start(options.queryCopies(), function, Map.copyOf(variables));
+    variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
+    ingest.start(options.ingestCopies(), function, variables);
+    sources.create(options.shards());
+    ingest.awaitStart();
+    query.awaitStart();
+
+    LocalApi.mount(front, services, sources.deliveries());
+    for (Role role : Role.values()) {
+      front.mount("POST", InvokeApi.path(role), new InvokeApi(pool(role)));
+    }
+    front.open(new Gateway(this::pool));
+  }
+
+  private static LoopbackServer bind(int port) throws IOException {
+    try {
+      return new LoopbackServer(port);
+    } catch (BindException e) {
+      throw new SetupException(
+          "Port %d is taken or not allowed. Stop what uses it, or pick another with --port."
+              .formatted(port),
+          e);
+    }
+  }
+
+  private static LocalApi.Description startServices(
+      Backend backend, Resources resources, CompletableFuture<String> broken) throws IOException {
+    if (backend instanceof Backend.Endpoint endpoint) {
+      URI url = endpoint.url();
+      return new LocalApi.Description(url.toString(), UUID.randomUUID(), url, url, url);
+    }
+    String id = UUID.randomUUID().toString();
+    Function<String, @Nullable Path> place = name -> null;
+    if (backend instanceof Backend.Directory data) {
+      id = data.claim(resources);
+      place = data.path()::resolve;
+    }
+    Emulator dynamoDb = resources.add(Emulator.dynamoDb(place.apply("dynamodb")));
+    Emulator kinesis = resources.add(Emulator.kinesis(place.apply("kinesis")));
+    QueueServer sqs = resources.add(new QueueServer(place.apply("sqs")));
+    dynamoDb.onCrash(() -> broken.complete("The DynamoDB emulator died."));
+    kinesis.onCrash(() -> broken.complete("The Kinesis emulator died."));
+    return new LocalApi.Description(
+        id, UUID.randomUUID(), dynamoDb.endpoint(), kinesis.endpoint(), sqs.endpoint());
+  }
+
+  private FunctionPool pool(Role role) {
+    return role == Role.INGEST ? ingest : query;
+  }
+
+  /** Starts to deliver from every stream and queue. */
+  public void poll() throws IOException {
+    sources.poll(
+        Math.min(Polling.queueConcurrency(app.topology().lanes()), options.ingestCopies()));
+  }
+
+  public Front front() {
+    return front;
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  /** The file that takes what the functions print. */
+  public Path log() {
+    return log;
+  }
+
+  /**
+   * Has the next batch's process killed with SIGKILL once {@code cellWrites} of its cells are
+   * written, or just before its commit if it has no more. The future gives the id of the process.
+   * While one kill is pending, this returns that one.
+   */
+  public CompletableFuture<Long> killIngestMidBatch(int cellWrites) {
+    return proxy.killAfter(cellWrites);
+  }
+
+  /** Kills a copy of the function wherever it is in an invocation. False if none is in one. */
+  public boolean killBusy(Role role) {
+    return pool(role).killBusy();
+  }
+
+  /** Waits until the stack cannot go on, and says why. */
+  public String awaitBreakdown() {
+    return broken.join();
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}
