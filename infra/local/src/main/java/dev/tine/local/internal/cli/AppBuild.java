@@ -1,0 +1,113 @@
+package dev.tine.local.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.emulators.internal.ChildProcesses;
+import dev.tine.emulators.internal.SetupException;
+import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.local.internal.stack.App;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Packages an app with Maven, unless its package is newer than its sources. */
+final class AppBuild {
+  private final Path app;
+  private final Path home;
+  private final PrintWriter err;
+
+  AppBuild(Path app, Path home, PrintWriter err) throws IOException {
+    if (!Files.isDirectory(app)) {
+      throw new SetupException("There is no directory " + app + ". Give --app a Tine project.");
+    }
+    this.app = app.toRealPath();
+    this.home = home.toRealPath();
+    this.err = err;
+  }
+
+  App ensure(boolean wantNative) throws IOException {
+    if (Files.exists(app.resolve("pom.xml")) && (isStale() || !suits(App.read(app), wantNative))) {
+      build(wantNative);
+    }
+    App built = App.read(app);
+    if (wantNative && !built.isNative()) {
+      throw new SetupException(built.zip() + " is not a native package. Build it with -Pnative.");
+    }
+    return built;
+  }
+
+  /** A native package that is up to date took minutes to build, so it is kept where it can run. */
+  private static boolean suits(App built, boolean wantNative) {
+    return built.isNative()
+        ? wantNative || System.getProperty("os.name").equals("Linux")
+        : !wantNative;
+  }
+
+  /** One of Tine's own examples is built together with the modules that it uses. */
+  private boolean isExample() {
+    return home.resolve("examples").equals(app.getParent()) && !Files.exists(app.resolve("mvnw"));
+  }
+
+  private boolean isStale() throws IOException {
+    Path zip = App.zipOf(app);
+    if (!Files.exists(zip) || !Files.exists(zip.resolveSibling(TopologyDescription.FILE))) {
+      return true;
+    }
+    List<Path> modules = new ArrayList<>(List.of(app));
+    if (isExample()) {
+      modules.addAll(List.of(home, home.resolve("shared-model")));
+      try (Stream<Path> functions = Files.list(home.resolve("functions"))) {
+        modules.addAll(functions.filter(Files::isDirectory).toList());
+      }
+    }
+    FileTime built = Files.getLastModifiedTime(zip);
+    for (Path module : modules) {
+      if (changed(module.resolve("pom.xml"), built) || changed(module.resolve("src/main"), built)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Directories count too: they are what changes when a file is deleted or renamed. */
+  private static boolean changed(Path root, FileTime since) throws IOException {
+    if (!Files.exists(root)) {
+      return false;
+    }
+    try (Stream<Path> newer =
+        Files.find(
+            root,
+            Integer.MAX_VALUE,
+            (path, file) -> file.lastModifiedTime().compareTo(since) > 0)) {
+      return newer.findAny().isPresent();
+    }
+  }
+
+  private void build(boolean wantNative) throws IOException {
+    err.println("Building " + app + (wantNative ? " natively, which takes minutes" : ""));
+    Path wrapper = (Files.exists(app.resolve("mvnw")) ? app : home).resolve("mvnw");
+    List<String> command = new ArrayList<>(List.of("sh", wrapper.toString()));
+    command.addAll(List.of("--batch-mode", "--quiet", "-Dmaven.test.skip", "package"));
+    if (wantNative) {
+      command.add("-Pnative");
+    }
+    if (isExample()) {
+      command.addAll(List.of("--also-make", "--projects", home.relativize(app).toString()));
+    }
+    Process maven =
+        ChildProcesses.start(
+            new ProcessBuilder(command)
+                .directory((isExample() ? home : app).toFile())
+                .redirectErrorStream(true));
+    String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
+    if (maven.onExit().join().exitValue() != 0) {
+      throw new SetupException(
+          "The build of " + app + " failed:\n" + output.replaceAll("\033\\[\\d*m", "").strip());
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tine.local.internal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.stack.Backend;
+import dev.tine.local.internal.stack.Producer;
+import dev.tine.local.internal.stack.Result;
+import dev.tine.local.internal.stack.ShardPoller;
+import dev.tine.local.internal.stack.Stack;
+import dev.tine.local.internal.stack.Via;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "demo",
+    description = "Count words, kill the function in the middle of a batch, and still be exact.",
+    footer = {"%nExample:", "  tine demo"})
+final class DemoCommand extends Subcommand {
+  private static final String STREAM = "sentences";
+  private static final String QUESTION = "cat the dog jumped";
+  private static final List<String> FIRST_BATCH =
+      List.of(
+          "the cow jumped over the moon",
+          "the man went to the store and bought some candy",
+          "four score and seven years ago");
+  private static final List<String> SECOND_BATCH =
+      List.of("how many apples can you eat", "to be or not to be the person");
+  private static final int WRITES_BEFORE_THE_KILL = 9;
+  private static final int MOST_DELIVERIES = 20;
+
+  @Override
+  void run() throws IOException, InterruptedException {
+    App app = new AppBuild(Home.wordCount(), Home.directory(), err()).ensure(false);
+    out().println("Starting word count on local stand-ins for Kinesis, Lambda and DynamoDB.");
+    Stack.Options options = new Stack.Options(new Backend.Memory(), 0, 1, 2, 1);
+    try (Stack stack = Stack.start(app, options, notice -> {})) {
+      tell(stack, new Api(stack.front().url(), null));
+    }
+  }
+
+  private void tell(Stack stack, Api api) throws IOException, InterruptedException {
+    Producer producer = stack.sources().producer(STREAM, Via.KINESIS, UUID.randomUUID());
+    ShardPoller poller = stack.sources().manualPoller(STREAM);
+    List<String> words =
+        Arrays.stream(String.join(" ", SECOND_BATCH).split(" ", -1)).distinct().toList();
+
+    step("1. Three sentences arrive through Kinesis, and commit as one batch.", FIRST_BATCH);
+    producer.put(0, FIRST_BATCH);
+    deliverAll(poller);
+    out().println("   The query words(\"" + QUESTION + "\") answers " + answer(api) + ".");
+
+    step("2. Two more arrive, which touch " + words.size() + " words.", SECOND_BATCH);
+    producer.put(FIRST_BATCH.size(), SECOND_BATCH);
+    CompletableFuture<Long> kill = stack.killIngestMidBatch(WRITES_BEFORE_THE_KILL);
+    deliverUntil(poller, kill::isDone);
+    out()
+        .printf(
+            "   After %d cell writes, the function (process %d) is killed with SIGKILL.%n",
+            WRITES_BEFORE_THE_KILL, kill.join());
+
+    step("3. The table is half written. Queries read prev wherever a txid is not committed.");
+    showCells(api, words);
+    out().println("   The query still answers " + answer(api) + ".");
+
+    step("4. Kinesis replays the batch. Another process redoes the same txid, starting from prev.");
+    deliverAll(poller);
+    showCells(api, words);
+
+    step("5. Every word has counted once. words(\"" + QUESTION + "\") answers:");
+    out().println(answer(api));
+  }
+
+  private void step(String heading) {
+    step(heading, List.of());
+  }
+
+  private void step(String heading, List<String> sentences) {
+    out().println();
+    out().println(heading);
+    sentences.forEach(sentence -> out().println("     " + sentence));
+  }
+
+  private static String answer(Api api) {
+    return api.drpc("words", QUESTION);
+  }
+
+  private static void deliverAll(ShardPoller poller) throws IOException, InterruptedException {
+    deliverUntil(poller, () -> false);
+  }
+
+  private static void deliverUntil(ShardPoller poller, BooleanSupplier done)
+      throws IOException, InterruptedException {
+    String last = "";
+    for (int i = 0; i < MOST_DELIVERIES; i++) {
+      Optional<Result> result = poller.deliver();
+      if (result.isEmpty() || done.getAsBoolean()) {
+        return;
+      }
+      last = result.get().payload();
+    }
+    throw new CommandFailure("Ingest did not take the batch: " + last);
+  }
+
+  private void showCells(Api api, List<String> words) {
+    Grid grid = new Grid("WORD", "VALUE", "PREV", "TXID", "COMMITTED", "A QUERY SEES");
+    for (String word : words) {
+      JsonNode key = api.get("/state/counts/cells?key=" + word);
+      if (key.path("cells").isEmpty()) {
+        grid.add(word, "-", "-", "-", "-", key.path("value"));
+      }
+      for (JsonNode cell : key.path("cells")) {
+        String committed = cell.path("committed").asBoolean() ? "yes" : "NO";
+        grid.add(
+            word,
+            cell.path("value"),
+            cell.path("prev"),
+            cell.path("txid"),
+            committed,
+            key.path("value"));
+      }
+    }
+    grid.print(out(), "     ");
+  }
+}

@@ -1,0 +1,17 @@
+package dev.tine.local.internal.cli;
+
+import java.nio.file.Path;
+
+/** Where Tine itself is. */
+final class Home {
+  private Home() {}
+
+  /** The checkout or the unpacked archive, as the launcher found it. */
+  static Path directory() {
+    return Path.of(System.getProperty("tine.home", "")).toAbsolutePath().normalize();
+  }
+
+  static Path wordCount() {
+    return directory().resolve("examples").resolve("wordcount");
+  }
+}

@@ -1,0 +1,115 @@
+package dev.tine.local.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.emulators.internal.SetupException;
+import dev.tine.internal.TineException;
+import dev.tine.local.internal.client.CommandFailure;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. It exits with 0 for success, 1 for a failure and 2 for a wrong command line. */
+@Command(
+    name = "tine",
+    description = "Runs a Tine topology on this machine, and operates one here or on AWS.",
+    footer = {"%nExample:", "  tine demo"},
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      DemoCommand.class,
+      UpCommand.class,
+      SendCommand.class,
+      QueryCommand.class,
+      StatusCommand.class,
+      InspectCommand.class,
+      ExportCommand.class,
+      DeadLettersCommand.class,
+      SoakCommand.class,
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // The JDK's defaults stall small replies and keep too few connections for parallel writes.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    System.setProperty("sun.net.httpserver.maxIdleConnections", "1000");
+    System.setProperty("sun.net.httpserver.idleInterval", "3600");
+    System.setProperty("http.maxConnections", "128");
+    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+  }
+
+  private static PrintWriter writer(FileDescriptor descriptor) {
+    return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    if (Arrays.stream(args).anyMatch(arg -> arg.indexOf('\ufffd') >= 0)) {
+      err.println("tine: An argument is not text in this locale. Use a UTF-8 one: LC_ALL=C.UTF-8.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    CommandLine tine =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            // A key such as @alice is not the name of a file of arguments.
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .setParameterExceptionHandler(Main::misused)
+            .setExecutionExceptionHandler(Main::failed);
+    tine.getCommandSpec().version("tine " + Main.class.getPackage().getImplementationVersion());
+    int status = tine.execute(args);
+    if (out.checkError() && status == 0) {
+      err.println("tine: Could not write all of the output.");
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+    return status;
+  }
+
+  private static int misused(ParameterException mistake, String[] args) {
+    CommandLine command = mistake.getCommandLine();
+    if (args.length == 0) {
+      command.usage(command.getErr());
+    } else {
+      String name = command.getCommandSpec().qualifiedName();
+      command.getErr().printf("tine: %s%nSee `%s --help`.%n", mistake.getMessage(), name);
+    }
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (failure instanceof CommandFailure
+        || failure instanceof SetupException
+        || failure instanceof TineException
+        || failure instanceof CommandLine.TypeConversionException) {
+      command
+          .getErr()
+          .println("tine: " + Grid.printableLines(String.valueOf(failure.getMessage())));
+    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      command.getErr().println("tine: " + failure);
+    } else {
+      throw failure;
+    }
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+}

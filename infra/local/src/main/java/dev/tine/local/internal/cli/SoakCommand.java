@@ -1,0 +1,44 @@
+package dev.tine.local.internal.cli;
+
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.soak.Report;
+import dev.tine.local.internal.soak.Soak;
+import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.stack.Backend;
+import dev.tine.local.internal.stack.Stack;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "soak",
+    description = {
+      "Kill functions under load, and check that no record is lost, doubled or read torn.",
+      "Runs word count with four shards, a shard split and both kinds of queue."
+    },
+    footer = {"%nExample:", "  tine soak --kills 20"})
+final class SoakCommand extends Subcommand {
+  @Option(names = "--kills", paramLabel = "N", description = "SIGKILLs to send. Default: 100.")
+  int kills = 100;
+
+  @Option(names = "--native", description = "Run the native binary, built if need be.")
+  boolean wantNative;
+
+  @Override
+  void run() throws IOException, InterruptedException {
+    require(kills > 0, "--kills is at least 1.");
+    App app = new AppBuild(Home.wordCount(), Home.directory(), err()).ensure(wantNative);
+    Stack.Options options = new Stack.Options(new Backend.Memory(), 0, Soak.SHARDS, 3, 2);
+    Report report;
+    try (Stack stack = Stack.start(app, options, notice -> {});
+        Progress progress = new Progress(err(), "kills")) {
+      stack.poll();
+      report = new Soak(stack).run(kills, progress);
+    }
+    out().println(report.summary());
+    if (!report.isExact()) {
+      throw new CommandFailure("The counts are not exact.");
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.tine.local.internal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "status",
+    description = "Show the lanes, how far each shard is counted, and pending dead letters.",
+    footer = {"%nExample:", "  tine status --json"})
+final class StatusCommand extends Subcommand {
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  @Mixin Target target = new Target();
+
+  @Override
+  void run() {
+    JsonNode status = target.api().get("/status");
+    if (json) {
+      out().println(status);
+      return;
+    }
+    out().println("Topology      " + Grid.text(status.path("topology")));
+    out().println("Records       " + status.path("records"));
+    out().println("Dead letters  " + status.path("deadLetters"));
+    table(status.path("lanes"), "lane", "txid", "epoch", "state", "records");
+    table(status.path("sources"), "source", "shard", "sequence", "ageSeconds");
+  }
+
+  private void table(JsonNode rows, String... fields) {
+    if (!rows.isEmpty()) {
+      out().println();
+      Grid.of(rows, fields).print(out());
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tine.local.internal.cli;
+
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.Signer;
+import java.net.URI;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options that say which stack a command is for. */
+final class Target {
+  private static final String LOCAL = "http://127.0.0.1:8080";
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      converter = HttpUrl.class,
+      scope = ScopeType.INHERIT,
+      description = "The stack. Default: TINE_URL if that is set, else " + LOCAL + ".")
+  @Nullable URI url;
+
+  @Option(
+      names = "--region",
+      paramLabel = "REGION",
+      scope = ScopeType.INHERIT,
+      description = "Sign for this AWS region. A URL of API Gateway's own needs none.")
+  @Nullable String region;
+
+  Api api() {
+    String variable = System.getenv("TINE_URL");
+    URI stack =
+        url != null
+            ? url
+            : new HttpUrl().convert(variable == null || variable.isBlank() ? LOCAL : variable);
+    Optional<String> signingRegion = Optional.ofNullable(region).or(() -> Signer.regionOf(stack));
+    return new Api(stack, signingRegion.map(Signer::in).orElse(null));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tine.local.internal.cli;
+
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.stack.Backend;
+import dev.tine.local.internal.stack.Stack;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "up",
+    description = "Run an app on the local stack until interrupted.",
+    footer = {"%nExample:", "  tine up --app examples/metering --data .tine"})
+final class UpCommand extends Subcommand {
+  private static final int SHARDS = 2;
+  private static final int INGEST_COPIES = 3;
+  private static final int QUERY_COPIES = 2;
+
+  @Option(
+      names = "--app",
+      paramLabel = "DIR",
+      description = "The project to run, built if need be. Default: the word count example.")
+  Path directory = Home.wordCount();
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The HTTP port, or 0 for a free one. Default: 8080.")
+  int port = 8080;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Keep tables, streams and queues here, so that they survive a restart.")
+  @Nullable Path data;
+
+  @Option(
+      names = "--endpoint",
+      paramLabel = "URL",
+      converter = HttpUrl.class,
+      description = "Use a running LocalStack in place of the emulators.")
+  @Nullable URI endpoint;
+
+  @Option(names = "--native", description = "Run the native binary, built if need be.")
+  boolean wantNative;
+
+  @Override
+  void run() throws IOException {
+    require(port >= 0 && port <= 0xffff, "--port is from 0 to 65535.");
+    require(data == null || endpoint == null, "With --endpoint the data is there: drop --data.");
+    App app = new AppBuild(directory, Home.directory(), err()).ensure(wantNative);
+    Stack.Options options = new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES);
+    try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
+      stack.poll();
+      err()
+          .printf(
+              "Running %s %s. Its functions log to %s%n",
+              app.topology().name(), app.isNative() ? "natively" : "on the JVM", stack.log());
+      out().println("ready " + stack.front().url());
+      throw new CommandFailure(stack.awaitBreakdown());
+    }
+  }
+
+  private Backend backend() {
+    if (endpoint != null) {
+      return new Backend.Endpoint(endpoint);
+    }
+    return data == null ? new Backend.Memory() : new Backend.Directory(data);
+  }
+}

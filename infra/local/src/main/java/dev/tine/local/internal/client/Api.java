@@ -1,0 +1,200 @@
+package dev.tine.local.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.internal.deploy.Role;
+import dev.tine.local.internal.stack.Wire;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stack's routes. Passing trouble is retried with the very same request, so callers make only
+ * requests that are safe to repeat. A refusal is a {@link CommandFailure} with the stack's reason.
+ */
+public final class Api {
+  private static final int ATTEMPTS = 12;
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final Set<Integer> PASSING = Set.of(429, 502, 503, 504);
+
+  private final URI base;
+  private final @Nullable Signer signer;
+  private final Duration firstPause;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(10))
+          .build();
+  private volatile boolean reached;
+
+  public Api(URI base, @Nullable Signer signer) {
+    this(base, signer, Duration.ofMillis(100));
+  }
+
+  Api(URI base, @Nullable Signer signer, Duration firstPause) {
+    this.base = URI.create(base.toString().replaceFirst("/+$", ""));
+    this.signer = signer;
+    this.firstPause = firstPause;
+  }
+
+  /** Text as one segment of a path, or one value of a query. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  public URI url() {
+    return base;
+  }
+
+  public boolean isLocal() {
+    return signer == null && Set.of("127.0.0.1", "localhost").contains(base.getHost());
+  }
+
+  /** Gets a path, with its query, whose parts are encoded already. */
+  public JsonNode get(String target) {
+    return parse(call("GET", target, new byte[0], Map.of()));
+  }
+
+  public JsonNode post(String target, Object json) {
+    byte[] body = Wire.JSON.valueToTree(json).toString().getBytes(UTF_8);
+    return parse(call("POST", target, body, Map.of("Content-Type", "application/json")));
+  }
+
+  /** Posts records, which the key makes count once however often the request is repeated. */
+  public JsonNode send(String stream, List<String> records, String idempotencyKey) {
+    return parse(
+        call(
+            "POST",
+            "/streams/" + encode(stream),
+            String.join("\n", records).getBytes(UTF_8),
+            Map.of(
+                "Content-Type", "text/plain; charset=utf-8", "Idempotency-Key", idempotencyKey)));
+  }
+
+  /** The reply of a DRPC function, as it came. The arguments go in the body, where any text can. */
+  public String drpc(String function, String args) {
+    return call(
+        "POST",
+        "/drpc/" + encode(function),
+        args.getBytes(UTF_8),
+        Map.of("Content-Type", "text/plain; charset=utf-8"));
+  }
+
+  /** Hands over the items of each page of a listing in turn. */
+  public void forEachPage(String path, Consumer<JsonNode> items) {
+    JsonNode page = get(path);
+    items.accept(page.path("items"));
+    while (page.hasNonNull("cursor")) {
+      page = get(path + "?cursor=" + encode(page.path("cursor").asText()));
+      items.accept(page.path("items"));
+    }
+  }
+
+  private String call(String method, String target, byte[] body, Map<String, String> headers) {
+    String trouble = "";
+    try {
+      for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        pause(attempt);
+        try {
+          HttpResponse<String> reply =
+              http.send(request(method, target, body, headers), BodyHandlers.ofString(UTF_8));
+          reached = true;
+          if (reply.statusCode() == 200) {
+            return reply.body();
+          }
+          trouble = reason(reply);
+          if (!isPassing(reply)) {
+            throw new CommandFailure(reply.statusCode(), trouble);
+          }
+        } catch (IOException e) {
+          failIfNeverReached(e);
+          trouble = e instanceof ConnectException ? "Nothing answers there now." : e.toString();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CommandFailure("Interrupted.");
+    }
+    throw new CommandFailure("Gave up on %s after %d tries. %s".formatted(base, ATTEMPTS, trouble));
+  }
+
+  private void pause(int attempt) throws InterruptedException {
+    if (attempt > 0) {
+      long millis = Math.min(firstPause.toMillis() << attempt, LONGEST_PAUSE.toMillis());
+      Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+    }
+  }
+
+  private HttpRequest request(
+      String method, String target, byte[] body, Map<String, String> headers) {
+    URI url = URI.create(base + target);
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(url)
+            .timeout(Role.INGEST.timeout().plusSeconds(10))
+            .method(method, BodyPublishers.ofByteArray(body));
+    headers.forEach(request::header);
+    if (signer != null) {
+      signer.headers(method, url, body).forEach(request::header);
+    }
+    return request.build();
+  }
+
+  private void failIfNeverReached(IOException e) {
+    if (!reached && e instanceof ConnectException) {
+      throw new CommandFailure(
+          "Nothing answers at " + base + ". Start a stack with `tine up`, or give --url.");
+    }
+    if (!reached && e instanceof SSLHandshakeException) {
+      throw new CommandFailure("No secure connection to " + base + ": " + e.getMessage());
+    }
+  }
+
+  /** A 500 that is not one of Tine's own problems is API Gateway's word for a crashed function. */
+  private static boolean isPassing(HttpResponse<String> reply) {
+    return PASSING.contains(reply.statusCode()) || (reply.statusCode() == 500 && !isProblem(reply));
+  }
+
+  private static boolean isProblem(HttpResponse<String> reply) {
+    return reply.headers().firstValue("Content-Type").orElse("").contains("problem+json");
+  }
+
+  private String reason(HttpResponse<String> reply) {
+    if (isProblem(reply)) {
+      return parse(reply.body()).path("detail").asText(reply.body());
+    }
+    String advice =
+        switch (reply.statusCode()) {
+          case 401, 403 ->
+              signer == null
+                  ? " If this is a deployment on a domain of your own, give --region to sign."
+                  : " Check the URL, and that your AWS identity may call this route.";
+          case 404 -> " Is that the URL of a Tine stack?";
+          default -> "";
+        };
+    String body = reply.body().strip().lines().findFirst().orElse("");
+    return "%s answered %d: %.200s%s".formatted(base, reply.statusCode(), body, advice);
+  }
+
+  private JsonNode parse(String reply) {
+    try {
+      return Wire.JSON.readTree(reply);
+    } catch (IOException e) {
+      throw new CommandFailure(base + " did not answer with JSON. Is that a Tine stack?");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tine.local.internal.send;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.internal.deploy.Polling;
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.client.Progress;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.UUID;
+
+/** Posts the records in order. A request's idempotency key is the send's id and its place in it. */
+final class HttpCourier implements Courier {
+  private static final int RECORDS_PER_REQUEST = 1_000;
+  private static final int CHARS_PER_REQUEST = 256 << 10;
+
+  private final Api api;
+  private final String stream;
+  private long duplicates;
+  private long deadLetters;
+
+  HttpCourier(Api api, String stream) {
+    this.api = api;
+    this.stream = stream;
+  }
+
+  @Override
+  public String deliver(RecordFile file, UUID id, boolean again, Progress progress)
+      throws IOException {
+    file.forEachChunk(
+        RECORDS_PER_REQUEST,
+        CHARS_PER_REQUEST,
+        chunk -> {
+          JsonNode reply = post(chunk, id + "-" + chunk.first());
+          duplicates += reply.path("duplicates").asLong();
+          deadLetters += reply.path("deadLetters").asLong();
+          progress.show((long) chunk.first() + chunk.records().size(), file.size());
+        });
+    return (duplicates == 0 ? "" : " Dropped as repeats: " + duplicates + ".")
+        + (deadLetters == 0 ? "" : " Dead letters: " + deadLetters + "; see `tine dead-letters`.");
+  }
+
+  private JsonNode post(RecordFile.Chunk chunk, String key) {
+    try {
+      return api.send(stream, chunk.records(), key);
+    } catch (CommandFailure e) {
+      String before =
+          chunk.first() == 0
+              ? ""
+              : " The lines before them are committed, so leave those out if you change the file.";
+      throw new CommandFailure(
+          e.status(),
+          "%s\nThe send stopped at lines %d to %d.%s"
+              .formatted(e.getMessage(), chunk.firstLine(), chunk.lastLine(), before));
+    }
+  }
+
+  @Override
+  public Duration memory() {
+    return Polling.QUEUE_RETENTION;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tine.local.internal.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.stack.LocalApi;
+import dev.tine.local.internal.stack.Source;
+import dev.tine.local.internal.stack.Via;
+import dev.tine.local.internal.stack.Wire;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Sends files to one stream by one route. */
+public final class Sender {
+  private final String destination;
+  private final Courier courier;
+  private final PrintWriter err;
+
+  /** Checks that the stack has this stream and takes this route. */
+  public Sender(Api api, String stream, Via via, PrintWriter err) {
+    if (via != Via.HTTP && !api.isLocal()) {
+      throw new CommandFailure(
+          "--via %s is for the local stack. Send to a deployment by http, where a retry cannot double a line."
+              .formatted(via));
+    }
+    Optional<LocalApi.Description> local = api.isLocal() ? describe(api, stream) : Optional.empty();
+    String stack = local.map(LocalApi.Description::id).orElse(api.url().toString());
+    this.err = err;
+    this.destination = String.join("\n", stack, stream, via.toString());
+    this.courier =
+        via == Via.HTTP
+            ? new HttpCourier(api, stream)
+            : new SourceCourier(
+                api,
+                new Source(stream, via),
+                local.orElseThrow(
+                    () -> new CommandFailure("--via " + via + " needs a stack from `tine up`.")));
+  }
+
+  /** Empty for something else on this machine, such as a deployment in LocalStack. */
+  private static Optional<LocalApi.Description> describe(Api api, String stream) {
+    LocalApi.Description stack;
+    try {
+      stack = Wire.JSON.convertValue(api.get(LocalApi.STACK), LocalApi.Description.class);
+    } catch (CommandFailure e) {
+      if (e.status() == 0) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+    List<String> streams =
+        Wire.JSON.convertValue(api.get("/topology"), TopologyDescription.class).streams();
+    if (!streams.contains(stream)) {
+      throw TineException.notFound("stream", stream, streams);
+    }
+    return Optional.of(stack);
+  }
+
+  /** Sends the file, or the rest of it if the last send of it in {@code tickets} was cut short. */
+  public String send(RecordFile file, Path tickets) throws IOException {
+    try (Ticket ticket = Ticket.take(tickets, identity(file, ""), courier.memory())) {
+      if (ticket.isResumed()) {
+        err.println("Resuming an unfinished send of these lines. None will count twice.");
+      }
+      String report = deliver(file, ticket.id(), ticket.isResumed());
+      ticket.finish();
+      return report;
+    }
+  }
+
+  /** Sends the file, unless it has been sent under this key, from this machine or another. */
+  public String sendOnce(RecordFile file, String key) {
+    return deliver(file, identity(file, "key " + key), true);
+  }
+
+  private UUID identity(RecordFile file, String key) {
+    return UUID.nameUUIDFromBytes(
+        String.join("\n", destination, file.fingerprint(), key).getBytes(UTF_8));
+  }
+
+  private String deliver(RecordFile file, UUID id, boolean again) {
+    try (Progress progress = new Progress(err, "lines committed")) {
+      String remark = courier.deliver(file, id, again, progress);
+      return "Committed %d %s.%s"
+          .formatted(file.size(), file.size() == 1 ? "line" : "lines", remark);
+    } catch (IOException | CommandFailure e) {
+      throw new CommandFailure(
+          e.getMessage()
+              + "\nThe same command, with the same lines, resumes without doubling any.");
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tine.local.internal.soak;
+
+import dev.tine.internal.deploy.Role;
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.stack.Stack;
+import dev.tine.local.internal.stack.Via;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
+
+/** Feeds word count through every source and kills its functions, while a reader watches. */
+public final class Soak {
+  public static final int SHARDS = 4;
+
+  private static final String STREAM = "sentences";
+  private static final int RECORDS_PER_SEND = 10;
+
+  /** Bounds the backlog, so that the run ends soon after the last kill on any machine. */
+  private static final int SENDS_IN_FLIGHT = 12;
+
+  private static final Duration TICK = Duration.ofMillis(50);
+  private static final Duration STALL = Duration.ofMinutes(5);
+
+  /** Half of the sends go through Kinesis, to keep all its shards busy. */
+  private static final List<Via> ROUTES = List.of(Via.KINESIS, Via.SQS, Via.KINESIS, Via.SQS_FIFO);
+
+  private final Stack stack;
+  private final Api api;
+  private final Random random = new Random();
+  private final Map<String, Long> sent = new ConcurrentHashMap<>();
+  private final List<UUID> inFlight = new ArrayList<>();
+  private int sends;
+  private volatile boolean over;
+
+  public Soak(Stack stack) {
+    this.stack = stack;
+    this.api = new Api(stack.front().url(), null);
+  }
+
+  public Report run(int kills, Progress progress) throws IOException, InterruptedException {
+    FutureTask<Watcher> watching = new FutureTask<>(this::watch);
+    new Thread(watching, "watcher").start();
+    try {
+      for (int done = 0; done < kills; done++) {
+        if (done == kills / 2) {
+          stack.sources().splitShard(STREAM);
+        }
+        kill(done);
+        progress.show(done + 1L, kills);
+        // Some work commits between kills, or the run would show nothing but retries.
+        int before = sends - inFlight.size();
+        await(true, () -> sends - inFlight.size() >= before + ROUTES.size());
+      }
+      await(false, inFlight::isEmpty);
+    } finally {
+      over = true;
+    }
+    try {
+      long records = (long) sends * RECORDS_PER_SEND;
+      return Report.audit(kills, records, sent, counted(), watching.get());
+    } catch (ExecutionException e) {
+      throw new CommandFailure("The reader failed: " + e.getCause());
+    }
+  }
+
+  /** Of five kills, two fall between cell writes, two anywhere in a batch, and one in a query. */
+  private void kill(int number) throws IOException, InterruptedException {
+    switch (number % 5) {
+      case 0, 2 -> {
+        CompletableFuture<Long> kill = stack.killIngestMidBatch(1 + random.nextInt(30));
+        await(true, kill::isDone);
+      }
+      case 1, 3 -> await(true, () -> stack.killBusy(Role.INGEST));
+      default -> await(true, () -> stack.killBusy(Role.QUERY));
+    }
+  }
+
+  private void await(boolean feeding, BooleanSupplier condition)
+      throws IOException, InterruptedException {
+    Instant deadline = Instant.now().plus(STALL);
+    while (!condition.getAsBoolean()) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new CommandFailure("The stack made no progress for " + STALL.toMinutes() + " min.");
+      }
+      inFlight.removeIf(send -> stack.sources().deliveries().committed(send) == RECORDS_PER_SEND);
+      if (feeding && inFlight.size() < SENDS_IN_FLIGHT) {
+        feed();
+      }
+      Thread.sleep(TICK.toMillis());
+    }
+  }
+
+  /** A record is a word of its own, which shows its fate, and a pair that others share. */
+  private void feed() throws IOException {
+    List<String> records = new ArrayList<>();
+    for (int i = 0; i < RECORDS_PER_SEND; i++) {
+      int pair = random.nextInt(Watcher.PAIRS);
+      List<String> words = List.of(Watcher.left(pair), "r" + sends + "-" + i, Watcher.right(pair));
+      words.forEach(word -> sent.merge(word, 1L, Long::sum));
+      records.add(String.join(" ", words));
+    }
+    UUID send = UUID.randomUUID();
+    stack.sources().producer(STREAM, ROUTES.get(sends++ % ROUTES.size()), send).put(0, records);
+    inFlight.add(send);
+  }
+
+  private Watcher watch() throws InterruptedException {
+    Watcher watcher = new Watcher();
+    while (!over) {
+      watcher.check(api.get(Watcher.target()), word -> sent.getOrDefault(word, 0L));
+      Thread.sleep(TICK.toMillis());
+    }
+    return watcher;
+  }
+
+  private Map<String, Long> counted() {
+    Map<String, Long> counts = new HashMap<>();
+    api.forEachPage(
+        "/state/counts/export",
+        items ->
+            items.forEach(
+                item ->
+                    counts.merge(
+                        item.path("key").asText(), item.path("value").asLong(), Long::sum)));
+    return counts;
+  }
+}

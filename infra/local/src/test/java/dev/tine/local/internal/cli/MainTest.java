@@ -1,0 +1,101 @@
+package dev.tine.local.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.local.internal.stack.LoopbackServer;
+import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.stack.Wire;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MainTest {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  private int tine(String line) {
+    return Main.run(new PrintWriter(out, true), new PrintWriter(err, true), line.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "demo",
+        "up",
+        "send",
+        "query",
+        "status",
+        "inspect",
+        "export",
+        "soak",
+        "dead-letters",
+        "dead-letters show",
+        "dead-letters replay",
+        "dead-letters discard"
+      })
+  void everyCommandHasHelpWithAnExample(String command) {
+    assertThat(tine(command + " --help")).isZero();
+    assertThat(out.toString()).contains("Example:", "  tine " + command);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "frobnicate | 2 | frobnicate",
+        "send sentences | 2 | FILE",
+        "send s f --via pigeon | 2 | sqs-fifo",
+        "send s f --encoding klingon | 2 | no encoding named",
+        "send s no-such-file | 1 | Cannot read no-such-file",
+        "send s pom.xml --via sqs --region eu-west-1 | 1 | is for the local stack",
+        "status --url localhost:8080 | 2 | is not a URL",
+        "up --port 70000 | 2 | --port",
+        "up --app no-such-directory | 1 | There is no directory",
+        "up --app src | 1 | has no target/function.zip",
+        "dead-letters discard | 2 | either the ids or --all",
+        "query words caf\ufffd | 2 | locale",
+      })
+  void aMistakeGetsItsCauseAndNoStackTrace(String line, int status, String cause) {
+    assertThat(tine(line)).isEqualTo(status);
+    assertThat(err.toString()).contains(cause).doesNotContain("\tat ", "Exception");
+    assertThat(out.toString()).isEmpty();
+  }
+
+  @Test
+  void replayListsEveryPageBeforeItMakesNewLetters() throws IOException {
+    List<String> calls = new CopyOnWriteArrayList<>();
+    try (LoopbackServer stack = new LoopbackServer(0)) {
+      stack.serve(
+          exchange -> {
+            if (exchange.getRequestMethod().equals("POST")) {
+              int ids = Wire.JSON.readTree(exchange.getRequestBody()).path("ids").size();
+              calls.add("replay " + ids);
+              Replies.json(exchange, Map.of("applied", ids - 1, "deadLetters", 1));
+              return;
+            }
+            calls.add("list");
+            List<?> items = Collections.nCopies(60, Map.of("id", "letter"));
+            Replies.json(
+                exchange,
+                calls.size() == 1 ? Map.of("items", items, "cursor", "c") : Map.of("items", items));
+          });
+
+      assertThat(tine("dead-letters replay --url " + stack.url())).isEqualTo(1);
+    }
+    assertThat(calls).containsExactly("list", "list", "replay 100", "replay 20");
+    assertThat(out.toString()).startsWith("Applied 118, failed again 2");
+  }
+
+  @Test
+  void textInATableCannotSteerTheTerminal() {
+    assertThat(Grid.text("a\033[2J\nb$1")).isEqualTo("a\\u001b[2J\\u000ab$1");
+  }
+}

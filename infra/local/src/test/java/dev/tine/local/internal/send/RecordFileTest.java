@@ -1,0 +1,106 @@
+package dev.tine.local.internal.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tine.internal.Limits;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.stack.Via;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RecordFileTest {
+  private static final String CLEAN = "naïve café\n单词 🙂\n";
+
+  private static List<RecordFile.Chunk> chunks(byte[] bytes, Charset encoding, Via via, int most)
+      throws IOException {
+    List<RecordFile.Chunk> chunks = new ArrayList<>();
+    try (RecordFile file = RecordFile.read(new ByteArrayInputStream(bytes), encoding, via)) {
+      file.forEachChunk(most, 20, chunks::add);
+    }
+    return chunks;
+  }
+
+  private static List<String> records(byte[] bytes, Charset encoding, Via via) throws IOException {
+    return chunks(bytes, encoding, via, 100).stream().flatMap(c -> c.records().stream()).toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        CLEAN,
+        "\ufeffnaïve café\r\n单词 🙂\r\n",
+        "naïve café\r单词 🙂",
+        "\n\nnaïve café\n \t\n\f\n单词 🙂\n\n",
+        "\ufeffnaïve café\n\ufeff单词 🙂\n"
+      })
+  void howAFileWasSavedDoesNotChangeItsRecords(String text) throws IOException {
+    assertThat(records(text.getBytes(UTF_8), UTF_8, Via.SQS))
+        .containsExactly("naïve café", "单词 🙂");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void aByteOrderMarkNamesTheEncoding(String encoding) throws IOException {
+    byte[] bytes = ("\ufeff" + CLEAN).getBytes(Charset.forName(encoding));
+    assertThat(records(bytes, UTF_8, Via.HTTP)).containsExactly("naïve café", "单词 🙂");
+  }
+
+  @Test
+  void anotherEncodingIsRefusedAtItsLineUnlessItIsNamed() throws IOException {
+    Charset windows = Charset.forName("windows-1252");
+    byte[] bytes = ("plain\r\n".repeat(5_000) + "café\r\n").getBytes(windows);
+
+    assertThatThrownBy(() -> records(bytes, UTF_8, Via.HTTP))
+        .isInstanceOf(CommandFailure.class)
+        .hasMessageContainingAll("Line 5001 is not UTF-8", "--encoding", "Nothing was sent");
+    assertThat(records(bytes, windows, Via.HTTP)).last().isEqualTo("café");
+  }
+
+  @Test
+  void utf16WithoutAMarkIsNotTakenForUtf8() {
+    assertThatThrownBy(() -> records("plain".getBytes(StandardCharsets.UTF_16LE), UTF_8, Via.HTTP))
+        .hasMessageContaining("Line 1 is not UTF-8");
+  }
+
+  @Test
+  void anEndlessLineIsRefusedAtTheLimit() {
+    InputStream endless =
+        new InputStream() {
+          @Override
+          public int read() {
+            return 'x';
+          }
+        };
+    assertThatThrownBy(() -> RecordFile.read(endless, UTF_8, Via.HTTP))
+        .hasMessageContaining("over the limit of " + Limits.RECORD_BYTES);
+  }
+
+  @Test
+  void aControlCharacterIsRefusedForQueuesAlone() throws IOException {
+    byte[] bytes = "ok\n\033[1mbold\n".getBytes(UTF_8);
+    assertThat(records(bytes, UTF_8, Via.KINESIS)).hasSize(2);
+    assertThatThrownBy(() -> records(bytes, UTF_8, Via.SQS_FIFO))
+        .hasMessageContaining("Line 2 has a control character");
+  }
+
+  @Test
+  void chunksAreBoundedAndKnowTheirLines() throws IOException {
+    String text = "a\n\nb\nc\n" + "x".repeat(30) + "\nd\n";
+    assertThat(chunks(text.getBytes(UTF_8), UTF_8, Via.HTTP, 2))
+        .containsExactly(
+            new RecordFile.Chunk(0, 1, 3, List.of("a", "b")),
+            new RecordFile.Chunk(2, 4, 4, List.of("c")),
+            new RecordFile.Chunk(3, 5, 5, List.of("x".repeat(30))),
+            new RecordFile.Chunk(4, 6, 6, List.of("d")));
+  }
+}

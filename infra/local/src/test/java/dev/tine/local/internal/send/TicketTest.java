@@ -1,0 +1,59 @@
+package dev.tine.local.internal.send;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TicketTest {
+  private final UUID identity = UUID.randomUUID();
+  @TempDir Path directory;
+
+  private Ticket take() throws IOException {
+    return Ticket.take(directory, identity, Duration.ofDays(1));
+  }
+
+  @Test
+  void anUnfinishedSendKeepsItsIdAndAFinishedOneDoesNot() throws IOException {
+    UUID first;
+    try (Ticket cutShort = take()) {
+      first = cutShort.id();
+      assertThat(cutShort.isResumed()).isFalse();
+    }
+    try (Ticket resumed = take()) {
+      assertThat(resumed.id()).isEqualTo(first);
+      assertThat(resumed.isResumed()).isTrue();
+      resumed.finish();
+    }
+    try (Ticket next = take()) {
+      assertThat(next.id()).isNotEqualTo(first);
+    }
+  }
+
+  @Test
+  void twoSendsOfTheSameLinesAtOnceAreTwoSends() throws IOException {
+    try (Ticket one = take();
+        Ticket other = take()) {
+      assertThat(other.id()).isNotEqualTo(one.id());
+    }
+  }
+
+  @Test
+  void aSendThatTheStackHasForgottenIsNotResumed() throws IOException {
+    take().close();
+    try (Stream<Path> tickets = Files.list(directory)) {
+      Path ticket = tickets.findFirst().orElseThrow();
+      Files.setLastModifiedTime(ticket, FileTime.from(Instant.now().minus(Duration.ofDays(2))));
+      assertThatThrownBy(this::take).hasMessageContainingAll("too long ago", ticket.toString());
+    }
+  }
+}
