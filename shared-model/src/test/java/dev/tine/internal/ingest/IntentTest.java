@@ -1,0 +1,55 @@
+package dev.tine.internal.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Table;
+import dev.tine.rig.Seeded;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IntentTest {
+  private final Seeded any = new Seeded(3);
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anIntentListsAllThatItsRecoveryMustWrite(boolean sealable) {
+    for (int round = 0; round < 1_000; round++) {
+      List<Change> changes = new ArrayList<>();
+      List<Change> listed = new ArrayList<>();
+      Map<ItemKey, Long> receipts = new LinkedHashMap<>();
+      for (int left = any.under(8); left > 0; left--) {
+        Cell cell = Cell.absent(any.key(Table.STATE));
+        Guarantee kind = List.of(Guarantee.values()).get(any.under(3));
+        Change change = new Change(cell, kind, any.value(), any.number());
+        changes.add(change);
+        if (sealable) {
+          listed.add(change);
+        } else if (kind == Guarantee.OPAQUE) {
+          listed.add(new Change(cell, kind, null, Item.NEVER));
+        }
+        if (any.coin()) {
+          receipts.put(any.key(Table.RECEIPTS), any.number());
+        }
+      }
+      List<Store.Put> puts = new ArrayList<>();
+      receipts.forEach(
+          (key, expires) ->
+              puts.add(Store.Put.replacing(null, new Receipt(key, 1, null, null, null, expires))));
+      Head.Totals totals = new Head.Totals(any.number(), any.number(), any.number());
+
+      assertThat(Intent.decode(Intent.encode(sealable, changes, puts, totals)))
+          .isEqualTo(new Intent(sealable, listed, receipts, totals));
+    }
+  }
+}
