@@ -33,6 +33,7 @@
     <module>infra/emulators</module>
     <module>infra/local</module>
     <module>infra/aws</module>
+    <module>tests/console</module>
     <module>tests/storm</module>
   </modules>
 

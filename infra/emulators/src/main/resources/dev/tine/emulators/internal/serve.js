@@ -11,6 +11,12 @@ const server = require(name)({
   shardLimit: 10000,
 });
 
+// The emulators welcome every web page. A browser names the page's origin; an SDK has none.
+const [answer] = server.listeners("request");
+server.removeAllListeners("request").on("request", (request, response) =>
+  request.headers.origin ? response.writeHead(403).end() : answer(request, response),
+);
+
 // Closing idle connections would race with clients that are about to use them again.
 server.keepAliveTimeout = 0;
 

@@ -1,6 +1,7 @@
 package dev.tine.local.internal.cli;
 
 import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.console.Console;
 import dev.tine.local.internal.stack.App;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
@@ -55,6 +56,7 @@ final class UpCommand extends Subcommand {
     App app = new AppBuild(directory, Home.directory(), err()).ensure(wantNative);
     Stack.Options options = new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES);
     try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
+      Console.mount(stack);
       stack.poll();
       err()
           .printf(

@@ -1,0 +1,238 @@
+package dev.tine.console;
+
+import static dev.tine.console.Browser.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class WordCountConsoleTest extends ConsoleCase {
+  private HttpServer otherSite;
+
+  WordCountConsoleTest() {
+    super("wordcount");
+  }
+
+  @BeforeAll
+  void serveAnotherSite() throws IOException {
+    byte[] html = "<!doctype html><title>Another site</title><body>".getBytes(UTF_8);
+    otherSite = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    otherSite.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.getResponseHeaders().set("Content-Type", "text/html");
+            exchange.sendResponseHeaders(200, html.length);
+            exchange.getResponseBody().write(html);
+          }
+        });
+    otherSite.start();
+  }
+
+  @AfterAll
+  void stopTheOtherSite() {
+    otherSite.stop(0);
+  }
+
+  @Test
+  void drawsEveryStepWithNothingFromElsewhere() {
+    assertThat(page.texts("#graph .label"))
+        .containsExactly(
+            "sentences",
+            "each",
+            "counts",
+            "words",
+            "each",
+            "stateQuery",
+            "filterNull",
+            "aggregate");
+    assertThat(page.texts("#graph .lookup")).hasSize(1);
+    assertThat(page.strings("return performance.getEntriesByType('resource').map(e => e.name)"))
+        .isNotEmpty()
+        .allMatch(url -> url.startsWith(stack.url() + "/"));
+  }
+
+  @Test
+  void aSendMovesTheAnswerTheCountsAndTheRate() {
+    long before =
+        Long.parseLong(
+            page.run("return fetch('/status').then(r => r.json()).then(s => s.records)")
+                .toString());
+    query("cow moon");
+    shows("#answer", "[[0]]");
+
+    send("the cow jumped over the moon\nanother cow");
+
+    shows("#sent", "applied 2, duplicates 0, dead letters 0");
+    shows("#answer", "[[3]]");
+    soon(() -> assertThat(page.text("#records")).isEqualTo(Long.toString(before + 2)));
+    assertThat(page.texts("#lanes li")).anyMatch(lane -> lane.matches("lane \\d+ [1-9]\\d* \\w+"));
+    assertThat(
+            page.strings(
+                "return [...document.querySelector('#trend polyline').points].map(p => p.y)"))
+        .as("the heights of the rate's line")
+        .contains("25", "1");
+  }
+
+  @Test
+  void aKilledBatchCountsNothingUntilItsReplayCountsItOnce() {
+    send("apple");
+    query("apple");
+    inspect("apple");
+    shows("#answer", "[[1]]");
+
+    page.type("#lines", "apple apple pear");
+    page.click("#send-and-kill");
+
+    shows("#sent", "Ingest was killed");
+    shows("#cells", "not committed");
+    shows("#lanes", "open");
+    assertThat(page.text("#total")).startsWith("Readers see 1.");
+    assertThat(page.text("#answer")).isEqualTo("[[1]]");
+
+    page.click("#replay");
+
+    shows("#sent", "applied 1, duplicates 0");
+    shows("#answer", "[[3]]");
+    soon(() -> assertThat(page.text("#total")).isEqualTo("Readers see 3."));
+    assertThat(page.text("#cells")).contains("committed").doesNotContain("not committed");
+    assertThat(page.text("#replay")).as("the hidden button").isEmpty();
+  }
+
+  @Test
+  void aKillThatFindsNoBatchSparesTheNextOne() {
+    page.type("#lines", " ");
+    page.click("#send-and-kill");
+    shows("#sent", "ingest was not killed");
+
+    send("plum");
+
+    shows("#sent", "applied 1");
+  }
+
+  @Test
+  void sendingAgainAfterALostReplyCountsOnce() {
+    page.run(
+        """
+        const real = window.fetch;
+        window.fetch = async (path, options) => {
+          const response = await real(path, options);
+          if (path.startsWith('/streams/')) {
+            window.fetch = real;
+            throw new TypeError('cut');
+          }
+          return response;
+        };
+        """);
+    page.type("#lines", "quince");
+    page.click("#send-now");
+    shows("#sent", "does not answer");
+
+    send("quince");
+
+    shows("#sent", "applied 0, duplicates 1");
+    query("quince");
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aTotalPastTwoToThe53KeepsItsDigits() {
+    assertThat(
+            page.run(
+                """
+                window.fetch = async () => new Response('[[9007199254740993]]');
+                return import('/local/api.js').then(api => api.call('')).then(JSON.stringify);
+                """))
+        .isEqualTo("[[9007199254740993]]");
+  }
+
+  @Test
+  void anotherSiteCanNeitherSendNorKillNorRead() {
+    openTheOtherSite();
+
+    // These need no preflight, so the browser sends them. Some say that their origin is "null".
+    page.run(
+        """
+        const [stack] = arguments;
+        const post = (path, referrerPolicy) =>
+          fetch(stack + path, { method: 'POST', mode: 'no-cors', body: 'stranger', referrerPolicy });
+        return Promise.all(['/streams/sentences', '/local/kill'].flatMap(
+          path => [post(path, 'origin'), post(path, 'no-referrer')]));
+        """,
+        stack.url());
+    assertThat(
+            page.run(
+                "return fetch(arguments[0]).then(() => 'read', () => 'refused')",
+                stack.url() + "/status"))
+        .isEqualTo("refused");
+    page.run(
+        """
+        document.body.innerHTML =
+          '<form method="post" enctype="text/plain"><input name="stranger "><button>Go</button></form>';
+        document.forms[0].action = arguments[0];
+        """,
+        stack.url() + "/streams/sentences");
+    page.click("button");
+    soon(() -> assertThat(page.texts("body")).singleElement().asString().contains("403"));
+
+    openConsole();
+    send("neighbour");
+    query("stranger neighbour");
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void anotherSiteCannotFrameTheConsole() {
+    openTheOtherSite();
+
+    page.run(
+        """
+        const frame = Object.assign(document.createElement('iframe'), { src: arguments[0] });
+        return new Promise(loaded => { frame.onload = () => loaded(); document.body.append(frame); });
+        """,
+        stack.url());
+
+    page.enterFrame();
+    assertThat(page.texts("#send-and-kill")).isEmpty();
+  }
+
+  @Test
+  void anotherSiteCannotCallTheEmulators() {
+    List<String> urls =
+        page.strings(
+            "return fetch('/local/stack').then(r => r.json()).then(s => [s.dynamodb, s.kinesis])");
+    List<String> calls = List.of("DynamoDB_20120810.ListTables", "Kinesis_20131202.ListStreams");
+    openTheOtherSite();
+
+    assertThat(
+            page.strings(
+                """
+                const [urls, calls] = arguments;
+                return Promise.all(urls.map((url, i) => fetch(url, {
+                  method: 'POST',
+                  body: '{}',
+                  headers: { 'Content-Type': 'application/x-amz-json-1.' + i, 'X-Amz-Target': calls[i] },
+                }).then(() => 'answered', () => 'refused')));
+                """,
+                urls,
+                calls))
+        .containsExactly("refused", "refused");
+  }
+
+  @Test
+  void aNameThatIsReboundToLoopbackGetsNoConsole() {
+    page.open(stack.url().replace("127.0.0.1", Browser.REBOUND));
+
+    assertThat(page.text("body")).contains("403");
+  }
+
+  private void openTheOtherSite() {
+    page.open("http://127.0.0.1:" + otherSite.getAddress().getPort());
+  }
+}
