@@ -1,8 +1,5 @@
 package dev.tine.local.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tine.emulators.internal.ChildProcesses;
 import dev.tine.emulators.internal.SetupException;
 import dev.tine.internal.deploy.TopologyDescription;
 import dev.tine.local.internal.stack.App;
@@ -91,23 +88,13 @@ final class AppBuild {
   private void build(boolean wantNative) throws IOException {
     err.println("Building " + app + (wantNative ? " natively, which takes minutes" : ""));
     Path wrapper = (Files.exists(app.resolve("mvnw")) ? app : home).resolve("mvnw");
-    List<String> command = new ArrayList<>(List.of("sh", wrapper.toString()));
-    command.addAll(List.of("--batch-mode", "--quiet", "-Dmaven.test.skip", "package"));
+    List<String> arguments = new ArrayList<>(List.of("package"));
     if (wantNative) {
-      command.add("-Pnative");
+      arguments.add("-Pnative");
     }
     if (isExample()) {
-      command.addAll(List.of("--also-make", "--projects", home.relativize(app).toString()));
+      arguments.addAll(List.of("--also-make", "--projects", home.relativize(app).toString()));
     }
-    Process maven =
-        ChildProcesses.start(
-            new ProcessBuilder(command)
-                .directory((isExample() ? home : app).toFile())
-                .redirectErrorStream(true));
-    String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
-    if (maven.onExit().join().exitValue() != 0) {
-      throw new SetupException(
-          "The build of " + app + " failed:\n" + output.replaceAll("\033\\[\\d*m", "").strip());
-    }
+    new Maven(wrapper, isExample() ? home : app).build(app.toString(), arguments);
   }
 }

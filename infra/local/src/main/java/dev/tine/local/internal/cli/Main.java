@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DemoCommand.class,
+      NewCommand.class,
       UpCommand.class,
       SendCommand.class,
       QueryCommand.class,

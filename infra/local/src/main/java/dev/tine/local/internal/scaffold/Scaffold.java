@@ -1,0 +1,82 @@
+package dev.tine.local.internal.scaffold;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.emulators.internal.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A new project, in a directory that is missing or empty. */
+public final class Scaffold {
+  private static final List<String> FILES =
+      List.of(
+          "README.md",
+          "pom.xml",
+          "src/main/java/com/example/Job.java",
+          "src/test/java/com/example/JobTest.java",
+          "cdk.json",
+          "cdk/pom.xml",
+          "cdk/src/main/java/com/example/Deploy.java");
+
+  private static final int NAME_LENGTH = 48;
+
+  private final Path directory;
+
+  private Scaffold(Path directory) {
+    this.directory = directory;
+  }
+
+  /**
+   * Checks the place and writes nothing yet. A directory that holds only a Git repository counts as
+   * empty.
+   */
+  public static Scaffold in(Path directory) throws IOException {
+    if (Files.isDirectory(directory)) {
+      try (Stream<Path> entries = Files.list(directory)) {
+        if (entries.anyMatch(entry -> !entry.endsWith(".git"))) {
+          throw new SetupException(directory + " is not empty. Name a new or empty directory.");
+        }
+      }
+    } else if (Files.exists(directory)) {
+      throw new SetupException(directory + " is a file. Name a new or empty directory.");
+    }
+    return new Scaffold(directory.toAbsolutePath().normalize());
+  }
+
+  /** The directory's name, made fit for a topology, a Maven artifact and a CloudFormation stack. */
+  String name() {
+    String name =
+        String.valueOf(directory.getFileName())
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("[^a-z0-9]+", "-")
+            .replaceFirst("^[^a-z]+", "");
+    name = name.substring(0, Math.min(name.length(), NAME_LENGTH)).replaceFirst("-$", "");
+    return name.isEmpty() ? "job" : name;
+  }
+
+  /** Writes a project that uses this version of Tine, with a copy of the script {@code mvnw}. */
+  public void write(String version, Path mvnw) throws IOException {
+    for (String file : FILES) {
+      fill(file, file, version);
+    }
+    // Maven leaves a .gitignore out of a jar.
+    fill("gitignore", ".gitignore", version);
+    Files.copy(mvnw, directory.resolve("mvnw"), StandardCopyOption.COPY_ATTRIBUTES);
+  }
+
+  private void fill(String template, String file, String version) throws IOException {
+    Path path = directory.resolve(file);
+    Files.createDirectories(requireNonNull(path.getParent()));
+    try (InputStream in = requireNonNull(Scaffold.class.getResourceAsStream(template), template)) {
+      String text = new String(in.readAllBytes(), UTF_8);
+      Files.writeString(path, text.replace("{{name}}", name()).replace("{{version}}", version));
+    }
+  }
+}
