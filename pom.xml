@@ -35,6 +35,8 @@
     <module>infra/aws</module>
     <module>tests/console</module>
     <module>tests/storm</module>
+    <module>bench/bare</module>
+    <module>bench/harness</module>
   </modules>
 
   <properties>

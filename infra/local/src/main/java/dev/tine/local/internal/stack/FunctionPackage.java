@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An unpacked function.zip, and the command that runs it as Lambda would. */
-record FunctionPackage(Path root, List<String> command) {
+public record FunctionPackage(Path root, List<String> command) {
   private static final String HANDLER = "io.quarkus.amazon.lambda.runtime.QuarkusStreamHandler";
   private static final String HEAP = "-Xmx256m";
   private static final String NATIVE_CLIENT =
@@ -33,7 +33,7 @@ record FunctionPackage(Path root, List<String> command) {
           com.amazonaws.services.lambda.runtime.serialization.PojoSerializer.class,
           software.amazon.awssdk.utilslite.SdkInternalThreadLocal.class);
 
-  static FunctionPackage unpack(App app, Path scratch) throws IOException {
+  public static FunctionPackage unpack(App app, Path scratch) throws IOException {
     Path root = scratch.resolve("task");
     try (FileSystem zip = FileSystems.newFileSystem(app.zip());
         Stream<Path> entries = Files.walk(zip.getPath("/"))) {

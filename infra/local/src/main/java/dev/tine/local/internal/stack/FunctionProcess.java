@@ -19,7 +19,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One copy of a function, behind a Runtime API of its own. It takes one event at a time. */
-final class FunctionProcess implements AutoCloseable {
+public final class FunctionProcess implements AutoCloseable {
   private static final class Invocation {
     private final String id = UUID.randomUUID().toString();
     private final CompletableFuture<Result> result = new CompletableFuture<>();
@@ -37,7 +37,7 @@ final class FunctionProcess implements AutoCloseable {
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private volatile @Nullable Invocation current;
 
-  FunctionProcess(Role role, ProcessBuilder builder) throws IOException {
+  public FunctionProcess(Role role, ProcessBuilder builder) throws IOException {
     this.role = role;
     api.serve(this::handle);
     builder.environment().put("AWS_LAMBDA_RUNTIME_API", api.url().getAuthority());
@@ -59,6 +59,10 @@ final class FunctionProcess implements AutoCloseable {
     return invocation != null && !invocation.result.isDone() && process.isAlive();
   }
 
+  public long pid() {
+    return process.pid();
+  }
+
   boolean isAlive() {
     return process.isAlive();
   }
@@ -69,7 +73,7 @@ final class FunctionProcess implements AutoCloseable {
     return process.pid();
   }
 
-  Result invoke(byte[] event) throws InterruptedException {
+  public Result invoke(byte[] event) throws InterruptedException {
     Invocation invocation = new Invocation(event);
     current = invocation;
     inbox.add(invocation);

@@ -1,0 +1,81 @@
+package dev.tine.bench.internal;
+
+import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.emulators.internal.Emulator;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.store.Store;
+import java.time.Duration;
+import java.util.concurrent.atomic.DoubleAdder;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/** A new DynamoDB emulator, and the SDK client that every contender uses on it. */
+final class Dynamo implements AutoCloseable {
+  private final Emulator emulator = Emulator.dynamoDb();
+  private final DynamoDbClient client;
+  private int deployments;
+
+  /** The capacity that the emulator reports for a store's requests. */
+  record Meter(DoubleAdder reads, DoubleAdder writes) {
+    Meter() {
+      this(new DoubleAdder(), new DoubleAdder());
+    }
+
+    void reset() {
+      reads.reset();
+      writes.reset();
+    }
+  }
+
+  /** Adds {@code delay} to each request. */
+  Dynamo(Duration delay) {
+    ExecutionInterceptor delaying =
+        new ExecutionInterceptor() {
+          @Override
+          public void beforeTransmission(
+              Context.BeforeTransmission context, ExecutionAttributes attributes) {
+            Threads.pause(delay);
+          }
+        };
+    client =
+        DynamoDbClient.builder()
+            .endpointOverride(emulator.endpoint())
+            .region(Region.US_EAST_1)
+            .credentialsProvider(
+                StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test")))
+            .httpClientBuilder(UrlConnectionHttpClient.builder())
+            .overrideConfiguration(config -> config.addExecutionInterceptor(delaying))
+            .build();
+  }
+
+  DynamoDbClient client() {
+    return client;
+  }
+
+  Tables newTables() {
+    return Tables.create(emulator.endpoint(), "bench" + deployments++);
+  }
+
+  Store store(Tables tables, Meter meter) {
+    return new DynamoDbStore(
+        client,
+        new DynamoDbStore.Options(
+            tables.state(),
+            tables.receipts(),
+            DynamoDbStore.Options.PATIENCE,
+            meter.reads()::add,
+            meter.writes()::add));
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    emulator.close();
+  }
+}

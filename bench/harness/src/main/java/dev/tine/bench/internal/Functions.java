@@ -1,0 +1,159 @@
+package dev.tine.bench.internal;
+
+import dev.tine.emulators.internal.Directories;
+import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.deploy.Role;
+import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Table;
+import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.stack.FunctionProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The packaged word count beside the bare handlers: memory, queries and cold starts. */
+final class Functions {
+  private static final int BATCH = 1_000;
+  private static final int QUERIES = 1_500;
+
+  private final Figures figures;
+  private final String platform;
+  private final Packaged tine;
+  private final Packaged bare;
+  private final Tables tables;
+  private final Job job;
+  private final Workload workload = Workload.sentences();
+  private final Events events = new Events();
+  private final Totals totals = new Totals();
+
+  private Functions(Figures figures, String platform, Packaged tine, Packaged bare, Dynamo dynamo) {
+    this.figures = figures;
+    this.platform = platform;
+    this.tine = tine;
+    this.bare = bare;
+    this.tables = dynamo.newTables();
+    this.job = Job.plain(dynamo.store(tables, new Dynamo.Meter()), 1);
+  }
+
+  static void measure(Figures figures, Path root, String platform)
+      throws IOException, InterruptedException {
+    Path zips = root.resolve("bench/target").resolve(platform);
+    boolean isNative = platform.equals("native");
+    if (isNative && !Files.exists(zips.resolve("tine.zip"))) {
+      System.err.println("Skipped: there is no GraalVM, and no binaries in bench/target/native.");
+      return;
+    }
+    TopologyDescription topology = App.read(root.resolve("examples/wordcount")).topology();
+    Path scratch = Files.createTempDirectory(Path.of("").toAbsolutePath(), platform);
+    try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
+      Functions functions =
+          new Functions(
+              figures,
+              platform,
+              Packaged.unpack(zips.resolve("tine.zip"), topology, isNative, scratch.resolve("t")),
+              Packaged.unpack(zips.resolve("bare.zip"), topology, isNative, scratch.resolve("b")),
+              dynamo);
+      functions.warm();
+      functions.cold(isNative ? 101 : 11);
+      functions.job.check(functions.totals);
+    } finally {
+      Directories.delete(scratch);
+    }
+  }
+
+  private void warm() throws IOException, InterruptedException {
+    try (FunctionProcess ingest = tine.start(Role.INGEST, tables);
+        FunctionProcess query = tine.start(Role.QUERY, tables);
+        FunctionProcess bareQuery = bare.start(Role.QUERY, tables)) {
+      // Every word goes through this copy, which fills its cache as far as this workload can.
+      List<String> records = new ArrayList<>(workload.history(0));
+      records.addAll(workload.next(5 * BATCH));
+      for (int from = 0; from < records.size(); from += BATCH) {
+        send(ingest, records.subList(from, from + BATCH));
+      }
+      figures.put(platform + ".memory.ingest", Packaged.peakMemory(ingest));
+
+      List<String> words = workload.words().subList(0, 4);
+      race("warmUp", query, bareQuery, words, () -> {}, 2 * QUERIES);
+      race("idle", query, bareQuery, words, () -> {}, QUERIES);
+      race("busy", query, bareQuery, words, () -> send(ingest, words), QUERIES / 3);
+      figures.put(platform + ".memory.query", Packaged.peakMemory(query));
+      figures.put(platform + ".memory.bare", Packaged.peakMemory(bareQuery));
+    }
+  }
+
+  private interface Interlude {
+    void run() throws InterruptedException;
+  }
+
+  /** Asks both in turn, each first half the time, so that any drift is shared. */
+  private void race(
+      String name,
+      FunctionProcess query,
+      FunctionProcess bareQuery,
+      List<String> words,
+      Interlude between,
+      int rounds)
+      throws InterruptedException {
+    String request = Events.drpc(String.join(" ", words));
+    String keys = Events.bare(tables, words.stream().map(this::cellOf).toList());
+    List<Double> ours = new ArrayList<>();
+    List<Double> theirs = new ArrayList<>();
+    for (int turn = 0; turn < 2 * rounds; turn++) {
+      if (turn % 2 == 0) {
+        between.run();
+      }
+      long sum = words.stream().mapToLong(word -> totals.counts().getOrDefault(word, 0L)).sum();
+      boolean isOurs = turn % 4 == 0 || turn % 4 == 3;
+      long start = System.nanoTime();
+      String reply = isOurs ? Packaged.invoke(query, request) : Packaged.invoke(bareQuery, keys);
+      (isOurs ? ours : theirs).add(Figures.millisSince(start));
+      if (isOurs) {
+        Totals.require("Tine", reply, true, reply.contains("\"[[" + sum + "]]\""));
+      } else {
+        Totals.require("The bare handler", keys, Long.toString(sum), reply);
+      }
+    }
+    figures.put(platform + ".query." + name + ".tine", Figures.median(ours));
+    figures.put(platform + ".query." + name + ".bare", Figures.median(theirs));
+  }
+
+  /** From starting the process to its first reply, for one record with one key. */
+  private void cold(int rounds) throws IOException, InterruptedException {
+    String counter = Events.bare(tables, List.of(new ItemKey(Table.STATE, "counter", "-")));
+    List<Double> ours = new ArrayList<>();
+    List<Double> theirs = new ArrayList<>();
+    for (int round = 0; round < rounds; round++) {
+      long start = System.nanoTime();
+      try (FunctionProcess ingest = tine.start(Role.INGEST, tables)) {
+        send(ingest, List.of(workload.words().get(round)));
+        ours.add(Figures.millisSince(start));
+      }
+      start = System.nanoTime();
+      try (FunctionProcess ingest = bare.start(Role.INGEST, tables)) {
+        Packaged.invoke(ingest, counter);
+        theirs.add(Figures.millisSince(start));
+      }
+    }
+    try (FunctionProcess query = bare.start(Role.QUERY, tables)) {
+      Totals.require(
+          "The bare handler", "counter", Integer.toString(rounds), Packaged.invoke(query, counter));
+    }
+    figures.put(platform + ".cold.tine", Figures.median(ours));
+    figures.put(platform + ".cold.bare", Figures.median(theirs));
+  }
+
+  private void send(FunctionProcess ingest, List<String> records) throws InterruptedException {
+    String reply = Packaged.invoke(ingest, events.kinesis(records));
+    Totals.require("Tine", "a batch", Events.ALL_COMMITTED, reply);
+    totals.add(records);
+  }
+
+  private ItemKey cellOf(String word) {
+    return job.plan().layout().cell(job.plan().state(Job.STATE), job.encode(word)).in(0);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.tine.bench.internal;
+
+import com.sun.management.ThreadMXBean;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Store;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/** How the time and the memory of one batch grow with its size, on an empty memory store. */
+final class Growth {
+  /** Each with ten times the records of the one before it in its family. */
+  record Case(String family, int records) {
+    String name() {
+      return "growth." + family + "." + records;
+    }
+  }
+
+  static final List<Case> CASES =
+      List.of(
+          new Case("zipf", 1_000),
+          new Case("zipf", 10_000),
+          new Case("zipf", 100_000),
+          new Case("distinct", 1_000),
+          new Case("distinct", 10_000));
+
+  private static final int ROUNDS = 15;
+  private static final ThreadMXBean THREAD = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+  private Growth() {}
+
+  static void measure(Figures figures) {
+    // The first pass only warms up.
+    for (int pass = 0; pass < 2; pass++) {
+      for (Case batch : CASES) {
+        List<String> records = records(batch);
+        time(figures, batch.name(), records);
+        figures.put(batch.name() + ".live", liveBytes(records) / 1e6);
+      }
+    }
+  }
+
+  /** The worst case for a size is that no key repeats. */
+  private static List<String> records(Case batch) {
+    Workload workload = Workload.sentences();
+    List<String> words = workload.words();
+    return batch.family().equals("zipf")
+        ? workload.next(batch.records())
+        : IntStream.range(0, batch.records())
+            .mapToObj(i -> words.get(2 * i) + " " + words.get(2 * i + 1))
+            .toList();
+  }
+
+  private static void time(Figures figures, String name, List<String> records) {
+    List<Double> millis = new ArrayList<>();
+    List<Double> megabytes = new ArrayList<>();
+    Totals totals = new Totals().add(records);
+    for (int round = 0; round < ROUNDS; round++) {
+      Job job = Job.plain(new MemoryStore(), 1);
+      Writer writer = new Writer(job, 0);
+      List<Message> messages = writer.fromShard(records);
+      long bytes = THREAD.getCurrentThreadAllocatedBytes();
+      long start = System.nanoTime();
+      writer.ingest(messages);
+      millis.add(Figures.millisSince(start));
+      megabytes.add((double) (THREAD.getCurrentThreadAllocatedBytes() - bytes) / 1e6);
+      job.check(totals);
+    }
+    figures.put(name + ".millis", Figures.median(millis));
+    figures.put(name + ".allocated", Figures.median(megabytes));
+  }
+
+  /** The most that a full collection leaves at any write of the head, input and store included. */
+  private static double liveBytes(List<String> records) {
+    Store memory = new MemoryStore();
+    AtomicLong most = new AtomicLong();
+    Object watching =
+        Proxy.newProxyInstance(
+            Store.class.getClassLoader(),
+            new Class<?>[] {Store.class},
+            (proxy, method, args) -> {
+              if (args[0] instanceof List<?> list
+                  && list.get(0) instanceof Store.Put put
+                  && put.item() instanceof Head) {
+                most.accumulateAndGet(usedHeap(), Math::max);
+              }
+              return method.invoke(memory, args);
+            });
+    Writer writer = new Writer(Job.plain((Store) watching, 1), 0);
+    long before = usedHeap();
+    writer.send(records);
+    return (double) (most.get() - before);
+  }
+
+  private static long usedHeap() {
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getCollectionUsage() != null)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.tine.bench.internal;
+
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.Source;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Topology;
+import dev.tine.internal.Host;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Store;
+import java.time.Duration;
+import java.util.List;
+
+/** Word count on one store. It stores what examples/wordcount does, under the same names. */
+record Job(Plan plan, Store store) {
+  static final String STREAM = "sentences";
+  static final String STATE = "counts";
+  static final String FUNCTION = "words";
+  static final List<String> STORAGES = List.of("plain", "packed");
+
+  /** The length of the UUID that leads a record with an event id. */
+  private static final int ID_LENGTH = 36;
+
+  static Job plain(Store store, int lanes) {
+    return of(store, Storage.opaque(), lanes, false);
+  }
+
+  static Job of(Store store, String storage, Workload workload) {
+    boolean packed = storage.equals("packed");
+    return of(store, packed ? Storage.packed(workload.words().size()) : Storage.opaque(), 1, false);
+  }
+
+  static Job withEventIds(Store store) {
+    return of(store, Storage.opaque(), 1, true);
+  }
+
+  private static Job of(Store store, Storage storage, int lanes, boolean ids) {
+    Topology topology = new Topology("wordcount");
+    Source<String> source = topology.newStream(STREAM, Decoders.text()).parallelismHint(lanes);
+    State<String, Long> counts =
+        (ids
+                ? source
+                    .dedupeBy(record -> record.substring(0, ID_LENGTH), Duration.ofDays(15))
+                    .map(record -> record.substring(ID_LENGTH))
+                : source)
+            .each(Workload::split)
+            .groupBy(word -> word)
+            .persistentAggregate(STATE, Aggregators.count(), storage);
+    topology
+        .newDrpcStream(FUNCTION)
+        .each(Workload::split)
+        .stateQuery(counts)
+        .filterNull()
+        .aggregate(Aggregators.sum());
+    return new Job(Plan.of(topology), store);
+  }
+
+  /** What a new copy of the query function holds. */
+  Queries queries() {
+    return new Queries(plan, store, Host.system());
+  }
+
+  String encode(String word) {
+    return plan.state(STATE).keys().prefix(List.of(word));
+  }
+
+  void check(Totals totals) {
+    Queries queries = queries();
+    StateSpec<?, ?, ?> state = plan.state(STATE);
+    totals.check("Tine", words -> queries.values(state, words.stream().map(this::encode).toList()));
+  }
+}
