@@ -13,6 +13,7 @@ import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.sim.Contents;
+import dev.tine.internal.sim.SoleHost;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
 import java.time.Duration;
@@ -21,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.function.Supplier;
 
 /**
@@ -66,7 +66,7 @@ public final class LocalDriver {
   public LocalDriver(Topology topology, InstantSource clock) {
     MemoryStore store = new MemoryStore();
     this.plan = Plan.of(topology);
-    this.host = new SoleHost(clock, new SplittableRandom(0));
+    this.host = new SoleHost(clock);
     this.ingestor = new Ingestor(plan, store, host, plan.failureLimit());
     this.queries = new Queries(plan, store, host);
     this.contents = new Contents(queries);
@@ -133,23 +133,6 @@ public final class LocalDriver {
         case BAD_REQUEST, NOT_FOUND, TOO_LARGE -> new IllegalArgumentException(e.getMessage(), e);
         default -> new IllegalStateException(e.getMessage(), e);
       };
-    }
-  }
-
-  private record SoleHost(InstantSource clock, SplittableRandom ids) implements Host {
-    @Override
-    public long now() {
-      return clock.millis();
-    }
-
-    @Override
-    public void sleep(long millis) {
-      // The only writer has nobody to wait for.
-    }
-
-    @Override
-    public long random() {
-      return ids.nextLong();
     }
   }
 }

@@ -1,0 +1,126 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.ingest.Replays;
+import dev.tine.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Those who invoke the ingest function: the event sources, and an operator with dead letters. */
+final class Clients {
+  private static final long LONGEST_TIMEOUT_MILLIS = 900_000;
+
+  private final Schedule schedule;
+
+  private final List<Feed> feeds;
+  private final List<Message> replayed = new ArrayList<>();
+
+  Clients(Schedule schedule, Job job) {
+    this.schedule = schedule;
+
+    this.feeds = Feed.deal(job, schedule.dice, schedule.now());
+  }
+
+  boolean areDone() {
+    return feeds.stream().allMatch(feed -> feed.waiting().isEmpty());
+  }
+
+  /** Any batch of any feed, with a timeout that may be too short for one txid to hold it. */
+  Task anyDelivery() {
+    Dice dice = schedule.dice;
+    List<Feed> open = feeds.stream().filter(Feed::isOpen).toList();
+    Feed feed = dice.pick(open);
+    if (feed.waiting().isEmpty()) {
+      feed = dice.pick(open);
+    }
+    long timeout = dice.oneOf(8, 15, 30, 4_000, 30_000, 30_000, 120_000, 120_000, 120_000);
+    return delivery(feed, feed.batch(dice, schedule.trace), timeout);
+  }
+
+  /** What each feed has left. Without faults, one invocation must see each through. */
+  List<Task> lastDeliveries() {
+    List<Task> tasks = new ArrayList<>();
+    for (Feed feed : feeds) {
+      if (!feed.waiting().isEmpty()) {
+        tasks.add(delivery(feed, feed.waiting(), LONGEST_TIMEOUT_MILLIS));
+      }
+    }
+    return tasks;
+  }
+
+  Task replay(List<Contents.Letter> letters) {
+    List<Message> batch = new ArrayList<>();
+    for (Contents.Letter letter : letters) {
+      Origin origin = new Origin(Origin.Kind.REPLAY, letter.stream(), letter.id());
+      batch.add(new Message(origin, "", 0, 0, letter.data()));
+    }
+    batch.stream().filter(message -> !replayed.contains(message)).forEach(replayed::add);
+    return replayOf(batch);
+  }
+
+  /** The operator asks again for all that was ever asked for. */
+  List<Task> lastReplays() {
+    return replayed.isEmpty() ? List.of() : List.of(replayOf(List.copyOf(replayed)));
+  }
+
+  void requireAllCommitted() {
+    feeds.forEach(feed -> schedule.network.history.requireCommitted(feed.messages()));
+    schedule.network.history.requireCommitted(replayed);
+  }
+
+  private Task delivery(Feed feed, List<Message> batch, long timeout) {
+    boolean mustEnd = !schedule.isStormy();
+    return new Task(
+        "ingest",
+        batch,
+        (engine, now) -> {
+          Outcome outcome = engine.ingestor().ingest(feed.stream(), batch, now + timeout);
+          return () -> {
+            take(outcome, mustEnd);
+            List<Message> done = batch.subList(0, outcome.done());
+            schedule.network.history.requireCommitted(done);
+            if (!schedule.requestFails()) {
+              feed.acknowledge(done);
+            }
+          };
+        });
+  }
+
+  private Task replayOf(List<Message> batch) {
+    boolean mustEnd = !schedule.isStormy();
+    List<String> ids = batch.stream().map(message -> message.origin().id()).toList();
+    return new Task(
+        "replay",
+        batch,
+        (engine, now) -> {
+          Outcome outcome;
+          try {
+            outcome = new Replays(engine.ingestor()).replay(ids, now + LONGEST_TIMEOUT_MILLIS);
+          } catch (StoreException e) {
+            return () -> {};
+          }
+          return () -> {
+            take(outcome, mustEnd);
+            if (outcome.done() == ids.size()) {
+              schedule.network.history.requireCommitted(batch);
+              schedule.trace.note(Event.REPLAYED_LETTER);
+            }
+          };
+        });
+  }
+
+  private void take(Outcome outcome, boolean mustEnd) {
+    schedule.trace.say(outcome::toString);
+    if (mustEnd && outcome.stopped() != null) {
+      throw new Violation("No progress once the faults had stopped: " + outcome.stopped());
+    }
+    if (outcome.commits().size() > 1) {
+      schedule.trace.note(Event.SPLIT_BATCH);
+    }
+    if (outcome.deadLetters() > 0) {
+      schedule.trace.note(Event.DEAD_LETTER);
+    }
+  }
+}

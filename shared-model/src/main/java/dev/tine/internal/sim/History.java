@@ -1,0 +1,122 @@
+package dev.tine.internal.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.state.Layout;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The truth about a run: which messages each txid held, in the order in which their commits reached
+ * the store. It goes by what lands there, and never by what a process believes.
+ */
+final class History {
+  /**
+   * A txid that has committed.
+   *
+   * @param time the clock of its writer when that published it
+   */
+  record Commit(int lane, List<Message> messages, long time) {}
+
+  private record Published(List<Message> batch, long time) {}
+
+  private final Layout layout;
+  private final Store store;
+  private final Trace trace;
+  private final List<Commit> commits = new ArrayList<>();
+  private final Set<Message> held = new HashSet<>();
+  private final Map<ItemKey, Published> open = new HashMap<>();
+
+  History(Layout layout, Store store, Trace trace) {
+    this.layout = layout;
+    this.store = store;
+    this.trace = trace;
+  }
+
+  List<Commit> commits() {
+    return commits;
+  }
+
+  void requireCommitted(List<Message> acknowledged) {
+    for (Message message : acknowledged) {
+      if (!held.contains(message)) {
+        throw new Violation("No commit holds an acknowledged record: " + message.data());
+      }
+    }
+  }
+
+  /** Takes note of a write to a head, sent at this time by a process that had this batch. */
+  void landed(Head old, Head next, List<Message> batch, long time) {
+    Head.OpenIntent intent = old.open();
+    if (next.committed() != old.committed()) {
+      if (intent == null || next.committed() != old.committed() + 1) {
+        throw new Violation("A head went from %s to %s.".formatted(old, next));
+      }
+      if (!next.attempt().equals(intent.attempt())) {
+        trace.note(Event.FINISHED_SEAL);
+      }
+      commit(next, intent, requireNonNull(open.get(next.key())));
+    } else if (intent != null && next.open() == null) {
+      trace.note(Event.UNDO);
+    } else if (intent == null && next.open() != null) {
+      open.put(next.key(), new Published(batch, time));
+    }
+  }
+
+  /** Receipts only name the messages. That they reached the states is for the job to check. */
+  private void commit(Head head, Head.OpenIntent intent, Published published) {
+    int lane = 0;
+    while (!layout.head(lane).equals(head.key())) {
+      lane++;
+    }
+    Receipt.Owner owner = new Receipt.Owner(lane, head.committed(), intent.epoch());
+    Set<Message> messages = new LinkedHashSet<>();
+    for (Message message : published.batch()) {
+      ItemKey key = receiptOf(message.origin());
+      if (store.get(List.of(key)).get(key) instanceof Receipt receipt
+          && owner.equals(receipt.owner())
+          && covers(receipt.position(), message)
+          && !covers(receipt.prev(), message)) {
+        messages.add(message);
+      }
+    }
+    for (Message message : messages) {
+      if (!held.add(message)) {
+        throw new Violation("A record was committed twice: " + message.data());
+      }
+    }
+    commits.add(new Commit(lane, List.copyOf(messages), published.time()));
+    trace.note(Event.COMMIT);
+  }
+
+  private ItemKey receiptOf(Origin origin) {
+    return switch (origin.kind()) {
+      case SHARD -> layout.shardReceipt(origin.source(), origin.id());
+      case MESSAGE -> layout.receipt("message", origin.source(), origin.id());
+      case REQUEST -> layout.receipt("request", origin.source(), origin.id());
+      case ANONYMOUS -> layout.receipt("anonymous", origin.source(), origin.id());
+      case REPLAY -> layout.replayReceipt(origin.id());
+    };
+  }
+
+  private static boolean covers(Receipt.@Nullable Position position, Message message) {
+    if (position == null) {
+      return false;
+    }
+    return position.mark().equals(message.mark())
+        ? position.index() >= message.index()
+        : Long.parseLong(position.mark()) > Long.parseLong(message.mark());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a schedule runs, and how to tell whether it came out right. */
+interface Job {
+  /** The topology, for a process that is starting. */
+  Plan plan();
+
+  /** Each source is bound to any one of these. */
+  List<String> streams();
+
+  /** The data of each message. */
+  List<Bytes> records();
+
+  /** A later deploy that replays dead letters while the faults go on, or null for none. */
+  default @Nullable Plan repaired() {
+    return null;
+  }
+
+  /** A query that begins now and checks its reply, or null for none. */
+  default @Nullable Task query(Dice dice, History history) {
+    return null;
+  }
+
+  /** Throws a {@link Violation} unless the states and dead letters are what the commits make. */
+  void verify(Queries queries, History history, long now);
+}

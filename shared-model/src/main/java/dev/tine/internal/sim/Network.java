@@ -1,0 +1,81 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.state.Layout;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemFormat;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The store that all processes share, and the writes that are still on their way to it. */
+final class Network {
+  /** Who sent a write, with the batch in hand and the time by the sender's clock. */
+  record Sender(Instance instance, List<Message> batch, long time) {}
+
+  final MemoryStore store = new MemoryStore();
+  final History history;
+
+  private final Dice dice;
+  private final Trace trace;
+  private final boolean encodes;
+  private final List<Runnable> late = new ArrayList<>();
+  private final Map<ItemKey, Instance> holders = new HashMap<>();
+
+  Network(Layout layout, Dice dice, Trace trace) {
+    this.dice = dice;
+    this.trace = trace;
+    this.history = new History(layout, store, trace);
+    // Going through the stored format is slow, and needs few schedules to show a fault.
+    this.encodes = dice.percent(2);
+  }
+
+  @Nullable Item read(ItemKey key) {
+    return store.get(List.of(key)).get(key);
+  }
+
+  /** Applies a put now, and returns whether its condition held. */
+  boolean write(Store.Put put, Sender sender) {
+    ItemKey key = put.item().key();
+    Item item =
+        encodes ? ItemFormat.decode(key.table(), ItemFormat.encode(put.item())) : put.item();
+    Item old = item instanceof Head ? read(key) : null;
+    boolean landed = store.put(List.of(new Store.Put(item, put.expected()))).isEmpty();
+    trace.say(() -> sender.instance() + (landed ? " puts " : " is refused ") + item);
+    if (landed && item instanceof Head head) {
+      Head before = old instanceof Head stored ? stored : Head.absent(key);
+      Instance holder = holders.put(key, sender.instance());
+      if (before.leaseUntil() > 0
+          && holder != null
+          && !holder.equals(sender.instance())
+          && holder.isBusy()) {
+        trace.note(Event.STOLEN_LANE);
+      }
+      Head.OpenIntent open = head.open();
+      sender.instance().recovering = open != null && !open.attempt().equals(head.attempt());
+      history.landed(before, head, sender.batch(), sender.time());
+    }
+    return landed;
+  }
+
+  /** Keeps a write for any later moment. */
+  void delay(Runnable write) {
+    late.add(write);
+  }
+
+  /** Delivers one late write, and returns whether there was one. */
+  boolean deliverLate() {
+    if (late.isEmpty()) {
+      return false;
+    }
+    trace.note(Event.LATE_REQUEST);
+    dice.take(late).run();
+    return true;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.Host;
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A topology in one process that nothing disturbs, for a run under faults to be compared with. */
+final class Twin {
+  private static final long TIMEOUT_MILLIS = Long.MAX_VALUE / 4;
+
+  private final String stream;
+  private final Ingestor ingestor;
+  private final Queries queries;
+  private long now;
+  private long sequence;
+
+  Twin(Plan plan, String stream, FailureLimit limit) {
+    MemoryStore store = new MemoryStore();
+    Host host = new SoleHost(() -> Instant.ofEpochMilli(now));
+    this.stream = stream;
+    this.ingestor = new Ingestor(plan, store, host, limit);
+    this.queries = new Queries(plan, store, host);
+  }
+
+  /** Commits records as one txid. */
+  Outcome feed(List<Bytes> records, long time) {
+    now = time;
+    Origin shard = new Origin(Origin.Kind.SHARD, "twin", stream);
+    List<Message> messages = new ArrayList<>();
+    records.forEach(data -> messages.add(new Message(shard, "" + ++sequence, 0, 0, data)));
+    Outcome outcome = ingestor.ingest(stream, messages, time + TIMEOUT_MILLIS);
+    if (outcome.stopped() != null) {
+      throw new IllegalStateException("Even without faults, a batch fails. " + outcome.stopped());
+    }
+    return outcome;
+  }
+
+  Contents contents(long time) {
+    now = time;
+    return new Contents(queries);
+  }
+}

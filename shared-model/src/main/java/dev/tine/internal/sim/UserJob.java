@@ -1,0 +1,133 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.json.Json;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Bytes;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Any topology. It has come out right if it holds what a {@link Twin} does that was given the same
+ * txids in the same order, which is what an operation on whole batches or a reducer depends on.
+ */
+public final class UserJob implements Job {
+  private final Supplier<Plan> plans;
+  private final String stream;
+  private final List<Bytes> records;
+
+  public UserJob(Supplier<Plan> plans, String stream, List<Bytes> records) {
+    this.plans = plans;
+    this.stream = stream;
+    this.records = records;
+  }
+
+  /** Runs the schedules with the seeds from 0 on, each starting at this epoch millisecond. */
+  public void check(int schedules, long start) {
+    requireSomethingToCheck(start);
+    for (int seed = 0; seed < schedules; seed++) {
+      try {
+        new Schedule(this, new Dice(seed), new Trace(null), start).run();
+      } catch (Violation e) {
+        throw new AssertionError(
+            ("Schedule %s of the fault simulation failed. %s Look for a step that remembers earlier"
+                    + " records or uses a clock or chance, and check aggregators and codecs with Laws.")
+                .formatted(seed, e.getMessage()),
+            e);
+      }
+    }
+  }
+
+  @Override
+  public Plan plan() {
+    return plans.get();
+  }
+
+  @Override
+  public List<String> streams() {
+    return List.of(stream);
+  }
+
+  @Override
+  public List<Bytes> records() {
+    return records;
+  }
+
+  @Override
+  public void verify(Queries queries, History history, long now) {
+    Plan plan = plan();
+    Twin twin = new Twin(plan, stream, FailureLimit.NONE);
+    for (History.Commit commit : history.commits()) {
+      twin.feed(commit.messages().stream().map(Message::data).toList(), commit.time());
+    }
+    Contents found = new Contents(queries);
+    Contents expected = twin.contents(now);
+    for (StateSpec<?, ?, ?> state : exactStates(plan)) {
+      compare(state.name(), found.of(state), expected.of(state));
+    }
+    Violation.requireEqual("Dead letters", letters(found), letters(expected));
+  }
+
+  /** A simulation in which no record reaches a state would pass whatever the topology did. */
+  private void requireSomethingToCheck(long start) {
+    Plan plan = plan();
+    try {
+      if (plan.stream(stream).kind() == Guarantee.NON_TRANSACTIONAL) {
+        throw new IllegalArgumentException(
+            "Stream '%s' is non-transactional, so faults may make it count a record twice."
+                .formatted(stream));
+      }
+      Twin twin = new Twin(plan, stream, FailureLimit.NONE);
+      twin.feed(records, start);
+      Contents contents = twin.contents(start);
+      if (exactStates(plan).stream().allMatch(state -> contents.of(state).isEmpty())) {
+        List<Contents.Letter> letters = contents.deadLetters();
+        throw new IllegalArgumentException(
+            "No record reaches an exactly-once state, so there is nothing to check."
+                + (letters.isEmpty() ? "" : " The first dead letter: " + letters.get(0).cause()));
+      }
+    } catch (TineException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private static List<StateSpec<?, ?, ?>> exactStates(Plan plan) {
+    return plan.states().stream()
+        .filter(state -> state.placement().kind() != Guarantee.NON_TRANSACTIONAL)
+        .toList();
+  }
+
+  /** Values without an equals of their own are the same if a query would show them the same. */
+  private static void compare(String state, Map<?, ?> found, Map<?, ?> expected) {
+    Set<Object> keys = new LinkedHashSet<>(expected.keySet());
+    keys.addAll(found.keySet());
+    for (Object key : keys) {
+      if (!Objects.equals(found.get(key), expected.get(key))) {
+        String faulty = Json.write(found.get(key));
+        String calm = Json.write(expected.get(key));
+        if (!faulty.equals(calm)) {
+          throw new Violation(
+              "In state '%s', key '%s' is %s under faults and %s without."
+                  .formatted(state, key, faulty, calm));
+        }
+      }
+    }
+  }
+
+  private static List<Bytes> letters(Contents contents) {
+    return contents.deadLetters().stream()
+        .map(Contents.Letter::data)
+        .sorted(Comparator.comparing(Bytes::digest))
+        .toList();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tine.testing;
+
+import dev.tine.Topology;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.sim.UserJob;
+import dev.tine.internal.store.Bytes;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Runs a topology on the real engine while processes die and stall, requests are lost and repeated,
+ * and batches are cut anew, and checks that the faults change nothing.
+ *
+ * <pre>{@code
+ * FaultSimulation.check(new WordCount()::topology, "sentences", List.of("the cow", "the moon"));
+ * }</pre>
+ *
+ * <p>Each schedule of faults must end with the states and dead letters that the same batches make
+ * in one undisturbed process. That fails for a step that remembers earlier records or uses a clock
+ * or chance, and for a combiner whose result depends on how its input is divided. The schedules are
+ * the same in every run. Non-transactional states are not compared.
+ */
+public final class FaultSimulation {
+  private static final int SCHEDULES = 200;
+
+  private FaultSimulation() {}
+
+  /**
+   * Sends texts, as UTF-8, through 200 schedules that start at the present time.
+   *
+   * @param topology called whenever a simulated process starts
+   * @param records a few dozen are plenty; some should share a key
+   * @throws AssertionError with the schedule and the key that came out wrong
+   * @throws IllegalArgumentException if the stream is unknown or non-transactional, or if no record
+   *     reaches a state
+   */
+  public static void check(Supplier<Topology> topology, String stream, List<String> records) {
+    check(topology, stream, records, SCHEDULES, Instant.now());
+  }
+
+  /**
+   * Like {@link #check(Supplier, String, List)}, with any number of schedules.
+   *
+   * @param start the time at which each begins, by which windows are open or closed
+   */
+  public static void check(
+      Supplier<Topology> topology,
+      String stream,
+      List<String> records,
+      int schedules,
+      Instant start) {
+    run(topology, stream, records.stream().map(Bytes::of).toList(), schedules, start);
+  }
+
+  /** Like {@link #check(Supplier, String, List, int, Instant)}, for records that are not text. */
+  public static void checkBytes(
+      Supplier<Topology> topology,
+      String stream,
+      List<byte[]> records,
+      int schedules,
+      Instant start) {
+    List<Bytes> copies = records.stream().map(record -> new Bytes(record.clone())).toList();
+    run(topology, stream, copies, schedules, start);
+  }
+
+  private static void run(
+      Supplier<Topology> topology,
+      String stream,
+      List<Bytes> records,
+      int schedules,
+      Instant start) {
+    if (schedules < 1) {
+      throw new IllegalArgumentException("Run at least one schedule, not " + schedules + ".");
+    }
+    new UserJob(() -> Plan.of(topology.get()), stream, records)
+        .check(schedules, start.toEpochMilli());
+  }
+}

@@ -1,0 +1,160 @@
+package dev.tine.internal.sim;
+
+import dev.tine.Aggregators;
+import dev.tine.Codec;
+import dev.tine.Codecs;
+import dev.tine.Source;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.sim.Sale.Flaw;
+import dev.tine.internal.store.Bytes;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * One variant of the simulated topology. State "items" sums by item, "total" sums everything, and
+ * "order", if there is one, is a reducer that lists the records in the order of their commits.
+ *
+ * @param sealed whether the source is transactional
+ * @param mixed whether a second, opaque source feeds the same states
+ * @param bareTotal whether "total" is transactional, and so has no prev
+ * @param packedFor the declared size of "items", or 0 for a cell per key
+ * @param padding added to each key, so that a few fill a bucket and one that grows spills
+ */
+record Shop(
+    int lanes,
+    boolean sealed,
+    boolean mixed,
+    boolean bareTotal,
+    boolean eventIds,
+    boolean reducer,
+    int packedFor,
+    int items,
+    int padding) {
+
+  public record Item(String shelf, String name) {}
+
+  private record Line(Item item, Sale sale) {}
+
+  /** Has no stack trace, which would take longer to make than a batch does to run. */
+  private static final class Bad extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Bad() {
+      super("bad record", null, false, false);
+    }
+  }
+
+  static Shop any(Dice dice) {
+    boolean sealed = dice.percent(25);
+    boolean mixed = sealed && dice.percent(40);
+    boolean reducer = dice.percent(15);
+    int packing = dice.oneOf(0, 0, 0, 0, 0, 0, 0, 1, 1, 2);
+    return new Shop(
+        reducer ? 1 : dice.oneOf(1, 2, 2, 3),
+        sealed,
+        mixed,
+        sealed && !mixed && dice.percent(60),
+        !mixed && dice.percent(25),
+        reducer,
+        packing == 0 ? 0 : 1,
+        packing == 2 ? 6 : 3,
+        packing == 2 ? dice.between(804, 809) : 0);
+  }
+
+  Item item(int number) {
+    return new Item("s", "i" + number + "x".repeat(padding));
+  }
+
+  Plan plan(boolean repaired) {
+    Topology topology = new Topology("shop");
+    Source<Sale> source = topology.newStream("sales", Shop::decode).parallelismHint(lanes);
+    if (sealed) {
+      source.transactional();
+    }
+    if (eventIds) {
+      source.dedupeBy(sale -> "e" + sale.id(), Duration.ofDays(1));
+    }
+    Stream<Sale> sales = mixed ? source.merge(topology.newStream("more", Shop::decode)) : source;
+    State<Item, Long> byItem =
+        sales
+            .each(sale -> sale.items().stream().map(n -> new Line(item(n), sale)).toList())
+            .groupBy(Line::item, Item.class)
+            .persistentAggregate(
+                "items",
+                Aggregators.sum(line -> line.sale().amount()),
+                packedFor == 0 ? Storage.opaque() : Storage.packed(packedFor));
+    Stream<Sale> checked = sales.peek(sale -> check(sale, repaired));
+    State<String, Long> total =
+        checked.persistentAggregate(
+            "total",
+            Aggregators.combiner(
+                "total",
+                new Unsigned(),
+                sale -> sale.flaw() == Flaw.UNSTORABLE ? Long.MIN_VALUE / 64 : sale.amount(),
+                Long::sum,
+                () -> 0L),
+            bareTotal ? Storage.transactional() : Storage.opaque());
+    if (reducer) {
+      checked.persistentAggregate(
+          "order",
+          Aggregators.reducer(
+              "order", Codecs.text(), () -> "", (list, sale) -> list + sale.number() + ";"));
+    }
+    topology
+        .newDrpcStream("both")
+        .each(args -> IntStream.range(0, items).mapToObj(this::item).toList())
+        .stateQuery(byItem, item -> item, (item, sum) -> sum == null ? 0 : sum)
+        .stateQuery(total, sum -> State.GLOBAL, (sum, all) -> sum + " " + (all == null ? 0 : all));
+    topology
+        .newDrpcStream("shelf")
+        .stateQuery(byItem, (reader, args) -> List.copyOf(reader.range("s")))
+        .map(entry -> numberOf(entry.key()) + " " + entry.value());
+    return Plan.of(topology);
+  }
+
+  private String numberOf(Item item) {
+    return item.name().substring(1, item.name().length() - padding);
+  }
+
+  private static Sale decode(byte[] record) {
+    Sale sale = Sale.parse(new Bytes(record));
+    if (sale.flaw() == Flaw.UNREADABLE) {
+      throw new Bad();
+    }
+    return sale;
+  }
+
+  private static void check(Sale sale, boolean repaired) {
+    if (sale.flaw() == Flaw.THROWS || (sale.flaw() == Flaw.UNTIL_REPAIRED && !repaired)) {
+      throw new Bad();
+    }
+  }
+
+  /** Refuses a negative total, at a point where no one record is known to have caused it. */
+  private static final class Unsigned implements Codec<Long> {
+    private final Codec<Long> longs = Codecs.longs();
+
+    @Override
+    public String name() {
+      return "unsigned";
+    }
+
+    @Override
+    public byte[] encode(Long value) {
+      if (value < 0) {
+        throw new Bad();
+      }
+      return longs.encode(value);
+    }
+
+    @Override
+    public Long decode(byte[] bytes) {
+      return longs.decode(bytes);
+    }
+  }
+}
