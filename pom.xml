@@ -35,6 +35,7 @@
     <module>infra/aws</module>
     <module>tests/console</module>
     <module>tests/storm</module>
+    <module>tests/tutorial</module>
     <module>bench/bare</module>
     <module>bench/harness</module>
   </modules>

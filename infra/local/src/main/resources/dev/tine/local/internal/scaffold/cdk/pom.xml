@@ -13,11 +13,22 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.tine</groupId>
+        <artifactId>tine-bom</artifactId>
+        <version>{{version}}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.tine</groupId>
       <artifactId>tine-cdk</artifactId>
-      <version>{{version}}</version>
     </dependency>
   </dependencies>
 

@@ -1,0 +1,79 @@
+package dev.tine.tutorial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Starts from a fresh clone of the working tree, under a path with a space. It takes minutes, so
+ * its name keeps it out of {@code verify}: {@code .ci/run} asks for it.
+ */
+class FreshCloneWalk {
+  private static Path home;
+  private static Path repository;
+  private Newcomer user;
+
+  @BeforeAll
+  static void cloneTine(@TempDir Path temporary) throws IOException {
+    home = Files.createDirectory(temporary.resolve("my work"));
+    repository = MavenRepository.withoutTine(temporary.resolve("repository"));
+    new Newcomer(home, repository)
+        .run(
+            """
+            git init --quiet --bare origin.git
+            tree=(git --git-dir origin.git --work-tree "$1" -c user.name=test -c user.email=)
+            "${tree[@]}" add --all
+            "${tree[@]}" commit --quiet --no-gpg-sign --no-verify --message "The working tree"
+            git clone --quiet "file://$PWD/origin.git" tine
+            """,
+            Path.of("../..").toRealPath().toString());
+  }
+
+  @AfterAll
+  static void unlinkTheRepository() throws IOException {
+    MavenRepository.unlink(repository);
+  }
+
+  @BeforeEach
+  void openATerminal() throws IOException {
+    user = new Newcomer(home, repository);
+    user.run("cd tine");
+  }
+
+  @AfterEach
+  void stopTheStack() {
+    user.close();
+  }
+
+  @Test
+  void theTutorialWorksAsWrittenAndEndsWithATemplate() throws IOException {
+    user.follow(home.resolve("tine/docs/tutorial.md"));
+
+    assertThat(home.resolve("status-codes/cdk.out/status-codes.template.json"))
+        .content()
+        .contains("AWS::Lambda::EventSourceMapping", "AWS::DynamoDB::", "AWS::ApiGatewayV2::Api");
+    assertThat(user.run("git -C ../tine status --porcelain")).isEmpty();
+    assertThat(repository.resolve("dev/tine/tine-model"))
+        .isDirectoryRecursivelyContaining("glob:**-sources.jar");
+  }
+
+  @Test
+  void aNewProjectDoesWhatItsReadmeSays() throws IOException {
+    user.run("PATH=$PWD:$PATH; tine new '../Page Views'; cd '../Page Views'");
+
+    user.follow(home.resolve("Page Views/README.md"));
+
+    assertThat(user.run("tine query views /about")).isEqualTo("[[1]]\n");
+    assertThat(home.resolve("Page Views/target/surefire-reports/com.example.JobTest.txt"))
+        .content()
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+  }
+}
