@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The store as one process sees it: each item is a request of its own, which may go wrong. */
 final class FaultyStore implements Store {
+  @SuppressWarnings("StaticAssignmentOfThrowable") // Nobody reads its trace, and one costs time.
   private static final StoreException FAILURE = new StoreException("Simulated failure.", null);
 
   private final Instance instance;

@@ -4,12 +4,18 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a schedule runs, and how to tell whether it came out right. */
 interface Job {
   /** The topology, for a process that is starting. */
   Plan plan();
+
+  /** The topology of a new process, which differs from {@link #plan} while a deploy rolls out. */
+  default Supplier<Plan> anyDeploy(Dice dice) {
+    return this::plan;
+  }
 
   /** Each source is bound to any one of these. */
   List<String> streams();

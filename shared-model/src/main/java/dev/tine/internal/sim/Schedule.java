@@ -96,7 +96,7 @@ final class Schedule {
   private void calm() {
     stormy = false;
     trace.say(() -> "The faults stop.");
-    clients.lastDeliveries().forEach(task -> startCalmly(writers, job::plan, task));
+    clients.lastDeliveries().forEach(task -> startCalmly(writers, job.anyDeploy(dice), task));
     Plan repaired = job.repaired();
     if (repaired != null) {
       clients.lastReplays().forEach(task -> startCalmly(operators, () -> repaired, task));
@@ -161,9 +161,9 @@ final class Schedule {
     }
     Task query = dice.percent(queries) ? job.query(dice, network.history) : null;
     if (query != null) {
-      start(readers, job::plan, query);
+      start(readers, job.anyDeploy(dice), query);
     } else if (!startReplay()) {
-      start(writers, job::plan, clients.anyDelivery());
+      start(writers, job.anyDeploy(dice), clients.anyDelivery());
     }
   }
 

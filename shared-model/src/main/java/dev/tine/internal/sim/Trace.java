@@ -1,12 +1,14 @@
 package dev.tine.internal.sim;
 
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the events of schedules, and tells each step to a listener if there is one. */
 final class Trace {
-  private final long[] counts = new long[Event.values().length];
+  private final Map<Event, Long> counts = new EnumMap<>(Event.class);
   private final @Nullable Consumer<String> listener;
 
   Trace(@Nullable Consumer<String> listener) {
@@ -14,7 +16,7 @@ final class Trace {
   }
 
   void note(Event event) {
-    counts[event.ordinal()]++;
+    counts.merge(event, 1L, Long::sum);
     say(() -> "  " + event);
   }
 
@@ -25,12 +27,10 @@ final class Trace {
   }
 
   long count(Event event) {
-    return counts[event.ordinal()];
+    return counts.getOrDefault(event, 0L);
   }
 
   void add(Trace other) {
-    for (int i = 0; i < counts.length; i++) {
-      counts[i] += other.counts[i];
-    }
+    other.counts.forEach((event, count) -> counts.merge(event, count, Long::sum));
   }
 }

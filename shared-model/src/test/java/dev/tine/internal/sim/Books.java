@@ -39,7 +39,7 @@ final class Books {
   List<List<Sale>> views(int commitsBefore) {
     List<List<Sale>> views = new ArrayList<>();
     views.add(counted.subList(0, commitsBefore).stream().flatMap(List::stream).toList());
-    for (int lane = 0; lane < shop.lanes(); lane++) {
+    for (int lane = 0; lane < Math.max(shop.lanes(), shop.nextLanes()); lane++) {
       for (List<Sale> start : List.copyOf(views)) {
         List<Sale> view = new ArrayList<>(start);
         for (int i = commitsBefore; i < counted.size(); i++) {

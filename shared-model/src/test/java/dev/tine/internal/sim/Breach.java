@@ -59,6 +59,13 @@ enum Breach {
           "return written instanceof Cell",
           "return written instanceof Cell || written instanceof Head")),
 
+  A_HEAD_IS_RECOGNISED_BY_ITS_ATTEMPT_ID_ALONE(
+      new Patch(
+          "ingest/Lane",
+          "written.equals(stored)",
+          "written instanceof Head mine && stored instanceof Head found"
+              + " ? mine.attempt().equals(found.attempt()) : written.equals(stored)")),
+
   A_REFUSED_RECEIPT_IS_READ_AGAIN_AND_RETRIED(
       new Patch(
           "ingest/Lane",
@@ -108,6 +115,12 @@ enum Breach {
   AN_EVENT_ID_LEAVES_NO_RECEIPT(new Patch("ingest/Computation", "receipts.use(event);", "")),
 
   A_BUCKET_FORGETS_THAT_IT_HAS_SPILLED(new Patch("state/Bucket", "spilled |= value != null;", "")),
+
+  UNDO_RESTORES_THE_RECEIPTS_OF_A_LATER_ATTEMPT(
+      new Patch(
+          "ingest/Recovery",
+          "new Owner(lane.number(), txid, failedEpoch).equals(old.owner())",
+          "old.owner() != null && old.owner().lane() == lane.number() && old.owner().txid() == txid")),
 
   A_DEAD_LETTER_SHOWS_BEFORE_ITS_COMMIT(
       new Patch(

@@ -19,19 +19,23 @@ import java.util.stream.IntStream;
  * One variant of the simulated topology. State "items" sums by item, "total" sums everything, and
  * "order", if there is one, is a reducer that lists the records in the order of their commits.
  *
+ * @param nextLanes the hint of a second deploy that runs alongside
  * @param sealed whether the source is transactional
  * @param mixed whether a second, opaque source feeds the same states
  * @param bareTotal whether "total" is transactional, and so has no prev
+ * @param rough whether "seen", a non-transactional state, counts each record
  * @param packedFor the declared size of "items", or 0 for a cell per key
  * @param padding added to each key, so that a few fill a bucket and one that grows spills
  */
 record Shop(
     int lanes,
+    int nextLanes,
     boolean sealed,
     boolean mixed,
     boolean bareTotal,
     boolean eventIds,
     boolean reducer,
+    boolean rough,
     int packedFor,
     int items,
     int padding) {
@@ -53,14 +57,17 @@ record Shop(
     boolean sealed = dice.percent(25);
     boolean mixed = sealed && dice.percent(40);
     boolean reducer = dice.percent(15);
+    int lanes = dice.oneOf(1, 2, 2, 3);
     int packing = dice.oneOf(0, 0, 0, 0, 0, 0, 0, 1, 1, 2);
     return new Shop(
-        reducer ? 1 : dice.oneOf(1, 2, 2, 3),
+        lanes,
+        dice.percent(15) ? dice.between(1, 3) : lanes,
         sealed,
         mixed,
         sealed && !mixed && dice.percent(60),
         !mixed && dice.percent(25),
         reducer,
+        dice.percent(10),
         packing == 0 ? 0 : 1,
         packing == 2 ? 6 : 3,
         packing == 2 ? dice.between(804, 809) : 0);
@@ -70,9 +77,9 @@ record Shop(
     return new Item("s", "i" + number + "x".repeat(padding));
   }
 
-  Plan plan(boolean repaired) {
+  Plan plan(int hint, boolean repaired) {
     Topology topology = new Topology("shop");
-    Source<Sale> source = topology.newStream("sales", Shop::decode).parallelismHint(lanes);
+    Source<Sale> source = topology.newStream("sales", Shop::decode).parallelismHint(hint);
     if (sealed) {
       source.transactional();
     }
@@ -99,6 +106,11 @@ record Shop(
                 Long::sum,
                 () -> 0L),
             bareTotal ? Storage.transactional() : Storage.opaque());
+    if (rough) {
+      checked
+          .groupBy(Sale::number, Integer.class)
+          .persistentAggregate("seen", Aggregators.count(), Storage.nonTransactional());
+    }
     if (reducer) {
       checked.persistentAggregate(
           "order",
@@ -113,12 +125,12 @@ record Shop(
     topology
         .newDrpcStream("shelf")
         .stateQuery(byItem, (reader, args) -> List.copyOf(reader.range("s")))
-        .map(entry -> numberOf(entry.key()) + " " + entry.value());
+        .map(entry -> numberOf(entry.key().name()) + " " + entry.value());
     return Plan.of(topology);
   }
 
-  private String numberOf(Item item) {
-    return item.name().substring(1, item.name().length() - padding);
+  int numberOf(String name) {
+    return Integer.parseInt(name, 1, name.length() - padding, 10);
   }
 
   private static Sale decode(byte[] record) {

@@ -15,13 +15,18 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Sales for a {@link Shop}, with every reply and the end result checked against the books. */
 final class ShopJob implements Job {
+  private static final List<Flaw> FLAWS =
+      List.of(Flaw.UNREADABLE, Flaw.THROWS, Flaw.UNSTORABLE, Flaw.UNTIL_REPAIRED);
+
   private final Shop shop;
   private final Plan plan;
+  private final Plan next;
   private final Plan repaired;
   private final List<Sale> sales;
   private final Trace trace;
@@ -30,9 +35,10 @@ final class ShopJob implements Job {
     this.shop = shop;
     this.sales = sales;
     this.trace = trace;
-    this.plan = shop.plan(false);
+    this.plan = shop.plan(shop.lanes(), false);
+    this.next = shop.nextLanes() == shop.lanes() ? plan : shop.plan(shop.nextLanes(), false);
     boolean repairable = sales.stream().anyMatch(sale -> sale.flaw() == Flaw.UNTIL_REPAIRED);
-    this.repaired = repairable ? shop.plan(true) : null;
+    this.repaired = repairable ? shop.plan(shop.nextLanes(), true) : null;
   }
 
   /** A few sales of a few items, so that writers meet. Some are bad, repeated or reuse an id. */
@@ -40,7 +46,8 @@ final class ShopJob implements Job {
     Shop shop = Shop.any(dice);
     int flaws = dice.oneOf(0, 0, 0, 20);
     List<Sale> sales = new ArrayList<>();
-    for (int number = dice.between(3, 8); number >= 0; number--) {
+    int count = dice.between(4, 9);
+    for (int number = 0; number < count; number++) {
       List<Integer> all = new ArrayList<>(IntStream.range(0, shop.items()).boxed().toList());
       List<Integer> items = new ArrayList<>();
       for (int left = dice.between(1, shop.items() * 2 / 3); left > 0; left--) {
@@ -51,7 +58,7 @@ final class ShopJob implements Job {
       if (earlier != null && earlier.flaw() != Flaw.UNTIL_REPAIRED && dice.percent(40)) {
         sales.add(dice.percent(70) ? earlier : new Sale(earlier.id(), number, Flaw.NONE, items));
       } else {
-        Flaw flaw = dice.percent(flaws) ? Flaw.values()[dice.between(1, 4)] : Flaw.NONE;
+        Flaw flaw = dice.percent(flaws) ? dice.pick(FLAWS) : Flaw.NONE;
         sales.add(new Sale(number, number, flaw, items));
       }
     }
@@ -61,6 +68,12 @@ final class ShopJob implements Job {
   @Override
   public Plan plan() {
     return plan;
+  }
+
+  @Override
+  public Supplier<Plan> anyDeploy(Dice dice) {
+    Plan deployed = dice.percent(50) ? plan : next;
+    return () -> deployed;
   }
 
   @Override
@@ -81,14 +94,14 @@ final class ShopJob implements Job {
   @Override
   public Task query(Dice dice, History history) {
     int commitsBefore = history.commits().size();
-    String function = dice.percent(70) ? "both" : "shelf";
+    String function = dice.percent(65) ? "both" : dice.percent(50) ? "shelf" : "export";
     return new Task(
         function,
         List.of(),
         (engine, now) -> {
-          String reply;
+          List<long[]> reply;
           try {
-            reply = engine.queries().drpc(function, "");
+            reply = ask(engine.queries(), function);
           } catch (StoreException e) {
             return () -> {};
           } catch (TineException e) {
@@ -115,6 +128,13 @@ final class ShopJob implements Job {
       String order = counted.stream().map(s -> s.number() + ";").collect(Collectors.joining());
       requireGlobal(queries, "order", counted.isEmpty() ? null : order);
     }
+    if (shop.rough()) {
+      Map<?, ?> seen = contents.of(plan.state("seen"));
+      requireEqual(
+          "Sales that were not counted at least once",
+          counted.stream().filter(sale -> !seen.containsKey(sale.number())).toList(),
+          List.of());
+    }
     requireEqual(
         "Dead letters",
         contents.deadLetters().stream().map(letter -> letter.data().toString()).sorted().toList(),
@@ -139,13 +159,25 @@ final class ShopJob implements Job {
     requireEqual("State " + name, queries.values(plan.state(name), List.of(key)).get(0), expected);
   }
 
-  private void check(String function, String reply, Books books, int commitsBefore) {
-    trace.note(Event.CHECKED_QUERY);
+  /** Pairs: an item's total and the grand total for "both", else an item and its total. */
+  private List<long[]> ask(Queries queries, String function) {
     List<long[]> rows = new ArrayList<>();
-    for (JsonNode tuple : Contents.parse(reply)) {
+    if (function.equals("export")) {
+      for (JsonNode item : Contents.items(cursor -> queries.export("items", cursor))) {
+        rows.add(
+            new long[] {shop.numberOf(Contents.keyOf(item).get(1)), item.get("value").asLong()});
+      }
+      return rows;
+    }
+    for (JsonNode tuple : Contents.parse(queries.drpc(function, ""))) {
       String[] pair = tuple.get(0).asText().split(" ", -1);
       rows.add(new long[] {Long.parseLong(pair[0]), Long.parseLong(pair[1])});
     }
+    return rows;
+  }
+
+  private void check(String function, List<long[]> rows, Books books, int commitsBefore) {
+    trace.note(Event.CHECKED_QUERY);
     List<List<Sale>> views = books.views(commitsBefore);
     boolean right =
         function.equals("both")
@@ -156,7 +188,7 @@ final class ShopJob implements Job {
           "Query '%s' saw %s, but the committed totals were one of %s."
               .formatted(
                   function,
-                  reply,
+                  rows.stream().map(Arrays::toString).toList(),
                   views.stream().map(view -> Arrays.toString(books.byItem(view))).toList()));
     }
   }
