@@ -30,7 +30,7 @@ public final class Decoders {
    * escapes and the spelling of numbers.
    *
    * @throws IllegalArgumentException if the type has a primitive that no constructor takes, since a
-   *     missing field would leave it at zero
+   *     missing field would leave it at zero, or a {@code Date} or a {@code Calendar}
    */
   public static <T> Decoder<T> json(Class<T> type) {
     return new JsonDecoder<>(type);

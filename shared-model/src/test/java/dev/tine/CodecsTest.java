@@ -95,6 +95,21 @@ class CodecsTest {
   }
 
   @Test
+  void jsonStoresAComponentAndNotAGetterOfTheSameName() {
+    record Bill(long total, boolean paid) {
+      public long getTotal() {
+        return total / 100;
+      }
+
+      public boolean isPaid() {
+        return paid || total == 0;
+      }
+    }
+
+    Laws.checkCodec(Codecs.json(Bill.class), List.of(new Bill(1_234, true), new Bill(0, false)));
+  }
+
+  @Test
   void jsonKeepsZonesLongNumbersAndAnyText() {
     ZonedDateTime zoned = ZonedDateTime.parse("2026-10-25T02:30:00+01:00[Europe/Paris]");
 

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Date;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -141,6 +142,13 @@ class DecodersTest {
   void aClassThatCannotTellMissingFromZeroIsRefusedAtOnce() {
     assertThatThrownBy(() -> Decoders.json(Bean.class))
         .hasMessageContaining("a missing 'calls' would be read as 0");
+  }
+
+  @Test
+  void aTimeTypeThatWouldGuessAtUnitsAndZonesIsRefusedAtOnce() {
+    record Dated(Date time) {}
+
+    assertThatThrownBy(() -> Decoders.json(Dated.class)).hasMessageContaining("Use an Instant");
   }
 
   @Test

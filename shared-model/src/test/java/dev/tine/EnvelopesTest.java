@@ -91,6 +91,29 @@ class EnvelopesTest {
   }
 
   @Test
+  void gzipDoesNotDropAMemberThatFollowsASeparator() {
+    byte[] zipped = zip(bytes(LOGS));
+
+    assertThatThrownBy(() -> Envelopes.gzip().open(concat(concat(zipped, bytes("\n")), zipped)))
+        .hasMessageContaining("other bytes after");
+  }
+
+  @Test
+  void gzipFindsTheEndWhereverItsBufferEnds() {
+    Random random = new Random(1);
+    for (int size = 8_130; size < 8_200; size++) {
+      byte[] noise = new byte[size];
+      random.nextBytes(noise);
+      byte[] two = concat(zip(noise), zip(bytes("end")));
+
+      assertThat(Envelopes.gzip().open(zip(noise))).containsExactly(noise);
+      assertThat(Envelopes.gzip().open(two)).containsExactly(concat(noise, bytes("end")));
+      assertThatThrownBy(() -> Envelopes.gzip().open(concat(two, bytes("\n"))))
+          .hasMessageContaining("other bytes after");
+    }
+  }
+
+  @Test
   void linesAreThoseOfTheJdkWithoutTheBlankOnes() {
     Random random = new Random(1);
     List<String> pieces = List.of("a", "é", " ", "\t", "\n", "\r\n", "\r");

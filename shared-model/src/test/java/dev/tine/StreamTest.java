@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,27 @@ class StreamTest {
         .isEqualTo("[[\"bb\"]]");
     assertThat(drpc("b a b", words -> words.groupBy(w -> w).aggregate(count())))
         .isEqualTo("[[\"b\",2],[\"a\",1]]");
+  }
+
+  @Test
+  void keysThatAreStoredAlikeAddUpWhateverTheirEqualsSays() {
+    record Name(String text) {
+      @Override
+      public String text() {
+        return text.toLowerCase(Locale.ROOT);
+      }
+    }
+    Rig rig =
+        new Rig(
+            topology ->
+                topology
+                    .newStream(Rig.STREAM, text())
+                    .groupBy(Name::new, Name.class)
+                    .persistentAggregate("names", count()));
+
+    rig.send("Dog", "dog", "DOG");
+
+    assertThat(rig.value("names", "dog")).isEqualTo("3");
   }
 
   @Test

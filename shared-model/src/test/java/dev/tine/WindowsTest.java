@@ -56,6 +56,14 @@ class WindowsTest {
   }
 
   @Test
+  void aYearWhoseNameWouldNotSortByTimeHasNoWindows() {
+    assertThatThrownBy(() -> Windows.days(NEW_YORK).named("+10000-01-01"))
+        .hasMessageContaining("is not a window");
+    assertThatThrownBy(() -> Windows.tumbling(Duration.ofHours(1)).named("-0001-01-01T00:00:00Z"))
+        .hasMessageContaining("is not a window");
+  }
+
+  @Test
   void windowsThatMakeNoSenseAreRefused() {
     assertThatThrownBy(() -> Windows.tumbling(Duration.ofMillis(1_500)))
         .hasMessageContaining("whole seconds");

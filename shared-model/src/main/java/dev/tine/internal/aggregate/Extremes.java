@@ -24,7 +24,7 @@ public final class Extremes {
         name,
         codec,
         () -> null,
-        value,
+        tuple -> Extremes.<V>comparable(Combiner.input(value.apply(tuple), name), order),
         BinaryOperator.maxBy(thenByBytes(order, codec)),
         winner -> asStored(winner, codec));
   }
@@ -43,6 +43,17 @@ public final class Extremes {
             Comparator.<Pair<Instant, V>, Instant>comparing(Pair::first)
                 .thenComparing(Pair::second, byBytes(codec))),
         winner -> asStored(winner.second(), codec));
+  }
+
+  /**
+   * Returns a value, unless the order throws on it. Nothing is compared with the first value of a
+   * key or a batch, so a bad one would be kept, and every good one after it blamed.
+   */
+  public static <V> V comparable(V value, Comparator<? super V> order) {
+    if (order.compare(value, value) != 0) {
+      throw new IllegalArgumentException("The comparator says that a value differs from itself.");
+    }
+    return value;
   }
 
   private static <V> Comparator<V> thenByBytes(Comparator<? super V> order, Codec<V> codec) {

@@ -4,12 +4,13 @@ import dev.tine.Envelope;
 import dev.tine.internal.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 
 /** Unzips a message, up to the limit. */
 public final class Gzip implements Envelope {
+  private static final int TRAILER_BYTES = 8;
+
   static byte[] unzip(byte[] message) {
     try (Members in = new Members(message)) {
       byte[] bytes = in.readNBytes(Limits.UNZIPPED_BYTES + 1);
@@ -17,9 +18,8 @@ public final class Gzip implements Envelope {
         throw new IllegalArgumentException(
             "The message unzips to more than " + Limits.UNZIPPED_BYTES + " bytes.");
       }
-      // The JDK drops whatever follows the last member in silence. A member ends with its size.
-      if (in.lastSize()
-          != Integer.reverseBytes(ByteBuffer.wrap(message).getInt(message.length - 4))) {
+      // The JDK drops whatever follows the last member in silence.
+      if (in.bytesAfterData() != TRAILER_BYTES) {
         throw new IllegalArgumentException("The message has other bytes after its gzip data.");
       }
       return bytes;
@@ -34,12 +34,21 @@ public final class Gzip implements Envelope {
   }
 
   private static final class Members extends GZIPInputStream {
+    private int unread;
+
     Members(byte[] message) throws IOException {
       super(new ByteArrayInputStream(message), 8192);
     }
 
-    long lastSize() {
-      return inf.getBytesWritten();
+    @Override
+    protected void fill() throws IOException {
+      super.fill();
+      unread = in.available();
+    }
+
+    /** How much of the message lies past the compressed data of the last member that was read. */
+    int bytesAfterData() {
+      return inf.getRemaining() + unread;
     }
   }
 }

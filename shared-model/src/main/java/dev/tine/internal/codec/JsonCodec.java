@@ -34,6 +34,7 @@ public final class JsonCodec<T> implements Codec<T> {
                   .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                   .build())
           .addModules(new Jdk8Module(), new JavaTimeModule())
+          .accessorNaming(new ComponentsOnly())
           .enable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
           .enable(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
           .disable(MapperFeature.SORT_CREATOR_PROPERTIES_FIRST, MapperFeature.USE_ANNOTATIONS)

@@ -20,6 +20,8 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZonedDateTime;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -144,6 +146,10 @@ final class StrictScalars {
     public JsonDeserializer<?> modifyDeserializer(
         DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> deserializer) {
       Class<?> type = bean.getBeanClass();
+      if (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)) {
+        throw new IllegalArgumentException(
+            "a %s would guess at units and zones. Use an Instant.".formatted(type.getName()));
+      }
       boolean time = type.getPackageName().equals("java.time") && type != Year.class;
       return time ? new TimeAsText(deserializer) : deserializer;
     }

@@ -93,9 +93,10 @@ public final class Lookups {
       BiConsumer<String, List<Value>> decode =
           (key, shares) ->
               visitor.accept(
-                  new Keyed<>(state.keys().decode(key), requireNonNull(state.result(shares))));
+                  new Keyed<>(state.storedKey(key), requireNonNull(state.result(shares))));
       run.guarded(
           () -> {
+            run.states().allowLookups(++lookups);
             run.states().range(state, encoded, decode);
             return encoded;
           });

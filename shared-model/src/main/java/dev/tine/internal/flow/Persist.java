@@ -89,16 +89,17 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   @Override
   public void run(Run run, Consumer<Keyed<K, R>> out) {
     States.Writable states = (States.Writable) run.states();
-    Map<K, Partial<P>> partials = new LinkedHashMap<>();
+    Map<Object, Partial<P>> partials = new LinkedHashMap<>();
     List<String> keys = new ArrayList<>();
     grouping.each(
         run,
         (key, tuple) -> {
           P lifted = requireNonNull(lift.apply(tuple), "An aggregator gave null.");
-          Partial<P> partial = partials.get(key);
+          Object identity = state.keys().identity(key);
+          Partial<P> partial = partials.get(identity);
           if (partial == null) {
             keys.add(admit(states, key, keys.size()));
-            partials.put(key, new Partial<>(lifted));
+            partials.put(identity, new Partial<>(lifted));
           } else {
             try {
               partial.value = gather.apply(partial.value, lifted);

@@ -2,6 +2,7 @@ package dev.tine.internal.flow;
 
 import dev.tine.Aggregator;
 import dev.tine.Keyed;
+import dev.tine.internal.aggregate.Extremes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -61,7 +62,12 @@ public final class Steps {
     }
     return (run, out) -> {
       Smallest<T> smallest = new Smallest<>(n, order);
-      run.each(input, tuple -> together(run, () -> smallest.add(tuple)));
+      run.each(
+          input,
+          tuple -> {
+            Extremes.comparable(tuple, order);
+            together(run, () -> smallest.add(tuple));
+          });
       smallest.inOrder().forEach(out);
     };
   }
@@ -72,16 +78,20 @@ public final class Steps {
       List<T> least = new ArrayList<>(1);
       run.each(
           input,
-          tuple ->
-              together(
-                  run,
-                  () -> {
-                    if (tuple != null
-                        && (least.isEmpty() || order.compare(tuple, least.get(0)) <= 0)) {
-                      least.clear();
-                      least.add(tuple);
-                    }
-                  }));
+          tuple -> {
+            if (tuple == null) {
+              return;
+            }
+            Extremes.comparable(tuple, order);
+            together(
+                run,
+                () -> {
+                  if (least.isEmpty() || order.compare(tuple, least.get(0)) <= 0) {
+                    least.clear();
+                    least.add(tuple);
+                  }
+                });
+          });
       least.forEach(out);
     };
   }

@@ -27,8 +27,11 @@ record Chunk(StreamSpec<?> stream, List<Message> messages, List<Entry> entries) 
       } catch (Throwable e) {
         entries.add(new Entry(taken, message.data(), false, null, Faults.blameable(e)));
       }
+      // A record that no envelope came off is still as it was sent. If it fails for want of one,
+      // its replay goes through those that the stream has by then.
+      boolean opened = message.form() == Message.Form.OPENED || !stream.envelopes().isEmpty();
       for (Bytes record : records) {
-        entries.add(identify(stream, layout, taken, record));
+        entries.add(identify(stream, layout, taken, record, opened));
         bytes += record.size();
       }
       taken++;
@@ -74,7 +77,8 @@ record Chunk(StreamSpec<?> stream, List<Message> messages, List<Entry> entries) 
     return inner;
   }
 
-  private static Entry identify(StreamSpec<?> stream, Layout layout, int message, Bytes record) {
+  private static Entry identify(
+      StreamSpec<?> stream, Layout layout, int message, Bytes record, boolean opened) {
     try {
       if (record.size() > Limits.RECORD_BYTES) {
         throw new IllegalArgumentException(
@@ -87,9 +91,9 @@ record Chunk(StreamSpec<?> stream, List<Message> messages, List<Entry> entries) 
         String digest = new Bytes(stream.decoder().canonical(record.array().clone())).digest();
         event = new Entry.Event(layout.receipt("event", stream.name(), id), digest);
       }
-      return new Entry(message, record, true, event, null);
+      return new Entry(message, record, opened, event, null);
     } catch (Throwable e) {
-      return new Entry(message, record, true, null, Faults.blameable(e));
+      return new Entry(message, record, opened, null, Faults.blameable(e));
     }
   }
 }

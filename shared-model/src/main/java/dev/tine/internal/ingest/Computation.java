@@ -68,19 +68,27 @@ final class Computation {
         fail(i, failure);
       }
     }
-    try {
-      return result(search(shared));
-    } catch (TineException e) {
-      if (e.kind() != Kind.TOO_LARGE) {
-        throw e;
+    while (true) {
+      try {
+        return result(search(shared));
+      } catch (TineException e) {
+        if (e.kind() != Kind.TOO_LARGE) {
+          throw e;
+        }
+        if (chunk.messages().size() > 1) {
+          throw new Interruption(Interruption.Reason.TOO_MUCH, Faults.describe(e));
+        }
+        failWholeMessage(requireNonNull(e.getMessage()));
       }
-      if (chunk.messages().size() > 1) {
-        throw new Interruption(Interruption.Reason.TOO_MUCH, Faults.describe(e));
-      }
-      Throwable failure = new IllegalArgumentException(e.getMessage());
-      admit(entries.size()).admitted().forEach(i -> fail(i, failure));
-      return result(search(shared));
     }
+  }
+
+  /** A message past a limit is one failure, however many records it has: it must not block. */
+  private void failWholeMessage(String cause) {
+    List<Integer> admitted = admit(entries.size()).admitted();
+    fail(admitted.get(0), new IllegalArgumentException(cause));
+    Throwable refusal = new Faults.Refusal(cause);
+    admitted.subList(1, admitted.size()).forEach(i -> fail(i, refusal));
   }
 
   /**
@@ -110,11 +118,15 @@ final class Computation {
     int good = knownGood;
     Trial bad = knownBad;
     while (bad.end() - good > 1) {
+      int failedBefore = failed.size();
       Trial middle = trial(shared, (good + bad.end()) >>> 1);
-      if (middle.failure() == null) {
+      if (middle.failure() != null) {
+        bad = middle;
+      } else if (failed.size() == failedBefore) {
         good = middle.end();
       } else {
-        bad = middle;
+        // A record has been taken out since the longer prefix failed, which may now succeed.
+        return middle.end();
       }
     }
     List<Integer> admitted = bad.admission().admitted();

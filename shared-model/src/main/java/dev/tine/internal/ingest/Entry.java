@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One record of a message.
  *
  * @param message the message's index in its chunk
- * @param opened whether the data is the record itself, not a message that could not be opened
+ * @param opened whether envelopes have come off the data; if not, it is the message as it was sent
  * @param event the identity that the record's payload gives it, if its stream has event ids
  * @param failure why it cannot be applied, if that is known already
  */

@@ -16,6 +16,7 @@ import dev.tine.internal.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ final class Receipts {
   /** Longer than SQS keeps a message, which is 14 days at most. */
   private static final Duration MESSAGE_LIFE = Duration.ofDays(15);
 
-  private static final Duration ANONYMOUS_LIFE = Duration.ofDays(1);
+  /** A receipt also refuses a failed attempt's late write, so it must outlive any such write. */
+  private static final Duration SHORTEST_LIFE = Duration.ofDays(1);
 
   private final Chunk chunk;
   private final Map<Origin, ItemKey> origins = new LinkedHashMap<>();
@@ -109,8 +111,8 @@ final class Receipts {
   }
 
   void use(Entry.Event event) {
-    advances.put(
-        event.receipt(), new Advance(new Position(event.digest(), 0, 0), chunk.stream().horizon()));
+    Duration life = Collections.max(List.of(chunk.stream().horizon(), SHORTEST_LIFE));
+    advances.put(event.receipt(), new Advance(new Position(event.digest(), 0, 0), life));
   }
 
   /** Each receipt that moves, conditional on the version that was read. */
@@ -182,7 +184,7 @@ final class Receipts {
     return switch (kind) {
       case SHARD, REPLAY -> null;
       case MESSAGE, REQUEST -> MESSAGE_LIFE;
-      case ANONYMOUS -> ANONYMOUS_LIFE;
+      case ANONYMOUS -> SHORTEST_LIFE;
     };
   }
 }

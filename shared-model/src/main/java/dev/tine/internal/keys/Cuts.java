@@ -14,8 +14,8 @@ import java.util.List;
 public sealed interface Cuts {
   List<Window> containing(Instant time);
 
-  /** An instant in the window that a name stands for, if the name is right. */
-  Instant startOf(String name);
+  /** The window that a name stands for. If the name is not right, this has another. */
+  Window near(String name);
 
   /** The declaration, as the manifest keeps it. */
   String describe();
@@ -43,15 +43,19 @@ public sealed interface Cuts {
       long second = time.getEpochSecond();
       List<Window> windows = new ArrayList<>();
       for (long at = (Math.floorDiv(second - size, slide) + 1) * slide; at <= second; at += slide) {
-        Instant start = Instant.ofEpochSecond(at);
-        windows.add(new Window(start.toString(), start, start.plusSeconds(size)));
+        windows.add(startingAt(at));
       }
       return windows;
     }
 
     @Override
-    public Instant startOf(String name) {
-      return Instant.parse(name);
+    public Window near(String name) {
+      return startingAt(Math.floorDiv(Instant.parse(name).getEpochSecond(), slide) * slide);
+    }
+
+    private Window startingAt(long second) {
+      Instant start = Instant.ofEpochSecond(second);
+      return new Window(start.toString(), start, start.plusSeconds(size));
     }
 
     @Override
@@ -69,8 +73,8 @@ public sealed interface Cuts {
     }
 
     @Override
-    public Instant startOf(String name) {
-      return LocalDate.parse(name).atStartOfDay(zone).toInstant();
+    public Window near(String name) {
+      return containing(LocalDate.parse(name).atStartOfDay(zone).toInstant()).get(0);
     }
 
     @Override
@@ -88,8 +92,8 @@ public sealed interface Cuts {
     }
 
     @Override
-    public Instant startOf(String name) {
-      return YearMonth.parse(name).atDay(1).atStartOfDay(zone).toInstant();
+    public Window near(String name) {
+      return containing(YearMonth.parse(name).atDay(1).atStartOfDay(zone).toInstant()).get(0);
     }
 
     @Override

@@ -21,16 +21,19 @@ public final class KeyShape<K> {
   private final List<KeyPart> parts;
   private final Function<K, List<Object>> split;
   private final Function<List<Object>, K> join;
+  private final boolean isRecord;
   private final @Nullable WindowScheme windows;
 
   private KeyShape(
       List<KeyPart> parts,
       Function<K, List<Object>> split,
       Function<List<Object>, K> join,
+      boolean isRecord,
       @Nullable WindowScheme windows) {
     this.parts = parts;
     this.split = split;
     this.join = join;
+    this.isRecord = isRecord;
     this.windows = windows;
   }
 
@@ -39,12 +42,13 @@ public final class KeyShape<K> {
   public static <K> KeyShape<K> of(Class<K> type) {
     if (type.isRecord()) {
       RecordParts<K> record = new RecordParts<>(type);
-      return new KeyShape<>(record.parts(), record::split, record::join, null);
+      return new KeyShape<>(record.parts(), record::split, record::join, true, null);
     }
     return new KeyShape<>(
         List.of(KeyPart.of("key", type)),
         Collections::singletonList,
         values -> (K) values.get(0),
+        false,
         null);
   }
 
@@ -66,6 +70,7 @@ public final class KeyShape<K> {
           Window window = (Window) values.remove(WINDOW_PART);
           return new Windowed<>(join.apply(values), window);
         },
+        isRecord,
         scheme);
   }
 
@@ -76,6 +81,14 @@ public final class KeyShape<K> {
       joined = joined.concat(parts.get(i).encode(values.get(i)));
     }
     return KeyText.bounded("A key", joined);
+  }
+
+  /**
+   * Something that is equal for two keys exactly when they share a cell. A record's own equals will
+   * not do: it may be overridden, and so may an accessor.
+   */
+  public Object identity(K key) {
+    return isRecord ? encode(key) : requireNonNull(key);
   }
 
   public K decode(String encoded) {

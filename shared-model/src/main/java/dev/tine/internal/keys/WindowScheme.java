@@ -29,17 +29,18 @@ public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Dur
   public List<Window> containing(Instant time) {
     requireNonNull(time, "An event time is null.");
     if (time.isBefore(FIRST) || !time.isBefore(LAST)) {
-      throw new IllegalArgumentException("The time " + time + " is not in the years 1 to 9998.");
+      throw new IllegalArgumentException(
+          "The time " + time + " is not in the years 1 to 9998, from 0001-01-02 on.");
     }
     return cuts.containing(time);
   }
 
   public Window named(String name) {
     try {
-      List<Window> windows = cuts.containing(cuts.startOf(name));
-      Window latest = windows.get(windows.size() - 1);
-      if (latest.name().equals(name)) {
-        return latest;
+      Window window = cuts.near(name);
+      // A year with a sign sorts before all others, so as a bound it would empty a range.
+      if (window.name().equals(name) && Character.isDigit(name.charAt(0))) {
+        return window;
       }
     } catch (DateTimeException e) {
       throw unknown(name, e);

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  *
  * @param id its lane, the epoch at which its batch was published, and its number in the batch
  * @param source the shard, message or request that it came in
- * @param opened whether its envelopes are off
+ * @param opened whether envelopes have come off it
  * @param size the length of its bytes
  * @param start the first of them
  */

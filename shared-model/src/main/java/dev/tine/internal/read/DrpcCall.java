@@ -12,32 +12,34 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a DRPC function, over a snapshot. */
-record DrpcCall(Ledger ledger, Snapshot snapshot, long now) implements States {
-  /** Runs the function once, and returns its tuples. */
-  List<List<@Nullable Object>> run(Node<String> function, String args) {
-    List<List<@Nullable Object>> tuples = new ArrayList<>();
+/** One run of a DRPC function, over a snapshot. */
+final class DrpcCall implements States {
+  private final Ledger ledger;
+  private final Snapshot snapshot;
+  private final long now;
+  private final RangeBudget budget;
+  private final StringJoiner reply = new StringJoiner(",", "[", "]");
+  private int tuples;
+
+  DrpcCall(Ledger ledger, Snapshot snapshot, long now) {
+    this.ledger = ledger;
+    this.snapshot = snapshot;
+    this.now = now;
+    this.budget = new RangeBudget(ledger.store());
+  }
+
+  /** Runs the function once, and returns its reply. */
+  String run(Node<String> function, String args) {
     Run.Result result =
-        Run.of(
-            ledger.plan().graph(),
-            function,
-            List.of(Bytes.of(args)),
-            this,
-            tuple -> {
-              if (tuples.size() == Limits.RANGE_KEYS_PER_QUERY) {
-                throw new TineException(
-                    Kind.TOO_LARGE, "A reply may hold at most " + tuples.size() + " tuples.");
-              }
-              tuples.add(Json.tuple(tuple));
-            });
+        Run.of(ledger.plan().graph(), function, List.of(Bytes.of(args)), this, this::add);
     Throwable failure = result.blamed().isEmpty() ? result.failure() : result.blamed().get(0);
     if (failure == null) {
-      return tuples;
+      return reply.toString();
     }
     if (failure instanceof TineException known) {
       throw known;
@@ -54,6 +56,25 @@ record DrpcCall(Ledger ledger, Snapshot snapshot, long now) implements States {
         failure);
   }
 
+  /** Writes a tuple at once, so that a reply past its limit is refused before it fills the heap. */
+  private void add(@Nullable Object tuple) {
+    if (++tuples > Limits.RANGE_KEYS_PER_QUERY) {
+      throw new TineException(
+          Kind.TOO_LARGE, "A reply may hold at most " + Limits.RANGE_KEYS_PER_QUERY + " tuples.");
+    }
+    try {
+      reply.add(Json.write(Json.tuple(tuple)));
+    } catch (IllegalArgumentException e) {
+      throw new TineException(Kind.FAILED, Faults.describe(e), e);
+    }
+    Replies.requireRoom(reply.length());
+  }
+
+  @Override
+  public long now() {
+    return now;
+  }
+
   @Override
   public void tick() {
     // A query holds no lane, so nothing is lost if Lambda's timeout ends it.
@@ -61,7 +82,11 @@ record DrpcCall(Ledger ledger, Snapshot snapshot, long now) implements States {
 
   @Override
   public void allowLookups(int count) {
-    Queries.requireFewKeys(count);
+    if (count > Limits.KEYS_PER_QUERY) {
+      throw new TineException(
+          Kind.TOO_LARGE,
+          "A step of a query may name, group or join at most " + Limits.KEYS_PER_QUERY + " keys.");
+    }
   }
 
   @Override
@@ -72,6 +97,6 @@ record DrpcCall(Ledger ledger, Snapshot snapshot, long now) implements States {
   @Override
   public void range(
       StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    new Ranges(ledger, snapshot.lanes(), state, now).visitAll(prefix, visitor);
+    new Ranges(ledger, snapshot.lanes(), state, now).visitAll(prefix, budget, visitor);
   }
 }

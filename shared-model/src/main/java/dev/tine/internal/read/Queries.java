@@ -45,15 +45,16 @@ public final class Queries {
     Node<String> root = plan.function(function);
     return answer(
         snapshot -> {
-          DrpcCall call = new DrpcCall(ledger, snapshot, host.now());
-          return Json.write(snapshot.consistently(() -> call.run(root, args)));
+          long now = host.now();
+          return snapshot.consistently(() -> new DrpcCall(ledger, snapshot, now).run(root, args));
         });
   }
 
   /** The values of named keys. A key of several parts is spelled as a JSON array. */
-  public String keys(String state, List<String> keys) {
+  public String keys(String state, List<String> named) {
     StateSpec<?, ?, ?> spec = plan.state(state);
-    requireFewKeys(keys.size());
+    requireFewKeys(named.size());
+    List<String> keys = named.stream().distinct().toList();
     return answer(
         snapshot -> {
           List<String> encoded = keys.stream().map(key -> parse(spec, key)).toList();
@@ -112,7 +113,7 @@ public final class Queries {
     return answer(snapshot -> new DeadLetters(ledger, snapshot.lanes()).show(id, offset));
   }
 
-  static void requireFewKeys(int count) {
+  private static void requireFewKeys(int count) {
     if (count > Limits.KEYS_PER_QUERY) {
       throw new TineException(
           Kind.TOO_LARGE, "A query may name at most " + Limits.KEYS_PER_QUERY + " keys.");

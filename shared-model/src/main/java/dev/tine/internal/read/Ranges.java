@@ -1,7 +1,6 @@
 package dev.tine.internal.read;
 
 import dev.tine.internal.Limits;
-import dev.tine.internal.TineException;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Bucket;
 import dev.tine.internal.state.CellAddress;
@@ -49,18 +48,14 @@ public record Ranges(Ledger ledger, Lanes lanes, StateSpec<?, ?, ?> state, long 
 
   /** Visits the keys with a prefix, all of them. */
   public void visitAll(String prefix, BiConsumer<String, List<Value>> visitor) {
-    CellReader budget = new CellReader(ledger.store());
-    int[] visited = {0};
+    visitAll(prefix, new RangeBudget(ledger.store()), visitor);
+  }
+
+  void visitAll(String prefix, RangeBudget budget, BiConsumer<String, List<Value>> visitor) {
     visit(
         Span.of(prefix),
         (key, shares) -> {
-          if (++visited[0] > Limits.RANGE_KEYS_PER_QUERY) {
-            throw new TineException(
-                TineException.Kind.TOO_LARGE,
-                "A range may hold at most %s keys. Read a longer prefix, or page through it over HTTP."
-                    .formatted(Limits.RANGE_KEYS_PER_QUERY));
-          }
-          shares.forEach(share -> budget.count(share.bytes().size()));
+          budget.count(shares);
           visitor.accept(key, shares);
           return true;
         });

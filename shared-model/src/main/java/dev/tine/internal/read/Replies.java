@@ -34,14 +34,20 @@ final class Replies {
   }
 
   static String bounded(String json) {
-    if (json.length() > Limits.REPLY_BYTES / 3
-        && json.getBytes(UTF_8).length > Limits.REPLY_BYTES) {
+    if (json.length() > Limits.REPLY_BYTES / 3) {
+      requireRoom(json.getBytes(UTF_8).length);
+    }
+    return json;
+  }
+
+  /** Throws if a reply of at least this many bytes is too large. */
+  static void requireRoom(int bytes) {
+    if (bytes > Limits.REPLY_BYTES) {
       throw new TineException(
           TineException.Kind.TOO_LARGE,
           "The reply would take more than "
               + Limits.REPLY_BYTES
               + " bytes. Ask for less at a time.");
     }
-    return json;
   }
 }

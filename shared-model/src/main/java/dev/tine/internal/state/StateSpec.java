@@ -81,8 +81,34 @@ public final class StateSpec<K, A, R> {
     }
     if (codec.isNumber()) {
       StorableNumbers.require(bytes);
+    } else {
+      requireReadable(codec, bytes);
     }
     return new Value(bytes, versions.size(), codec.isNumber());
+  }
+
+  /** Once stored, a value that cannot be read would stop every batch and query that has its key. */
+  private void requireReadable(Codec<A> codec, Bytes bytes) {
+    try {
+      codec.decode(bytes.array());
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(
+          "The codec of state '%s' cannot read back a value that it wrote: %s".formatted(name, e),
+          e);
+    }
+  }
+
+  /** Decodes a stored key. Failing to is the deploy's fault, and never a caller's or a record's. */
+  public K storedKey(String encoded) {
+    try {
+      return keys.decode(encoded);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(
+          Kind.CONFLICT,
+          "State '%s' has a key that this deploy's key type refuses. Deploy one that takes it. %s"
+              .formatted(name, e.getMessage()),
+          e);
+    }
   }
 
   /** Decodes a stored value. Failing to is the deploy's fault, and never a record's. */

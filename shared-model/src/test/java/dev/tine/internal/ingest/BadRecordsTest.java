@@ -12,21 +12,26 @@ import dev.tine.RetryableException;
 import dev.tine.Source;
 import dev.tine.State;
 import dev.tine.Storage;
+import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.StoreException;
 import dev.tine.rig.Rig;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BadRecordsTest {
   private final Rig rig = Rig.wordCount();
@@ -119,6 +124,74 @@ class BadRecordsTest {
 
     assertThat(rig.value("log", State.GLOBAL)).isEqualTo('"' + "a".repeat(100_000) + "c\"");
     assertThat(causes()).singleElement().asString().contains("the limit is 194560");
+  }
+
+  @Test
+  void aFailureThatGoesWithABlamedRecordIsPinnedOnNoOther() {
+    rig.deploy(
+        topology -> {
+          Stream<List<String>> words =
+              topology
+                  .newStream(Rig.STREAM, Decoders.text())
+                  .map(line -> List.of(line.split(" ", -1)));
+          words.persistentAggregate("total", Aggregators.sum(w -> Long.parseLong(w.get(1))));
+          words.each(w -> Rig.split(w.get(0))).persistentAggregate("lines", Aggregators.count());
+        });
+
+    rig.send("boom " + Long.MAX_VALUE, "a 0", "a 0", "a 1", "a 2");
+
+    assertThat(rig.value("total", State.GLOBAL)).isEqualTo("3");
+    assertThat(causes()).singleElement().asString().contains("boom");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"maxBy", "max", "min", "firstN"})
+  void aTupleThatCannotBeComparedIsBlamedAlsoWhenItComesFirst(String step) {
+    Comparator<String> order = Comparator.comparing(Long::valueOf);
+    rig.deploy(
+        topology -> {
+          Stream<String> in = topology.newStream(Rig.STREAM, Decoders.text());
+          Stream<String> picked =
+              switch (step) {
+                case "max" -> in.max(order);
+                case "min" -> in.min(order.reversed());
+                case "firstN" -> in.firstN(1, order.reversed());
+                default -> in;
+              };
+          picked.persistentAggregate(
+              "most",
+              step.equals("maxBy")
+                  ? Aggregators.maxBy(order, Codecs.text())
+                  : Aggregators.maxBy(Comparator.comparing(String::length), Codecs.text()));
+        });
+
+    rig.send("junk", "7", "12");
+
+    assertThat(rig.value("most", State.GLOBAL)).isEqualTo("\"12\"");
+    assertThat(rig.deadLetters()).map(l -> l.get("preview").asText()).containsExactly("junk");
+  }
+
+  @Test
+  void aValueThatItsCodecCannotReadBackIsNeverStored() {
+    record Months(Map<YearMonth, Long> totals) {}
+    rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .map(year -> new Months(Map.of(YearMonth.of(Integer.parseInt(year), 1), 1L)))
+                .persistentAggregate(
+                    "last",
+                    Aggregators.reducer(
+                        "last",
+                        Codecs.json(Months.class),
+                        () -> new Months(Map.of()),
+                        (before, next) -> next)));
+
+    rig.send("20260");
+    rig.send("2026");
+
+    assertThat(rig.value("last", State.GLOBAL)).isEqualTo("{\"totals\":{\"2026-01\":1}}");
+    assertThat(causes()).singleElement().asString().contains("cannot read back");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Envelopes;
 import dev.tine.Storage;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Cell;
@@ -110,6 +111,20 @@ class DeadLettersTest {
     assertThat(List.of(outcome.applied(), outcome.deadLetters())).containsExactly(1L, 1L);
     assertThat(rig.deadLetterIds()).isEqualTo(ids);
     assertThat(rig.value("counts", "dog")).isEqualTo("null");
+  }
+
+  @Test
+  void aLetterThatFailedForWantOfAnEnvelopeIsOpenedByItsReplayAndOnlyOnce() {
+    rig.send("{\"Type\":\"Notification\",\"Message\":\"dog boom dog\"}");
+    rig.deploy(Rig.wordCount(s -> s.unwrap(Envelopes.sns()), Storage.opaque()));
+
+    for (int round = 0; round < 2; round++) {
+      replays().replay(rig.deadLetterIds(), rig.deadline());
+
+      assertThat(rig.deadLetters())
+          .map(l -> l.get("preview").asText() + ": " + l.get("cause").asText())
+          .containsExactly("dog boom dog: java.lang.IllegalStateException: boom");
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
 import dev.tine.State;
+import dev.tine.Storage;
 import dev.tine.internal.store.Receipt;
 import dev.tine.rig.Rig;
 import java.time.Duration;
@@ -83,6 +84,17 @@ class EventIdsTest {
         .filteredOn(receipt -> receipt.key().partition().contains("#event#"))
         .singleElement()
         .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(35)).getEpochSecond());
+  }
+
+  @Test
+  void aShortHorizonStillLeavesAReceiptThatOutlivesALateWrite() {
+    rig.deploy(Rig.wordCount(s -> s.dedupeBy(id -> id, Duration.ofSeconds(1)), Storage.opaque()));
+    rig.send("a");
+
+    assertThat(rig.store.all(Receipt.class))
+        .filteredOn(receipt -> receipt.key().partition().contains("#event#"))
+        .singleElement()
+        .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(1)).getEpochSecond());
   }
 
   private static long amountIfNotZero(Event event) {

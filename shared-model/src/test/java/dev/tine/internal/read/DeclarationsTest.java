@@ -107,6 +107,35 @@ class DeclarationsTest {
   }
 
   @Test
+  void aStoredKeyThatTheKeyTypeRefusesIsNotTheCallersFault() {
+    enum Pet {
+      CAT
+    }
+    Rig rig = Rig.wordCount();
+    record Before(String owner, String pet) {}
+    record After(String owner, Pet pet) {}
+    rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .groupBy(pet -> new Before("al", pet), Before.class)
+                .persistentAggregate("pets", Aggregators.count()));
+    rig.send("CAT", "DOG");
+    rig.deploy(
+        topology ->
+            topology
+                .newDrpcStream("pets")
+                .stateQuery(
+                    topology
+                        .newStream(Rig.STREAM, Decoders.text())
+                        .groupBy(pet -> new After("al", Pet.valueOf(pet)), After.class)
+                        .persistentAggregate("pets", Aggregators.count()),
+                    (state, owner) -> state.range(owner)));
+
+    assertStops(() -> rig.queries.drpc("pets", "al"), Kind.CONFLICT, "State 'pets'", "'DOG'");
+  }
+
+  @Test
   void aLaterFormatIsRefused() {
     Rig rig = Rig.wordCount();
     rig.store.force(new Manifest(rig.plan.layout().manifest(), 1, 2, 1, Map.of()));
