@@ -9,6 +9,8 @@ import java.nio.charset.CharacterCodingException;
 
 /** Text as UTF-8. What does not convert is refused: replacing it would merge distinct values. */
 public final class TextCodec implements Codec<String> {
+  private static final char REPLACEMENT = '\uFFFD';
+
   @Override
   public String name() {
     return "text";
@@ -28,6 +30,11 @@ public final class TextCodec implements Codec<String> {
 
   @Override
   public String decode(byte[] bytes) {
+    // The quick way replaces what is not UTF-8, so only text with a replacement needs a check.
+    String text = new String(bytes, UTF_8);
+    if (text.indexOf(REPLACEMENT) < 0) {
+      return text;
+    }
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
     try {
       return UTF_8.newDecoder().decode(buffer).toString();

@@ -15,7 +15,6 @@ import dev.tine.internal.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * Applies batches, each as one txid or as several in order. A process keeps one, for what it
@@ -25,7 +24,7 @@ public final class Ingestor {
   /** The store has retried each request already, so few failures are worth another attempt. */
   private static final int STORE_FAILURES = 3;
 
-  private static final Pattern SEQUENCE_NUMBER = Pattern.compile("0|[1-9][0-9]{0,128}");
+  private static final int SEQUENCE_DIGITS = 129;
 
   final Ledger ledger;
   private final Host host;
@@ -100,6 +99,17 @@ public final class Ingestor {
     return call.outcome(null);
   }
 
+  private static boolean isSequenceNumber(String mark) {
+    for (int i = 0; i < mark.length(); i++) {
+      if (mark.charAt(i) < '0' || mark.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return mark.startsWith("0")
+        ? mark.length() == 1
+        : !mark.isEmpty() && mark.length() <= SEQUENCE_DIGITS;
+  }
+
   /** A shard's receipt is a high-water mark, which would drop a record that came out of order. */
   private static void requireOrder(List<Message> messages) {
     Map<Origin, Message> latest = new HashMap<>();
@@ -107,7 +117,7 @@ public final class Ingestor {
       if (message.origin().kind() != Origin.Kind.SHARD) {
         continue;
       }
-      if (!SEQUENCE_NUMBER.matcher(message.mark()).matches()) {
+      if (!isSequenceNumber(message.mark())) {
         throw new TineException(
             Kind.BAD_REQUEST, "A sequence number is 1 to 129 digits with no leading zero.");
       }

@@ -100,7 +100,7 @@ record Intent(
           && !Character.isSurrogate(text.charAt(shared))) {
         shared++;
       }
-      out.number(shared).text(text.substring(shared));
+      out.number(shared).text(text, shared);
     }
   }
 }

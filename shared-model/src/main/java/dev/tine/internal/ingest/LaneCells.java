@@ -89,7 +89,7 @@ final class LaneCells {
 
   private void put(Cell cell) {
     Cell old = cells.put(cell.key(), cell);
-    weight += weigh(cell) - (old == null ? 0 : weigh(old));
+    weight += old == null ? weigh(cell) : cell.valueBytes() - old.valueBytes();
   }
 
   private static int weigh(Cell cell) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.state;
 
+import dev.tine.internal.Limits;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Table;
 
@@ -10,6 +11,15 @@ import dev.tine.internal.store.Table;
  */
 public record CellAddress(String partition, String stem) {
   private static final int LANE_DIGITS = 2;
+
+  /** By lane. All keys of one part have the same sort key, so a cache need not hold one each. */
+  private static final String[] ONE_PART_SORT_KEYS = new String[Limits.LANES];
+
+  static {
+    for (int lane = 0; lane < Limits.LANES; lane++) {
+      ONE_PART_SORT_KEYS[lane] = sort(Layout.FIRST_KEY, lane);
+    }
+  }
 
   public static CellAddress of(ItemKey cell) {
     return new CellAddress(
@@ -22,11 +32,17 @@ public record CellAddress(String partition, String stem) {
   }
 
   public ItemKey in(int lane) {
-    return new ItemKey(Table.STATE, partition, stem + (char) ('0' + lane / 10) + lane % 10);
+    boolean shared = stem.equals(Layout.FIRST_KEY) && lane < ONE_PART_SORT_KEYS.length;
+    return new ItemKey(
+        Table.STATE, partition, shared ? ONE_PART_SORT_KEYS[lane] : sort(stem, lane));
   }
 
   /** A key above the cells of every lane here, and below all that follows them. */
   public ItemKey end() {
     return new ItemKey(Table.STATE, partition, stem + "~");
+  }
+
+  private static String sort(String stem, int lane) {
+    return stem + (char) ('0' + lane / 10) + lane % 10;
   }
 }

@@ -32,6 +32,21 @@ public final class ByteWriter {
     return bytes(text.getBytes(UTF_8));
   }
 
+  /** Writes a text from an index on, and copies it first only if it is not ASCII. */
+  public ByteWriter text(String text, int from) {
+    int start = size;
+    number(text.length() - from).reserve(text.length() - from);
+    for (int i = from; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c >= 0x80) {
+        size = start;
+        return text(text.substring(from));
+      }
+      buffer[size++] = (byte) c;
+    }
+    return this;
+  }
+
   /** Writes 0 for null, else twice the codec version, plus one for a number, and the bytes. */
   public ByteWriter value(@Nullable Value value) {
     return value == null

@@ -1,5 +1,7 @@
 package dev.tine.internal.store;
 
+import org.jspecify.annotations.Nullable;
+
 /** The address of an item. Neither string is empty. */
 public record ItemKey(Table table, String partition, String sort) {
   /** The order of sort keys: by UTF-8 bytes, which is by code points. */
@@ -11,5 +13,19 @@ public record ItemKey(Table table, String partition, String sort) {
       }
     }
     return Integer.compare(left.length(), right.length());
+  }
+
+  /** Written out, as is the hash: a record's own are linked at first use, on a cold start. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ItemKey that
+        && table == that.table
+        && partition.equals(that.partition)
+        && sort.equals(that.sort);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * partition.hashCode() + sort.hashCode();
   }
 }

@@ -1,0 +1,70 @@
+package dev.tine.internal.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.Topology;
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.state.CellAddress;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryStore;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Each shortcut gives what the long way would. */
+class FastPathsTest {
+  @Test
+  void theRestOfATextIsWrittenAsItsSubstringWouldBe() {
+    for (String text : List.of("", "plain", "caf\u00e9s", "a".repeat(300) + "\uD83D\uDE00")) {
+      for (int from = 0; from <= Math.min(text.length(), 300); from++) {
+        assertThat(new ByteWriter().number(7).text(text, from).number(9).toByteArray())
+            .isEqualTo(
+                new ByteWriter().number(7).text(text.substring(from)).number(9).toByteArray());
+      }
+    }
+  }
+
+  @Test
+  void aReplacementCharacterThatWasSentIsText() {
+    assertThat(Decoders.text().decode("a\uFFFDb".getBytes(UTF_8))).isEqualTo("a\uFFFDb");
+    assertThatThrownBy(() -> Decoders.text().decode(new byte[] {'a', (byte) 0xC3}))
+        .hasMessageContaining("offset 1");
+  }
+
+  @Test
+  void aSortKeyEndsInItsLaneWhateverItsStem() {
+    assertThat(new CellAddress("p", "k").in(0).sort()).isEqualTo("k00");
+    assertThat(new CellAddress("p", "k").in(63).sort()).isEqualTo("k63");
+    assertThat(new CellAddress("p", "ka#").in(7).sort()).isEqualTo("ka#07");
+  }
+
+  @Test
+  void aSequenceNumberIsUpTo129AsciiDigitsWithNoLeadingZero() {
+    for (String good : List.of("0", "10", "9".repeat(129))) {
+      assertThat(ingest(good).applied()).isEqualTo(1);
+    }
+    for (String bad : List.of("", "00", "01", "-1", "1 ", "1/", "1:", "\u0661", "9".repeat(130))) {
+      assertThatThrownBy(() -> ingest(bad))
+          .isInstanceOf(TineException.class)
+          .hasMessageContaining("A sequence number is");
+    }
+  }
+
+  private static Outcome ingest(String sequenceNumber) {
+    Topology topology = new Topology("t");
+    topology
+        .newStream("s", Decoders.text())
+        .groupBy(word -> word)
+        .persistentAggregate("counts", Aggregators.count());
+    Origin shard = new Origin(Origin.Kind.SHARD, "stream", "shard");
+    return new Ingestor(Plan.of(topology), new MemoryStore(), Host.system(), FailureLimit.DEFAULT)
+        .ingest(
+            "s", List.of(new Message(shard, sequenceNumber, 0, 0, Bytes.of("a"))), Long.MAX_VALUE);
+  }
+}
