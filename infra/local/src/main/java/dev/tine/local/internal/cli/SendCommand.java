@@ -46,13 +46,17 @@ final class SendCommand extends Subcommand {
   @Option(
       names = "--key",
       paramLabel = "KEY",
-      description = "Count these lines once under this key, even if a finished send is repeated.")
+      description =
+          "A name for these lines. Sent again under it they count once, and other lines are refused.")
   @Nullable String key;
 
   @Mixin Target target = new Target();
 
   @Override
   void run() throws IOException {
+    require(
+        key == null || via == Via.HTTP, "--key needs --via http, which can tell changed lines.");
+    require(key == null || !key.isBlank(), "--key is blank.");
     Charset charset = charset();
     try (InputStream in = open();
         RecordFile records = RecordFile.read(in, charset, via)) {

@@ -11,6 +11,7 @@ import java.util.UUID;
 
 /** Posts the records in order. A request's idempotency key is the send's id and its place in it. */
 final class HttpCourier implements Courier {
+  // With other bounds, a send begun by an earlier release would be refused for its keys.
   private static final int RECORDS_PER_REQUEST = 1_000;
   private static final int CHARS_PER_REQUEST = 256 << 10;
 

@@ -34,6 +34,9 @@ public final class RecordFile implements AutoCloseable {
   /** Kinesis and SQS count a record's key or attributes towards its size. */
   private static final int TAG_BYTES = 256;
 
+  /** Half of a surrogate pair, which no text holds alone. It marks a byte that does not decode. */
+  private static final char UNDECODED = '\udc00';
+
   private static final Pattern NOT_FOR_SQS =
       Pattern.compile("[\\x01-\\x08\\x0b\\x0c\\x0e-\\x1f\\ufffe\\uffff]");
 
@@ -75,7 +78,6 @@ public final class RecordFile implements AutoCloseable {
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
     Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;
-    // No text holds NUL, so it can mark the very place of a byte that does not decode.
     Reader text =
         new InputStreamReader(
             bytes,
@@ -83,7 +85,7 @@ public final class RecordFile implements AutoCloseable {
                 .newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith("\0"));
+                .replaceWith(String.valueOf(UNDECODED)));
     RecordFile file = new RecordFile(via);
     try {
       file.fill(new BufferedReader(text), charset);
@@ -100,12 +102,12 @@ public final class RecordFile implements AutoCloseable {
     StringBuilder line = new StringBuilder();
     long number = 1;
     for (int previous = 0, next = text.read(); next != -1; previous = next, next = text.read()) {
-      if (next == 0) {
+      if (next == UNDECODED && !Character.isHighSurrogate((char) previous)) {
+        throw refusal(number, undecodable(charset));
+      } else if (next == 0) {
         throw refusal(
             number,
-            "is not %s text. Save the file as UTF-8, or name its encoding, as in --encoding"
-                    .formatted(charset)
-                + " windows-1252 or --encoding UTF-16LE");
+            "has a NUL character. Give --encoding UTF-16LE if the file is in that, unzip it if it is an archive, or pipe it through tr -d '\\000' if a log's rotation left the NULs");
       } else if (next == '\r' || (next == '\n' && previous != '\r')) {
         add(number++, line.toString(), out);
         line.setLength(0);
@@ -141,6 +143,12 @@ public final class RecordFile implements AutoCloseable {
 
   private int longestRecord() {
     return Limits.RECORD_BYTES - (via == Via.HTTP ? 0 : TAG_BYTES);
+  }
+
+  private static String undecodable(Charset charset) {
+    return "is not "
+        + charset
+        + " text. Name the file's encoding, as in --encoding windows-1252, or unpack it if it is compressed, as in gunzip -c FILE | tine send STREAM -";
   }
 
   private CommandFailure tooLong(long number) {

@@ -20,6 +20,8 @@ import java.util.UUID;
 
 /** Sends files to one stream by one route. */
 public final class Sender {
+  private static final int UNPROCESSABLE = 422;
+
   private final String destination;
   private final Courier courier;
   private final PrintWriter err;
@@ -66,7 +68,7 @@ public final class Sender {
 
   /** Sends the file, or the rest of it if the last send of it in {@code tickets} was cut short. */
   public String send(RecordFile file, Path tickets) throws IOException {
-    try (Ticket ticket = Ticket.take(tickets, identity(file, ""), courier.memory())) {
+    try (Ticket ticket = Ticket.take(tickets, identity(file), courier.memory())) {
       if (ticket.isResumed()) {
         err.println("Resuming an unfinished send of these lines. None will count twice.");
       }
@@ -76,14 +78,25 @@ public final class Sender {
     }
   }
 
-  /** Sends the file, unless it has been sent under this key, from this machine or another. */
+  /**
+   * Sends the file by HTTP, unless it has been sent under this key, from this machine or another.
+   * The id comes from the key alone, so the stack refuses the first request whose lines differ from
+   * those sent before, and no line of a file that has grown counts twice.
+   */
   public String sendOnce(RecordFile file, String key) {
-    return deliver(file, identity(file, "key " + key), true);
+    try {
+      return deliver(file, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
+    } catch (CommandFailure e) {
+      if (e.status() != UNPROCESSABLE) {
+        throw e;
+      }
+      throw new CommandFailure(
+          e.getMessage() + "\nA new --key counts every line anew: leave out those sent before.");
+    }
   }
 
-  private UUID identity(RecordFile file, String key) {
-    return UUID.nameUUIDFromBytes(
-        String.join("\n", destination, file.fingerprint(), key).getBytes(UTF_8));
+  private UUID identity(RecordFile file) {
+    return UUID.nameUUIDFromBytes((destination + "\n" + file.fingerprint()).getBytes(UTF_8));
   }
 
   private String deliver(RecordFile file, UUID id, boolean again) {
@@ -93,6 +106,7 @@ public final class Sender {
           .formatted(file.size(), file.size() == 1 ? "line" : "lines", remark);
     } catch (IOException | CommandFailure e) {
       throw new CommandFailure(
+          e instanceof CommandFailure failure ? failure.status() : 0,
           e.getMessage()
               + "\nThe same command, with the same lines, resumes without doubling any.");
     }

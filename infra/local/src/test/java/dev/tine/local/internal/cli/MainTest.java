@@ -54,6 +54,8 @@ class MainTest {
         "send sentences | 2 | FILE",
         "send s f --via pigeon | 2 | sqs-fifo",
         "send s f --encoding klingon | 2 | no encoding named",
+        "send s f --via sqs --key k | 2 | --key needs --via http",
+        "send s f --key= | 2 | --key is blank",
         "send s no-such-file | 1 | Cannot read no-such-file",
         "send s pom.xml --via sqs --region eu-west-1 | 1 | is for the local stack",
         "status --url localhost:8080 | 2 | is not a URL",

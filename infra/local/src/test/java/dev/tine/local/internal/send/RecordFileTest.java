@@ -8,12 +8,15 @@ import dev.tine.internal.Limits;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.stack.Via;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,7 +72,29 @@ class RecordFileTest {
   @Test
   void utf16WithoutAMarkIsNotTakenForUtf8() {
     assertThatThrownBy(() -> records("plain".getBytes(StandardCharsets.UTF_16LE), UTF_8, Via.HTTP))
-        .hasMessageContaining("Line 1 is not UTF-8");
+        .hasMessageContainingAll("Line 1 has a NUL", "--encoding UTF-16LE");
+  }
+
+  @Test
+  void theHoleInARotatedLogIsNamed() {
+    assertThatThrownBy(() -> records("a\n\0\0b\n".getBytes(UTF_8), UTF_8, Via.HTTP))
+        .hasMessageContainingAll("Line 2 has a NUL", "tr -d '\\000'");
+  }
+
+  @Test
+  void aGzippedFileIsToldToBeUnpacked() throws IOException {
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(zipped)) {
+      out.write(CLEAN.getBytes(UTF_8));
+    }
+    assertThatThrownBy(() -> records(zipped.toByteArray(), UTF_8, Via.HTTP))
+        .hasMessageContainingAll("Line 1 is not UTF-8", "gunzip -c");
+  }
+
+  @Test
+  void charactersThatLookLikeTheMarkOfABadByteAreText() throws IOException {
+    String text = Character.toString(0x10000) + "\ufffd";
+    assertThat(records(text.getBytes(UTF_8), UTF_8, Via.HTTP)).containsExactly(text);
   }
 
   @Test
