@@ -91,7 +91,8 @@ public final class AwsJson {
     try (InputStream in = done ? http.getInputStream() : http.getErrorStream()) {
       String reply = in == null ? "" : new String(in.readAllBytes(), UTF_8);
       if (!done) {
-        throw new Refusal("%s answered %d: %s".formatted(action, http.getResponseCode(), reply));
+        String line = reply.strip().replaceAll("\\s+", " ");
+        throw new Refusal("%s answered %d: %.500s".formatted(action, http.getResponseCode(), line));
       }
       return JSON.readTree(reply);
     }

@@ -4,6 +4,7 @@ import dev.tine.internal.deploy.Role;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.stack.Source;
 import dev.tine.local.internal.stack.Stack;
 import dev.tine.local.internal.stack.Via;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,7 +95,7 @@ public final class Soak {
     Instant deadline = Instant.now().plus(STALL);
     while (!condition.getAsBoolean()) {
       if (Instant.now().isAfter(deadline)) {
-        throw new CommandFailure("The stack made no progress for " + STALL.toMinutes() + " min.");
+        throw stalled();
       }
       inFlight.removeIf(send -> stack.sources().deliveries().committed(send) == RECORDS_PER_SEND);
       if (feeding && inFlight.size() < SENDS_IN_FLIGHT) {
@@ -101,6 +103,21 @@ public final class Soak {
       }
       Thread.sleep(TICK.toMillis());
     }
+  }
+
+  private CommandFailure stalled() {
+    StringJoiner message = new StringJoiner("\n");
+    message.add(
+        "The stack made no progress for %d min. %d of %d sends are not committed."
+            .formatted(STALL.toMinutes(), inFlight.size(), sends));
+    for (Via via : Via.POLLED) {
+      stack
+          .sources()
+          .deliveries()
+          .obstacle(new Source(STREAM, via))
+          .ifPresent(error -> message.add(via + " keeps failing: " + error));
+    }
+    return new CommandFailure(message.toString());
   }
 
   /** A record is a word of its own, which shows its fate, and a pair that others share. */

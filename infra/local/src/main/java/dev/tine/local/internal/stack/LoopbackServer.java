@@ -16,6 +16,7 @@ public final class LoopbackServer implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   /** Takes the port, or a free one for 0. Requests wait until {@link #serve} is called. */
+  @SuppressWarnings("AddressSelection") // The URL names this address, never IPv6's.
   public LoopbackServer(int port) throws IOException {
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), BACKLOG);
     server.setExecutor(threads);

@@ -22,6 +22,9 @@ final class QueuePoller {
   /** The most messages that one request to SQS may name. */
   static final int PER_REQUEST = 10;
 
+  /** In place of long polling, on which ElasticMQ spins while a FIFO group is in flight. */
+  private static final Duration IDLE = Duration.ofMillis(400);
+
   private final AwsJson sqs;
   private final Source source;
   private final String url;
@@ -46,7 +49,7 @@ final class QueuePoller {
     List<JsonNode> leftOver = new ArrayList<>();
     gather(batch, delivered, leftOver);
     if (delivered.isEmpty()) {
-      return Duration.ZERO;
+      return IDLE;
     }
     Result result = ingest.invoke(batch.finish());
     Set<String> failures =
@@ -66,7 +69,7 @@ final class QueuePoller {
   private void gather(Batch batch, List<JsonNode> delivered, List<JsonNode> leftOver)
       throws IOException {
     Polling polling = source.via() == Via.SQS_FIFO ? Polling.SQS_FIFO : Polling.SQS;
-    JsonNode messages = receive(1);
+    JsonNode messages = receive();
     Instant windowEnd = Instant.now().plus(polling.window());
     while (!messages.isEmpty()) {
       for (JsonNode message : messages) {
@@ -77,17 +80,17 @@ final class QueuePoller {
           || !Instant.now().isBefore(windowEnd)) {
         return;
       }
-      messages = receive(0);
+      messages = receive();
     }
   }
 
-  private JsonNode receive(int waitSeconds) throws IOException {
+  private JsonNode receive() throws IOException {
     return sqs.call(
             "ReceiveMessage",
             Map.ofEntries(
                 Map.entry("QueueUrl", url),
                 Map.entry("MaxNumberOfMessages", PER_REQUEST),
-                Map.entry("WaitTimeSeconds", waitSeconds),
+                Map.entry("WaitTimeSeconds", 0),
                 Map.entry("AttributeNames", List.of("All")),
                 Map.entry("MessageAttributeNames", List.of("All"))))
         .path("Messages");

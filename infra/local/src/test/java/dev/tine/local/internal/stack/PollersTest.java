@@ -186,7 +186,11 @@ class PollersTest {
     try (QueueServer after = new QueueServer(data);
         Sources restarted = sources(after)) {
       AwsJson client = new AwsJson(AwsJson.Service.SQS, after.endpoint());
-      new QueuePoller(client, queue, ingest, restarted.deliveries()).step();
+      QueuePoller poller = new QueuePoller(client, queue, ingest, restarted.deliveries());
+      // ElasticMQ answers before it has read its messages back.
+      while (ingest.batches.isEmpty()) {
+        Thread.sleep(poller.step().toMillis());
+      }
     }
 
     assertThat(ingest.batches.get(0).findValuesAsText("messageId")).isEqualTo(ids);
