@@ -33,6 +33,9 @@
     <module>infra/emulators</module>
     <module>infra/local</module>
     <module>infra/aws</module>
+    <module>infra/archive</module>
+    <module>tests/localstack</module>
+    <module>tests/e2e</module>
     <module>tests/console</module>
     <module>tests/storm</module>
     <module>tests/tutorial</module>

@@ -58,4 +58,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>localstack</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tine</groupId>
+          <artifactId>tine-localstack</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

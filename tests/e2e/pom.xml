@@ -1,0 +1,119 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tine</groupId>
+    <artifactId>tine-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tine-e2e-tests</artifactId>
+  <name>Tine end to end</name>
+  <description>Drives ./tine and the packaged examples as a user does.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <tine.native>false</tine.native>
+  </properties>
+
+  <!-- As in the CLI, whose SQS emulator one test runs. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Adds nothing to the class path. It has Maven package the examples and the archive first. -->
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-archive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Text in a command's arguments is encoded by the locale. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <tine.checkout>${project.basedir}/../..</tine.checkout>
+            <tine.version>${project.version}</tine.version>
+            <tine.native>${tine.native}</tine.native>
+            <!-- As the CLI sets them, for the servers that tests put in front of a stack. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+            <sun.net.httpserver.idleInterval>3600</sun.net.httpserver.idleInterval>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>native</id>
+      <properties>
+        <tine.native>true</tine.native>
+      </properties>
+    </profile>
+    <profile>
+      <id>localstack</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tine</groupId>
+          <artifactId>tine-localstack</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,205 @@
+package dev.tine.e2e;
+
+import static dev.tine.e2e.RunningStack.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The metering example, and the dead-letter commands on its events. */
+class MeteringIT {
+  @TempDir static Path data;
+  private static RunningStack stack;
+
+  private final String customer = Words.unused();
+  private final String meter = Words.unused();
+
+  @BeforeAll
+  static void start() throws IOException {
+    stack = RunningStack.of("metering", data);
+  }
+
+  @AfterAll
+  static void stop() {
+    stack.close();
+  }
+
+  @AfterEach
+  void leaveNoDeadLetters() throws IOException {
+    if (pending() > 0) {
+      stack.tine("dead-letters", "discard", "--all").success();
+    }
+  }
+
+  private static String event(
+      String customer, String meter, String quantity, String user, Instant time) {
+    return """
+        {"id":"%s","customer":"%s","meter":"%s","quantity":%s,"user":"%s","time":"%s"}"""
+        .formatted(UUID.randomUUID(), customer, meter, quantity, user, time);
+  }
+
+  private String event(String quantity) {
+    return event(customer, meter, quantity, "u", Instant.parse("2026-03-15T00:00:00Z"));
+  }
+
+  private static String drpc(String function, String args) {
+    return json(stack.post("/drpc/" + function, args)).toString();
+  }
+
+  private BigDecimal billed() {
+    return new BigDecimal(json(drpc("invoice", customer + " 2026-03")).requiredAt("/0/1").asText());
+  }
+
+  private static int pending() {
+    return json(stack.get("/status")).path("deadLetters").asInt();
+  }
+
+  @Test
+  void theSampleGivesTheRepliesThatItsReadmeShows() throws IOException {
+    Path example = Tine.CHECKOUT.resolve("examples/metering");
+    for (String via : List.of("kinesis", "sqs")) {
+      stack
+          .tine("send", "usage", example.resolve("sample/usage.jsonl").toString(), "--via", via)
+          .success();
+    }
+
+    List<MatchResult> rows =
+        Pattern.compile("\\| `(\\w+)` \\| `(.+?)` \\| `(.+?)`")
+            .matcher(Files.readString(example.resolve("README.md")))
+            .results()
+            .toList();
+    assertThat(rows)
+        .hasSize(4)
+        .allSatisfy(row -> assertThat(drpc(row.group(1), row.group(2))).isEqualTo(row.group(3)));
+    assertThat(stack.tine("query", "invoice", "Café Zoë 2026-03").success())
+        .isEqualTo("[[\"api\",\"0.05\"]]");
+    assertThat(stack.tine("inspect", "totals", "acme", "2026-03", "api").success())
+        .contains("= 0.3\n");
+    assertThat(stack.tine("export", "totals").success())
+        .startsWith("customer,window,meter,value\n")
+        .contains("acme,2026-03,storage,12");
+    assertThat(pending()).isZero();
+  }
+
+  @Test
+  void eventsThatRaceThroughKinesisAndSqsAreBilledOnce(@TempDir Path directory) throws IOException {
+    Random random = new Random(5);
+    List<String> events = new ArrayList<>();
+    Map<String, BigDecimal> sums = new HashMap<>();
+    Map<String, Set<String>> users = new HashMap<>();
+    for (int i = 0; i < 600; i++) {
+      String who = customer + random.nextInt(4);
+      String user = "u" + random.nextInt(60);
+      BigDecimal quantity = BigDecimal.valueOf(random.nextInt(-2_000, 100_000), random.nextInt(7));
+      Instant time = Instant.parse("2026-02-27T00:00:00Z").plusSeconds(random.nextInt(4 * 86_400));
+      events.add(event(who, meter, quantity.toPlainString(), user, time));
+      String bill = who + " " + YearMonth.from(time.atZone(ZoneOffset.UTC));
+      sums.merge(bill, quantity, BigDecimal::add);
+      users.computeIfAbsent(bill, key -> new HashSet<>()).add(user);
+    }
+
+    List<Tine> senders = new ArrayList<>();
+    for (String via : List.of("kinesis", "sqs")) {
+      Collections.shuffle(events, random);
+      Path file = Files.write(directory.resolve(via), events);
+      senders.add(Tine.start(stack.command("send", "usage", file.toString(), "--via", via)));
+    }
+
+    assertThat(senders)
+        .allSatisfy(s -> assertThat(s.awaitExit().success()).isEqualTo("Committed 600 lines."));
+    assertThat(sums)
+        .hasSize(8)
+        .allSatisfy(
+            (bill, sum) -> {
+              assertThat(new BigDecimal(json(drpc("invoice", bill)).at("/0/1").asText()))
+                  .isEqualByComparingTo(sum);
+              assertThat(drpc("seats", bill)).isEqualTo("[[" + users.get(bill).size() + "]]");
+            });
+    String largest =
+        sums.keySet().stream()
+            .filter(bill -> bill.endsWith("2026-03"))
+            .max(Comparator.comparing(sums::get))
+            .orElseThrow();
+    assertThat(json(drpc("top", meter + " 2026-03 1")).at("/0/0").asText() + " 2026-03")
+        .isEqualTo(largest);
+  }
+
+  @Test
+  void anInterruptedReplayCountsEachLetterOnceAndADryRunNone() throws IOException {
+    // Beside a total this large, these small quantities need more digits than a number has.
+    stack.send("usage", "http", List.of(event("1e19")));
+    assertThat(stack.send("usage", "http", List.of(event("1e-24"), event("2e-24"), event("4e-24"))))
+        .contains("Dead letters: 3");
+    stack.send("usage", "http", List.of(event("-1e19")));
+    List<String> ids =
+        stack
+            .tine("dead-letters", "--json")
+            .success()
+            .lines()
+            .map(line -> json(line).path("id").asText())
+            .toList();
+
+    assertThat(stack.tine("dead-letters", "replay", "--dry-run").success())
+        .startsWith("Would apply 3, fail again 0");
+    assertThat(billed()).isZero();
+    assertThat(pending()).isEqualTo(3);
+
+    FlakyLink.interrupt(stack, "dead-letters", "replay", ids.get(0));
+    assertThat(pending()).isEqualTo(2);
+    FlakyLink.runWithCuts(stack, "dead-letters", "replay").success();
+    assertThat(stack.tine("dead-letters", "replay", ids.get(0), ids.get(2)).success())
+        .startsWith("Applied 0,");
+
+    assertThat(billed()).isEqualByComparingTo("7e-24");
+    assertThat(pending()).isZero();
+  }
+
+  @Test
+  void aLetterThatCannotBeMendedIsShownFailsAgainAndIsDiscarded() throws IOException {
+    String broken = event("\"lots\"");
+    assertThat(stack.send("usage", "sqs", List.of(event("1"), broken)))
+        .contains("Dead letters meanwhile: 1");
+
+    assertThat(stack.tine("dead-letters").success()).hasLineCount(2).contains("usage", "quantity");
+    Tine.Exit replay = stack.tine("dead-letters", "replay");
+    assertThat(replay.status()).isOne();
+    assertThat(replay.out()).startsWith("Applied 0, failed again 1");
+
+    String id = json(stack.tine("dead-letters", "--json").success()).path("id").asText();
+    assertThat(stack.tine("dead-letters", "show", id).success()).isEqualTo(broken);
+    assertThat(stack.tine("dead-letters", "discard", id).success()).isEqualTo("Discarded 1 of 1.");
+    assertThat(stack.tine("dead-letters").err()).isEqualTo("There are no dead letters.\n");
+    assertThat(billed()).isEqualByComparingTo("1");
+  }
+
+  @Test
+  void aFileOfTheWrongKindIsRefusedAndMakesNoDeadLetters() throws IOException {
+    Tine.Exit send = stack.tine("send", "usage", Tine.CHECKOUT.resolve("LICENSE").toString());
+
+    assertThat(send.status()).isOne();
+    assertThat(send.err()).contains("The send stopped at lines").doesNotContain("\tat ");
+    assertThat(pending()).isZero();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.tine.e2e;
+
+import static dev.tine.e2e.RunningStack.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@ExtendWith(WordCountStack.class)
+class OperatorIT {
+  private final RunningStack stack;
+  private final String word = Words.unused();
+
+  OperatorIT(RunningStack stack) {
+    this.stack = stack;
+  }
+
+  @Test
+  void statusShowsTheSameFiguresAsATableAndAsJson() throws IOException {
+    long before = json(stack.get("/status")).path("records").asLong();
+    RawEvents events = new RawEvents(stack);
+    events.deliver(events.records(776, 777, word));
+
+    JsonNode status = json(stack.tine("status", "--json").success());
+
+    assertThat(status.path("records").asLong()).isEqualTo(before + 2);
+    assertThat(stack.tine("status").success())
+        .containsPattern("Topology +wordcount")
+        .containsPattern("Records +" + (before + 2) + "\n")
+        .containsPattern("LANE +TXID.*\n0 +" + status.at("/lanes/0/txid") + " ")
+        .containsPattern("stream/sentences +shardId-\\d+ +777 ");
+  }
+
+  @Test
+  void inspectShowsAKeysValueAndItsCell() throws IOException {
+    JsonNode commit = json(stack.post("/streams/sentences", word + " " + word));
+
+    assertThat(stack.tine("inspect", "counts", word).success())
+        .startsWith(word + " = 2\n")
+        .containsPattern(
+            "\n%s +2 +%s +- .*true$".formatted(commit.path("lane"), commit.path("txid")));
+    assertThat(
+            json(stack.tine("inspect", "counts", word, "--json").success()).path("value").asLong())
+        .isEqualTo(2);
+    assertThat(stack.tine("inspect", "counts", "@" + word).success()).contains("has no cells");
+  }
+
+  @Test
+  void bothFormatsOfAnExportHoldEveryKeyOverSeveralPages() throws IOException {
+    List<String> words = new ArrayList<>(List.of("\"a,b\"" + word, "=1+" + word));
+    IntStream.range(0, 1_100).forEach(n -> words.add(word + n));
+    stack.send("sentences", "http", words);
+
+    Map<String, Long> lines = Words.exported(stack);
+    Tine.Exit csv = stack.tine("export", "counts");
+
+    assertThat(words).allMatch(one -> lines.get(one) == 1);
+    CSVFormat format = CSVFormat.RFC4180.builder().setHeader().get();
+    Map<String, Long> rows =
+        format.parse(new StringReader(csv.success())).stream()
+            .collect(
+                Collectors.toMap(row -> row.get("key"), row -> Long.valueOf(row.get("value"))));
+    assertThat(rows)
+        .hasSameSizeAs(lines)
+        .containsEntry("\"a,b\"" + word, 1L)
+        .containsEntry("'=1+" + word, 1L);
+    assertThat(csv.err()).endsWith("Exported " + lines.size() + " keys.\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "query word cat, words",
+    "inspect count cat, counts",
+    "export count, counts",
+    "export count --format jsonl, counts",
+    "send sentence -, sentences",
+    "dead-letters show nonsense, nonsense"
+  })
+  void aWrongNameGetsOneLine(String line, String hint) throws IOException {
+    assertThat(stack.tine(line.split(" ", -1)).complaint()).contains(hint);
+  }
+}

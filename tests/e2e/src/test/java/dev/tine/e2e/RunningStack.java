@@ -1,0 +1,120 @@
+package dev.tine.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.local.internal.stack.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A {@code ./tine up}, and the ways to talk to it. */
+final class RunningStack implements AutoCloseable {
+  private static final String READY = "ready ";
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private final ProcessBuilder command;
+  private Tine up;
+  private URI url;
+
+  /** Runs an example. {@code backend} is --data or --endpoint, with its value. */
+  RunningStack(String example, String... backend) throws IOException {
+    Path app = Tine.CHECKOUT.resolve("examples").resolve(example);
+    command = Tine.packaged(Tine.command("up", "--port", "0", "--app", app.toString()));
+    command.command().addAll(List.of(backend));
+    start();
+  }
+
+  /** On the LocalStack that the property {@code tine.endpoint} names, or else on {@code data}. */
+  static RunningStack of(String example, Path data) throws IOException {
+    String endpoint = System.getProperty("tine.endpoint", "");
+    return endpoint.isEmpty()
+        ? new RunningStack(example, "--data", data.toString())
+        : new RunningStack(example, "--endpoint", endpoint);
+  }
+
+  /** Starts it, or starts it again on the same data after it was stopped or killed. */
+  void start() throws IOException {
+    up = Tine.start(command);
+    String line = up.firstLine();
+    assertThat(line)
+        .withFailMessage(() -> "The stack did not start: " + up.stop())
+        .matches(READY + "http://127\\.0\\.0\\.1:\\d+");
+    url = URI.create(line.substring(READY.length()));
+  }
+
+  URI url() {
+    return url;
+  }
+
+  Tine process() {
+    return up;
+  }
+
+  /** A command with this stack as its default. */
+  ProcessBuilder command(String... args) {
+    ProcessBuilder tine = Tine.command(args);
+    tine.environment().put("TINE_URL", url.toString());
+    return tine;
+  }
+
+  Tine.Exit tine(String... args) throws IOException {
+    return Tine.run(command(args));
+  }
+
+  /** Pipes lines into {@code tine send}, and returns what it printed. */
+  String send(String stream, String via, List<String> lines) throws IOException {
+    byte[] text = String.join("\n", lines).getBytes(UTF_8);
+    return Tine.run(command("send", stream, "-", "--via", via), text).success();
+  }
+
+  HttpResponse<String> get(String target) {
+    return call(HttpRequest.newBuilder(URI.create(url + target)));
+  }
+
+  /** Posts a body. The headers are names and values in turn. */
+  HttpResponse<String> post(String target, byte[] body, String... headers) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + target)).POST(BodyPublishers.ofByteArray(body));
+    return call(headers.length == 0 ? request : request.headers(headers));
+  }
+
+  HttpResponse<String> post(String target, String body, String... headers) {
+    return post(target, body.getBytes(UTF_8), headers);
+  }
+
+  private static HttpResponse<String> call(HttpRequest.Builder request) {
+    return Tine.await(HTTP.sendAsync(request.build(), BodyHandlers.ofString(UTF_8)));
+  }
+
+  /** The body of a reply that must be a success. */
+  static JsonNode json(HttpResponse<String> reply) {
+    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+    return json(reply.body());
+  }
+
+  static JsonNode json(String text) {
+    try {
+      return Wire.JSON.readTree(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Tine.Exit exit = up.stop();
+    assertThat(exit.err())
+        .contains(Tine.isNative() ? " natively" : " on the JVM")
+        .doesNotContain("\tat ", "While stopping");
+  }
+}
