@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tine.internal.deploy.TopologyDescription;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -33,10 +34,13 @@ public final class Fixtures {
     return write(project, 8, "bootstrap", bootstrap);
   }
 
-  public static byte[] elf(int machine) {
-    byte[] header = Arrays.copyOf(new byte[] {0x7f, 'E', 'L', 'F', 2, 1, 1}, 64);
-    header[18] = (byte) machine;
-    return header;
+  /** The header of a Linux binary, and a table of the strings that it names. */
+  public static byte[] elf(int machine, String... strings) {
+    byte[] table = (String.join("\0", strings) + "\0").getBytes(StandardCharsets.US_ASCII);
+    byte[] binary = Arrays.copyOf(new byte[] {0x7f, 'E', 'L', 'F', 2, 1, 1}, 64 + table.length);
+    binary[18] = (byte) machine;
+    System.arraycopy(table, 0, binary, 64, table.length);
+    return binary;
   }
 
   private static Path write(Path project, int lanes, String entry, byte[] content)

@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -191,8 +193,10 @@ class TineServiceTest {
     String manual = Files.readString(Path.of("../../docs/operations.md"));
     List<JsonNode> alarms = properties(template, "CloudWatch::Alarm");
     assertThat(alarms)
-        .extracting(alarm -> alarm.get("MetricName").asText())
+        .flatMap(alarm -> alarm.findValuesAsText("MetricName"))
         .containsOnly(
+            "GetRecords.Success",
+            "IncomingRecords",
             "Errors",
             "5xx",
             "DeadLetters",
@@ -228,9 +232,10 @@ class TineServiceTest {
   void aNativePackageRunsOnTheArchitectureOfItsBinary(
       int machine, String architecture, @TempDir Path folder) throws IOException {
     Stack stack = Fixtures.stack();
-    TineService.Builder.create(stack, "Tine", Fixtures.withBootstrap(folder, Fixtures.elf(machine)))
-        .build();
+    byte[] binary = Fixtures.elf(machine, "GLIBC_2.2.5", "GLIBC_2.34", "GLIBC_2.9");
+    TineService.Builder.create(stack, "Tine", Fixtures.withBootstrap(folder, binary)).build();
     assertThat(properties(Fixtures.template(stack), "Lambda::Function"))
+        .allMatch(is -> is.at("/Environment/Variables/DISABLE_SIGNAL_HANDLERS").asBoolean())
         .extracting(is -> is.get("Runtime").asText() + " " + is.at("/Architectures/0").asText())
         .hasSize(2)
         .containsOnly("provided.al2023 " + architecture);
@@ -243,6 +248,41 @@ class TineServiceTest {
     Fixtures.withBootstrap(folder, HexFormat.of().parseHex(hex));
     assertThatThrownBy(TineService.Builder.create(Fixtures.stack(), "Tine", folder)::build)
         .hasMessageContaining("is not a Linux program");
+  }
+
+  @Test
+  void aBootstrapThatNeedsANewerGlibcThanLambdasIsRefused(@TempDir Path folder) throws IOException {
+    Fixtures.withBootstrap(folder, Fixtures.elf(0x3e, "GLIBC_2.34", "GLIBC_2.38", "GLIBC_2.4"));
+    assertThatThrownBy(TineService.Builder.create(Fixtures.stack(), "Tine", folder)::build)
+        .hasMessageContaining("needs glibc 2.38, and Lambda has 2.34");
+  }
+
+  @Test
+  void aPausedQueueHasNoCapThatLambdaWouldRefuse() {
+    Stack stack = Fixtures.stack();
+    TineService.Builder.create(stack, "Tine", project)
+        .paused(true)
+        .build()
+        .addQueueSource("events");
+    JsonNode mapping = only(Fixtures.template(stack), "Lambda::EventSourceMapping", "");
+    assertThat(mapping.get("ScalingConfig")).hasToString("{}");
+  }
+
+  @Test
+  void aStreamThatIsWrittenButNotReadHasAnAlarm() {
+    JsonNode alarm = only(template, "CloudWatch::Alarm", "StreamUnread");
+    assertThat(alarm.findPath("Expression").asText())
+        .isEqualTo("IF(FILL(reads, 0) == 0, arrived, 0)");
+    assertThat(alarm.get("Metrics"))
+        .filteredOn(metric -> metric.has("MetricStat"))
+        .extracting(
+            metric ->
+                Stream.of("Id", "MetricName", "Stat", "Value")
+                    .map(field -> text(metric.findPath(field)))
+                    .collect(Collectors.joining(" ")))
+        .containsExactlyInAnyOrder(
+            "reads GetRecords.Success Sum <TineeventskinesisStream>",
+            "arrived IncomingRecords Sum <TineeventskinesisStream>");
   }
 
   @Test

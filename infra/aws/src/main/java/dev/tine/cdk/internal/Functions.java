@@ -68,6 +68,9 @@ public final class Functions {
           .addMetadata("cfn-lint", Map.of("config", Map.of("ignore_checks", List.of("W3005"))));
       if (jvm) {
         Nag.exempt(function, Map.of("L1", "The runtime is pinned, and changes with Tine."));
+      } else {
+        // Quarkus asks for this on a custom runtime, and sets it in its own templates.
+        function.addEnvironment("DISABLE_SIGNAL_HANDLERS", "true");
       }
       functions.put(role, function);
     }

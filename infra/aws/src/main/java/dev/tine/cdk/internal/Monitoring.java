@@ -12,9 +12,11 @@ import software.amazon.awscdk.services.cloudwatch.ComparisonOperator;
 import software.amazon.awscdk.services.cloudwatch.Dashboard;
 import software.amazon.awscdk.services.cloudwatch.GraphWidget;
 import software.amazon.awscdk.services.cloudwatch.IMetric;
+import software.amazon.awscdk.services.cloudwatch.MathExpression;
 import software.amazon.awscdk.services.cloudwatch.MetricOptions;
 import software.amazon.awscdk.services.cloudwatch.TreatMissingData;
 import software.amazon.awscdk.services.cloudwatch.actions.SnsAction;
+import software.amazon.awscdk.services.kinesis.IStream;
 import software.amazon.awscdk.services.lambda.Function;
 import software.amazon.awscdk.services.sns.ITopic;
 import software.amazon.awscdk.services.sqs.IQueue;
@@ -78,6 +80,25 @@ public final class Monitoring {
           2,
           "A Kinesis shard is behind. Records that age out of the stream are lost.");
     }
+  }
+
+  /** A mapping that cannot read, as for want of a key, invokes nothing and so reports no age. */
+  void watchStream(Construct group, IStream stream) {
+    alarm(
+        group,
+        "StreamUnread",
+        MathExpression.Builder.create()
+            .label("Records that arrived while nothing read")
+            .expression("IF(FILL(reads, 0) == 0, arrived, 0)")
+            .usingMetrics(
+                Map.of(
+                    "reads", stream.metricGetRecordsSuccess(over("Sum")),
+                    "arrived", stream.metricIncomingRecords(over("Sum"))))
+            .period(Duration.minutes(PERIOD_MINUTES))
+            .build(),
+        1,
+        2,
+        "Records arrive in a Kinesis stream that nothing reads. Those that age out are lost.");
   }
 
   /** The threshold leaves room for two redeliveries, which are routine. */

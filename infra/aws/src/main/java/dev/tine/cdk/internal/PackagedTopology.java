@@ -1,5 +1,7 @@
 package dev.tine.cdk.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tine.internal.deploy.TopologyDescription;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -17,6 +20,15 @@ public record PackagedTopology(Path zip, TopologyDescription description, Platfo
   private static final int ELF_MACHINE_OFFSET = 18;
   private static final int ELF_X86_64 = 0x3e;
   private static final int ELF_ARM64 = 0xb7;
+
+  /** A symbol version, as it stands in a binary's table of strings. */
+  private static final Pattern GLIBC = Pattern.compile("\0GLIBC_2\\.(\\d{1,3})(?=[.\0])");
+
+  /** The minor version of the glibc in provided.al2023. */
+  private static final int LAMBDA_GLIBC = 34;
+
+  private static final String USE_THE_BUILDER =
+      "Build with -Pnative -Dquarkus.native.container-build=true.";
 
   /** What the zip runs on. It is read from the zip, as a mismatch would show only once deployed. */
   public enum Platform {
@@ -54,9 +66,10 @@ public record PackagedTopology(Path zip, TopologyDescription description, Platfo
       if (bootstrap == null) {
         return Platform.JVM;
       }
-      byte[] start = file.getInputStream(bootstrap).readNBytes(ELF_MACHINE_OFFSET + 2);
-      ByteBuffer header = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN);
-      boolean elf = start.length == ELF_MACHINE_OFFSET + 2 && header.getInt(0) == ELF_MAGIC;
+      byte[] binary = file.getInputStream(bootstrap).readAllBytes();
+      requireLambdasGlibc(zip, binary);
+      ByteBuffer header = ByteBuffer.wrap(binary).order(ByteOrder.LITTLE_ENDIAN);
+      boolean elf = binary.length >= ELF_MACHINE_OFFSET + 2 && header.getInt(0) == ELF_MAGIC;
       return switch (elf ? header.getShort(ELF_MACHINE_OFFSET) : 0) {
         case ELF_X86_64 -> Platform.NATIVE_X86_64;
         case ELF_ARM64 -> Platform.NATIVE_ARM64;
@@ -64,9 +77,25 @@ public record PackagedTopology(Path zip, TopologyDescription description, Platfo
             throw new IllegalArgumentException(
                 "The bootstrap in "
                     + zip
-                    + " is not a Linux program for x86-64 or arm64, so Lambda cannot run it."
-                    + " Build with -Pnative -Dquarkus.native.container-build=true.");
+                    + " is not a Linux program for x86-64 or arm64, so Lambda cannot run it. "
+                    + USE_THE_BUILDER);
       };
+    }
+  }
+
+  /** A binary linked on a newer Linux would deploy well, and then never start. */
+  private static void requireLambdasGlibc(Path zip, byte[] binary) {
+    int needed =
+        GLIBC
+            .matcher(new String(binary, ISO_8859_1))
+            .results()
+            .mapToInt(version -> Integer.parseInt(version.group(1)))
+            .max()
+            .orElse(0);
+    if (needed > LAMBDA_GLIBC) {
+      throw new IllegalArgumentException(
+          "The bootstrap in %s needs glibc 2.%d, and Lambda has 2.%d. %s"
+              .formatted(zip, needed, LAMBDA_GLIBC, USE_THE_BUILDER));
     }
   }
 }

@@ -117,16 +117,19 @@ public final class Sources {
         .bisectBatchOnFunctionError(false)
         .build();
     monitoring.watchShards();
+    monitoring.watchStream(group, source);
   }
 
   private void mapQueue(Construct group, String stream, IQueue source) {
     source.grantConsumeMessages(ingest);
+    var scaling = CfnEventSourceMapping.ScalingConfigProperty.builder();
+    // Lambda refuses a cap above the function's reserved concurrency, which a pause sets to 0.
+    if (enabled) {
+      // More invocations than lanes would only wait for one, and be paid for.
+      scaling.maximumConcurrency(Polling.queueConcurrency(topology.lanes()));
+    }
     mapping(group, stream, source.getQueueArn(), source.getFifo() ? Polling.SQS_FIFO : Polling.SQS)
-        // More invocations than lanes would only wait for one, and be paid for.
-        .scalingConfig(
-            CfnEventSourceMapping.ScalingConfigProperty.builder()
-                .maximumConcurrency(Polling.queueConcurrency(topology.lanes()))
-                .build())
+        .scalingConfig(scaling.build())
         .build();
     monitoring.watchQueue(group, source);
   }
