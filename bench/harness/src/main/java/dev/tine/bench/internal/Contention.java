@@ -29,7 +29,7 @@ final class Contention {
   private static final String FOUR_KEYS = "north east south west";
   private static final int READERS = 8;
   private static final int QUERIES = 4_000;
-  private static final int IDLE_QUERIES = 200;
+  private static final int IDLE_QUERIES = 300;
   private static final Duration WARM_UP = Duration.ofSeconds(2);
 
   private Contention() {}
@@ -61,26 +61,31 @@ final class Contention {
           String name = "query." + backend + "." + lanes;
           Load load = saturate(job, FOUR_KEYS);
           Threads.pause(WARM_UP);
-          ask(figures, name + ".busy", job, store, QUERIES);
+          ask(figures, name + ".busy", job, store, READERS, QUERIES);
           job.check(load.stop(new Totals()));
-          ask(figures, name + ".idle", job, store, IDLE_QUERIES * READERS);
+          ask(figures, name + ".idle", job, store, 1, IDLE_QUERIES);
         }
       }
     }
   }
 
   private static void ask(
-      Figures figures, String name, Job job, Function<Dynamo.Meter, Store> opener, int queries) {
+      Figures figures,
+      String name,
+      Job job,
+      Function<Dynamo.Meter, Store> opener,
+      int readers,
+      int queries) {
     Dynamo.Meter meter = new Dynamo.Meter();
     DelayedStore counting = new DelayedStore(opener.apply(meter), Duration.ZERO);
     Job reader = new Job(job.plan(), counting);
     Collection<Double> millis = new ConcurrentLinkedQueue<>();
     AtomicInteger refused = new AtomicInteger();
     Threads.start(
-            READERS,
+            readers,
             thread -> {
               Queries copy = reader.queries();
-              for (int i = 0; i < queries / READERS; i++) {
+              for (int i = 0; i < queries / readers; i++) {
                 long start = System.nanoTime();
                 refused.addAndGet(isAnswered(copy) ? 0 : 1);
                 millis.add(Figures.millisSince(start));

@@ -34,7 +34,7 @@ final class EmulatorIngest {
     // A writer that remembers no cell, so the reads that fill its cache are in the figures.
     Writer writer = new Writer(job, 1);
     for (int size : BATCHES) {
-      List<List<String>> batches = workload.next(size == 10_000 ? 3 : 8, size);
+      List<List<String>> batches = workload.next(size == 10_000 ? 2 : 6, size);
       meter.reset();
       String name = "ingest." + storage + "." + size;
       figures.put(name + ".rate", rate(batches, writer::send, totals));
@@ -57,7 +57,7 @@ final class EmulatorIngest {
     Totals totals = new Totals().add(workload.history(HISTORY));
     PerRecord pattern = new PerRecord(dynamo.client(), dynamo.newTables());
     pattern.fill(totals.counts());
-    List<String> warmUp = workload.next(2_000);
+    List<String> warmUp = workload.next(1_000);
     pattern.send(warmUp);
     totals.add(warmUp);
     for (int size : BATCHES) {
