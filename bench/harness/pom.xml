@@ -81,6 +81,13 @@
       <artifactId>storm-server</artifactId>
       <version>2.8.3</version>
     </dependency>
+    <!-- ZooKeeper is annotated with it, and javac warns of an annotation it cannot find. -->
+    <dependency>
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
