@@ -186,6 +186,7 @@ class MeteringIT {
     Tine.Exit replay = stack.tine("dead-letters", "replay");
     assertThat(replay.status()).isOne();
     assertThat(replay.out()).startsWith("Applied 0, failed again 1");
+    assertThat(FlakyLink.runWithCuts(stack, "dead-letters", "replay").status()).isOne();
 
     String id = json(stack.tine("dead-letters", "--json").success()).path("id").asText();
     assertThat(stack.tine("dead-letters", "show", id).success()).isEqualTo(broken);

@@ -29,8 +29,9 @@ class SendIT {
 
   @Test
   void aConnectionCutAfterEveryCommitDoublesNothing() throws IOException {
-    FlakyLink.runWithCuts(stack, "send", "sentences", fileOf(2_500)).success();
+    String report = FlakyLink.runWithCuts(stack, "send", "sentences", fileOf(2_500)).success();
 
+    assertThat(report).startsWith("Committed 2500 lines. Found done on a retry:");
     assertThat(Words.total(stack, word)).isEqualTo(2_500);
   }
 

@@ -80,8 +80,9 @@ final class DeadLettersCommand extends Subcommand {
       @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
           boolean dryRun) {
     Api api = target.api();
-    List<JsonNode> replies =
-        postInPages(api, "/replay", ids == null ? pending(api) : ids, Map.of("dryRun", dryRun));
+    List<String> chosen = ids == null ? pending(api) : ids;
+    long retries = api.retries();
+    List<JsonNode> replies = postInPages(api, "/replay", chosen, Map.of("dryRun", dryRun));
     long failed = total(replies, "deadLetters");
     out()
         .printf(
@@ -91,6 +92,10 @@ final class DeadLettersCommand extends Subcommand {
             total(replies, "applied"),
             failed,
             total(replies, "duplicates"));
+    if (!dryRun && api.retries() > retries && !pending(api).isEmpty()) {
+      err().println("A reply was lost, and dead letters are pending: some may have failed again.");
+      return 1;
+    }
     return failed == 0 ? 0 : 1;
   }
 

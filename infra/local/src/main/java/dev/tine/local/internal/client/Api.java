@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class Api {
           .version(HttpClient.Version.HTTP_1_1)
           .connectTimeout(Duration.ofSeconds(10))
           .build();
+  private final AtomicLong retries = new AtomicLong();
   private volatile boolean reached;
 
   public Api(URI base, @Nullable Signer signer) {
@@ -63,6 +65,11 @@ public final class Api {
 
   public boolean isLocal() {
     return signer == null && Set.of("127.0.0.1", "localhost").contains(base.getHost());
+  }
+
+  /** How many requests have been repeated. The reply to one omits what earlier tries did. */
+  public long retries() {
+    return retries.get();
   }
 
   /** Gets a path, with its query, whose parts are encoded already. */
@@ -135,6 +142,7 @@ public final class Api {
 
   private void pause(int attempt) throws InterruptedException {
     if (attempt > 0) {
+      retries.incrementAndGet();
       long millis = Math.min(firstPause.toMillis() << attempt, LONGEST_PAUSE.toMillis());
       Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
     }

@@ -18,6 +18,7 @@ final class HttpCourier implements Courier {
   private final Api api;
   private final String stream;
   private long duplicates;
+  private long retried;
   private long deadLetters;
 
   HttpCourier(Api api, String stream) {
@@ -32,12 +33,22 @@ final class HttpCourier implements Courier {
         RECORDS_PER_REQUEST,
         CHARS_PER_REQUEST,
         chunk -> {
+          long retries = api.retries();
           JsonNode reply = post(chunk, id + "-" + chunk.first());
-          duplicates += reply.path("duplicates").asLong();
+          if (api.retries() == retries) {
+            duplicates += reply.path("duplicates").asLong();
+          } else {
+            retried += reply.path("duplicates").asLong();
+          }
           deadLetters += reply.path("deadLetters").asLong();
           progress.show((long) chunk.first() + chunk.records().size(), file.size());
         });
     return (duplicates == 0 ? "" : " Dropped as repeats: " + duplicates + ".")
+        + (retried == 0
+            ? ""
+            : " Found done on a retry: "
+                + retried
+                + "; `tine status` counts any dead letters among them.")
         + (deadLetters == 0 ? "" : " Dead letters: " + deadLetters + "; see `tine dead-letters`.");
   }
 
