@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -84,6 +85,11 @@ final class Browser implements AutoCloseable {
 
   void click(String selector) {
     element(selector).click();
+  }
+
+  /** The question that the page has put to the user. */
+  Alert question() {
+    return driver.switchTo().alert();
   }
 
   void type(String selector, String text) {

@@ -31,6 +31,13 @@ class MeteringConsoleTest extends ConsoleCase {
   }
 
   @Test
+  void theStreamsBranchesPassToTheLeftOfEveryFunction() {
+    String lefts = "return [...document.querySelectorAll(arguments[0])].map(g => g.getCTM().e)";
+
+    assertThat(page.strings(lefts, "#graph .drpc")).isEqualTo(page.strings(lefts, "#graph .state"));
+  }
+
+  @Test
   void markupInAKeyStaysTextInAnswersSuggestionsAndErrors() {
     send(usage("e1", "a&b#c", MARKUP, "2026-03-01T10:00:00Z"));
 
@@ -61,12 +68,16 @@ class MeteringConsoleTest extends ConsoleCase {
     assertThat(page.text("#pending")).isEqualTo("1");
     assertThat(page.texts("img")).isEmpty();
 
+    page.click("[data-action=discard]");
+    page.question().dismiss();
+
     List<String> first = letterIds();
     page.click("[data-action=replay]");
     shows("#resolved", "failed again");
     soon(() -> assertThat(letterIds()).hasSize(1).isNotEqualTo(first));
 
     page.click("[data-action=discard]");
+    page.question().accept();
     shows("#resolved", "Discarded.");
     shows("#letters-note", "None.");
     assertThat(page.text("#pending")).isEqualTo("0");

@@ -240,8 +240,9 @@ onSubmit("inspect", () => {
 byId("key").addEventListener("focus", suggestKeys);
 byId("replay").addEventListener("click", () => send(unanswered, deliver));
 byId("letters").addEventListener("click", ({ target }) => {
-  if (target.dataset.action) {
-    resolve(target.dataset.action, target.dataset.id);
+  const { action, id } = target.dataset;
+  if (action === "replay" || (action === "discard" && confirm("Discard this record for good?"))) {
+    resolve(action, id);
   }
 });
 poll();

@@ -7,7 +7,9 @@ const KINDS = { stream: "stream", drpc: "DRPC function", state: "state" };
 
 /** Draws a topology's steps from left to right, a row for each chain. */
 export function drawGraph(canvas, topology) {
-  const nodes = place(topology.steps);
+  // DRPC functions start to the right of the streams' branches, whose lines would cross theirs.
+  const branches = [...place(topology.steps, 0).values()].filter((node) => node.isBranch && !node.isDrpc);
+  const nodes = place(topology.steps, Math.max(0, ...branches.map((node) => node.column)));
   const edges = [...nodes.values()].flatMap((node) =>
     node.inputs.map((id) => edge(nodes.get(id), node)),
   );
@@ -21,17 +23,19 @@ function isLookup(from, to) {
   return from.kind === "state" && to.inputs[0] !== from.id;
 }
 
-function place(steps) {
+function place(steps, drpcColumn) {
   const nodes = new Map();
   const lastOfRow = [];
   for (const step of steps) {
     const feeds = step.inputs.map((id) => nodes.get(id)).filter((from) => !isLookup(from, step));
-    const column = Math.max(0, ...feeds.map((from) => from.column + 1));
+    const isDrpc = step.kind === "drpc" || feeds.some((from) => from.isDrpc);
+    const column = Math.max(isDrpc ? drpcColumn : 0, ...feeds.map((from) => from.column + 1));
     const row = feeds.find((from) => lastOfRow[from.row] === from.id)?.row ?? lastOfRow.length;
     lastOfRow[row] = step.id;
     const x = 1 + column * (BOX.width + GAP.x);
     const y = 1 + row * (BOX.height + GAP.y);
-    nodes.set(step.id, { ...step, column, row, x, y });
+    const isBranch = feeds.some((from) => from.row !== row);
+    nodes.set(step.id, { ...step, isDrpc, isBranch, column, row, x, y });
   }
   return nodes;
 }
