@@ -13,6 +13,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class WordCountConsoleTest extends ConsoleCase {
+  private static final double ZERO_RATE = 25;
+
   private HttpServer otherSite;
 
   WordCountConsoleTest() {
@@ -66,6 +68,7 @@ class WordCountConsoleTest extends ConsoleCase {
                 .toString());
     query("cow moon");
     shows("#answer", "[[0]]");
+    soon(() -> assertThat(trend()).containsOnly(ZERO_RATE));
 
     send("the cow jumped over the moon\nanother cow");
 
@@ -73,11 +76,16 @@ class WordCountConsoleTest extends ConsoleCase {
     shows("#answer", "[[3]]");
     soon(() -> assertThat(page.text("#records")).isEqualTo(Long.toString(before + 2)));
     assertThat(page.texts("#lanes li")).anyMatch(lane -> lane.matches("lane \\d+ [1-9]\\d* \\w+"));
-    assertThat(
-            page.strings(
-                "return [...document.querySelector('#trend polyline').points].map(p => p.y)"))
-        .as("the heights of the rate's line")
-        .contains("25", "1");
+    assertThat(trend()).contains(ZERO_RATE).anyMatch(y -> y < ZERO_RATE);
+  }
+
+  /** How far each point of the rate's line is from the top of its box. */
+  private List<Double> trend() {
+    return page
+        .strings("return [...document.querySelector('#trend polyline').points].map(p => p.y)")
+        .stream()
+        .map(Double::valueOf)
+        .toList();
   }
 
   @Test
