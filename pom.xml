@@ -41,6 +41,7 @@
     <module>tests/tutorial</module>
     <module>bench/bare</module>
     <module>bench/harness</module>
+    <module>tests/project</module>
   </modules>
 
   <properties>

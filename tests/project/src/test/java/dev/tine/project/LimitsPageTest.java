@@ -1,0 +1,54 @@
+package dev.tine.project;
+
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.internal.Limits;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class LimitsPageTest {
+  private static final Pattern ROW = Pattern.compile("(?m)^\\| (.+?) \\| ([\\d,]+) (KiB|MiB)?");
+
+  @Test
+  void theTableStatesEveryLimitThatIsEnforced() {
+    Map<String, Integer> stated =
+        ROW.matcher(Checkout.read(Path.of("docs/limits.md")))
+            .results()
+            .collect(toMap(row -> row.group(1), LimitsPageTest::figure));
+
+    assertThat(stated)
+        .hasSameSizeAs(Limits.class.getFields())
+        .containsOnly(
+            entry("A record, once its envelopes are open", Limits.RECORD_BYTES),
+            entry("What one message unzips to", Limits.UNZIPPED_BYTES),
+            entry("Records in one message's envelopes", Limits.RECORDS_PER_MESSAGE),
+            entry("Nesting in JSON", Limits.JSON_DEPTH),
+            entry("A stored key, an event id or an idempotency key, in bytes", Limits.KEY_BYTES),
+            entry("A stored value, for each key and lane", Limits.VALUE_BYTES),
+            entry("Keys that one message touches", Limits.KEYS_PER_TXID),
+            entry("State that one message or one query loads", Limits.LOADED_BYTES),
+            entry("An HTTP body", Limits.BODY_BYTES),
+            entry("Records in an HTTP body", Limits.RECORDS_PER_REQUEST),
+            entry("Keys that a query names", Limits.KEYS_PER_QUERY),
+            entry(
+                "Keys that a query's ranges visit, and tuples in its reply",
+                Limits.RANGE_KEYS_PER_QUERY),
+            entry("A reply", Limits.REPLY_BYTES),
+            entry("Keys in a page of a range or an export", Limits.PAGE_KEYS),
+            entry(
+                "Dead letters in a page, or in a request to replay or discard",
+                Limits.DEAD_LETTERS_PER_REQUEST),
+            entry("Lanes", Limits.LANES),
+            entry("Windows that one record falls into", Limits.WINDOWS_PER_RECORD));
+  }
+
+  private static int figure(MatchResult row) {
+    int number = Integer.parseInt(row.group(2).replace(",", ""));
+    return row.group(3) == null ? number : number << (row.group(3).equals("KiB") ? 10 : 20);
+  }
+}
