@@ -15,6 +15,7 @@ import java.time.OffsetDateTime;
 import java.time.YearMonth;
 import java.time.ZonedDateTime;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,6 +93,22 @@ class CodecsTest {
             "visits":7}\
             """);
     Laws.checkCodec(codec, List.of(account()));
+  }
+
+  @Test
+  void equalSetsHaveEqualBytes() {
+    record Tags(Set<String> names, List<Set<Set<Integer>>> nested) {}
+    Codec<Tags> codec = Codecs.json(Tags.class);
+    List<String> names = List.of("é", "b", "\"", "a");
+
+    for (List<String> order : List.of(names, List.of("a", "\"", "é", "b"))) {
+      Tags tags = new Tags(new LinkedHashSet<>(order), List.of(Set.of(Set.of(3), Set.of(2, 1))));
+
+      assertThat(codec.encode(tags))
+          .asString(UTF_8)
+          .isEqualTo("{\"names\":[\"\\\"\",\"a\",\"b\",\"é\"],\"nested\":[[[1,2],[3]]]}");
+      assertThat(codec.decode(codec.encode(tags))).isEqualTo(tags);
+    }
   }
 
   @Test

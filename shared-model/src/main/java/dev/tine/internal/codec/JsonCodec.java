@@ -16,8 +16,8 @@ import dev.tine.Codec;
 import java.io.IOException;
 
 /**
- * A value as JSON. Annotations and getters are ignored and fields are sorted, so that the bytes
- * depend on nothing but the value and the {@link Shape} in the name.
+ * A value as JSON. Annotations and getters are ignored and fields and sets are sorted, so that the
+ * bytes depend on nothing but the value and the {@link Shape} in the name.
  */
 public final class JsonCodec<T> implements Codec<T> {
   private final Class<T> type;
@@ -33,7 +33,7 @@ public final class JsonCodec<T> implements Codec<T> {
                           .build())
                   .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                   .build())
-          .addModules(new Jdk8Module(), new JavaTimeModule())
+          .addModules(new Jdk8Module(), new JavaTimeModule(), SortedSets.module())
           .accessorNaming(new ComponentsOnly())
           .enable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
           .enable(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
