@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tine.internal.Limits;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Date;
@@ -93,6 +96,48 @@ class DecodersTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-03-01T10:00:00Z",
+        "2026-03-01t10:00:00.000z",
+        "2026-03-01T10:00Z",
+        "2026-03-01T12:00:00+02:00",
+        "2026-03-01T12:00:00+0200",
+        "2026-03-01T15:30:00+0530",
+        "2026-03-01T10:00:00+0000",
+        "2026-03-01 12:00:00+02",
+        "2026-03-01 06:30:00.000000-03:30",
+        "2026-03-01 12:00:00 +0200"
+      })
+  void aTimeMayBeSpelledInAnyWayThatHasAnOffset(String time) {
+    record Times(Instant instant, OffsetDateTime offset, ZonedDateTime zoned) {}
+    String json = "{'instant':'%1$s','offset':'%1$s','zoned':'%1$s'}".formatted(time);
+
+    Times times = Decoders.json(Times.class).decode(bytes(json));
+
+    assertThat(List.of(times.instant(), times.offset().toInstant(), times.zoned().toInstant()))
+        .containsOnly(Instant.parse("2026-03-01T10:00:00Z"));
+  }
+
+  @Test
+  void aZoneIsKeptAndALeapSecondStaysInItsDay() {
+    record Times(ZonedDateTime zoned, Instant leap) {}
+    String zoned = "2026-03-01T11:00:00+01:00[Europe/Paris]";
+    String json = "{'zoned':'%s','leap':'2016-12-31T23:59:60Z'}".formatted(zoned);
+
+    assertThat(Decoders.json(Times.class).decode(bytes(json)))
+        .isEqualTo(new Times(ZonedDateTime.parse(zoned), Instant.parse("2016-12-31T23:59:59Z")));
+  }
+
+  @Test
+  void aTimeMayHaveAPatternOfItsOwn() {
+    record Line(@JsonFormat(pattern = "dd/MM/yyyy:HH:mm:ss Z") Instant time) {}
+
+    assertThat(Decoders.json(Line.class).decode(bytes("{'time':'01/03/2026:12:00:00 +0200'}")))
+        .isEqualTo(new Line(Instant.parse("2026-03-01T10:00:00Z")));
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
@@ -111,6 +156,8 @@ class DecodersTest {
           {'calls':1,'time':1772359200000}       | Field 'time' must be ISO 8601 text
           {'calls':1,'time':'1772359200'}        | Field 'time' must be ISO 8601 text
           {'calls':1,'time':'2026-03-01T10:00'}  | Field 'time' must be a time with an offset
+          {'calls':1,'time':'2026-03-01 10:00:00'} | Field 'time' must be a time with an offset
+          {'calls':1,'time':'2026-02-30 10:00Z'} | Field 'time' must be a time with an offset
           {'calls':1,'day':20260301}             | Field 'day' must be ISO 8601 text
           {'calls':1,'unit':1}                   | Field 'unit' must be one of [CALL, BYTE].
           {'calls':1,'unit':'1'}                 | Field 'unit' must be one of [CALL, BYTE].

@@ -39,7 +39,8 @@ final class StrictJson {
                   // Producers choose the names, and the table of known ones would outlive a record.
                   .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                   .build())
-          .addModules(new Jdk8Module(), new JavaTimeModule(), StrictScalars.module())
+          .addModules(
+              new Jdk8Module(), new JavaTimeModule(), Timestamps.module(), StrictScalars.module())
           .enable(
               DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
               DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,

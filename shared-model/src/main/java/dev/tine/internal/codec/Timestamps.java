@@ -1,0 +1,49 @@
+package dev.tine.internal.codec;
+
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.Temporal;
+import java.util.Locale;
+
+/** Reads times as strftime and SQL write them too: with a space for the T, +0200 or +02. */
+final class Timestamps<T extends Temporal> extends InstantDeserializer<T> {
+  private static final long serialVersionUID = 1L;
+
+  private static final DateTimeFormatter WITH_OFFSET =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendPattern("['T'][' ']")
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .appendPattern("[' ']")
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .parseStrict()
+          .parseCaseSensitive()
+          .toFormatter(Locale.ROOT);
+
+  private Timestamps(InstantDeserializer<T> base, DateTimeFormatterBuilder format) {
+    super(base, format.toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT));
+  }
+
+  static SimpleModule module() {
+    // ISO_INSTANT alone knows leap seconds and 24:00.
+    DateTimeFormatterBuilder instant =
+        new DateTimeFormatterBuilder()
+            .appendOptional(DateTimeFormatter.ISO_INSTANT)
+            .appendOptional(WITH_OFFSET);
+    DateTimeFormatterBuilder offset = new DateTimeFormatterBuilder().append(WITH_OFFSET);
+    DateTimeFormatterBuilder zoned =
+        new DateTimeFormatterBuilder().append(WITH_OFFSET).appendPattern("['['VV']']");
+    return new SimpleModule("timestamps")
+        .addDeserializer(Instant.class, new Timestamps<>(INSTANT, instant))
+        .addDeserializer(OffsetDateTime.class, new Timestamps<>(OFFSET_DATE_TIME, offset))
+        .addDeserializer(ZonedDateTime.class, new Timestamps<>(ZONED_DATE_TIME, zoned));
+  }
+}
