@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A state as the updater of {@link Stream#partitionPersist} sees it: with every earlier batch, and
  * with its own changes. A value that is changed must be put again.
  *
+ * <p>Only Tine implements this, and a release may add methods.
+ *
  * @param <K> the type of a key
  * @param <V> the type of a value
  */

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * committed values key by key: they may have a running batch's effect on some keys and not yet on
  * others.
  *
+ * <p>Only Tine implements this, and a release may add methods.
+ *
  * @param <K> the type of a key
  * @param <V> the type of a value
  */

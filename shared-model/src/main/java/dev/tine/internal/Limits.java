@@ -26,6 +26,9 @@ public final class Limits {
   /** Keys that one txid, and so one message, may touch. */
   public static final int KEYS_PER_TXID = 50_000;
 
+  /** Tuples or groups that one message may bring to a step that holds them. */
+  public static final int HELD_TUPLES = 500_000;
+
   /** Levels of nesting in JSON. */
   public static final int JSON_DEPTH = 64;
 

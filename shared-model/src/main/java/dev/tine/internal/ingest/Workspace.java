@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.flow.Persist;
 import dev.tine.internal.flow.States;
@@ -28,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Workspace implements States.Writable {
   /** A cell stays this much longer than its window, for clocks that disagree on when that ends. */
   private static final long EXPIRY_GRACE_SECONDS = Duration.ofDays(1).toSeconds();
-
-  /** Tuples or groups that one step may hold. */
-  private static final int MOST_HELD = 500_000;
 
   /** What the runs of one attempt share. */
   record Shared(
@@ -82,10 +80,12 @@ final class Workspace implements States.Writable {
 
   @Override
   public void allowLookups(int count) {
-    if (count > MOST_HELD) {
+    if (count > Limits.HELD_TUPLES) {
       throw new TineException(
           TineException.Kind.TOO_LARGE,
-          "A message may bring at most " + MOST_HELD + " tuples to a step that holds them.");
+          "A message may bring at most "
+              + Limits.HELD_TUPLES
+              + " tuples to a step that holds them.");
     }
   }
 

@@ -31,10 +31,15 @@ class LimitsPageTest {
             entry("A stored key, an event id or an idempotency key, in bytes", Limits.KEY_BYTES),
             entry("A stored value, for each key and lane", Limits.VALUE_BYTES),
             entry("Keys that one message touches", Limits.KEYS_PER_TXID),
+            entry(
+                "Tuples or groups that one message brings to a join, a `stateQuery`, an updater or a grouped `aggregate`",
+                Limits.HELD_TUPLES),
             entry("State that one message or one query loads", Limits.LOADED_BYTES),
             entry("An HTTP body", Limits.BODY_BYTES),
             entry("Records in an HTTP body", Limits.RECORDS_PER_REQUEST),
-            entry("Keys that a query names", Limits.KEYS_PER_QUERY),
+            entry(
+                "Keys or ranges that a step of a query names, and groups or joined tuples that it holds",
+                Limits.KEYS_PER_QUERY),
             entry(
                 "Keys that a query's ranges visit, and tuples in its reply",
                 Limits.RANGE_KEYS_PER_QUERY),
