@@ -1,6 +1,20 @@
 // Usage: node serve.js dynalite|kinesalite [DATA_DIRECTORY]. Prints the port once it listens.
 const [name, path] = process.argv.slice(2);
 
+// kinesalite drops records after a day, delivered or not, and a page of them reads as a shard's end.
+// Its API allows no more than a week.
+if (name === "kinesalite") {
+  const db = require("kinesalite/db");
+  const { create } = db;
+  db.create = (options) => {
+    const store = create(options);
+    const { getStream } = store;
+    store.getStream = (stream, done) =>
+      getStream(stream, (error, found) => done(error, found && { ...found, RetentionPeriodHours: 1e6 }));
+    return store;
+  };
+}
+
 const server = require(name)({
   path,
   createTableMs: 0,

@@ -47,6 +47,18 @@ class EmulatorTest {
     assertThat(putOneRecord()).isGreaterThan(before);
   }
 
+  @Test
+  void aStreamKeepsItsRecordsForACentury() throws IOException {
+    putOneRecord();
+    try (Emulator emulator = Emulator.kinesis(directory)) {
+      JsonNode stream =
+          new AwsJson(Service.KINESIS, emulator.endpoint())
+              .call("DescribeStream", Map.of("StreamName", "s"));
+      assertThat(stream.at("/StreamDescription/RetentionPeriodHours").asInt())
+          .isGreaterThan(100 * 366 * 24);
+    }
+  }
+
   private BigInteger putOneRecord() throws IOException {
     try (Emulator emulator = Emulator.kinesis(directory)) {
       AwsJson kinesis = new AwsJson(Service.KINESIS, emulator.endpoint());
