@@ -41,7 +41,7 @@ class RealTextIT {
     stack.close();
     stack.start();
 
-    // A restarted stack delivers its shards from their start, so this send waits behind a replay.
+    // A shard is in order, so once this is committed, so is anything that was delivered again.
     assertThat(stack.tine("send", "sentences", file.toString(), "--via", "kinesis").success())
         .startsWith("Committed " + records + " lines.");
     count(lines, expected);

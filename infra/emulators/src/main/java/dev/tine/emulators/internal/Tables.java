@@ -12,20 +12,24 @@ public record Tables(URI endpoint, String state, String receipts) {
   /** Creates {@code PREFIX-state} and {@code PREFIX-receipts} if need be, ready for use. */
   public static Tables create(URI endpoint, String prefix) {
     Tables tables = new Tables(endpoint, prefix + "-state", prefix + "-receipts");
+    for (Table table : Table.values()) {
+      createOne(endpoint, tables.name(table));
+    }
+    return tables;
+  }
+
+  /** Creates a table with the same keys as those two if need be, ready for use. */
+  public static void createOne(URI endpoint, String name) {
     AwsJson dynamoDb = new AwsJson(AwsJson.Service.DYNAMODB, endpoint);
     try {
-      for (Table table : Table.values()) {
-        String name = tables.name(table);
-        dynamoDb.create("CreateTable", definition(name));
-        dynamoDb.awaitActive("DescribeTable", Map.of("TableName", name), "/Table/TableStatus");
-      }
+      dynamoDb.create("CreateTable", definition(name));
+      dynamoDb.awaitActive("DescribeTable", Map.of("TableName", name), "/Table/TableStatus");
     } catch (IOException e) {
       throw new SetupException(
           "Could not create the tables at %s: %s. Is it running?"
               .formatted(endpoint, e.getMessage()),
           e);
     }
-    return tables;
   }
 
   private static Map<String, Object> definition(String name) {

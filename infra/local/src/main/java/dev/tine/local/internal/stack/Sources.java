@@ -18,12 +18,20 @@ public final class Sources implements AutoCloseable {
   private final List<String> streams;
   private final AwsJson kinesis;
   private final AwsJson sqs;
+  private final Checkpoints checkpoints;
   private final Invoker ingest;
   private final Consumer<String> notices;
   private final Deliveries deliveries;
   private final Workers workers = new Workers();
 
-  Sources(List<String> streams, URI kinesis, URI sqs, Invoker ingest, Consumer<String> notices) {
+  Sources(
+      List<String> streams,
+      URI kinesis,
+      URI sqs,
+      Checkpoints checkpoints,
+      Invoker ingest,
+      Consumer<String> notices) {
+    this.checkpoints = checkpoints;
     this.streams = streams;
     this.kinesis = new AwsJson(AwsJson.Service.KINESIS, kinesis);
     this.sqs = new AwsJson(AwsJson.Service.SQS, sqs);
@@ -76,14 +84,15 @@ public final class Sources implements AutoCloseable {
   }
 
   private ShardPoller pollShard(Shard shard) {
-    ShardPoller poller = new ShardPoller(kinesis, shard, ingest, deliveries);
+    ShardPoller poller = new ShardPoller(kinesis, shard, ingest, deliveries, checkpoints);
     workers.repeat(shard.stream() + "/" + shard.id(), poller::step, notices);
     return poller;
   }
 
   /** A poller for the stream's first shard, which delivers only when it is called. */
   public ShardPoller manualPoller(String stream) throws IOException {
-    return new ShardPoller(kinesis, Shard.list(kinesis, stream).get(0), ingest, deliveries);
+    return new ShardPoller(
+        kinesis, Shard.list(kinesis, stream).get(0), ingest, deliveries, checkpoints);
   }
 
   /** Splits the stream's first open shard in half. */

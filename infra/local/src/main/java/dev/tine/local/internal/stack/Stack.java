@@ -72,8 +72,10 @@ public final class Stack implements AutoCloseable {
     query = new FunctionPool(Role.QUERY, log, notices);
     proxy = resources.add(new StoreProxy(tables.endpoint(), ingest::kill));
     List<String> streams = app.topology().streams();
+    Checkpoints checkpoints = new Checkpoints(tables.endpoint(), app.topology().name());
     sources =
-        resources.add(new Sources(streams, services.kinesis(), services.sqs(), ingest, notices));
+        resources.add(
+            new Sources(streams, services.kinesis(), services.sqs(), checkpoints, ingest, notices));
     // Pollers stop before the functions die and end after it, to hand back what was in flight.
     resources.onClose(ingest);
     resources.onClose(query);

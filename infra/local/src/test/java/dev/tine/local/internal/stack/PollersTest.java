@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(180)
 class PollersTest {
+  private static Emulator dynamoDb;
   private static Emulator kinesis;
   private static QueueServer sqs;
 
@@ -34,12 +35,14 @@ class PollersTest {
 
   @BeforeAll
   static void startEmulators() throws IOException {
+    dynamoDb = Emulator.dynamoDb();
     kinesis = Emulator.kinesis(null);
     sqs = new QueueServer(null);
   }
 
   @AfterAll
   static void stopEmulators() {
+    dynamoDb.close();
     kinesis.close();
     sqs.close();
   }
@@ -56,7 +59,13 @@ class PollersTest {
 
   private Sources sources(QueueServer queues) throws IOException {
     Sources created =
-        new Sources(List.of(stream), kinesis.endpoint(), queues.endpoint(), ingest, notice -> {});
+        new Sources(
+            List.of(stream),
+            kinesis.endpoint(),
+            queues.endpoint(),
+            new Checkpoints(dynamoDb.endpoint(), "test"),
+            ingest,
+            notice -> {});
     created.create(1);
     return created;
   }
@@ -89,6 +98,21 @@ class PollersTest {
     assertThat(ingest.texts())
         .map(batch -> String.join("", batch))
         .containsExactly("ab", "abc", "abc", "bc");
+  }
+
+  @Test
+  void aRestartedStackDeliversOnlyWhatWasNotAcknowledgedAndReportsAll() throws Exception {
+    put(Via.KINESIS, 0, "a", "b", "c");
+    ingest.answer = all -> ScriptedFunction.failing(all.at("/2/kinesis/sequenceNumber").asText());
+    sources.manualPoller(stream).deliver();
+    ingest.answer = records -> ScriptedFunction.SUCCESS;
+
+    try (Sources restarted = sources(sqs)) {
+      restarted.manualPoller(stream).deliver();
+
+      assertThat(ingest.texts()).containsExactly(List.of("a", "b", "c"), List.of("c"));
+      assertThat(restarted.deliveries().committed(send)).isEqualTo(3);
+    }
   }
 
   @Test
