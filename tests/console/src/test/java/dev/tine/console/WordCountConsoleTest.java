@@ -210,6 +210,26 @@ class WordCountConsoleTest extends ConsoleCase {
     assertThat(page.texts("#send-and-kill")).isEmpty();
   }
 
+  /** A request that needs no preflight would do its work even if its reply could not be read. */
+  @Test
+  void anotherSiteCannotReachTheQueues() {
+    List<String> sqs =
+        page.strings("return fetch('/local/stack').then(r => r.json()).then(s => [s.sqs])");
+    openTheOtherSite();
+
+    assertThat(
+            page.strings(
+                """
+                return Promise.all(arguments[0].map(url => fetch(url, {
+                  method: 'POST',
+                  mode: 'no-cors',
+                  body: new URLSearchParams({ Action: 'ListQueues' }),
+                }).then(() => 'answered', () => 'refused')));
+                """,
+                sqs))
+        .containsExactly("refused");
+  }
+
   @Test
   void anotherSiteCannotCallTheEmulators() {
     List<String> urls =

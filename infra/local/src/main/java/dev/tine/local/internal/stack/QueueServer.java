@@ -3,8 +3,6 @@ package dev.tine.local.internal.stack;
 import com.typesafe.config.ConfigFactory;
 import dev.tine.emulators.internal.AwsJson;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -15,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** ElasticMQ, which serves SQS's API from inside this process. */
 public final class QueueServer implements AutoCloseable {
+  private final BlockedPort blocked = BlockedPort.take();
   private final URI endpoint;
   private final Runnable stop;
 
   /** Keeps messages, with their ids, in {@code data}; or in memory if that is null. */
   public QueueServer(@Nullable Path data) throws IOException {
-    int port = freePort();
+    int port = blocked.number();
     Map<String, Object> settings = new HashMap<>();
     settings.put("rest-sqs.bind-hostname", "127.0.0.1");
     settings.put("rest-sqs.bind-port", port);
@@ -43,13 +42,6 @@ public final class QueueServer implements AutoCloseable {
     endpoint = URI.create("http://127.0.0.1:" + port);
   }
 
-  /** ElasticMQ can pick a port but does not say which. */
-  private static int freePort() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    }
-  }
-
   public URI endpoint() {
     return endpoint;
   }
@@ -57,5 +49,6 @@ public final class QueueServer implements AutoCloseable {
   @Override
   public void close() {
     stop.run();
+    blocked.close();
   }
 }
