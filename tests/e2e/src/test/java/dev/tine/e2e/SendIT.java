@@ -71,7 +71,8 @@ class SendIT {
     Tine.Exit grown = stack.tine("send", "sentences", fileOf(1_002), "--key", word);
 
     assertThat(grown.status()).isOne();
-    assertThat(grown.err()).contains("stopped at lines 1001 to 1002", "A new --key");
+    assertThat(grown.err())
+        .contains("stopped at lines 1001 to 1002, of which some may be counted", "never sent");
     assertThat(Words.total(stack, word)).isEqualTo(1_001);
   }
 

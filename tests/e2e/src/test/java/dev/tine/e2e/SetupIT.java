@@ -44,7 +44,7 @@ class SetupIT {
 
   @Test
   void aTakenPortGetsOneLine() throws IOException {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String port = Integer.toString(taken.getLocalPort());
 
       assertThat(Tine.run(Tine.command("up", "--port", port)).complaint())

@@ -47,7 +47,7 @@ final class SendCommand extends Subcommand {
       names = "--key",
       paramLabel = "KEY",
       description =
-          "A name for these lines. Sent again under it they count once, and other lines are refused.")
+          "A name for these lines. Sent again under it they count once, and changed lines are refused.")
   @Nullable String key;
 
   @Mixin Target target = new Target();
@@ -60,12 +60,12 @@ final class SendCommand extends Subcommand {
     Charset charset = charset();
     try (InputStream in = open();
         RecordFile records = RecordFile.read(in, charset, via)) {
-      Sender sender = new Sender(target.api(), stream, via, err());
-      out()
-          .println(
-              key == null
-                  ? sender.send(records, UserCache.directory().resolve("sends"))
-                  : sender.sendOnce(records, key));
+      Sender sender = new Sender(target.api(), stream, via, out(), err());
+      if (key == null) {
+        sender.send(records, UserCache.directory().resolve("sends"));
+      } else {
+        sender.sendOnce(records, key);
+      }
     }
   }
 

@@ -56,13 +56,10 @@ final class HttpCourier implements Courier {
     try {
       return api.send(stream, chunk.records(), key);
     } catch (CommandFailure e) {
-      String before =
-          chunk.first() == 0
-              ? ""
-              : " The lines before them are committed, so leave those out if you change the file.";
+      String before = chunk.first() == 0 ? "" : " All lines before them are.";
       throw new CommandFailure(
           e.status(),
-          "%s\nThe send stopped at lines %d to %d.%s"
+          "%s\nThe send stopped at lines %d to %d, of which some may be counted.%s"
               .formatted(e.getMessage(), chunk.firstLine(), chunk.lastLine(), before));
     }
   }

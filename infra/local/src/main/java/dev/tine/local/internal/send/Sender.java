@@ -24,10 +24,11 @@ public final class Sender {
 
   private final String destination;
   private final Courier courier;
+  private final PrintWriter out;
   private final PrintWriter err;
 
   /** Checks that the stack has this stream and takes this route. */
-  public Sender(Api api, String stream, Via via, PrintWriter err) {
+  public Sender(Api api, String stream, Via via, PrintWriter out, PrintWriter err) {
     if (via != Via.HTTP && !api.isLocal()) {
       throw new CommandFailure(
           "--via %s is for the local stack. Send to a deployment by http, where a retry cannot double a line."
@@ -35,6 +36,7 @@ public final class Sender {
     }
     Optional<LocalApi.Description> local = api.isLocal() ? describe(api, stream) : Optional.empty();
     String stack = local.map(LocalApi.Description::id).orElse(api.url().toString());
+    this.out = out;
     this.err = err;
     this.destination = String.join("\n", stack, stream, via.toString());
     this.courier =
@@ -67,14 +69,17 @@ public final class Sender {
   }
 
   /** Sends the file, or the rest of it if the last send of it in {@code tickets} was cut short. */
-  public String send(RecordFile file, Path tickets) throws IOException {
+  public void send(RecordFile file, Path tickets) throws IOException {
     try (Ticket ticket = Ticket.take(tickets, identity(file), courier.memory())) {
       if (ticket.isResumed()) {
-        err.println("Resuming an unfinished send of these lines. None will count twice.");
+        err.println(
+            "Resuming an unfinished send of these lines. None will count twice, unless a state is non-transactional.");
       }
-      String report = deliver(file, ticket.id(), ticket.isResumed());
-      ticket.finish();
-      return report;
+      deliver(file, ticket.id(), ticket.isResumed());
+      // If the report cannot be written the command fails, and a script may well run it again.
+      if (!out.checkError()) {
+        ticket.finish();
+      }
     }
   }
 
@@ -83,15 +88,16 @@ public final class Sender {
    * The id comes from the key alone, so the stack refuses the first request whose lines differ from
    * those sent before, and no line of a file that has grown counts twice.
    */
-  public String sendOnce(RecordFile file, String key) {
+  public void sendOnce(RecordFile file, String key) {
     try {
-      return deliver(file, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
+      deliver(file, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
     } catch (CommandFailure e) {
       if (e.status() != UNPROCESSABLE) {
         throw e;
       }
       throw new CommandFailure(
-          e.getMessage() + "\nA new --key counts every line anew: leave out those sent before.");
+          e.getMessage()
+              + "\nA new --key counts every line anew: give it only lines that were never sent.");
     }
   }
 
@@ -99,16 +105,17 @@ public final class Sender {
     return UUID.nameUUIDFromBytes((destination + "\n" + file.fingerprint()).getBytes(UTF_8));
   }
 
-  private String deliver(RecordFile file, UUID id, boolean again) {
+  private void deliver(RecordFile file, UUID id, boolean again) {
+    String remark;
     try (Progress progress = new Progress(err, "lines committed")) {
-      String remark = courier.deliver(file, id, again, progress);
-      return "Committed %d %s.%s"
-          .formatted(file.size(), file.size() == 1 ? "line" : "lines", remark);
+      remark = courier.deliver(file, id, again, progress);
     } catch (IOException | CommandFailure e) {
       throw new CommandFailure(
           e instanceof CommandFailure failure ? failure.status() : 0,
           e.getMessage()
               + "\nThe same command, with the same lines, resumes without doubling any.");
     }
+    out.println(
+        "Committed %d %s.%s".formatted(file.size(), file.size() == 1 ? "line" : "lines", remark));
   }
 }

@@ -84,7 +84,7 @@ final class SourceCourier implements Courier {
     return api.get("/status").path("deadLetters").asLong();
   }
 
-  /** A Kinesis stream keeps its records for a day. */
+  /** LocalStack keeps a Kinesis stream's records for a day. */
   @Override
   public Duration memory() {
     return source.via() == Via.KINESIS ? Duration.ofHours(23) : Polling.QUEUE_RETENTION;

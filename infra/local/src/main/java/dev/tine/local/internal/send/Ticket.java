@@ -7,12 +7,15 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.UUID;
 
 /**
@@ -39,9 +42,16 @@ final class Ticket implements AutoCloseable {
    */
   static Ticket take(Path directory, UUID identity, Duration memory) throws IOException {
     Files.createDirectories(directory);
+    Queue<Path> unfinished = new ArrayDeque<>();
+    try (DirectoryStream<Path> tickets = Files.newDirectoryStream(directory, identity + "-*")) {
+      tickets.forEach(unfinished::add);
+    }
     // A ticket that is locked belongs to a send of the same lines that is running now.
-    for (int slot = 0; ; slot++) {
-      Path path = directory.resolve(identity + "-" + slot);
+    while (true) {
+      Path path =
+          unfinished.isEmpty()
+              ? directory.resolve(identity + "-" + UUID.randomUUID())
+              : unfinished.remove();
       FileChannel file =
           FileChannel.open(
               path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);

@@ -1,6 +1,7 @@
 package dev.tine.local.internal.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,6 +118,37 @@ class RecordFileTest {
     assertThat(records(bytes, UTF_8, Via.KINESIS)).hasSize(2);
     assertThatThrownBy(() -> records(bytes, UTF_8, Via.SQS_FIFO))
         .hasMessageContaining("Line 2 has a control character");
+  }
+
+  @Test
+  void anyLinesComeBackWholeAndInOrderHoweverTheyAreSavedAndCut() throws IOException {
+    List<String> pieces = List.of("a", "7 ", " ", "\t", "é", "单", "🙂", "\u2028", "\u0085", ",\"");
+    for (int seed = 0; seed < 500; seed++) {
+      Random random = new Random(seed);
+      List<String> lines = new ArrayList<>();
+      StringBuilder text = new StringBuilder("\ufeff");
+      for (int i = random.nextInt(30); i > 0; i--) {
+        String line =
+            random
+                .ints(random.nextInt(12), 0, pieces.size())
+                .mapToObj(pieces::get)
+                .collect(joining());
+        lines.add(line);
+        text.append(line)
+            .append(List.of("\n", "\r\n", "\r", "").get(random.nextInt(i > 1 ? 3 : 4)));
+      }
+      Charset saved = Charset.forName(List.of("UTF-8", "UTF-16LE", "UTF-16BE").get(seed % 3));
+
+      List<String> read = new ArrayList<>();
+      for (RecordFile.Chunk chunk :
+          chunks(text.toString().getBytes(saved), UTF_8, Via.HTTP, 1 + random.nextInt(5))) {
+        assertThat(chunk.first()).as("seed %d", seed).isEqualTo(read.size());
+        read.addAll(chunk.records());
+      }
+
+      lines.removeIf(String::isBlank);
+      assertThat(read).as("seed %d", seed).isEqualTo(lines);
+    }
   }
 
   @Test

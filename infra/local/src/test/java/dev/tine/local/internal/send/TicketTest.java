@@ -48,6 +48,19 @@ class TicketTest {
   }
 
   @Test
+  void ofTwoSendsAtOnceTheOneThatWasCutShortIsResumed() throws IOException {
+    UUID cutShort;
+    try (Ticket one = take();
+        Ticket other = take()) {
+      cutShort = other.id();
+      one.finish();
+    }
+    try (Ticket resumed = take()) {
+      assertThat(resumed.id()).isEqualTo(cutShort);
+    }
+  }
+
+  @Test
   void aSendThatTheStackHasForgottenIsNotResumed() throws IOException {
     take().close();
     try (Stream<Path> tickets = Files.list(directory)) {
