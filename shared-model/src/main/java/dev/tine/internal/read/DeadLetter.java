@@ -41,7 +41,7 @@ public record DeadLetter(
     return String.format(Locale.ROOT, "%02d-%010d-%06d", lane, epoch, number);
   }
 
-  static boolean isId(String text) {
+  public static boolean isId(String text) {
     return ID.matcher(text).matches();
   }
 

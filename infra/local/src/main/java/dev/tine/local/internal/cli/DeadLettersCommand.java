@@ -2,6 +2,7 @@ package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.internal.Limits;
+import dev.tine.internal.read.DeadLetter;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
@@ -80,7 +81,7 @@ final class DeadLettersCommand extends Subcommand {
       @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
           boolean dryRun) {
     Api api = target.api();
-    List<String> chosen = ids == null ? pending(api) : ids;
+    List<String> chosen = ids == null ? pending(api) : wellFormed(ids);
     long retries = api.retries();
     List<JsonNode> replies = postInPages(api, "/replay", chosen, Map.of("dryRun", dryRun));
     long failed = total(replies, "deadLetters");
@@ -109,9 +110,15 @@ final class DeadLettersCommand extends Subcommand {
       @Option(names = "--all", description = "Drop all that are pending.") boolean all) {
     require(all == (ids == null), "To discard, give either the ids or --all.");
     Api api = target.api();
-    List<String> chosen = ids == null ? pending(api) : ids;
+    List<String> chosen = ids == null ? pending(api) : wellFormed(ids);
     long discarded = total(postInPages(api, "/discard", chosen, Map.of()), "discarded");
     out().println("Discarded " + discarded + " of " + chosen.size() + ".");
+  }
+
+  /** An id that is not pending is no mistake: an interrupted command may have resolved it. */
+  private List<String> wellFormed(List<String> ids) {
+    ids.forEach(id -> require(DeadLetter.isId(id), "'" + id + "' is not a dead letter's id."));
+    return ids;
   }
 
   /** All ids come first: a listing that ran alongside a replay would meet the letters it makes. */

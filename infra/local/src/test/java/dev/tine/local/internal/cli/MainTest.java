@@ -63,6 +63,8 @@ class MainTest {
         "up --app no-such-directory | 1 | There is no directory",
         "up --app src | 1 | has no target/function.zip",
         "dead-letters discard | 2 | either the ids or --all",
+        "dead-letters discard typo | 2 | not a dead letter",
+        "dead-letters replay typo | 2 | not a dead letter",
         "query words caf\ufffd | 2 | locale",
       })
   void aMistakeGetsItsCauseAndNoStackTrace(String line, int status, String cause) {
