@@ -68,4 +68,5 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: ./mvnw --batch-mode --no-transfer-progress ${{ matrix.options }} verify
+      # Not every runner has a browser. Without one this skips the console's tests.
+      - run: CI=false ./mvnw --batch-mode --no-transfer-progress ${{ matrix.options }} verify
