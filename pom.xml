@@ -233,6 +233,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
+                    <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>

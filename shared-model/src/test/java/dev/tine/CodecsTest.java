@@ -112,6 +112,7 @@ class CodecsTest {
   }
 
   @Test
+  @SuppressWarnings({"UnusedMethod", "EffectivelyPrivate"}) // The getters are there for Jackson.
   void jsonStoresAComponentAndNotAGetterOfTheSameName() {
     record Bill(long total, boolean paid) {
       public long getTotal() {

@@ -115,7 +115,7 @@ class LimitsTest {
     topology
         .newDrpcStream("ranges")
         .each(Rig::split)
-        .stateQuery(large, (state, group) -> state.top(1, (left, right) -> 0, group))
+        .stateQuery(large, (state, group) -> state.top(1, (unusedLeft, unusedRight) -> 0, group))
         .aggregate(count());
     LocalDriver driver = new LocalDriver(topology);
 

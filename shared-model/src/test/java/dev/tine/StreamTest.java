@@ -32,6 +32,7 @@ class StreamTest {
   }
 
   @Test
+  @SuppressWarnings("UnusedMethod") // The key's codec calls the accessor.
   void keysThatAreStoredAlikeAddUpWhateverTheirEqualsSays() {
     record Name(String text) {
       @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -24,7 +25,7 @@ class WordCountConsoleTest extends ConsoleCase {
   @BeforeAll
   void serveAnotherSite() throws IOException {
     byte[] html = "<!doctype html><title>Another site</title><body>".getBytes(UTF_8);
-    otherSite = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    otherSite = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     otherSite.createContext(
         "/",
         exchange -> {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.internal.Limits;
 import dev.tine.internal.deploy.Role;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -40,7 +41,7 @@ class FrontTest {
 
   /** By socket, because HTTP clients let nobody choose the Host header. */
   private String request(String line, String headers, int bodyBytes) throws IOException {
-    try (Socket socket = new Socket("127.0.0.1", front.url().getPort())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), front.url().getPort())) {
       String head = "%s HTTP/1.1\r\n%s\r\nContent-Length: %d\r\nConnection: close\r\n\r\n";
       socket.getOutputStream().write(head.formatted(line, headers, bodyBytes).getBytes(UTF_8));
       socket.getOutputStream().write(new byte[bodyBytes]);
