@@ -70,7 +70,7 @@ final class BatchCosts {
         Dynamo.Meter meter = new Dynamo.Meter();
         new BatchCosts(test, dynamo.store(dynamo.newTables(), meter)).units(figures, meter);
       }
-      DelayedStore store = new DelayedStore(new MemoryStore(), DelayedStore.ROUND_TRIP);
+      DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
       new BatchCosts(test, store).time(figures, store);
     }
   }
@@ -86,6 +86,7 @@ final class BatchCosts {
   }
 
   private void time(Figures figures, DelayedStore store) {
+    store.setRoundTrip(DelayedStore.ROUND_TRIP);
     eachSize(
         size -> {
           store.takeRoundTrips();

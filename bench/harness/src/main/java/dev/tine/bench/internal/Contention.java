@@ -28,7 +28,7 @@ final class Contention {
 
   private static final String FOUR_KEYS = "north east south west";
   private static final int READERS = 8;
-  private static final int QUERIES = 4_000;
+  private static final int QUERIES = 3_200;
   private static final int IDLE_QUERIES = 300;
   private static final Duration WARM_UP = Duration.ofSeconds(2);
 
@@ -47,7 +47,7 @@ final class Contention {
   private static void hotKey(Figures figures, Dynamo dynamo, String backend, int lanes) {
     Job job = Job.plain(newStore(dynamo, backend).apply(new Dynamo.Meter()), lanes);
     Load load = saturate(job, "hot");
-    double rate = Load.rate(load::records, Duration.ofSeconds(1), Duration.ofSeconds(3));
+    double rate = Load.rate(load::records, Duration.ofSeconds(1), Duration.ofSeconds(2));
     figures.put("lanes." + backend + "." + lanes, rate);
     job.check(load.stop(new Totals()));
   }

@@ -24,11 +24,15 @@ final class DelayedStore implements Store {
   private static final int KEYS_PER_READ = 100;
 
   private final Store store;
-  private final Duration roundTrip;
+  private volatile Duration roundTrip;
   private final AtomicLong roundTrips = new AtomicLong();
 
   DelayedStore(Store store, Duration roundTrip) {
     this.store = store;
+    this.roundTrip = roundTrip;
+  }
+
+  void setRoundTrip(Duration roundTrip) {
     this.roundTrip = roundTrip;
   }
 

@@ -18,7 +18,7 @@ import java.util.List;
 /** The packaged word count beside the bare handlers: memory, queries and cold starts. */
 final class Functions {
   private static final int BATCH = 1_000;
-  private static final int QUERIES = 1_500;
+  private static final int QUERIES = 500;
 
   private final Figures figures;
   private final String platform;
@@ -78,9 +78,9 @@ final class Functions {
       figures.put(platform + ".memory.ingest", Packaged.peakMemory(ingest));
 
       List<String> words = workload.words().subList(0, 4);
-      race("warmUp", query, bareQuery, words, () -> {}, 2 * QUERIES);
+      race("warmUp", query, bareQuery, words, () -> {}, 3 * QUERIES);
       race("idle", query, bareQuery, words, () -> {}, QUERIES);
-      race("busy", query, bareQuery, words, () -> send(ingest, words), QUERIES / 3);
+      race("busy", query, bareQuery, words, () -> send(ingest, words), QUERIES / 2);
       figures.put(platform + ".memory.query", Packaged.peakMemory(query));
       figures.put(platform + ".memory.bare", Packaged.peakMemory(bareQuery));
     }
