@@ -30,9 +30,9 @@ record Report(Figures f) {
     String page = Files.readString(file);
     for (Map.Entry<String, Sheet> sheet : sheets().entrySet()) {
       String marker = "<!-- bench/run: " + sheet.getKey() + " -->\n";
-      Matcher table = Pattern.compile(Pattern.quote(marker) + "(\n?\\|.*\n)*").matcher(page);
+      Matcher table = Pattern.compile(Pattern.quote(marker) + "\n(\\|.*\n)+").matcher(page);
       if (!table.find()) {
-        throw new IllegalStateException(file + " has no line " + marker);
+        throw new IllegalStateException(file + " has no table under " + marker);
       }
       page = table.replaceFirst(Matcher.quoteReplacement(marker + "\n" + sheet.getValue()));
     }
