@@ -22,8 +22,10 @@ import java.util.Objects;
  * and a batch that was computed from stale ones cannot publish.
  */
 final class LaneCells {
-  /** Roughly the memory that is kept from one txid to the next. */
-  private static final long KEPT_BYTES = 24 << 20;
+  private static final long MOST_KEPT_BYTES = 24 << 20;
+
+  /** Not static: a native image would keep the heap of the machine that built it. */
+  private final long keptBytes = keptBytes(Runtime.getRuntime().maxMemory());
 
   private final int lane;
   private final Map<ItemKey, Cell> cells = new HashMap<>();
@@ -35,13 +37,18 @@ final class LaneCells {
     this.epoch = epoch;
   }
 
+  /** Roughly the memory that is kept from one txid to the next, in a heap of this size. */
+  static long keptBytes(long heapBytes) {
+    return Math.min(MOST_KEPT_BYTES, heapBytes / 10);
+  }
+
   /** What a process knows of a lane that it has not written to in this attempt. */
   static LaneCells of(Warm warm, Lane lane) {
     LaneCells known = warm.cells;
     if (known == null
         || known.lane != lane.number()
         || known.epoch != lane.head().epoch()
-        || known.weight > KEPT_BYTES) {
+        || known.weight > known.keptBytes) {
       known = new LaneCells(lane.number(), lane.head().epoch());
     }
     warm.cells = known;
@@ -81,7 +88,7 @@ final class LaneCells {
   void committed(List<Store.Put> puts, long headEpoch) {
     epoch = headEpoch;
     puts.forEach(put -> put((Cell) put.item()));
-    if (weight > KEPT_BYTES) {
+    if (weight > keptBytes) {
       cells.clear();
       weight = 0;
     }
