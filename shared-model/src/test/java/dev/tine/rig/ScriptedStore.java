@@ -4,7 +4,7 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A memory store that takes puts one at a time, in order, and lets a test step in between them. */
-public final class ScriptedStore implements Store {
+public final class ScriptedStore implements OrderedStore {
   /** The end of a process. Being an Error, it gives the engine no chance to tidy up. */
   public static final class Death extends Error {
     private static final long serialVersionUID = 1L;
@@ -56,6 +56,11 @@ public final class ScriptedStore implements Store {
             action.accept(put);
           }
         };
+  }
+
+  @Override
+  public Sizes sizes() {
+    return memory.sizes();
   }
 
   @Override

@@ -10,7 +10,7 @@ import dev.tine.internal.flow.Faults;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.read.Ledger;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Ingestor {
   private final FailureLimit failureLimit;
   private final Warm warm;
 
-  public Ingestor(Plan plan, Store store, Host host, FailureLimit failureLimit) {
+  public Ingestor(Plan plan, OrderedStore store, Host host, FailureLimit failureLimit) {
     this.ledger = new Ledger(plan, store);
     this.host = host;
     this.failureLimit = failureLimit;

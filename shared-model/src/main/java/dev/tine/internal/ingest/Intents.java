@@ -8,7 +8,7 @@ import dev.tine.internal.store.Head.OpenIntent;
 import dev.tine.internal.store.IntentPart;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
@@ -81,7 +81,7 @@ record Intents(Invocation call, Lane lane) {
           Head head = call.ledger.head(lane.number());
           Set<ItemKey> needed = Set.copyOf(head.open() == null ? List.of() : keys(head.open()));
           String last = prefix(head.epoch()) + Layout.LAST;
-          Store.Page page =
+          OrderedStore.Page page =
               call.store().query(Table.STATE, partition(), Layout.FIRST, last, null, 100);
           List<ItemKey> spent =
               page.items().stream().map(Item::key).filter(key -> !needed.contains(key)).toList();

@@ -5,7 +5,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Ledger;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Invocation {
     return ledger.plan();
   }
 
-  Store store() {
+  OrderedStore store() {
     return ledger.store();
   }
 

@@ -9,8 +9,8 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Table;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -67,7 +67,7 @@ public record DeadLetters(Ledger ledger, Lanes lanes) {
     if (cursor != null && !DeadLetter.isId(cursor.second())) {
       throw Cursor.foreign(null);
     }
-    Store.Page page =
+    OrderedStore.Page page =
         ledger
             .store()
             .query(

@@ -6,14 +6,14 @@ import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /** Reads the manifest and the heads, and refuses a deploy that would misread what is stored. */
-public record Ledger(Plan plan, Store store) {
+public record Ledger(Plan plan, OrderedStore store) {
   /** Lanes, and other items that were asked for. No order holds between the reads of the two. */
   public record Reading(Lanes lanes, Map<ItemKey, Item> items) {}
 

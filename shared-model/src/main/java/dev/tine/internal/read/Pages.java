@@ -7,7 +7,7 @@ import dev.tine.internal.state.Layout;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -85,10 +85,11 @@ final class Pages implements Ranges.Visitor {
   }
 
   private @Nullable Cursor exportCells(@Nullable Cursor cursor) {
-    Store store = ranges.ledger().store();
+    OrderedStore store = ranges.ledger().store();
     ItemKey after =
         cursor == null ? null : new ItemKey(Table.STATE, cursor.first(), cursor.second());
-    Store.Page page = store.scan(Table.STATE, layout.cellsOf(state), after, Limits.PAGE_KEYS);
+    OrderedStore.Page page =
+        store.scan(Table.STATE, layout.cellsOf(state), after, Limits.PAGE_KEYS);
     List<Item> cells = new ArrayList<>(page.items());
     ItemKey next = page.next();
     if (next != null && !cells.isEmpty() && next.equals(cells.get(cells.size() - 1).key())) {

@@ -10,7 +10,7 @@ import dev.tine.internal.flow.Node;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,7 +33,7 @@ public final class Queries {
   /** What the last query saw: its lanes, and those that had not moved since the one before. */
   private record Memory(Lanes lanes, BitSet quiet) {}
 
-  public Queries(Plan plan, Store store, Host host) {
+  public Queries(Plan plan, OrderedStore store, Host host) {
     this.plan = plan;
     this.ledger = new Ledger(plan, store);
     this.host = host;

@@ -9,7 +9,7 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
 import java.util.Arrays;
@@ -158,7 +158,8 @@ public record Ranges(Ledger ledger, Lanes lanes, StateSpec<?, ?, ?> state, long 
     boolean query(String partition, String from, String to) {
       ItemKey after = null;
       do {
-        Store.Page page = ledger.store().query(Table.STATE, partition, from, to, after, PAGE_ITEMS);
+        OrderedStore.Page page =
+            ledger.store().query(Table.STATE, partition, from, to, after, PAGE_ITEMS);
         for (Item item : page.items()) {
           String key = layout().keyAt(state, CellAddress.of(item.key()));
           if (!passOn(waiting.headMap(key, false))) {

@@ -4,10 +4,10 @@ import dev.tine.internal.state.Layout;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Receipt.Owner;
 import dev.tine.internal.store.Receipt.Position;
-import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Table;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ record Status(Ledger ledger, Lanes lanes, long now) {
     List<Shard> shards = new ArrayList<>();
     ItemKey after = null;
     do {
-      Store.Page page =
+      OrderedStore.Page page =
           ledger.store().query(Table.RECEIPTS, partition, Layout.FIRST, Layout.LAST, after, SHARDS);
       for (Item item : page.items()) {
         Receipt receipt = (Receipt) item;

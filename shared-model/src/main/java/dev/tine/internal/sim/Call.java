@@ -2,6 +2,7 @@ package dev.tine.internal.sim;
 
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +20,7 @@ final class Call {
 
   final Map<ItemKey, Item> found = new LinkedHashMap<>();
   final List<Store.Put> refused = new ArrayList<>();
-  Store.@Nullable Page page;
+  OrderedStore.@Nullable Page page;
   boolean writes;
   boolean failed;
   boolean ended;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
 import java.util.Arrays;
@@ -17,7 +17,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The store as one process sees it: each item is a request of its own, which may go wrong. */
-final class FaultyStore implements Store {
+final class FaultyStore implements OrderedStore {
   @SuppressWarnings("StaticAssignmentOfThrowable") // Nobody reads its trace, and one costs time.
   private static final StoreException FAILURE = new StoreException("Simulated failure.", null);
 
@@ -31,6 +31,11 @@ final class FaultyStore implements Store {
     this.schedule = schedule;
     this.network = schedule.network;
     this.trace = schedule.trace;
+  }
+
+  @Override
+  public Sizes sizes() {
+    return network.store.sizes();
   }
 
   @Override

@@ -7,8 +7,8 @@ import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.state.Layout;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,13 +33,13 @@ final class History {
   private record Published(List<Message> batch, long time) {}
 
   private final Layout layout;
-  private final Store store;
+  private final OrderedStore store;
   private final Trace trace;
   private final List<Commit> commits = new ArrayList<>();
   private final Set<Message> held = new HashSet<>();
   private final Map<ItemKey, Published> open = new HashMap<>();
 
-  History(Layout layout, Store store, Trace trace) {
+  History(Layout layout, OrderedStore store, Trace trace) {
     this.layout = layout;
     this.store = store;
     this.trace = trace;

@@ -5,7 +5,7 @@ import dev.tine.internal.ingest.FailureLimit;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -162,7 +162,7 @@ final class Instance implements Host {
       played = 0;
       time = Long.MIN_VALUE;
       Plan deployed = plan.get();
-      Store store = new FaultyStore(this, schedule);
+      OrderedStore store = new FaultyStore(this, schedule);
       // Whether a share of a batch fails depends on how it is cut, so no limit could be kept to.
       warm =
           new Task.Engine(

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A store on the heap, for tests and benchmarks. Nothing in it expires by itself. */
-public final class MemoryStore implements Store {
+public final class MemoryStore implements OrderedStore {
   private static final Comparator<ItemKey> ORDER =
       Comparator.comparing(ItemKey::table)
           .thenComparing(ItemKey::partition, ItemKey::compare)
@@ -22,6 +22,11 @@ public final class MemoryStore implements Store {
 
   private final Map<ItemKey, Item> items = new HashMap<>();
   private final NavigableSet<ItemKey> order = new TreeSet<>(ORDER);
+
+  @Override
+  public Sizes sizes() {
+    return new Sizes(400 << 10, 1 << 10);
+  }
 
   @Override
   public synchronized Map<ItemKey, Item> get(Collection<ItemKey> keys) {

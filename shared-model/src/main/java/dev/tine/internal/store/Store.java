@@ -6,9 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the protocol needs of a database: consistent reads, and writes that are conditional on
- * one item. The items of one call are independent: they are handled in any order or at once, and
- * never atomically. A call that cannot finish throws {@link StoreException}.
+ * All that the commit protocol needs of a database: consistent reads, and writes that are
+ * conditional on one item. A store that can also list its items is an {@link OrderedStore}.
+ *
+ * <p>The items of one call are independent. They are handled in any order or at once, and never
+ * atomically. A call that cannot finish throws {@link StoreException}.
  */
 public interface Store {
   /** Reads items consistently. A key with no item has no entry. Keys may repeat. */
@@ -24,22 +26,16 @@ public interface Store {
   /** Deletes items, present or not, without a condition. */
   void delete(Collection<ItemKey> keys);
 
-  /**
-   * Reads consistently, in order, items of one partition whose sort key is at least {@code from}
-   * and at most {@code to}. Neither is empty, and {@code from} is not past {@code to}.
-   *
-   * @param after where the page before ended, within the bounds; null for the first page
-   */
-  Page query(
-      Table table, String partition, String from, String to, @Nullable ItemKey after, int limit);
+  /** How large this store's items may be. */
+  Sizes sizes();
 
   /**
-   * Reads consistently items whose partition key starts with a prefix. The items of a partition
-   * come together and in order; partitions come in any fixed order.
-   *
-   * @param after a key, stored or not, after which to go on; null for the first page
+   * Returns a view of this store whose calls consult {@code patience} when they are throttled. A
+   * store that never waits for capacity returns itself.
    */
-  Page scan(Table table, String partitionPrefix, @Nullable ItemKey after, int limit);
+  default Store with(Patience patience) {
+    return this;
+  }
 
   /**
    * A conditional write.
@@ -55,6 +51,11 @@ public interface Store {
     }
   }
 
-  /** At most the limit's number of items. Even an empty page is the last only if next is null. */
-  record Page(List<Item> items, @Nullable ItemKey next) {}
+  /**
+   * The sizes that matter in a store, in bytes.
+   *
+   * @param largestItem the most that one item may take, with its key
+   * @param cheapestItem the size up to which a write costs as little as any
+   */
+  record Sizes(int largestItem, int cheapestItem) {}
 }

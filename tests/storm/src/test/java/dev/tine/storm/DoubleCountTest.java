@@ -11,7 +11,7 @@ import dev.tine.Decoders;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -91,19 +91,24 @@ class DoubleCountTest {
   }
 
   /** The store as seen by a process that is killed once its cells are written. */
-  private static final class DiesAfterCells implements Store {
-    private final Store store;
+  private static final class DiesAfterCells implements OrderedStore {
+    private final OrderedStore store;
     private boolean dead;
 
-    DiesAfterCells(Store store) {
+    DiesAfterCells(OrderedStore store) {
       this.store = store;
     }
 
-    private Store alive() {
+    private OrderedStore alive() {
       if (dead) {
         throw new Death();
       }
       return store;
+    }
+
+    @Override
+    public Sizes sizes() {
+      return store.sizes();
     }
 
     @Override

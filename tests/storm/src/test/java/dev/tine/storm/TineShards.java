@@ -12,14 +12,14 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tine's engine on a memory store, with a shard for each stream whose batches the test cuts. */
 final class TineShards {
-  final Store store = new MemoryStore();
+  final OrderedStore store = new MemoryStore();
   final Queries queries;
 
   private final Plan plan;
@@ -42,7 +42,7 @@ final class TineShards {
   }
 
   /** Hands a range of the records to a new process, which reaches the store through {@code via}. */
-  void deliver(String stream, Store via, int from, int to) {
+  void deliver(String stream, OrderedStore via, int from, int to) {
     Origin shard = new Origin(Origin.Kind.SHARD, stream, "shard");
     List<Message> batch =
         IntStream.range(from, to)

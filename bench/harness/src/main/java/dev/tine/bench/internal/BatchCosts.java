@@ -2,7 +2,7 @@ package dev.tine.bench.internal;
 
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -52,7 +52,7 @@ final class BatchCosts {
   private final Totals totals = new Totals();
   private double millis;
 
-  private BatchCosts(Case test, Store store) {
+  private BatchCosts(Case test, OrderedStore store) {
     this.test = test;
     this.workload = test.workload().get();
     this.job =

@@ -6,7 +6,7 @@ import dev.tine.internal.read.Lanes;
 import dev.tine.internal.read.Ledger;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -56,7 +56,7 @@ final class Contention {
     try (Dynamo dynamo = new Dynamo(DelayedStore.ROUND_TRIP)) {
       for (String backend : BACKENDS) {
         for (int lanes : QUERY_LANES) {
-          Function<Dynamo.Meter, Store> store = newStore(dynamo, backend);
+          Function<Dynamo.Meter, OrderedStore> store = newStore(dynamo, backend);
           Job job = Job.plain(store.apply(new Dynamo.Meter()), lanes);
           String name = "query." + backend + "." + lanes;
           Load load = saturate(job, FOUR_KEYS);
@@ -73,7 +73,7 @@ final class Contention {
       Figures figures,
       String name,
       Job job,
-      Function<Dynamo.Meter, Store> opener,
+      Function<Dynamo.Meter, OrderedStore> opener,
       int readers,
       int queries) {
     Dynamo.Meter meter = new Dynamo.Meter();
@@ -130,9 +130,9 @@ final class Contention {
   }
 
   /** A new, empty store, as a way to open it with a meter. */
-  private static Function<Dynamo.Meter, Store> newStore(Dynamo dynamo, String backend) {
+  private static Function<Dynamo.Meter, OrderedStore> newStore(Dynamo dynamo, String backend) {
     if (backend.equals("memory")) {
-      Store store = new DelayedStore(new MemoryStore(), DelayedStore.ROUND_TRIP);
+      OrderedStore store = new DelayedStore(new MemoryStore(), DelayedStore.ROUND_TRIP);
       return meter -> store;
     }
     Tables tables = dynamo.newTables();

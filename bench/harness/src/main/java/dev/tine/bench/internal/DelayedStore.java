@@ -3,7 +3,7 @@ package dev.tine.bench.internal;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Table;
 import java.time.Duration;
 import java.util.Collection;
@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
  * Counts the sequential round trips that {@link DynamoDbStore} needs for each call, and takes a
  * fixed time for each. Requests that are under way at once make one round trip.
  */
-final class DelayedStore implements Store {
+final class DelayedStore implements OrderedStore {
   /** About what a request to DynamoDB takes from Lambda. */
   static final Duration ROUND_TRIP = Duration.ofMillis(5);
 
   private static final int KEYS_PER_READ = 100;
 
-  private final Store store;
+  private final OrderedStore store;
   private volatile Duration roundTrip;
   private final AtomicLong roundTrips = new AtomicLong();
 
-  DelayedStore(Store store, Duration roundTrip) {
+  DelayedStore(OrderedStore store, Duration roundTrip) {
     this.store = store;
     this.roundTrip = roundTrip;
   }
@@ -39,6 +39,11 @@ final class DelayedStore implements Store {
   /** The round trips since the last call of this. */
   long takeRoundTrips() {
     return roundTrips.getAndSet(0);
+  }
+
+  @Override
+  public Sizes sizes() {
+    return store.sizes();
   }
 
   @Override

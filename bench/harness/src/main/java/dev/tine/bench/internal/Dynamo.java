@@ -3,7 +3,7 @@ package dev.tine.bench.internal;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
 import java.util.concurrent.atomic.DoubleAdder;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -62,7 +62,7 @@ final class Dynamo implements AutoCloseable {
     return Tables.create(emulator.endpoint(), "bench" + deployments++);
   }
 
-  Store store(Tables tables, Meter meter) {
+  OrderedStore store(Tables tables, Meter meter) {
     return new DynamoDbStore(
         client,
         new DynamoDbStore.Options(

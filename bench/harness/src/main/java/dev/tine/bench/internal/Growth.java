@@ -2,11 +2,11 @@ package dev.tine.bench.internal;
 
 import com.sun.management.ThreadMXBean;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -77,21 +77,19 @@ final class Growth {
 
   /** The most that a full collection leaves at any write of the head, input and store included. */
   private static double liveBytes(List<String> records) {
-    Store memory = new MemoryStore();
+    OrderedStore memory = new MemoryStore();
     AtomicLong most = new AtomicLong();
-    Object watching =
-        Proxy.newProxyInstance(
-            Store.class.getClassLoader(),
-            new Class<?>[] {Store.class},
-            (proxy, method, args) -> {
-              if (args[0] instanceof List<?> list
-                  && list.get(0) instanceof Store.Put put
-                  && put.item() instanceof Head) {
-                most.accumulateAndGet(usedHeap(), Math::max);
-              }
-              return method.invoke(memory, args);
-            });
-    Writer writer = new Writer(Job.plain((Store) watching, 1), 0);
+    OrderedStore watching =
+        new ForwardingStore(memory) {
+          @Override
+          public List<Put> put(List<Put> puts) {
+            if (puts.get(0).item() instanceof Head) {
+              most.accumulateAndGet(usedHeap(), Math::max);
+            }
+            return super.put(puts);
+          }
+        };
+    Writer writer = new Writer(Job.plain(watching, 1), 0);
     long before = usedHeap();
     writer.send(records);
     return (double) (most.get() - before);

@@ -10,12 +10,12 @@ import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
 import java.util.List;
 
 /** Word count on one store. It stores what examples/wordcount does, under the same names. */
-record Job(Plan plan, Store store) {
+record Job(Plan plan, OrderedStore store) {
   static final String STREAM = "sentences";
   static final String STATE = "counts";
   static final String FUNCTION = "words";
@@ -24,20 +24,20 @@ record Job(Plan plan, Store store) {
   /** The length of the UUID that leads a record with an event id. */
   private static final int ID_LENGTH = 36;
 
-  static Job plain(Store store, int lanes) {
+  static Job plain(OrderedStore store, int lanes) {
     return of(store, Storage.opaque(), lanes, false);
   }
 
-  static Job of(Store store, String storage, Workload workload) {
+  static Job of(OrderedStore store, String storage, Workload workload) {
     boolean packed = storage.equals("packed");
     return of(store, packed ? Storage.packed(workload.words().size()) : Storage.opaque(), 1, false);
   }
 
-  static Job withEventIds(Store store) {
+  static Job withEventIds(OrderedStore store) {
     return of(store, Storage.opaque(), 1, true);
   }
 
-  private static Job of(Store store, Storage storage, int lanes, boolean ids) {
+  private static Job of(OrderedStore store, Storage storage, int lanes, boolean ids) {
     Topology topology = new Topology("wordcount");
     Source<String> source = topology.newStream(STREAM, Decoders.text()).parallelismHint(lanes);
     State<String, Long> counts =

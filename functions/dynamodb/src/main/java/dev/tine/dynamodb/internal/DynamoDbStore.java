@@ -7,7 +7,7 @@ import static software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapac
 
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
 import java.io.UncheckedIOException;
@@ -43,7 +43,7 @@ import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
  * The store on two DynamoDB tables. Lost replies and server errors are left to the client's own
  * retries, which are safe because every put is conditional.
  */
-public final class DynamoDbStore implements Store {
+public final class DynamoDbStore implements OrderedStore {
   /** Requests under way at once in one call. The HTTP client should keep as many connections. */
   public static final int PARALLELISM = 32;
 
@@ -85,6 +85,11 @@ public final class DynamoDbStore implements Store {
   /** A store that tells nobody what it consumes. */
   public DynamoDbStore(DynamoDbClient client, String stateTable, String receiptsTable) {
     this(client, new Options(stateTable, receiptsTable, Options.PATIENCE, read -> {}, wrote -> {}));
+  }
+
+  @Override
+  public Sizes sizes() {
+    return new Sizes(400 << 10, 1 << 10);
   }
 
   @Override

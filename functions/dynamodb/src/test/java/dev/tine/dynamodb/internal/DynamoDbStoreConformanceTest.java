@@ -1,7 +1,7 @@
 package dev.tine.dynamodb.internal;
 
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import org.junit.jupiter.api.AutoClose;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
@@ -10,7 +10,7 @@ class DynamoDbStoreConformanceTest extends StoreConformance {
   @AutoClose static final DynamoDbClient CLIENT = DynamoDbServer.client(SERVER.endpoint()).build();
 
   @Override
-  Store newStore() {
+  OrderedStore newStore() {
     Tables tables = SERVER.newTables();
     return new DynamoDbStore(CLIENT, tables.state(), tables.receipts());
   }

@@ -12,7 +12,7 @@ import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
@@ -44,7 +44,7 @@ class DynamoDbStoreTest {
   private final DoubleAdder written = new DoubleAdder();
   @AutoClose private FaultyProxy proxy;
   @AutoClose private DynamoDbClient client;
-  private Store store;
+  private OrderedStore store;
 
   @BeforeEach
   void connectThroughTheProxy() throws IOException {
@@ -138,7 +138,7 @@ class DynamoDbStoreTest {
 
   @Test
   void aMissingTableIsNamed() {
-    Store misconfigured = new DynamoDbStore(client, "no-such-table", tables.receipts());
+    OrderedStore misconfigured = new DynamoDbStore(client, "no-such-table", tables.receipts());
 
     assertThatThrownBy(() -> misconfigured.put(firstPuts(cells("p", 50))))
         .isInstanceOf(StoreException.class)
@@ -161,7 +161,7 @@ class DynamoDbStoreTest {
     proxy.plan = (action, request) -> left.getAndDecrement() > 0 ? fault : Fault.NONE;
   }
 
-  private Store withPatience(Duration patience) {
+  private OrderedStore withPatience(Duration patience) {
     return new DynamoDbStore(
         client,
         new DynamoDbStore.Options(

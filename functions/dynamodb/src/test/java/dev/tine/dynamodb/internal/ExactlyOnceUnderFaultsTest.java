@@ -18,7 +18,7 @@ import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ class ExactlyOnceUnderFaultsTest {
     Tables tables = SERVER.newTables();
     try (FaultyProxy proxy = new FaultyProxy(SERVER.endpoint());
         DynamoDbClient client = DynamoDbServer.clientOfTwoAttempts(proxy.endpoint())) {
-      Store store = new DynamoDbStore(client, tables.state(), tables.receipts());
+      OrderedStore store = new DynamoDbStore(client, tables.state(), tables.receipts());
       proxy.plan = faults(new Random(random.nextLong()));
       Map<String, Long> expected = new TreeMap<>();
       List<CompletableFuture<Void>> sources = new ArrayList<>();
@@ -128,7 +128,7 @@ class ExactlyOnceUnderFaultsTest {
   }
 
   /** As a source does: until acknowledged, cut anew each time, and often overlapping. */
-  private static void deliver(List<Message> messages, Store store, Random cuts) {
+  private static void deliver(List<Message> messages, OrderedStore store, Random cuts) {
     Host host = new HastyHost(Host.system());
     Ingestor ingestor = new Ingestor(plan(), store, host, FailureLimit.DEFAULT);
     int acknowledged = 0;

@@ -1,11 +1,11 @@
 package dev.tine.dynamodb.internal;
 
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 
 class MemoryStoreConformanceTest extends StoreConformance {
   @Override
-  Store newStore() {
+  OrderedStore newStore() {
     return new MemoryStore();
   }
 }

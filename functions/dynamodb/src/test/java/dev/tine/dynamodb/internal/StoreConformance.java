@@ -16,9 +16,9 @@ import dev.tine.internal.store.IntentPart;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.OrderedStore.Page;
 import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Store;
-import dev.tine.internal.store.Store.Page;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
@@ -37,9 +37,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class StoreConformance {
   private static final ItemKey KEY = key("p", "s");
 
-  private Store store;
+  private OrderedStore store;
 
-  abstract Store newStore();
+  abstract OrderedStore newStore();
 
   @BeforeEach
   void startEmpty() {

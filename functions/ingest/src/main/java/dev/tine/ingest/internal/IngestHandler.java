@@ -9,7 +9,7 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.lambda.internal.GatewayEvent;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.lambda.internal.JsonCursor;
@@ -31,7 +31,7 @@ public final class IngestHandler extends Handler {
   private final BatchLog log;
 
   @Inject
-  public IngestHandler(Plan plan, Store store, Host host, Settings settings, BatchLog log) {
+  public IngestHandler(Plan plan, OrderedStore store, Host host, Settings settings, BatchLog log) {
     this.ingestor =
         new Ingestor(plan, store, host, FailureLimits.overridden(plan.failureLimit(), settings));
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());

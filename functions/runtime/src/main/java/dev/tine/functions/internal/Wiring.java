@@ -7,7 +7,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.lambda.internal.Settings;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
@@ -54,7 +54,7 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  Store store(DynamoDbClient client, Settings settings, BatchLog log) {
+  OrderedStore store(DynamoDbClient client, Settings settings, BatchLog log) {
     return new DynamoDbStore(
         client,
         new DynamoDbStore.Options(
@@ -67,7 +67,7 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  Queries queries(Plan plan, Store store, Host host) {
+  Queries queries(Plan plan, OrderedStore store, Host host) {
     return new Queries(plan, store, host);
   }
 }

@@ -12,7 +12,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.query.internal.QueryHandler;
 import java.io.ByteArrayInputStream;
@@ -41,11 +41,11 @@ final class Functions {
   final BatchLog log;
   Duration remaining = Duration.ofMinutes(15);
 
-  Functions(Store store) {
+  Functions(OrderedStore store) {
     this(store, Host.system(), Map.of());
   }
 
-  Functions(Store store, Host host, Map<String, String> variables) {
+  Functions(OrderedStore store, Host host, Map<String, String> variables) {
     Map<String, String> settings = new HashMap<>(variables);
     settings.put(Variables.SOURCES, Shop.SOURCES);
     Plan plan = Plan.of(new Shop().topology());

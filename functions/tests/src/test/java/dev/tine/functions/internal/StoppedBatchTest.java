@@ -14,7 +14,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
 import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -96,7 +96,7 @@ class StoppedBatchTest {
   @Test
   void aBatchThatMostlyFailsWaitsUntilAnOperatorRaisesTheLimit() {
     JsonNode event = queue("sqs", "m", Collections.nCopies(10, "!throw"));
-    Store store = new MemoryStore();
+    OrderedStore store = new MemoryStore();
     Functions lenient =
         new Functions(store, Host.system(), Map.of(Variables.MAX_FAILURE_SHARE, "1"));
 
