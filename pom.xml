@@ -19,11 +19,12 @@
 
   <modules>
     <module>bom</module>
+    <module>bom/tine-ingest</module>
+    <module>bom/tine-query</module>
     <module>shared-model</module>
+    <module>functions/definition</module>
     <module>functions/dynamodb</module>
     <module>functions/lambda</module>
-    <module>functions/ingest</module>
-    <module>functions/query</module>
     <module>functions/runtime</module>
     <module>functions/deployment</module>
     <module>functions/app</module>
@@ -33,7 +34,7 @@
     <module>infra/emulators</module>
     <module>infra/local</module>
     <module>infra/aws</module>
-    <module>infra/archive</module>
+    <module>infra/distribution</module>
     <module>tests/localstack</module>
     <module>tests/e2e</module>
     <module>tests/console</module>

@@ -48,6 +48,12 @@
       </dependency>
       <dependency>
         <groupId>dev.tine</groupId>
+        <artifactId>tine-definition</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <!-- These two are relocated to tine-lambda. -->
+      <dependency>
+        <groupId>dev.tine</groupId>
         <artifactId>tine-ingest</artifactId>
         <version>${project.version}</version>
       </dependency>

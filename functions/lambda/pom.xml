@@ -11,13 +11,13 @@
   </parent>
 
   <artifactId>tine-lambda</artifactId>
-  <name>Tine Lambda support</name>
-  <description>What both handlers share: reading events, and API Gateway's requests and replies.</description>
+  <name>Tine Lambda handlers</name>
+  <description>The ingest and query handlers, and the reading of events and writing of replies that they share.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-model</artifactId>
+      <artifactId>tine-definition</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -27,6 +27,11 @@
     <dependency>
       <groupId>jakarta.inject</groupId>
       <artifactId>jakarta.inject-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

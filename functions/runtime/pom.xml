@@ -22,12 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-ingest</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>tine-query</artifactId>
+      <artifactId>tine-lambda</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

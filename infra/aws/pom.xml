@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-model</artifactId>
+      <artifactId>tine-definition</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -46,7 +46,7 @@
     <!-- Adds nothing to the class path. It has Maven package the examples and the archive first. -->
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-archive</artifactId>
+      <artifactId>tine-distribution</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

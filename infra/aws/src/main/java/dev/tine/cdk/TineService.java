@@ -6,10 +6,10 @@ import dev.tine.cdk.internal.Monitoring;
 import dev.tine.cdk.internal.PackagedTopology;
 import dev.tine.cdk.internal.Sources;
 import dev.tine.cdk.internal.Tables;
-import dev.tine.internal.deploy.Polling;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
-import dev.tine.internal.deploy.Variables;
+import dev.tine.definition.internal.Polling;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.ingest.FailureLimit;
 import dev.tine.internal.store.Table;
 import java.nio.file.Path;
@@ -97,7 +97,8 @@ public final class TineService extends Construct {
   /** Allows DRPC, state reads, the status and the topology's description. */
   public Grant grantQuery(IGrantable grantee) {
     Set<Route> routes = EnumSet.allOf(Route.class);
-    routes.removeIf(route -> route.role() != Role.QUERY || DEAD_LETTER_ROUTES.contains(route));
+    routes.removeIf(
+        route -> Role.serving(route) != Role.QUERY || DEAD_LETTER_ROUTES.contains(route));
     return api.grant(grantee, routes);
   }
 

@@ -6,8 +6,8 @@ import static dev.tine.cdk.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.definition.internal.Role;
+import dev.tine.internal.http.Route;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +48,9 @@ class ApiTest {
 
   private static List<String> everyRoute() {
     return Arrays.stream(Route.values())
-        .map(route -> "%s %s %s AWS_IAM".formatted(route.method(), route.path(), route.role()))
+        .map(
+            route ->
+                "%s %s %s AWS_IAM".formatted(route.method(), route.path(), Role.serving(route)))
         .toList();
   }
 
@@ -119,7 +121,7 @@ class ApiTest {
     String expected =
         route.path().startsWith("/dead-letters")
             ? "Operator"
-            : route.role() == Role.INGEST ? "Sender" : "Reader";
+            : Role.serving(route) == Role.INGEST ? "Sender" : "Reader";
     for (String parameter : List.of("a", "a/POST/streams/b", "a/GET/dead-letters")) {
       String request = route.method() + route.path().replaceAll("\\{.*?}", parameter);
       assertThat(allowed(http, "$default/" + request)).containsExactly(expected);

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.internal.deploy.Metric;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.TableActions;
+import dev.tine.definition.internal.Metric;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.TableActions;
 import dev.tine.internal.store.Table;
 import java.io.IOException;
 import java.nio.file.Files;

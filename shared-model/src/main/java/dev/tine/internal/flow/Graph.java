@@ -3,7 +3,7 @@ package dev.tine.internal.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.Decoder;
-import dev.tine.internal.deploy.TopologyDescription.Step;
+import dev.tine.internal.describe.TopologyDescription.Step;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,7 +2,6 @@ package dev.tine.internal.ingest;
 
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Ledger;
 import dev.tine.internal.store.OrderedStore;
@@ -89,7 +88,7 @@ final class Invocation {
           ("At least %s of %s records fail, so the batch is refused rather than turned into dead"
                   + " letters. Fix the topology or the records, or raise %s to let them through."
                   + " The first failure: %s")
-              .formatted(failed, all, Variables.MAX_FAILURE_SHARE, firstCause.get()));
+              .formatted(failed, all, "TINE_MAX_FAILURE_SHARE", firstCause.get()));
     }
   }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.Decoder;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Graph;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.ingest.FailureLimit;

@@ -13,7 +13,7 @@ class ArchiveIT {
   void unpackedElsewhereItRunsTheDemoThroughALinkAndBuildsNothing(@TempDir Path directory)
       throws IOException {
     String name = "tine-" + System.getProperty("tine.version");
-    Path archive = Tine.CHECKOUT.resolve("infra/archive/target").resolve(name + ".tar");
+    Path archive = Tine.CHECKOUT.resolve("infra/distribution/target").resolve(name + ".tar");
     Path elsewhere = Files.createDirectory(directory.resolve("my tools"));
     Tine.run(new ProcessBuilder("tar", "-xf", archive.toString(), "-C", elsewhere.toString()))
         .success();

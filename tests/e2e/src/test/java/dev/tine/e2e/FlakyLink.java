@@ -3,8 +3,8 @@ package dev.tine.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -3,7 +3,7 @@ package dev.tine.e2e;
 import static dev.tine.e2e.RunningStack.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.tine.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -3,8 +3,8 @@ package dev.tine.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.tine.bench.internal;
 
+import dev.tine.definition.internal.Role;
 import dev.tine.emulators.internal.Directories;
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Table;
-import dev.tine.local.internal.stack.App;
-import dev.tine.local.internal.stack.FunctionProcess;
+import dev.tine.local.internal.runtime.App;
+import dev.tine.local.internal.runtime.FunctionProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,14 +2,14 @@ package dev.tine.bench.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.TopologyDescription;
-import dev.tine.internal.deploy.Variables;
-import dev.tine.local.internal.stack.App;
-import dev.tine.local.internal.stack.FunctionPackage;
-import dev.tine.local.internal.stack.FunctionProcess;
-import dev.tine.local.internal.stack.Result;
+import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.local.internal.runtime.App;
+import dev.tine.local.internal.runtime.FunctionPackage;
+import dev.tine.local.internal.runtime.FunctionProcess;
+import dev.tine.local.internal.runtime.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.tine.bench.internal;
 
+import dev.tine.definition.internal.Role;
 import dev.tine.internal.Host;
-import dev.tine.internal.deploy.Role;
 import dev.tine.internal.ingest.FailureLimit;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;

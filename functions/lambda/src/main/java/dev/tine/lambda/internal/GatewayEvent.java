@@ -2,10 +2,10 @@ package dev.tine.lambda.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.definition.internal.Role;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ public final class GatewayEvent {
     String routePath = routePath();
     List<String> known = new ArrayList<>();
     for (Route route : Route.values()) {
-      if (route.role() == role) {
+      if (Role.serving(route) == role) {
         Optional<Map<String, String>> match = route.match(orEmpty(method), routePath);
         if (match.isPresent()) {
           return new Request(

@@ -1,7 +1,7 @@
 package dev.tine.lambda.internal;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.Route;
+import dev.tine.internal.http.Route;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.tine.lambda.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.definition.internal.Role;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.store.Bytes;
 import java.util.Map;
 

@@ -2,7 +2,7 @@ package dev.tine.lambda.internal;
 
 import java.util.Optional;
 
-/** The values of the {@link dev.tine.internal.deploy.Variables}. */
+/** The values of the {@link dev.tine.definition.internal.Variables}. */
 @FunctionalInterface
 public interface Settings {
   /** The value, unless it is unset or empty. */

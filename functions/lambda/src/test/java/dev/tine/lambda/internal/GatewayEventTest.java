@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.definition.internal.Role;
 import dev.tine.internal.Limits;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;

@@ -1,10 +1,10 @@
 package dev.tine.functions.internal;
 
 import dev.tine.TopologyProvider;
+import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.internal.Host;
-import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.definition.internal.Metric;
 import dev.tine.functions.internal.Events.Gateway;
-import dev.tine.internal.deploy.Metric;
 import dev.tine.internal.store.MemoryStore;
 import java.util.Collections;
 import java.util.List;

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.definition.internal.Variables;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.ingest.internal.IngestHandler;
 import dev.tine.internal.Host;
-import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;

@@ -4,11 +4,11 @@ import static dev.tine.functions.internal.Events.Gateway.HTTP_API;
 import static dev.tine.functions.internal.Events.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.TableActions;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.TableActions;
 import dev.tine.internal.store.Table;
 import java.util.List;
 import java.util.Set;

@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.tine.definition.internal.Role;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.lambda.internal.Parameters;
 import java.io.IOException;
@@ -57,7 +57,7 @@ class OpenApiTest {
   @ParameterizedTest
   @EnumSource
   void aRouteIsDescribedWithItsFunctionAndItsParameters(Route route) throws IOException {
-    assertThat(operation(route).at("/tags/0").asText()).isEqualTo(route.role().handler());
+    assertThat(operation(route).at("/tags/0").asText()).isEqualTo(Role.serving(route).handler());
     assertThat(parameters(route, "query")).isEqualTo(Parameters.takenBy(route));
     assertThat(parameters(route, "path"))
         .isEqualTo(List.copyOf(route.match(route.method(), route.path()).orElseThrow().keySet()));
@@ -107,7 +107,7 @@ class OpenApiTest {
   }
 
   private JsonNode invoke(Route route, JsonNode request) {
-    return route.role() == Role.QUERY ? functions.query(request) : functions.ingest(request);
+    return Role.serving(route) == Role.QUERY ? functions.query(request) : functions.ingest(request);
   }
 
   private void assertFits(JsonNode described, int status, JsonNode response) {

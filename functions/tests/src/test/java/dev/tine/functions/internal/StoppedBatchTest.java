@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tine.definition.internal.Variables;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
-import dev.tine.internal.deploy.Variables;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;

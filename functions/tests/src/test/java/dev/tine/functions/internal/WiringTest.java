@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.TopologyProvider;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
 import dev.tine.ingest.internal.IngestHandler;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Variables;
 import dev.tine.query.internal.QueryHandler;
 import jakarta.inject.Named;
 import java.util.Optional;

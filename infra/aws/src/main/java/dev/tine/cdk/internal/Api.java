@@ -1,6 +1,6 @@
 package dev.tine.cdk.internal;
 
-import dev.tine.internal.deploy.Route;
+import dev.tine.internal.http.Route;
 import java.util.List;
 import java.util.Set;
 import software.amazon.awscdk.ArnComponents;

@@ -3,8 +3,8 @@ package dev.tine.cdk.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.cdk.internal.PackagedTopology.Platform;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Variables;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.tine.cdk.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.definition.internal.Role;
+import dev.tine.internal.http.Route;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,8 @@ final class HttpGateway {
               .methods(List.of(HttpMethod.valueOf(route.method())))
               .path(route.path())
               .integration(
-                  integrations.computeIfAbsent(route.role(), role -> integration(role, functions)))
+                  integrations.computeIfAbsent(
+                      Role.serving(route), role -> integration(role, functions)))
               .build());
     }
     HttpStage stage =

@@ -1,7 +1,7 @@
 package dev.tine.cdk.internal;
 
-import dev.tine.internal.deploy.Metric;
-import dev.tine.internal.deploy.Role;
+import dev.tine.definition.internal.Metric;
+import dev.tine.definition.internal.Role;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.tine.cdk.internal;
 
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Route;
+import dev.tine.definition.internal.Role;
+import dev.tine.internal.http.Route;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awscdk.Duration;
@@ -47,7 +47,7 @@ final class RestGateway {
               .resourceForPath(route.path())
               .addMethod(
                   route.method(),
-                  LambdaIntegration.Builder.create(functions.of(route.role()))
+                  LambdaIntegration.Builder.create(functions.of(Role.serving(route)))
                       .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
                       .scopePermissionToMethod(false)
                       .build(),

@@ -1,9 +1,9 @@
 package dev.tine.cdk.internal;
 
+import dev.tine.definition.internal.Polling;
+import dev.tine.definition.internal.Variables;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.Polling;
-import dev.tine.internal.deploy.TopologyDescription;
-import dev.tine.internal.deploy.Variables;
+import dev.tine.internal.describe.TopologyDescription;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

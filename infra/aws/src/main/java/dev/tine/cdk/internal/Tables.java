@@ -1,8 +1,8 @@
 package dev.tine.cdk.internal;
 
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.TableActions;
-import dev.tine.internal.deploy.Variables;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.TableActions;
+import dev.tine.definition.internal.Variables;
 import dev.tine.internal.store.Table;
 import java.util.EnumMap;
 import java.util.List;

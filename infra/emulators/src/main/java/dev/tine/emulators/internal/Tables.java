@@ -1,6 +1,6 @@
 package dev.tine.emulators.internal;
 
-import dev.tine.internal.deploy.Variables;
+import dev.tine.definition.internal.Variables;
 import dev.tine.internal.store.Table;
 import java.io.IOException;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package dev.tine.functions.deployment.internal;
 
 import dev.tine.TopologyProvider;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.plan.Plan;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.lang.reflect.InvocationTargetException;

@@ -2,7 +2,7 @@ package dev.tine.functions.deployment.internal;
 
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.functions.internal.Wiring;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.json.Json;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.IsProduction;
@@ -27,7 +27,7 @@ public final class FunctionSteps {
 
   @BuildStep
   List<IndexDependencyBuildItem> showQuarkusTheHandlers() {
-    return Stream.of("tine-model", "tine-lambda", "tine-ingest", "tine-query")
+    return Stream.of("tine-model", "tine-lambda")
         .map(artifact -> new IndexDependencyBuildItem("dev.tine", artifact))
         .toList();
   }

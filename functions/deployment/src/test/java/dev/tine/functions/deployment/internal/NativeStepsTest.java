@@ -6,7 +6,7 @@ import dev.tine.Keyed;
 import dev.tine.Topology;
 import dev.tine.Window;
 import dev.tine.Windowed;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ReflectiveClassBuildItem;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.tine.local.internal.cli;
 
 import dev.tine.emulators.internal.SetupException;
-import dev.tine.internal.deploy.TopologyDescription;
-import dev.tine.local.internal.stack.App;
+import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.local.internal.runtime.App;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

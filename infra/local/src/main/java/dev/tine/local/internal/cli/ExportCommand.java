@@ -2,11 +2,11 @@ package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"%nExample:", "  tine new ../status-codes"})
 final class NewCommand extends Subcommand {
-  private static final String LIBRARIES = ":tine-bom,:tine-app,:tine-cdk";
+  private static final String LIBRARIES = ":tine-bom,:tine-app,:tine-cdk,:tine-ingest,:tine-query";
 
   @Parameters(paramLabel = "DIR", description = "A new or empty directory.")
   Path directory = Path.of("");

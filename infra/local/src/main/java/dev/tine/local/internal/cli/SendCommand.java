@@ -4,7 +4,7 @@ import dev.tine.emulators.internal.UserCache;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.send.RecordFile;
 import dev.tine.local.internal.send.Sender;
-import dev.tine.local.internal.stack.Via;
+import dev.tine.local.internal.sources.Via;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.tine.local.internal.cli;
 
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.soak.Report;
 import dev.tine.local.internal.soak.Soak;
-import dev.tine.local.internal.stack.App;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.tine.local.internal.cli;
 
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.console.Console;
-import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.tine.local.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.internal.deploy.Role;
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.definition.internal.Role;
+import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

@@ -3,7 +3,7 @@ package dev.tine.local.internal.console;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;
 import java.io.InputStream;

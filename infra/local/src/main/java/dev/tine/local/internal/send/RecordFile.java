@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.Limits;
 import dev.tine.local.internal.client.CommandFailure;
-import dev.tine.local.internal.stack.Via;
+import dev.tine.local.internal.sources.Via;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

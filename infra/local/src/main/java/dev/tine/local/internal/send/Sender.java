@@ -3,14 +3,14 @@ package dev.tine.local.internal.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.deploy.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
-import dev.tine.local.internal.stack.LocalApi;
-import dev.tine.local.internal.stack.Source;
-import dev.tine.local.internal.stack.Via;
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.front.LocalApi;
+import dev.tine.local.internal.http.Wire;
+import dev.tine.local.internal.sources.Source;
+import dev.tine.local.internal.sources.Via;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ public final class Sender {
   private static final int UNPROCESSABLE = 422;
 
   private final String destination;
-  private final Courier courier;
+  private final Transport transport;
   private final PrintWriter out;
   private final PrintWriter err;
 
@@ -39,10 +39,10 @@ public final class Sender {
     this.out = out;
     this.err = err;
     this.destination = String.join("\n", stack, stream, via.toString());
-    this.courier =
+    this.transport =
         via == Via.HTTP
-            ? new HttpCourier(api, stream)
-            : new SourceCourier(
+            ? new HttpTransport(api, stream)
+            : new SourceTransport(
                 api,
                 new Source(stream, via),
                 local.orElseThrow(
@@ -68,17 +68,17 @@ public final class Sender {
     return Optional.of(stack);
   }
 
-  /** Sends the file, or the rest of it if the last send of it in {@code tickets} was cut short. */
-  public void send(RecordFile file, Path tickets) throws IOException {
-    try (Ticket ticket = Ticket.take(tickets, identity(file), courier.memory())) {
-      if (ticket.isResumed()) {
+  /** Sends the file, or the rest of it if the last send of it in {@code sendIds} was cut short. */
+  public void send(RecordFile file, Path sendIds) throws IOException {
+    try (SendId sendId = SendId.take(sendIds, identity(file), transport.memory())) {
+      if (sendId.isResumed()) {
         err.println(
             "Resuming an unfinished send of these lines. None will count twice, unless a state is non-transactional.");
       }
-      deliver(file, ticket.id(), ticket.isResumed());
+      deliver(file, sendId.id(), sendId.isResumed());
       // If the report cannot be written the command fails, and a script may well run it again.
       if (!out.checkError()) {
-        ticket.finish();
+        sendId.finish();
       }
     }
   }
@@ -108,7 +108,7 @@ public final class Sender {
   private void deliver(RecordFile file, UUID id, boolean again) {
     String remark;
     try (Progress progress = new Progress(err, "lines committed")) {
-      remark = courier.deliver(file, id, again, progress);
+      remark = transport.deliver(file, id, again, progress);
     } catch (IOException | CommandFailure e) {
       throw new CommandFailure(
           e instanceof CommandFailure failure ? failure.status() : 0,

@@ -1,12 +1,12 @@
 package dev.tine.local.internal.soak;
 
-import dev.tine.internal.deploy.Role;
+import dev.tine.definition.internal.Role;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
-import dev.tine.local.internal.stack.Source;
+import dev.tine.local.internal.sources.Source;
+import dev.tine.local.internal.sources.Via;
 import dev.tine.local.internal.stack.Stack;
-import dev.tine.local.internal.stack.Via;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

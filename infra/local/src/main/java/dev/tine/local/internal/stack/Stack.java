@@ -1,12 +1,23 @@
 package dev.tine.local.internal.stack;
 
+import dev.tine.definition.internal.Polling;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
 import dev.tine.emulators.internal.Directories;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.SetupException;
 import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.deploy.Polling;
-import dev.tine.internal.deploy.Role;
-import dev.tine.internal.deploy.Variables;
+import dev.tine.local.internal.front.Front;
+import dev.tine.local.internal.front.Gateway;
+import dev.tine.local.internal.front.InvokeApi;
+import dev.tine.local.internal.front.LocalApi;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.runtime.App;
+import dev.tine.local.internal.runtime.FunctionPackage;
+import dev.tine.local.internal.runtime.FunctionPool;
+import dev.tine.local.internal.sources.Checkpoints;
+import dev.tine.local.internal.sources.QueueServer;
+import dev.tine.local.internal.sources.Sources;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.URI;

@@ -1,6 +1,9 @@
 package dev.tine.local.internal.stack;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Relay;
+import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;

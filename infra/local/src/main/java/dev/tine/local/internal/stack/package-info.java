@@ -1,6 +1,4 @@
-/**
- * The local stack: a packaged topology behind stand-ins for Lambda, its pollers and API Gateway.
- */
+/** Assembles the local stack from emulators, functions, sources and the HTTP front. */
 @NullMarked
 package dev.tine.local.internal.stack;
 

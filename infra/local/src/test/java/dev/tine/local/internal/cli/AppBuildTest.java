@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.emulators.internal.SetupException;
-import dev.tine.local.internal.stack.App;
+import dev.tine.local.internal.runtime.App;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -2,7 +2,7 @@ package dev.tine.local.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.tine.local.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
+import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

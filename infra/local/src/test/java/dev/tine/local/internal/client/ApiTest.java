@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
 import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;

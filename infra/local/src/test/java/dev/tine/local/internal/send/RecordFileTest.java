@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.internal.Limits;
 import dev.tine.local.internal.client.CommandFailure;
-import dev.tine.local.internal.stack.Via;
+import dev.tine.local.internal.sources.Via;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

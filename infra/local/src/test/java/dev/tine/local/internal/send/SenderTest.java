@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.local.internal.client.Api;
-import dev.tine.local.internal.stack.LoopbackServer;
-import dev.tine.local.internal.stack.Replies;
-import dev.tine.local.internal.stack.Via;
+import dev.tine.local.internal.http.LoopbackServer;
+import dev.tine.local.internal.http.Replies;
+import dev.tine.local.internal.sources.Via;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SenderTest {
   @Test
-  void aSendWhoseReportCouldNotBeWrittenIsResumed(@TempDir Path tickets) throws IOException {
+  void aSendWhoseReportCouldNotBeWrittenIsResumed(@TempDir Path sendIds) throws IOException {
     List<String> keys = new CopyOnWriteArrayList<>();
     PrintWriter working = new PrintWriter(new StringWriter());
     PrintWriter closed = new PrintWriter(new StringWriter());
@@ -39,7 +39,7 @@ class SenderTest {
             }
           });
       for (PrintWriter out : List.of(closed, working, working)) {
-        new Sender(new Api(stack.url(), null), "s", Via.HTTP, out, working).send(file, tickets);
+        new Sender(new Api(stack.url(), null), "s", Via.HTTP, out, working).send(file, sendIds);
       }
     }
 

@@ -2,7 +2,7 @@ package dev.tine.local.internal.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.local.internal.stack.Wire;
+import dev.tine.local.internal.http.Wire;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

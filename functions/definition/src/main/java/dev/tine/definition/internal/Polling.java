@@ -1,0 +1,53 @@
+package dev.tine.definition.internal;
+
+import java.time.Duration;
+
+/**
+ * How each kind of source is polled, by Lambda's event source mappings and by the local pollers.
+ * All report partial batch failures. A shard is read from its oldest record, one batch at a time,
+ * and retried without limit. A failed batch is not bisected: its halves would soon be too small to
+ * pass the failure limit, and a bad deploy would drain the shard into dead letters.
+ */
+public enum Polling {
+  KINESIS(10_000, Duration.ofSeconds(1)),
+  SQS(1_000, Duration.ofSeconds(1)),
+  /** Lambda allows a FIFO queue no larger batch and no window. */
+  SQS_FIFO(10, Duration.ZERO);
+
+  /** The longest that SQS keeps a message. Receipts outlive it. */
+  public static final Duration QUEUE_RETENTION = Duration.ofDays(14);
+
+  /**
+   * Deliveries after which a message moves to the queue's dead-letter queue: some twenty hours. It
+   * is high because moving a message back gives it a new id, which no receipt covers.
+   */
+  public static final int MAX_RECEIVES = 100;
+
+  private final int batchSize;
+  private final Duration window;
+
+  Polling(int batchSize, Duration window) {
+    this.batchSize = batchSize;
+    this.window = window;
+  }
+
+  /** The most messages in one invocation. Lambda's 6 MB payload may bind first. */
+  public int batchSize() {
+    return batchSize;
+  }
+
+  /** How long a poller gathers messages before it invokes with a batch that is not full. */
+  public Duration window() {
+    return window;
+  }
+
+  /** How long a queue hides a delivered message: six timeouts and the window, as AWS advises. */
+  public Duration visibility() {
+    return Role.INGEST.timeout().multipliedBy(6).plus(window);
+  }
+
+  /** The most invocations at once from one queue: one a lane, but Lambda takes no less than two. */
+  public static int queueConcurrency(int lanes) {
+    return Math.max(2, lanes);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.tine.definition.internal;
+
+/** The environment variables that configure a function. */
+public final class Variables {
+  /** {@link Role#handler()}. */
+  public static final String HANDLER = "QUARKUS_LAMBDA_HANDLER";
+
+  public static final String STATE_TABLE = "TINE_STATE_TABLE";
+  public static final String RECEIPTS_TABLE = "TINE_RECEIPTS_TABLE";
+
+  /**
+   * Bindings as {@code ARN=stream}, joined by commas. An event from a source that is not listed
+   * reaches the topology's only stream, and is an error if there are several.
+   */
+  public static final String SOURCES = "TINE_SOURCES";
+
+  /** Overrides the share of failing records, from 0 to 1, past which a batch fails. */
+  public static final String MAX_FAILURE_SHARE = "TINE_MAX_FAILURE_SHARE";
+
+  /** Overrides the number of failing records under which a batch never fails. */
+  public static final String MIN_FAILURES = "TINE_MIN_FAILURES";
+
+  /** Where DynamoDB is, when it is not AWS's. */
+  public static final String DYNAMODB_ENDPOINT = "QUARKUS_DYNAMODB_ENDPOINT_OVERRIDE";
+
+  private Variables() {}
+}

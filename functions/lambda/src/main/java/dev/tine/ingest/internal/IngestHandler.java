@@ -1,0 +1,86 @@
+package dev.tine.ingest.internal;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Variables;
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.store.OrderedStore;
+import dev.tine.lambda.internal.GatewayEvent;
+import dev.tine.lambda.internal.Handler;
+import dev.tine.lambda.internal.JsonCursor;
+import dev.tine.lambda.internal.Settings;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import jakarta.inject.Singleton;
+import java.io.InputStream;
+import java.util.List;
+
+/** Commits what Kinesis, SQS or API Gateway delivers, and answers each in its own format. */
+@Named("ingest")
+@Singleton
+public final class IngestHandler extends Handler {
+  private final Ingestor ingestor;
+  private final Bindings bindings;
+  private final WriteRoutes routes;
+  private final Host host;
+  private final BatchLog log;
+
+  @Inject
+  public IngestHandler(Plan plan, OrderedStore store, Host host, Settings settings, BatchLog log) {
+    this.ingestor =
+        new Ingestor(plan, store, host, FailureLimits.overridden(plan.failureLimit(), settings));
+    this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
+    this.routes = new WriteRoutes(ingestor, host, log);
+    this.host = host;
+    this.log = log;
+  }
+
+  @Override
+  protected String handle(InputStream json, Context context) {
+    SourceBatch batch = new SourceBatch(host.now());
+    GatewayEvent event = new GatewayEvent();
+    JsonCursor.read(
+        "The event",
+        json,
+        (field, in) -> {
+          if (field.equals("Records")) {
+            in.elements(() -> batch.read(in));
+          } else {
+            event.read(field, in);
+          }
+        });
+    if (batch.hasRecords()) {
+      return commit(batch, context);
+    }
+    if (event.isRequest()) {
+      return event.answer(Role.INGEST, request -> routes.reply(request, context));
+    }
+    throw new TineException(
+        TineException.Kind.BAD_REQUEST,
+        "The event is of no known shape. The ingest function takes Records from Kinesis or SQS,"
+            + " and API Gateway's proxy events.");
+  }
+
+  private String commit(SourceBatch batch, Context context) {
+    String stream = bindings.streamOf(batch.source());
+    List<Message> messages = batch.messages();
+    long deadline = host.now() + context.getRemainingTimeInMillis();
+    Outcome outcome =
+        log.run(
+            new BatchLog.Batch(context, batch.source(), stream, messages.size()),
+            () -> ingestor.ingest(stream, messages, deadline));
+    if (outcome.done() == 0 && !messages.isEmpty()) {
+      // A response that lists every message would count as a success, and no alarm would see it.
+      throw new TineException(
+          TineException.Kind.UNAVAILABLE,
+          "None of the batch is acknowledged, so its source will send it again: "
+              + outcome.stopped());
+    }
+    return batch.response(outcome.done());
+  }
+}

@@ -1,0 +1,154 @@
+package dev.tine.ingest.internal;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.http.Route;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Origin;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.ingest.Replays;
+import dev.tine.internal.json.Json;
+import dev.tine.internal.store.Bytes;
+import dev.tine.lambda.internal.Bodies;
+import dev.tine.lambda.internal.Request;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP routes that write: sending records, and replaying or discarding dead letters. */
+final class WriteRoutes {
+  private final Ingestor ingestor;
+  private final Replays replays;
+  private final Host host;
+  private final BatchLog log;
+
+  WriteRoutes(Ingestor ingestor, Host host, BatchLog log) {
+    this.ingestor = ingestor;
+    this.replays = new Replays(ingestor);
+    this.host = host;
+    this.log = log;
+  }
+
+  String reply(Request request, Context context) {
+    long now = host.now();
+    long deadline = Math.min(now + context.getRemainingTimeInMillis(), request.deadline(now));
+    return switch (request.route()) {
+      case SEND -> send(request, context, deadline);
+      case REPLAY -> replay(new Selection(request.body(), true), context, deadline);
+      case DISCARD -> discard(new Selection(request.body(), false), context, deadline);
+      default -> throw new IllegalArgumentException(request.route() + " is the query function's.");
+    };
+  }
+
+  private String send(Request request, Context context, long deadline) {
+    String stream = request.segment("stream");
+    Origin origin = origin(stream, request.headers().get("idempotency-key"));
+    List<Message> messages = messages(origin, request.body());
+    Outcome outcome =
+        log.run(
+            batch(context, Route.SEND, stream, messages.size()),
+            () -> ingestor.ingest(stream, messages, deadline));
+    requireDone(
+        outcome,
+        "of its first lines",
+        origin.kind() == Origin.Kind.REQUEST
+            ? "Send the same request again: it goes on from there."
+            : "Later lines may be done too: only an Idempotency-Key makes a retry safe.");
+    List<Outcome.Commit> commits = outcome.commits();
+    Outcome.Commit last = commits.isEmpty() ? null : commits.get(commits.size() - 1);
+    Map<String, @Nullable Object> reply = new LinkedHashMap<>();
+    reply.put("txid", last == null ? null : last.txid());
+    reply.put("lane", last == null ? null : last.lane());
+    reply.putAll(counts(outcome));
+    return Json.write(reply);
+  }
+
+  private Origin origin(String stream, @Nullable String key) {
+    if (key == null) {
+      String id = new UUID(host.random(), host.random()).toString();
+      return new Origin(Origin.Kind.ANONYMOUS, stream, id);
+    }
+    if (key.isBlank()) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST,
+          "The Idempotency-Key is blank. Give each body a key of its own, or leave the header out.");
+    }
+    return new Origin(Origin.Kind.REQUEST, stream, key);
+  }
+
+  private List<Message> messages(Origin origin, Bytes body) {
+    List<Bytes> lines = Bodies.lines(body);
+    String digest = body.digest();
+    long now = host.now();
+    if (lines.isEmpty() && origin.kind() == Origin.Kind.REQUEST) {
+      // With nothing to apply, the key must still be checked against the body that it came with.
+      return List.of(new Message(origin, digest, 0, now, Bytes.EMPTY, Message.Form.SKIPPED));
+    }
+    return IntStream.range(0, lines.size())
+        .mapToObj(index -> new Message(origin, digest, index, now, lines.get(index)))
+        .toList();
+  }
+
+  private String replay(Selection selection, Context context, long deadline) {
+    List<String> ids = selection.ids();
+    // A rehearsal writes no line, or the alarms would count its dead letters.
+    Outcome outcome =
+        selection.dryRun()
+            ? replays.rehearse(ids, deadline)
+            : log.run(
+                batch(context, Route.REPLAY, null, ids.size()),
+                () -> replays.replay(ids, deadline));
+    requireDone(outcome, "dead letters", "Send the same request again.");
+    return Json.write(counts(outcome));
+  }
+
+  private String discard(Selection selection, Context context, long deadline) {
+    List<String> ids = selection.ids();
+    Outcome outcome =
+        log.run(
+            batch(context, Route.DISCARD, null, ids.size()),
+            () -> withNoRecords(replays.discard(ids, deadline)));
+    requireDone(outcome, "dead letters", "Send the same request again.");
+    return Json.write(Map.of("discarded", outcome.done() - outcome.duplicates()));
+  }
+
+  /** The metric of records counts those that states hold, and a discarded one is in none. */
+  private static Outcome withNoRecords(Outcome of) {
+    return new Outcome(
+        of.done(),
+        0,
+        of.duplicates(),
+        0,
+        of.commits(),
+        of.recoveries(),
+        of.laneWaits(),
+        of.stopped());
+  }
+
+  private static BatchLog.Batch batch(
+      Context context, Route route, @Nullable String stream, int messages) {
+    return new BatchLog.Batch(context, route.method() + " " + route.path(), stream, messages);
+  }
+
+  private static void requireDone(Outcome outcome, String units, String advice) {
+    if (outcome.stopped() != null) {
+      throw new TineException(
+          TineException.Kind.UNAVAILABLE,
+          "The request stopped with %d %s done. %s %s"
+              .formatted(outcome.done(), units, outcome.stopped(), advice));
+    }
+  }
+
+  private static Map<String, Long> counts(Outcome outcome) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("applied", outcome.applied());
+    counts.put("duplicates", outcome.duplicates());
+    counts.put("deadLetters", outcome.deadLetters());
+    return counts;
+  }
+}

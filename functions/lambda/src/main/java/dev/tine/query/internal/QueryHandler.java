@@ -1,0 +1,76 @@
+package dev.tine.query.internal;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import dev.tine.definition.internal.Role;
+import dev.tine.internal.TineException;
+import dev.tine.internal.read.Queries;
+import dev.tine.lambda.internal.Bodies;
+import dev.tine.lambda.internal.GatewayEvent;
+import dev.tine.lambda.internal.Handler;
+import dev.tine.lambda.internal.JsonCursor;
+import dev.tine.lambda.internal.Parameters;
+import dev.tine.lambda.internal.Request;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import jakarta.inject.Singleton;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the routes that only read. */
+@Named("query")
+@Singleton
+public final class QueryHandler extends Handler {
+  private final Queries queries;
+
+  @Inject
+  public QueryHandler(Queries queries) {
+    this.queries = queries;
+  }
+
+  @Override
+  protected String handle(InputStream json, Context context) {
+    GatewayEvent event = new GatewayEvent();
+    JsonCursor.read("The event", json, event::read);
+    if (!event.isRequest()) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST,
+          "The event is of no known shape. The query function takes API Gateway's proxy events.");
+    }
+    return event.answer(Role.QUERY, this::reply);
+  }
+
+  private String reply(Request request) {
+    Parameters given = request.parameters();
+    return switch (request.route()) {
+      case DRPC_WITH_ARGS -> queries.drpc(request.segment("function"), request.segment("args"));
+      case DRPC_WITHOUT_ARGS -> queries.drpc(request.segment("function"), "");
+      case DRPC_WITH_BODY -> queries.drpc(request.segment("function"), Bodies.text(request.body()));
+      case STATE_KEYS -> queries.keys(request.segment("state"), given.atLeastOne("key"));
+      case STATE_RANGE ->
+          queries.range(
+              request.segment("state"),
+              given.all("prefix"),
+              given.optional("from"),
+              given.optional("to"),
+              given.optional("cursor"));
+      case STATE_CELLS -> queries.cells(request.segment("state"), given.one("key"));
+      case STATE_EXPORT -> queries.export(request.segment("state"), given.optional("cursor"));
+      case STATUS -> queries.status();
+      case TOPOLOGY -> queries.topology();
+      case DEAD_LETTERS -> queries.deadLetters(given.optional("cursor"));
+      case DEAD_LETTER ->
+          queries.deadLetter(request.segment("id"), offset(given.optional("offset")));
+      case SEND, REPLAY, DISCARD ->
+          throw new IllegalArgumentException(request.route() + " is the ingest function's.");
+    };
+  }
+
+  private static int offset(@Nullable String text) {
+    if (text != null && !text.matches("[0-9]{1,9}")) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST,
+          "The offset is a number of bytes, of at most nine digits, not '" + text + "'.");
+    }
+    return text == null ? 0 : Integer.parseInt(text);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tine.local.internal.front;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.tine.definition.internal.Role;
+import dev.tine.emulators.internal.AwsJson;
+import dev.tine.internal.Limits;
+import dev.tine.internal.http.Route;
+import dev.tine.local.internal.http.Replies;
+import dev.tine.local.internal.http.Wire;
+import dev.tine.local.internal.runtime.Invoker;
+import dev.tine.local.internal.runtime.Result;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Serves each {@link Route} as an HTTP API does, with events in payload format 2.0. */
+public final class Gateway implements HttpHandler {
+  private static final Pattern RAW_BYTE = Pattern.compile("[\\x80-\\xff]");
+
+  private final Function<Role, Invoker> functions;
+
+  public Gateway(Function<Role, Invoker> functions) {
+    this.functions = functions;
+  }
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    URI target = target(exchange);
+    String method = exchange.getRequestMethod();
+    Optional<Route> route =
+        Arrays.stream(Route.values())
+            .filter(candidate -> candidate.match(method, target.getRawPath()).isPresent())
+            .findFirst();
+    Optional<byte[]> body = Front.body(exchange, Limits.BODY_BYTES);
+    if (body.isEmpty()) {
+      return;
+    }
+    if (route.isEmpty()) {
+      String known =
+          Arrays.stream(Route.values()).map(Gateway::routeKey).collect(Collectors.joining(", "));
+      Replies.problem(exchange, 404, "There is no such route. The routes are: " + known + ".");
+      return;
+    }
+    try {
+      byte[] event = Wire.JSON.writeValueAsBytes(event(route.get(), target, exchange, body.get()));
+      reply(exchange, functions.apply(Role.serving(route.get())).invoke(event));
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Curl sends UTF-8 in a URL as it is, and the server hands over each byte as a character. */
+  private static URI target(HttpExchange exchange) {
+    return URI.create(
+        RAW_BYTE
+            .matcher(exchange.getRequestURI().toString())
+            .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0))));
+  }
+
+  private static String routeKey(Route route) {
+    return route.method() + " " + route.path();
+  }
+
+  private static ObjectNode event(Route route, URI target, HttpExchange exchange, byte[] body) {
+    ObjectNode event =
+        Wire.JSON
+            .createObjectNode()
+            .put("version", "2.0")
+            .put("routeKey", routeKey(route))
+            // Despite its name, an HTTP API decodes this field.
+            .put("rawPath", target.getPath())
+            .put("rawQueryString", Objects.toString(target.getRawQuery(), ""))
+            .put("isBase64Encoded", body.length > 0);
+    ObjectNode headers = event.putObject("headers");
+    exchange
+        .getRequestHeaders()
+        .forEach((name, all) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", all)));
+    event
+        .putObject("requestContext")
+        .put("accountId", AwsJson.ACCOUNT)
+        .put("requestId", UUID.randomUUID().toString())
+        .put("routeKey", routeKey(route))
+        .put("stage", "$default")
+        .put("timeEpoch", System.currentTimeMillis())
+        .putObject("http")
+        .put("method", route.method())
+        .put("path", target.getPath());
+    return body.length == 0 ? event : event.put("body", body);
+  }
+
+  private static void reply(HttpExchange exchange, Result result) throws IOException {
+    if (result.kind() != Result.Kind.REPLIED) {
+      Replies.problem(exchange, 502, result.errorMessage());
+      return;
+    }
+    JsonNode reply = Wire.JSON.readTree(result.payload());
+    for (Map.Entry<String, JsonNode> header : reply.path("headers").properties()) {
+      exchange.getResponseHeaders().set(header.getKey(), header.getValue().asText());
+    }
+    String body = reply.path("body").asText("");
+    Replies.send(
+        exchange,
+        reply.path("statusCode").asInt(502),
+        reply.path("isBase64Encoded").asBoolean()
+            ? Base64.getDecoder().decode(body)
+            : body.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,7 @@
+package dev.tine.local.internal.runtime;
+
+/** Something that invokes a function and waits for its result. */
+@FunctionalInterface
+public interface Invoker {
+  Result invoke(byte[] event) throws InterruptedException;
+}

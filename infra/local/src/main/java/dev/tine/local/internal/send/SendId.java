@@ -1,0 +1,110 @@
+package dev.tine.local.internal.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tine.local.internal.client.CommandFailure;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.UUID;
+
+/**
+ * The id of a send, kept in a file until the send is complete. Running an unfinished send again
+ * finds the id and so repeats nothing, while running a finished one again is a new send.
+ */
+final class SendId implements AutoCloseable {
+  private final Path path;
+  private final FileChannel file;
+  private final UUID id;
+  private final boolean resumed;
+
+  private SendId(Path path, FileChannel file, UUID id, boolean resumed) {
+    this.path = path;
+    this.file = file;
+    this.id = id;
+    this.resumed = resumed;
+  }
+
+  /**
+   * Takes the id of an unfinished send with this identity, or a new one.
+   *
+   * @param memory how long the stack can recognise what was sent before
+   */
+  static SendId take(Path directory, UUID identity, Duration memory) throws IOException {
+    Files.createDirectories(directory);
+    Queue<Path> unfinished = new ArrayDeque<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, identity + "-*")) {
+      files.forEach(unfinished::add);
+    }
+    // A file that is locked belongs to a send of the same lines that is running now.
+    while (true) {
+      Path path =
+          unfinished.isEmpty()
+              ? directory.resolve(identity + "-" + UUID.randomUUID())
+              : unfinished.remove();
+      FileChannel file =
+          FileChannel.open(
+              path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+      if (tryLock(file) && Files.exists(path)) {
+        return open(path, file, memory);
+      }
+      file.close();
+    }
+  }
+
+  private static boolean tryLock(FileChannel file) throws IOException {
+    try {
+      return file.tryLock() != null;
+    } catch (OverlappingFileLockException heldByThisProcess) {
+      return false;
+    }
+  }
+
+  private static SendId open(Path path, FileChannel file, Duration memory) throws IOException {
+    if (file.size() == 0) {
+      UUID id = UUID.randomUUID();
+      file.write(UTF_8.encode(id.toString()));
+      file.force(true);
+      return new SendId(path, file, id, false);
+    }
+    Instant begun = Files.getLastModifiedTime(path).toInstant();
+    if (begun.plus(memory).isBefore(Instant.now())) {
+      file.close();
+      throw new CommandFailure(
+          ("A send of these lines was cut short on %s, too long ago to tell which of them counted."
+                  + " To send them all again, delete %s.")
+              .formatted(begun.truncatedTo(ChronoUnit.SECONDS), path));
+    }
+    String id = new String(Channels.newInputStream(file).readAllBytes(), UTF_8);
+    return new SendId(path, file, UUID.fromString(id), true);
+  }
+
+  UUID id() {
+    return id;
+  }
+
+  boolean isResumed() {
+    return resumed;
+  }
+
+  /** Ends the send: the same lines will be new records next time. */
+  void finish() throws IOException {
+    file.truncate(0);
+    Files.delete(path);
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tine.local.internal.send;
+
+import dev.tine.definition.internal.Polling;
+import dev.tine.local.internal.client.Api;
+import dev.tine.local.internal.client.CommandFailure;
+import dev.tine.local.internal.client.Progress;
+import dev.tine.local.internal.front.LocalApi;
+import dev.tine.local.internal.http.Wire;
+import dev.tine.local.internal.sources.Producer;
+import dev.tine.local.internal.sources.Source;
+import dev.tine.local.internal.sources.Via;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+
+/** Puts the records into one of the local stack's sources, and waits for its poller. */
+final class SourceTransport implements Transport {
+  private static final int CHARS_PER_PUT = 64 << 10;
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+
+  /** How long a source must stay stuck before the send gives up: the error may be an old one. */
+  private static final Duration PATIENCE = Duration.ofSeconds(8);
+
+  private final Api api;
+  private final Source source;
+  private final LocalApi.Description stack;
+  private Instant nextLook = Instant.MIN;
+
+  SourceTransport(Api api, Source source, LocalApi.Description stack) {
+    this.api = api;
+    this.source = source;
+    this.stack = stack;
+  }
+
+  @Override
+  public String deliver(RecordFile file, UUID id, boolean again, Progress progress)
+      throws IOException {
+    long pendingBefore = pendingDeadLetters();
+    URI endpoint = source.via() == Via.KINESIS ? stack.kinesis() : stack.sqs();
+    Producer producer = new Producer(source, endpoint, id);
+    if (again) {
+      producer.resume();
+    }
+    file.forEachChunk(
+        Producer.recordsPerPut(source.via()),
+        CHARS_PER_PUT,
+        chunk -> {
+          producer.put(chunk.first(), chunk.records());
+          if (Instant.now().isAfter(nextLook)) {
+            progress.show(look(id).committed(), file.size());
+          }
+        });
+    awaitCommits(id, file.size(), progress);
+    long added = pendingDeadLetters() - pendingBefore;
+    return added <= 0 ? "" : " Dead letters meanwhile: " + added + "; see `tine dead-letters`.";
+  }
+
+  private void awaitCommits(UUID id, int size, Progress progress) {
+    Instant lastClear = Instant.now();
+    for (LocalApi.Progress now = look(id); now.committed() < size; now = look(id)) {
+      progress.show(now.committed(), size);
+      if (now.obstacle() == null) {
+        lastClear = Instant.now();
+      } else if (Instant.now().isAfter(lastClear.plus(PATIENCE))) {
+        throw new CommandFailure(
+            "Ingest keeps failing: %s\n%d of %d records are committed. The rest wait in the source."
+                .formatted(now.obstacle(), now.committed(), size));
+      }
+      LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+    }
+  }
+
+  private LocalApi.Progress look(UUID id) {
+    nextLook = Instant.now().plus(BETWEEN_LOOKS);
+    return Wire.JSON.convertValue(
+        api.post(LocalApi.PROGRESS, new LocalApi.Question(source, id, stack.run())),
+        LocalApi.Progress.class);
+  }
+
+  private long pendingDeadLetters() {
+    return api.get("/status").path("deadLetters").asLong();
+  }
+
+  /** LocalStack keeps a Kinesis stream's records for a day. */
+  @Override
+  public Duration memory() {
+    return source.via() == Via.KINESIS ? Duration.ofHours(23) : Polling.QUEUE_RETENTION;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.tine.local.internal.sources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.emulators.internal.AwsJson;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Puts the records of a send into a source. A record that is put again still counts once. */
+public final class Producer {
+  private static final int KINESIS_RECORDS = 500;
+
+  private final Source source;
+  private final AwsJson service;
+  private final UUID send;
+  private BitSet inStream = new BitSet();
+
+  /** A producer for the source at {@code endpoint}. */
+  public Producer(Source source, URI endpoint, UUID send) {
+    this.source = source;
+    this.service =
+        new AwsJson(
+            source.via() == Via.KINESIS ? AwsJson.Service.KINESIS : AwsJson.Service.SQS, endpoint);
+    this.send = send;
+  }
+
+  /** The most records that one call to {@link #put} takes. */
+  public static int recordsPerPut(Via via) {
+    return via == Via.KINESIS ? KINESIS_RECORDS : QueuePoller.PER_REQUEST;
+  }
+
+  /**
+   * Prepares to put a send that may be partly in the source already. Kinesis would give those
+   * records new sequence numbers, so they are looked up here and then left out.
+   */
+  public void resume() throws IOException {
+    if (source.via() != Via.KINESIS) {
+      return;
+    }
+    BitSet found = new BitSet();
+    for (Shard shard : Shard.list(service, source.stream())) {
+      String after = null;
+      JsonNode page;
+      do {
+        page = shard.read(service, after, KINESIS_RECORDS);
+        for (JsonNode record : page) {
+          after = record.path("SequenceNumber").asText();
+          Tag.parse(record.path("PartitionKey").asText())
+              .filter(tag -> tag.send().equals(send.toString()))
+              .ifPresent(tag -> found.set(tag.index()));
+        }
+      } while (!page.isEmpty());
+    }
+    inStream = found;
+  }
+
+  /** Puts records, the first of which is the send's record number {@code first}. */
+  public void put(int first, List<String> records) throws IOException {
+    List<Map<String, Object>> entries = new ArrayList<>();
+    for (int i = 0; i < records.size(); i++) {
+      if (!inStream.get(first + i)) {
+        Tag tag = new Tag(send.toString(), first + i);
+        entries.add(
+            source.via() == Via.KINESIS
+                ? record(tag, records.get(i))
+                : message(tag, records.get(i)));
+      }
+    }
+    if (entries.isEmpty()) {
+      return;
+    }
+    JsonNode reply =
+        source.via() == Via.KINESIS
+            ? service.call("PutRecords", Map.of("StreamName", source.name(), "Records", entries))
+            : service.call(
+                "SendMessageBatch",
+                Map.of("QueueUrl", source.queueUrl(service), "Entries", entries));
+    if (reply.path("FailedRecordCount").asInt() > 0 || !reply.path("Failed").isEmpty()) {
+      throw new IOException(
+          "%s refused some records: %s%s"
+              .formatted(
+                  source.name(),
+                  reply.findPath("ErrorMessage").asText(),
+                  reply.findPath("Message").asText()));
+    }
+  }
+
+  /** One hash key for the whole send keeps its records in order. */
+  private Map<String, Object> record(Tag tag, String text) {
+    BigInteger hashKey = new BigInteger(send.toString().replace("-", ""), 16);
+    return Map.of(
+        "Data", text.getBytes(UTF_8),
+        "PartitionKey", tag.text(),
+        "ExplicitHashKey", hashKey.toString());
+  }
+
+  private Map<String, Object> message(Tag tag, String text) {
+    Map<String, Object> entry = new HashMap<>();
+    entry.put("Id", "m" + tag.index());
+    entry.put("MessageBody", text);
+    entry.put(
+        "MessageAttributes",
+        Map.of(Tag.ATTRIBUTE, Map.of("DataType", "String", "StringValue", tag.text())));
+    if (source.via() == Via.SQS_FIFO) {
+      entry.put("MessageGroupId", tag.send());
+      // Receipts drop the repeats. If the queue did, the sender would wait for them in vain.
+      entry.put("MessageDeduplicationId", UUID.randomUUID().toString());
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tine.local.internal.sources;
+
+import java.util.Set;
+
+/** The ways into a stream. */
+public enum Via {
+  HTTP("http"),
+  KINESIS("kinesis"),
+  SQS("sqs"),
+  SQS_FIFO("sqs-fifo");
+
+  /** The ways that lead through a source with a poller. */
+  public static final Set<Via> POLLED = Set.of(KINESIS, SQS, SQS_FIFO);
+
+  private final String spelling;
+
+  Via(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** As it is written on the command line. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
+}

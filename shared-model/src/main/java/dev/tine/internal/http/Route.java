@@ -1,0 +1,64 @@
+package dev.tine.internal.http;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every HTTP route, in API Gateway's syntax. */
+public enum Route {
+  DRPC_WITH_ARGS("GET", "/drpc/{function}/{args+}", false),
+  DRPC_WITHOUT_ARGS("GET", "/drpc/{function}", false),
+  DRPC_WITH_BODY("POST", "/drpc/{function}", false),
+  STATE_KEYS("GET", "/state/{state}", false),
+  STATE_RANGE("GET", "/state/{state}/range", false),
+  STATE_CELLS("GET", "/state/{state}/cells", false),
+  STATE_EXPORT("GET", "/state/{state}/export", false),
+  STATUS("GET", "/status", false),
+  TOPOLOGY("GET", "/topology", false),
+  DEAD_LETTERS("GET", "/dead-letters", false),
+  DEAD_LETTER("GET", "/dead-letters/{id}", false),
+  SEND("POST", "/streams/{stream}", true),
+  REPLAY("POST", "/dead-letters/replay", true),
+  DISCARD("POST", "/dead-letters/discard", true);
+
+  private final String method;
+  private final String path;
+  private final boolean writes;
+
+  Route(String method, String path, boolean writes) {
+    this.method = method;
+    this.path = path;
+    this.writes = writes;
+  }
+
+  public String method() {
+    return method;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  /** Whether the route changes what is stored. */
+  public boolean writes() {
+    return writes;
+  }
+
+  /** The path parameters, still percent-encoded, if a request for {@code rawPath} is this route. */
+  public Optional<Map<String, String>> match(String requestMethod, String rawPath) {
+    String[] template = path.split("/", -1);
+    String[] actual = rawPath.split("/", path.endsWith("+}") ? template.length : -1);
+    if (!method.equals(requestMethod) || actual.length != template.length) {
+      return Optional.empty();
+    }
+    Map<String, String> parameters = new LinkedHashMap<>();
+    for (int i = 0; i < template.length; i++) {
+      if (template[i].startsWith("{")) {
+        parameters.put(template[i].replaceAll("[{}+]", ""), actual[i]);
+      } else if (!template[i].equals(actual[i])) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(parameters);
+  }
+}
