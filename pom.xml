@@ -38,7 +38,6 @@
     <module>tests/localstack</module>
     <module>tests/e2e</module>
     <module>tests/console</module>
-    <module>tests/storm</module>
     <module>tests/tutorial</module>
     <module>bench/bare</module>
     <module>bench/harness</module>
@@ -53,6 +52,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus-amazon-services.version>3.16.0</quarkus-amazon-services.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+
+    <excludedGroups>server</excludedGroups>
 
     <assertj.version>3.27.7</assertj.version>
     <error-prone.version>2.42.0</error-prone.version>
@@ -183,6 +184,16 @@
   </build>
 
   <profiles>
+    <!-- Adds the suites that need a large server: whole modules, and tests tagged "server". -->
+    <profile>
+      <id>servers</id>
+      <modules>
+        <module>tests/storm</module>
+      </modules>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Formatter and linter on all code; type checks on source alone. -->
     <profile>
       <id>lint</id>
