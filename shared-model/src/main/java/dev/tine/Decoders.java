@@ -1,7 +1,9 @@
 package dev.tine;
 
+import dev.tine.internal.codec.CloudEventDecoder;
 import dev.tine.internal.codec.JsonDecoder;
 import dev.tine.internal.codec.TextDecoder;
+import dev.tine.internal.codec.TimeRules;
 
 /** The built-in decoders. */
 public final class Decoders {
@@ -33,6 +35,33 @@ public final class Decoders {
    *     missing field would leave it at zero, or a {@code Date} or a {@code Calendar}
    */
   public static <T> Decoder<T> json(Class<T> type) {
-    return new JsonDecoder<>(type);
+    return new JsonDecoder<>(type, TimeRules.OFFSET_ONLY);
+  }
+
+  /** Like {@link #json(Class)}, for records whose times are numbers or have no offset. */
+  public static <T> Decoder<T> json(Class<T> type, Times times) {
+    return new JsonDecoder<>(type, times.rules);
+  }
+
+  /**
+   * Reads CloudEvents 1.0 in JSON, with their data read as {@link #json(Class)} reads a {@code
+   * dataType}. Data that is not JSON can be read as a {@code String} or a {@code byte[]}.
+   *
+   * <pre>{@code
+   * topology.newStream("events", Decoders.cloudEvents(Tokens.class))
+   *     .dedupeBy(CloudEvent::identity, Duration.ofDays(30))
+   * }</pre>
+   *
+   * <p>Two events say the same thing if their data and their attributes do, apart from {@code
+   * datacontenttype}. The spelling of the time makes no difference, and neither does whether an
+   * extension is a number or text.
+   */
+  public static <D> Decoder<CloudEvent<D>> cloudEvents(Class<D> dataType) {
+    return new CloudEventDecoder<>(dataType, TimeRules.OFFSET_ONLY);
+  }
+
+  /** Like {@link #cloudEvents(Class)}, for events whose times are numbers or have no offset. */
+  public static <D> Decoder<CloudEvent<D>> cloudEvents(Class<D> dataType, Times times) {
+    return new CloudEventDecoder<>(dataType, times.rules);
   }
 }

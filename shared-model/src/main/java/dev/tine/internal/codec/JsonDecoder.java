@@ -7,18 +7,32 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tine.Decoder;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** A record of JSON as one of the user's types. */
-public final class JsonDecoder<T> implements Decoder<T> {
-  private final StrictJson json = new StrictJson();
+public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
+  private final StrictJson json;
+  private final Framing framing;
   private final Class<T> type;
   private final ObjectReader reader;
 
-  public JsonDecoder(Class<T> type) {
+  public JsonDecoder(Class<T> type, TimeRules times) {
+    this.json = new StrictJson(times);
     this.type = type;
     this.reader = json.readerFor(type);
+    this.framing = json.describe(type).mayBeArray() ? Framing.JSON_VALUES : Framing.JSON;
+  }
+
+  @Override
+  public Framing framing() {
+    return framing;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return json.describe(type).fields();
   }
 
   @Override
@@ -31,7 +45,7 @@ public final class JsonDecoder<T> implements Decoder<T> {
     return json.write(canonical(json.tree(record)));
   }
 
-  private static JsonNode canonical(JsonNode node) {
+  static JsonNode canonical(JsonNode node) {
     if (node.isObject()) {
       Map<String, JsonNode> fields = new TreeMap<>();
       node.forEachEntry((name, value) -> fields.put(name, canonical(value)));

@@ -26,44 +26,81 @@ final class StrictJson {
   private static final int TOKENS = Limits.RECORD_BYTES;
 
   private final TextDecoder text = new TextDecoder();
-  private final ObjectMapper mapper =
-      JsonMapper.builder(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxNestingDepth(Limits.JSON_DEPTH)
-                          .maxTokenCount(TOKENS)
-                          .build())
-                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                  .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                  // Producers choose the names, and the table of known ones would outlive a record.
-                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                  .build())
-          .addModules(
-              new Jdk8Module(), new JavaTimeModule(), Timestamps.module(), StrictScalars.module())
-          .enable(
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
-              DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-              DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-          .disable(
-              DeserializationFeature.ACCEPT_FLOAT_AS_INT,
-              DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-              DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
-  private final ObjectReader trees = mapper.readerFor(JsonNode.class);
+  private final ObjectMapper mapper;
+  private final ObjectReader trees;
+
+  StrictJson() {
+    this(TimeRules.OFFSET_ONLY);
+  }
+
+  StrictJson(TimeRules times) {
+    mapper =
+        JsonMapper.builder(
+                JsonFactory.builder()
+                    .streamReadConstraints(
+                        StreamReadConstraints.builder()
+                            .maxNestingDepth(Limits.JSON_DEPTH)
+                            .maxTokenCount(TOKENS)
+                            .build())
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    // Producers choose the names, and the table of known ones would outlive a
+                    // record.
+                    .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                    .build())
+            .addModules(
+                new Jdk8Module(),
+                new JavaTimeModule(),
+                Timestamps.module(),
+                StrictScalars.module(times))
+            .enable(
+                DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+                DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .disable(
+                DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+                DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+    trees = mapper.readerFor(JsonNode.class);
+  }
 
   /** Fails now for a type that could never be read, rather than once for every record. */
   ObjectReader readerFor(Class<?> type) {
     try {
-      ((DefaultDeserializationContext) mapper.getDeserializationContext())
-          .createDummyInstance(mapper.getDeserializationConfig())
-          .findRootValueDeserializer(mapper.constructType(type));
+      context().findRootValueDeserializer(mapper.constructType(type));
     } catch (JsonMappingException e) {
       throw new IllegalArgumentException(
           "JSON cannot be read as " + type.getName() + ": " + e.getOriginalMessage(), e);
     }
     return mapper.readerFor(type);
+  }
+
+  /** What Jackson knows of how a type is read. */
+  RecordType describe(Class<?> type) {
+    return new RecordType(context(), mapper.constructType(type));
+  }
+
+  private DefaultDeserializationContext context() {
+    return ((DefaultDeserializationContext) mapper.getDeserializationContext())
+        .createDummyInstance(mapper.getDeserializationConfig());
+  }
+
+  /** Reads the value of one field of a record that has been read as a tree. */
+  Object readField(ObjectReader reader, String name, JsonNode value) {
+    try {
+      Object read = reader.readValue(value);
+      if (read == null) {
+        throw new IllegalArgumentException("Field '" + name + "' is empty.");
+      }
+      return read;
+    } catch (JsonProcessingException e) {
+      JsonMappingException named = JsonMappingException.wrapWithPath(e, value, name);
+      throw new IllegalArgumentException(JsonErrors.describe(named), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   Object read(ObjectReader reader, byte[] bytes) {
@@ -76,8 +113,7 @@ final class StrictJson {
         throw new IllegalArgumentException("The record is null.");
       }
       if (in.nextToken() != null) {
-        throw new IllegalArgumentException(
-            "The record goes on after its JSON value. For one value a line, use Envelopes.lines().");
+        throw new IllegalArgumentException("The record goes on after its JSON value.");
       }
       return value;
     } catch (JsonProcessingException e) {

@@ -1,7 +1,6 @@
 package dev.tine.internal.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -11,20 +10,14 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.CreatorProperty;
-import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.time.Year;
-import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.Date;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces Jackson's guesses about numbers and times with refusals. */
@@ -40,7 +33,7 @@ final class StrictScalars {
     }
   }
 
-  static SimpleModule module() {
+  static SimpleModule module(TimeRules times) {
     SimpleModule module = new SimpleModule("strict-scalars");
     add(module, Long.class, long.class, "a whole number of 64 bits", BigDecimal::longValueExact);
     add(module, Integer.class, int.class, "a whole number of 32 bits", BigDecimal::intValueExact);
@@ -52,7 +45,7 @@ final class StrictScalars {
         BigInteger.class, new Exact<>(false, "a whole number", BigDecimal::toBigIntegerExact));
     module.addDeserializer(
         BigDecimal.class, new Exact<>(false, "a decimal number", Function.identity()));
-    module.setDeserializerModifier(new Modifier());
+    module.setDeserializerModifier(new Modifier(times));
     return module;
   }
 
@@ -74,7 +67,7 @@ final class StrictScalars {
   }
 
   /** Reads a number, or a string that spells one, if it converts without loss. */
-  private static final class Exact<N> extends JsonDeserializer<N> {
+  static final class Exact<N> extends JsonDeserializer<N> {
     /** Bounds digits and exponent alike, so that no arithmetic on the value can take long. */
     private static final int DIGITS = StreamReadConstraints.DEFAULT_MAX_NUM_LEN;
 
@@ -113,34 +106,14 @@ final class StrictScalars {
     }
   }
 
-  /** Refuses a number as a time: it may count days, seconds or milliseconds. */
-  private static final class TimeAsText extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1L;
-    private static final Pattern NUMBER = Pattern.compile("\\s*-?[0-9.]+\\s*");
-    private static final Set<Class<?>> INSTANTS =
-        Set.of(Instant.class, OffsetDateTime.class, ZonedDateTime.class);
-
-    TimeAsText(JsonDeserializer<?> time) {
-      super(time);
-    }
-
-    @Override
-    protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> time) {
-      return new TimeAsText(time);
-    }
-
-    @Override
-    public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
-      if (!in.hasToken(JsonToken.VALUE_STRING)
-          || (INSTANTS.contains(handledType()) && NUMBER.matcher(in.getText()).matches())) {
-        throw new Refusal(in, "must be ISO 8601 text; declare a long to read a count since 1970");
-      }
-      return super.deserialize(in, context);
-    }
-  }
-
   private static final class Modifier extends BeanDeserializerModifier {
     private static final long serialVersionUID = 1L;
+
+    private final transient TimeRules times;
+
+    Modifier(TimeRules times) {
+      this.times = times;
+    }
 
     @Override
     public JsonDeserializer<?> modifyDeserializer(
@@ -151,7 +124,7 @@ final class StrictScalars {
             "a %s would guess at units and zones. Use an Instant.".formatted(type.getName()));
       }
       boolean time = type.getPackageName().equals("java.time") && type != Year.class;
-      return time ? new TimeAsText(deserializer) : deserializer;
+      return time ? new StrictTime(deserializer, times) : deserializer;
     }
 
     /** Only a constructor learns that a field was missing; a setter is simply never called. */

@@ -15,12 +15,19 @@ import java.util.Locale;
 final class Timestamps<T extends Temporal> extends InstantDeserializer<T> {
   private static final long serialVersionUID = 1L;
 
-  private static final DateTimeFormatter WITH_OFFSET =
+  static final DateTimeFormatter LOCAL =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)
           .appendPattern("['T'][' ']")
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
+
+  private static final DateTimeFormatter WITH_OFFSET =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(LOCAL)
           .appendPattern("[' ']")
           .parseLenient()
           .appendOffset("+HH", "Z")
