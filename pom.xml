@@ -23,6 +23,7 @@
     <module>bom/tine-query</module>
     <module>shared-model</module>
     <module>functions/definition</module>
+    <module>functions/conformance</module>
     <module>functions/dynamodb</module>
     <module>functions/lambda</module>
     <module>functions/runtime</module>

@@ -1,11 +1,11 @@
-package dev.tine.dynamodb.internal;
+package dev.tine.conformance.internal;
 
-import static dev.tine.dynamodb.internal.Items.cell;
-import static dev.tine.dynamodb.internal.Items.cells;
-import static dev.tine.dynamodb.internal.Items.firstPuts;
-import static dev.tine.dynamodb.internal.Items.key;
-import static dev.tine.dynamodb.internal.Items.keys;
-import static dev.tine.dynamodb.internal.Items.noise;
+import static dev.tine.conformance.internal.Items.cell;
+import static dev.tine.conformance.internal.Items.cells;
+import static dev.tine.conformance.internal.Items.firstPuts;
+import static dev.tine.conformance.internal.Items.key;
+import static dev.tine.conformance.internal.Items.keys;
+import static dev.tine.conformance.internal.Items.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.internal.Limits;
@@ -16,34 +16,40 @@ import dev.tine.internal.store.IntentPart;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.OrderedStore.Page;
 import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the protocol relies on, asked of every store alike. */
-abstract class StoreConformance {
+public abstract class StoreConformance {
   private static final ItemKey KEY = key("p", "s");
 
-  private OrderedStore store;
+  private Store store;
 
-  abstract OrderedStore newStore();
+  /** Returns a store that has no items. */
+  protected abstract Store newStore();
 
   @BeforeEach
   void startEmpty() {
     store = newStore();
+  }
+
+  /** The store of the test that is running. */
+  protected final Store store() {
+    return store;
   }
 
   @Test
@@ -129,15 +135,14 @@ abstract class StoreConformance {
     store.put(firstPuts(List.of(cell(KEY, 1, "0"))));
 
     List<Put> won = Collections.synchronizedList(new ArrayList<>());
-    new FanOut(16)
-        .run(
-            16,
-            i -> {
-              Put put = new Put(cell(KEY, 2, Integer.toString(i)), 1);
-              if (store.put(List.of(put)).isEmpty()) {
-                won.add(put);
-              }
-            });
+    Together.run(
+        16,
+        i -> {
+          Put put = new Put(cell(KEY, 2, Integer.toString(i)), 1);
+          if (store.put(List.of(put)).isEmpty()) {
+            won.add(put);
+          }
+        });
 
     assertThat(won).hasSize(1);
     assertThat(store.get(List.of(KEY))).containsEntry(KEY, won.get(0).item());
@@ -168,7 +173,6 @@ abstract class StoreConformance {
     store.put(firstPuts(List.of(receipt)));
 
     assertThat(store.get(List.of(KEY, receipt.key()))).containsOnlyKeys(receipt.key());
-    assertThat(all(after -> store.scan(Table.STATE, "p", after, 5))).isEmpty();
   }
 
   @Test
@@ -182,77 +186,60 @@ abstract class StoreConformance {
     assertThat(store.put(put)).isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 4, 100})
-  void aQueryPagesThroughItsBoundsInclusively(int limit) {
-    List<Cell> cells = cells("p", 12);
-    store.put(firstPuts(cells));
-    store.put(firstPuts(cells("pp", 12)));
-    Function<ItemKey, Page> query =
-        after -> store.query(Table.STATE, "p", "00002", "00009", after, limit);
+  @Test
+  void oneOfManyRacingFirstPutsWins() {
+    List<Item> won = Collections.synchronizedList(new ArrayList<>());
+    Together.run(
+        16,
+        i -> {
+          Cell cell = cell(KEY, 1, Integer.toString(i));
+          if (store.put(firstPuts(List.of(cell))).isEmpty()) {
+            won.add(cell);
+          }
+        });
 
-    assertThat(all(query)).isEqualTo(cells.subList(2, 10));
-    assertThat(query.apply(null).items()).hasSizeLessThanOrEqualTo(limit);
+    assertThat(won).hasSize(1).containsExactlyElementsOf(store.get(List.of(KEY)).values());
   }
 
   @Test
-  void sortKeysAreInTheOrderOfTheirUtf8Bytes() {
+  void keysStayApartWhateverTheirTextOrLength() {
+    String longest = "单".repeat(Limits.KEY_BYTES / 3);
     List<Cell> cells =
-        List.of("\u0001", "a", "a\u0001b", "a :to #x", "b", "é", "单", "\uFFFD", "🙂").stream()
-            .map(sort -> cell(key("p #1 单", sort), 1, "1"))
-            .toList();
-    store.put(firstPuts(cells));
-
-    // In one page: dynalite, unlike DynamoDB, checks a page's start against the bounds as UTF-16.
-    assertThat(store.query(Table.STATE, "p #1 单", "\u0001", "🙂", null, 99).items())
-        .isEqualTo(cells);
-  }
-
-  @Test
-  void itemsOfTheLargestSizeAreAllReadThoughNoOneReplyHoldsThem() {
-    Value value = Value.binary(noise(Limits.VALUE_BYTES));
-    Value prev = Value.binary(noise(Limits.VALUE_BYTES - 1));
-    List<Cell> cells =
-        IntStream.range(0, 5)
-            .mapToObj(i -> new Cell(key("p", "s" + i), 2, 2, value, 1, prev, Item.NEVER))
+        Stream.of(
+                key("a b", "c"),
+                key("a", "b c"),
+                key("ab", "c"),
+                key("a", "bc"),
+                key("A", "bc"),
+                key("a\r\nflush_all\r\n", "'; --"),
+                key(longest + "1", longest),
+                key(longest + "2", longest),
+                key(longest, longest + "1"))
+            .map(key -> cell(key, 1, Integer.toString(key.hashCode())))
             .toList();
 
     assertThat(store.put(firstPuts(cells))).isEmpty();
 
-    assertThat(store.get(keys(cells)).keySet()).containsExactlyInAnyOrderElementsOf(keys(cells));
-    assertThat(keys(all(after -> store.query(Table.STATE, "p", "s", "t", after, 100))))
-        .isEqualTo(keys(cells));
+    assertThat(store.get(keys(cells)).values()).containsExactlyInAnyOrderElementsOf(cells);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 29, 30, 31, 400, 36_500})
+  void anItemThatExpiresInSomeDaysIsStillThere(int days) {
+    long expires = Instant.now().plus(Duration.ofDays(days)).getEpochSecond();
+    Cell cell = new Cell(KEY, 1, 1, Value.binary(noise(3)), 0, null, expires);
+
+    assertThat(store.put(firstPuts(List.of(cell)))).isEmpty();
+
+    assertThat(store.get(List.of(KEY))).containsEntry(KEY, cell);
   }
 
   @Test
-  void aScanKeepsEachPartitionOfItsPrefixTogetherAndInOrder() {
-    List<String> partitions = List.of("in#a", "in#b", "in#c");
-    partitions.forEach(partition -> store.put(firstPuts(cells(partition, 4))));
-    store.put(firstPuts(cells("out", 9)));
+  void itemsOfTheLargestSizeAreAllReadThoughNoOneReplyHoldsThem() {
+    List<Cell> cells = Items.largestCells("p", 5);
 
-    List<Item> scanned = all(after -> store.scan(Table.STATE, "in#", after, 3));
+    assertThat(store.put(firstPuts(cells))).isEmpty();
 
-    assertThat(scanned).hasSize(12);
-    partitions.forEach(partition -> assertThat(scanned).containsSequence(cells(partition, 4)));
-  }
-
-  @Test
-  void aScanGoesOnAfterAKeyThatIsNotStored() {
-    List<Cell> cells = cells("p", 4);
-    store.put(firstPuts(cells));
-
-    assertThat(store.scan(Table.STATE, "p", key("p", "00001x"), 10).items())
-        .isEqualTo(cells.subList(2, 4));
-  }
-
-  static List<Item> all(Function<ItemKey, Page> read) {
-    List<Item> items = new ArrayList<>();
-    ItemKey after = null;
-    do {
-      Page page = read.apply(after);
-      items.addAll(page.items());
-      after = page.next();
-    } while (after != null);
-    return items;
+    assertThat(store.get(keys(cells)).values()).containsExactlyInAnyOrderElementsOf(cells);
   }
 }
