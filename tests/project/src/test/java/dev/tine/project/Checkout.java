@@ -35,6 +35,11 @@ final class Checkout {
 
   /** The shipped classes of the modules in some top-level directories. */
   static JavaClasses classes(String... directories) {
+    return new ClassFileImporter().importPaths(classDirectories(directories));
+  }
+
+  /** Where the build leaves those classes. */
+  static List<Path> classDirectories(String... directories) {
     List<Path> built =
         files("pom.xml").stream()
             .map(Path::getParent)
@@ -49,7 +54,7 @@ final class Checkout {
         throw new IllegalStateException(classes + " is missing. Run ./mvnw compile first.");
       }
     }
-    return new ClassFileImporter().importPaths(built);
+    return built;
   }
 
   private static void collect(Path directory, String ending, List<Path> found) {
