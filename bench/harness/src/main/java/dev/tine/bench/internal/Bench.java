@@ -1,5 +1,6 @@
 package dev.tine.bench.internal;
 
+import dev.tine.dynamodb.internal.ClientSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -15,6 +16,7 @@ public final class Bench {
               failure.printStackTrace(System.err);
               System.exit(1);
             });
+    ClientSettings.systemProperties().forEach(System::setProperty);
     Path root = Path.of(args[0]);
     String part = args[1];
     Path target = root.resolve("bench/target");

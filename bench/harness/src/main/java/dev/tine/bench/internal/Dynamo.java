@@ -1,5 +1,6 @@
 package dev.tine.bench.internal;
 
+import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
@@ -11,7 +12,6 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
@@ -44,14 +44,12 @@ final class Dynamo implements AutoCloseable {
           }
         };
     client =
-        DynamoDbClient.builder()
-            .endpointOverride(emulator.endpoint())
-            .region(Region.US_EAST_1)
-            .credentialsProvider(
-                StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test")))
-            .httpClientBuilder(UrlConnectionHttpClient.builder())
-            .overrideConfiguration(config -> config.addExecutionInterceptor(delaying))
-            .build();
+        ClientSettings.build(
+            ClientSettings.builder(delaying)
+                .endpointOverride(emulator.endpoint())
+                .region(Region.US_EAST_1)
+                .credentialsProvider(
+                    StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test"))));
   }
 
   DynamoDbClient client() {

@@ -20,6 +20,9 @@ public final class Variables {
   /** Overrides the number of failing records under which a batch never fails. */
   public static final String MIN_FAILURES = "TINE_MIN_FAILURES";
 
+  /** The digest of the app's class path. The build compiles it in, so no deployment sets it. */
+  public static final String BUILD = "TINE_BUILD";
+
   /** Where DynamoDB is, when it is not AWS's. */
   public static final String DYNAMODB_ENDPOINT = "QUARKUS_DYNAMODB_ENDPOINT_OVERRIDE";
 

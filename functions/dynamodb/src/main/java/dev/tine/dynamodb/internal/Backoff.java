@@ -1,5 +1,6 @@
 package dev.tine.dynamodb.internal;
 
+import dev.tine.internal.store.Patience;
 import dev.tine.internal.store.StoreException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,16 +11,22 @@ final class Backoff {
   private static final long FIRST_MILLIS = 20;
   private static final long LONGEST_MILLIS = 1_000;
 
-  private final long giveUpAt;
+  private final Patience patience;
   private long ceiling = FIRST_MILLIS;
 
-  Backoff(Duration patience) {
-    giveUpAt = System.nanoTime() + patience.toNanos();
+  Backoff(Patience patience) {
+    this.patience = patience;
+  }
+
+  /** Returns the waits of a request that goes on trying for {@code time} from now. */
+  static Backoff lasting(Duration time) {
+    long giveUpAt = System.nanoTime() + time.toNanos();
+    return new Backoff(() -> System.nanoTime() - giveUpAt < 0);
   }
 
   /** Waits a random time, longer on each call, or throws once patience has run out. */
   void await(@Nullable Throwable cause) {
-    if (System.nanoTime() - giveUpAt >= 0) {
+    if (!patience.mayWait()) {
       throw new StoreException(
           "DynamoDB keeps throttling requests. Raise the tables' throughput, or slow the source.",
           cause);

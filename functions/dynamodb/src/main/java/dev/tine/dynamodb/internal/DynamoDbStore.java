@@ -8,6 +8,7 @@ import static software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapac
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Patience;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -41,7 +43,8 @@ import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 
 /**
  * The store on two DynamoDB tables. Lost replies and server errors are left to the client's own
- * retries, which are safe because every put is conditional.
+ * retries, which are safe because every put is conditional. Throttling is waited out here, so the
+ * client must come from {@link ClientSettings#build}.
  */
 public final class DynamoDbStore implements OrderedStore {
   /** Requests under way at once in one call. The HTTP client should keep as many connections. */
@@ -49,14 +52,19 @@ public final class DynamoDbStore implements OrderedStore {
 
   private static final int KEYS_PER_BATCH_GET = 100;
 
+  /** DynamoDB cuts a reply at 1 MB of one partition, so a full one has cost at least this much. */
+  private static final int UNITS_OF_A_FULL_REPLY = 128;
+
   private final DynamoDbClient client;
   private final Options options;
-  private final FanOut fanOut = new FanOut(PARALLELISM);
+  private final FanOut fanOut;
+  private final Supplier<Backoff> backoffs;
 
   /**
    * Where the tables are, and who is told what requests cost.
    *
-   * @param patience how long a throttled request goes on trying
+   * @param patience how long a throttled request goes on trying, unless the caller has a {@link
+   *     Patience} of its own
    * @param readUnits takes the capacity that each read consumed, from any thread
    * @param writeUnits likewise for writes
    */
@@ -66,7 +74,7 @@ public final class DynamoDbStore implements OrderedStore {
       Duration patience,
       DoubleConsumer readUnits,
       DoubleConsumer writeUnits) {
-    /** Giving up costs an undo of all that a batch has written, so it pays to wait a while. */
+    /** This leaves a query time for a few throttled requests before the gateway gives up. */
     public static final Duration PATIENCE = Duration.ofSeconds(8);
 
     public Options {
@@ -78,13 +86,25 @@ public final class DynamoDbStore implements OrderedStore {
   }
 
   public DynamoDbStore(DynamoDbClient client, Options options) {
+    this(client, options, new FanOut(PARALLELISM), () -> Backoff.lasting(options.patience()));
+  }
+
+  private DynamoDbStore(
+      DynamoDbClient client, Options options, FanOut fanOut, Supplier<Backoff> backoffs) {
     this.client = client;
     this.options = options;
+    this.fanOut = fanOut;
+    this.backoffs = backoffs;
   }
 
   /** A store that tells nobody what it consumes. */
   public DynamoDbStore(DynamoDbClient client, String stateTable, String receiptsTable) {
     this(client, new Options(stateTable, receiptsTable, Options.PATIENCE, read -> {}, wrote -> {}));
+  }
+
+  @Override
+  public OrderedStore with(Patience patience) {
+    return new DynamoDbStore(client, options, fanOut, () -> new Backoff(patience));
   }
 
   @Override
@@ -108,12 +128,14 @@ public final class DynamoDbStore implements OrderedStore {
 
   /** A key is known to be absent only once DynamoDB no longer lists it as unprocessed. */
   private void getBatch(List<ItemKey> keys, Map<ItemKey, Item> found) {
-    Backoff backoff = new Backoff(options.patience());
+    Backoff backoff = backoffs.get();
     List<ItemKey> left = keys;
     while (!left.isEmpty()) {
       BatchGetItemRequest request = batchGet(left);
-      BatchGetItemResponse response = send(() -> client.batchGetItem(request));
-      response.consumedCapacity().forEach(units -> meter(options.readUnits(), units));
+      BatchGetItemResponse response = send(() -> client.batchGetItem(request), backoff);
+      DoubleAdder cost = new DoubleAdder();
+      response.consumedCapacity().forEach(units -> meter(cost::add, units));
+      options.readUnits().accept(cost.sum());
       List<ItemKey> unprocessed = new ArrayList<>();
       for (Table table : Table.values()) {
         for (Item item : items(table, response.responses().getOrDefault(name(table), List.of()))) {
@@ -124,8 +146,10 @@ public final class DynamoDbStore implements OrderedStore {
           rest.keys().forEach(key -> unprocessed.add(AttributeValues.key(table, key)));
         }
       }
-      // A reply that was merely full needs no wait; only one that got nowhere does.
-      if (unprocessed.size() >= left.size()) {
+      // A reply that was merely full needs no wait. Any other that left keys out was throttled.
+      if (cost.sum() >= UNITS_OF_A_FULL_REPLY) {
+        backoff = backoffs.get();
+      } else if (!unprocessed.isEmpty()) {
         backoff.await(null);
       }
       left = unprocessed;
@@ -247,9 +271,11 @@ public final class DynamoDbStore implements OrderedStore {
     return items.stream().map(item -> AttributeValues.item(table, item)).toList();
   }
 
-  /** Outlasts throttling, which the client gives up on after a few quick tries. */
   private <T> T send(Supplier<T> request) {
-    Backoff backoff = new Backoff(options.patience());
+    return send(request, backoffs.get());
+  }
+
+  private <T> T send(Supplier<T> request, Backoff backoff) {
     while (true) {
       try {
         return request.get();

@@ -8,7 +8,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 class DynamoDbStoreConformanceTest extends OrderedStoreConformance {
   @AutoClose static final DynamoDbServer SERVER = new DynamoDbServer();
-  @AutoClose static final DynamoDbClient CLIENT = DynamoDbServer.client(SERVER.endpoint()).build();
+  @AutoClose static final DynamoDbClient CLIENT = DynamoDbServer.client(SERVER.endpoint());
 
   @Override
   protected OrderedStore newStore() {

@@ -11,11 +11,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.TineException;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Patience;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
+import dev.tine.internal.store.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.DoubleAdder;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,6 +47,8 @@ class DynamoDbStoreTest {
   private final Tables tables = SERVER.newTables();
   private final DoubleAdder read = new DoubleAdder();
   private final DoubleAdder written = new DoubleAdder();
+  private final AtomicInteger waits = new AtomicInteger();
+  private final Patience counting = () -> waits.incrementAndGet() > 0;
   @AutoClose private FaultyProxy proxy;
   @AutoClose private DynamoDbClient client;
   private OrderedStore store;
@@ -49,7 +56,7 @@ class DynamoDbStoreTest {
   @BeforeEach
   void connectThroughTheProxy() throws IOException {
     proxy = new FaultyProxy(SERVER.endpoint());
-    client = DynamoDbServer.clientOfTwoAttempts(proxy.endpoint());
+    client = DynamoDbServer.client(proxy.endpoint());
     store = withPatience(Duration.ofMinutes(1));
   }
 
@@ -73,7 +80,7 @@ class DynamoDbStoreTest {
   void unprocessedKeysAreAskedForAgain() {
     List<Cell> cells = cells("p", 40);
     store.put(firstPuts(cells));
-    failFirst(8, Fault.UNPROCESSED_KEYS);
+    failFirst(5, Fault.UNPROCESSED_KEYS);
 
     assertThat(store.get(keys(cells)).values()).containsExactlyInAnyOrderElementsOf(cells);
   }
@@ -88,10 +95,98 @@ class DynamoDbStoreTest {
   }
 
   @Test
-  void throttlingIsOutlastedAfterTheClientHasGivenUp() {
-    failFirst(7, Fault.THROTTLED);
+  void throttlingIsOutlasted() {
+    failFirst(ClientSettings.ATTEMPTS + 1, Fault.THROTTLED);
 
     assertThat(store.put(firstPuts(cells("p", 1)))).isEmpty();
+  }
+
+  @Test
+  void theCallerIsAskedAfterEveryThrottleBecauseTheClientHidesNone() {
+    failFirst(4, Fault.THROTTLED);
+
+    assertThat(store.with(counting).put(firstPuts(cells("p", 1)))).isEmpty();
+
+    assertThat(waits).hasValue(4);
+  }
+
+  @Test
+  void aCallerWithNoTimeLeftHearsOfThrottlingAfterOneRequest() {
+    failFirst(1, Fault.THROTTLED);
+
+    assertThatThrownBy(() -> store.with(() -> false).put(firstPuts(cells("p", 1))))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining("DynamoDB keeps throttling requests");
+  }
+
+  @Test
+  void aCallersPatienceReplacesTheStoresOwn() {
+    failFirst(2, Fault.THROTTLED);
+
+    assertThat(withPatience(Duration.ZERO).with(counting).put(firstPuts(cells("p", 1)))).isEmpty();
+  }
+
+  @Test
+  void aCallerMayUseTheStoreWhileEveryWorkerWaitsAndWhatItThrowsEndsTheCall() {
+    proxy.plan = (action, request) -> action.equals("PutItem") ? Fault.THROTTLED : Fault.NONE;
+    Patience lost =
+        () -> {
+          throw new IllegalStateException("Read " + store.get(keys(cells("q", 101))).size());
+        };
+
+    assertThatThrownBy(() -> store.with(lost).put(firstPuts(cells("p", 40)))).hasMessage("Read 0");
+  }
+
+  @Test
+  void aReadThatIsPartlyUnprocessedWaitsBeforeItAsksAgain() {
+    failFirst(3, Fault.UNPROCESSED_KEYS);
+
+    store.with(counting).get(keys(cells("p", 40)));
+
+    assertThat(waits).hasValue(3);
+  }
+
+  @Test
+  void aReadWhoseReplyWasMerelyFullGoesOnAtOnce() {
+    Value value = new Value(new Bytes(Items.noise(190_000)), 1, false);
+    List<Cell> large =
+        IntStream.range(0, 6)
+            .mapToObj(i -> new Cell(key("p", "s" + i), 1, 1, value, 0, null, Item.NEVER))
+            .toList();
+    store.put(firstPuts(large));
+    failFirst(1, Fault.UNPROCESSED_KEYS);
+
+    assertThat(store.with(counting).get(keys(large))).hasSize(6);
+
+    assertThat(proxy.caused).contains(Fault.UNPROCESSED_KEYS);
+    assertThat(waits).hasValue(0);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ERROR_BEFORE_IT_LANDS", "REPLY_DROPPED"})
+  void theClientItselfOutlastsAFewErrorsOfOtherKinds(Fault fault) {
+    failFirst(ClientSettings.ATTEMPTS - 1, fault);
+
+    assertThat(store.with(() -> false).get(keys(cells("p", 1)))).isEmpty();
+  }
+
+  @Test
+  void aConnectionOutlastsTheFiveIdleSecondsThatTheJdkWouldAllow() throws InterruptedException {
+    store.get(keys(cells("p", 1)));
+    Thread.sleep(5_200);
+    store.get(keys(cells("p", 1)));
+
+    assertThat(proxy.clientPorts).hasSize(1);
+  }
+
+  @Test
+  void idleConnectionsThatTheServerHasClosedFailNoRequest() throws IOException {
+    meetInGroupsOf(DynamoDbStore.PARALLELISM);
+    store.put(firstPuts(cells("p", DynamoDbStore.PARALLELISM)));
+    proxy.plan = (action, request) -> Fault.NONE;
+    proxy.dropConnections();
+
+    assertThat(store.get(keys(cells("p", 1)))).hasSize(1);
   }
 
   @ParameterizedTest
@@ -107,18 +202,13 @@ class DynamoDbStoreTest {
 
   @Test
   void putsGoOutTogetherOverConnectionsThatAreKeptFromCallToCall() {
-    Phaser together = new Phaser(DynamoDbStore.PARALLELISM);
-    proxy.plan =
-        (action, request) -> {
-          together.arriveAndAwaitAdvance();
-          return Fault.NONE;
-        };
+    meetInGroupsOf(DynamoDbStore.PARALLELISM);
 
     for (int call = 0; call < 5; call++) {
       assertThat(store.put(firstPuts(cells("p" + call, DynamoDbStore.PARALLELISM)))).isEmpty();
     }
 
-    // The JDK closes connections that a slow machine leaves idle for seconds: allow one such loss.
+    // On a slow machine requests time out and are sent again: allow one such loss.
     assertThat(proxy.clientPorts).hasSizeLessThanOrEqualTo(2 * DynamoDbStore.PARALLELISM);
   }
 
@@ -154,6 +244,15 @@ class DynamoDbStoreTest {
     assertThatThrownBy(() -> store.get(List.of(key("foreign", "s"))))
         .isInstanceOf(TineException.class)
         .hasMessageContaining("'foreign'");
+  }
+
+  private void meetInGroupsOf(int requests) {
+    Phaser together = new Phaser(requests);
+    proxy.plan =
+        (action, request) -> {
+          together.arriveAndAwaitAdvance();
+          return Fault.NONE;
+        };
   }
 
   private void failFirst(int requests, Fault fault) {

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -63,7 +64,7 @@ class ExactlyOnceUnderFaultsTest {
     Random random = new Random(seed);
     Tables tables = SERVER.newTables();
     try (FaultyProxy proxy = new FaultyProxy(SERVER.endpoint());
-        DynamoDbClient client = DynamoDbServer.clientOfTwoAttempts(proxy.endpoint())) {
+        DynamoDbClient client = DynamoDbServer.client(proxy.endpoint())) {
       OrderedStore store = new DynamoDbStore(client, tables.state(), tables.receipts());
       proxy.plan = faults(new Random(random.nextLong()));
       Map<String, Long> expected = new TreeMap<>();
@@ -104,7 +105,19 @@ class ExactlyOnceUnderFaultsTest {
 
   private static FaultyProxy.Plan faults(Random random) {
     List<Fault> faults = List.of(Fault.values());
+    Map<JsonNode, Integer> doomed = new ConcurrentHashMap<>();
     return (action, request) -> {
+      // Some requests fail as often as the client tries, so that faults also get past it.
+      if (random.nextInt(60) == 0) {
+        doomed.put(request.deepCopy(), ClientSettings.ATTEMPTS);
+      }
+      Integer left = doomed.remove(request);
+      if (left != null) {
+        if (left > 1) {
+          doomed.put(request.deepCopy(), left - 1);
+        }
+        return random.nextBoolean() ? Fault.ERROR_BEFORE_IT_LANDS : Fault.ERROR_AFTER_IT_LANDS;
+      }
       if (request.has("Limit") && random.nextInt(8) > 0) {
         return Fault.SHORT_PAGE;
       }

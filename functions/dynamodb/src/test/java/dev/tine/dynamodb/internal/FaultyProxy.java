@@ -54,15 +54,28 @@ final class FaultyProxy implements AutoCloseable {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final HttpServer server;
   private final URI target;
+  private HttpServer server;
 
   FaultyProxy(URI target) throws IOException {
     this.target = target;
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
-    server.createContext("/", this::serve);
-    server.setExecutor(threads);
-    server.start();
+    server = listen(0);
+  }
+
+  private HttpServer listen(int port) throws IOException {
+    HttpServer started =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 256);
+    started.createContext("/", this::serve);
+    started.setExecutor(threads);
+    started.start();
+    return started;
+  }
+
+  /** Closes every connection, as a server does with those that have been idle for long. */
+  void dropConnections() throws IOException {
+    int port = server.getAddress().getPort();
+    server.stop(0);
+    server = listen(port);
   }
 
   URI endpoint() {

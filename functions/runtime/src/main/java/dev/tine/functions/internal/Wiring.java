@@ -2,6 +2,7 @@ package dev.tine.functions.internal;
 
 import dev.tine.TopologyProvider;
 import dev.tine.definition.internal.Variables;
+import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.internal.Host;
@@ -14,7 +15,7 @@ import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.util.Objects;
 import org.eclipse.microprofile.config.ConfigProvider;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 
 /**
  * Makes what the handlers are built from. Each part is made when the first event needs it: never
@@ -54,15 +55,15 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  OrderedStore store(DynamoDbClient client, Settings settings, BatchLog log) {
-    return new DynamoDbStore(
-        client,
+  OrderedStore store(DynamoDbClientBuilder configured, Settings settings, BatchLog log) {
+    DynamoDbStore.Options options =
         new DynamoDbStore.Options(
             settings.require(Variables.STATE_TABLE),
             settings.require(Variables.RECEIPTS_TABLE),
             DynamoDbStore.Options.PATIENCE,
             log::addReadUnits,
-            log::addWriteUnits));
+            log::addWriteUnits);
+    return new DynamoDbStore(ClientSettings.build(configured), options);
   }
 
   @Produces

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Variables;
+import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.ingest.internal.IngestHandler;
@@ -28,10 +29,9 @@ import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 
 /** The shop's two handlers without Quarkus, for tests that need a store or a clock of their own. */
 final class Functions {
@@ -95,12 +95,12 @@ final class Functions {
     return Events.parse(response.toString(UTF_8));
   }
 
-  static DynamoDbClientBuilder clientOf(Emulator dynamoDb) {
+  static DynamoDbClient clientOf(Emulator dynamoDb, ExecutionInterceptor... interceptors) {
     AwsBasicCredentials dummy = AwsBasicCredentials.create("test", "test");
-    return DynamoDbClient.builder()
-        .httpClientBuilder(UrlConnectionHttpClient.builder())
-        .credentialsProvider(StaticCredentialsProvider.create(dummy))
-        .region(Region.US_EAST_1)
-        .endpointOverride(dynamoDb.endpoint());
+    return ClientSettings.build(
+        ClientSettings.builder(interceptors)
+            .credentialsProvider(StaticCredentialsProvider.create(dummy))
+            .region(Region.US_EAST_1)
+            .endpointOverride(dynamoDb.endpoint()));
   }
 }

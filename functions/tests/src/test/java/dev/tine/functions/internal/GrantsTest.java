@@ -49,10 +49,7 @@ class GrantsTest {
   @Test
   void eachFunctionIsGrantedTheCallsThatItMakesAndNoOthers() {
     try (Emulator dynamoDb = Emulator.dynamoDb();
-        DynamoDbClient client =
-            Functions.clientOf(dynamoDb)
-                .overrideConfiguration(config -> config.addExecutionInterceptor(new Recorder()))
-                .build()) {
+        DynamoDbClient client = Functions.clientOf(dynamoDb, new Recorder())) {
       Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
       Functions functions =
           new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.definition.internal.Variables;
+import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.internal.Limits;
 import dev.tine.internal.read.Queries;
+import dev.tine.lambda.internal.Settings;
 import io.quarkus.test.common.ResourceArg;
 import io.quarkus.test.common.WithTestResource;
 import io.quarkus.test.junit.QuarkusTest;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 
 @QuarkusTest
 @WithTestResource(
@@ -32,6 +35,8 @@ class IngestFunctionTest {
 
   RuntimeApi lambda;
   @Inject Queries queries;
+  @Inject Settings settings;
+  @Inject DynamoDbClientBuilder configured;
 
   @ParameterizedTest
   @ValueSource(strings = {"kinesis", "sqs", "sqs-fifo"})
@@ -199,8 +204,17 @@ class IngestFunctionTest {
   }
 
   @Test
-  void theJdkKeepsAConnectionForEachParallelRequest() {
-    assertThat(Integer.getInteger("http.maxConnections")).isEqualTo(DynamoDbStore.PARALLELISM);
+  void theFunctionHasTheClientSettingsThatTheStoreIsTestedWith() {
+    assertThat(System.getProperties()).containsAllEntriesOf(ClientSettings.systemProperties());
+    ClientSettings.quarkusDefaults()
+        .forEach((name, value) -> assertThat(settings.get(name)).contains(value));
+    assertThat(configured.overrideConfiguration().apiCallTimeout())
+        .isEqualTo(ClientSettings.builder().overrideConfiguration().apiCallTimeout());
+  }
+
+  @Test
+  void theFunctionKnowsTheDigestOfItsBuild() {
+    assertThat(settings.require(Variables.BUILD)).matches("[\\w-]{16,}");
   }
 
   private String resolve(String how, String id, String options) {

@@ -36,7 +36,7 @@ class SmallHeapTest {
     assertThat(event.length()).isBetween(6_000_000, LAMBDA_EVENT_BYTES);
 
     try (Emulator dynamoDb = Emulator.dynamoDb();
-        DynamoDbClient client = Functions.clientOf(dynamoDb).build()) {
+        DynamoDbClient client = Functions.clientOf(dynamoDb)) {
       Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
       Functions functions =
           new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));

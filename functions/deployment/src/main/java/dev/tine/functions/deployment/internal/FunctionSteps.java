@@ -1,30 +1,38 @@
 package dev.tine.functions.deployment.internal;
 
-import dev.tine.dynamodb.internal.DynamoDbStore;
+import dev.tine.definition.internal.Variables;
+import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.functions.internal.Wiring;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.json.Json;
+import io.quarkiverse.amazon.common.deployment.RequireAmazonClientInjectionBuildItem;
+import io.quarkiverse.amazon.common.runtime.ClientUtil;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.IsProduction;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.Produce;
+import io.quarkus.deployment.builditem.ArchiveRootBuildItem;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.IndexDependencyBuildItem;
+import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.SystemPropertyBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.NativeImageSystemPropertyBuildItem;
+import io.quarkus.deployment.pkg.builditem.CurateOutcomeBuildItem;
 import io.quarkus.deployment.pkg.builditem.OutputTargetBuildItem;
+import io.quarkus.maven.dependency.ResolvedDependency;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jboss.jandex.DotName;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Makes the two functions out of an app that has nothing in it but a topology. */
 public final class FunctionSteps {
-  /** The JDK keeps five idle connections, and each further one would cost a TLS handshake. */
-  private static final String IDLE_CONNECTIONS = "http.maxConnections";
-
   @BuildStep
   List<IndexDependencyBuildItem> showQuarkusTheHandlers() {
     return Stream.of("tine-model", "tine-lambda")
@@ -38,14 +46,42 @@ public final class FunctionSteps {
         Wiring.class.getName(), App.find(index.getIndex()).provider());
   }
 
+  /** Wiring injects the client's builder, which Quarkus makes only for a client that is in use. */
   @BuildStep
-  FeatureBuildItem keepConnections(
+  RequireAmazonClientInjectionBuildItem requireTheClient() {
+    return new RequireAmazonClientInjectionBuildItem(
+        DotName.createSimple(DynamoDbClient.class), ClientUtil.DEFAULT_CLIENT_NAME);
+  }
+
+  @BuildStep
+  FeatureBuildItem configureTheClient(
+      BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults,
       BuildProducer<SystemPropertyBuildItem> runTime,
       BuildProducer<NativeImageSystemPropertyBuildItem> imageBuildTime) {
-    String connections = Integer.toString(DynamoDbStore.PARALLELISM);
-    runTime.produce(new SystemPropertyBuildItem(IDLE_CONNECTIONS, connections));
-    imageBuildTime.produce(new NativeImageSystemPropertyBuildItem(IDLE_CONNECTIONS, connections));
+    ClientSettings.quarkusDefaults()
+        .forEach(
+            (name, value) ->
+                defaults.produce(new RunTimeConfigurationDefaultBuildItem(name, value)));
+    ClientSettings.systemProperties()
+        .forEach(
+            (name, value) -> {
+              runTime.produce(new SystemPropertyBuildItem(name, value));
+              imageBuildTime.produce(new NativeImageSystemPropertyBuildItem(name, value));
+            });
     return new FeatureBuildItem("tine");
+  }
+
+  /** Quarkus compiles a default into the app, so a native image has it too. */
+  @BuildStep
+  RunTimeConfigurationDefaultBuildItem nameTheBuild(
+      ArchiveRootBuildItem app, CurateOutcomeBuildItem resolved) throws IOException {
+    List<Path> classPath = new ArrayList<>();
+    app.getResolvedPaths().forEach(classPath::add);
+    resolved.getApplicationModel().getRuntimeDependencies().stream()
+        .filter(ResolvedDependency::isJar)
+        .forEach(library -> library.getResolvedPaths().forEach(classPath::add));
+    classPath.removeIf(Files::notExists);
+    return new RunTimeConfigurationDefaultBuildItem(Variables.BUILD, BuildId.of(classPath));
   }
 
   /**
