@@ -82,6 +82,36 @@ paths:
                 type: object
                 additionalProperties: {$ref: '#/components/schemas/Value'}
         default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: readManyKeys
+      tags: [query]
+      summary: Reads named keys that are too many for a URL, as of the same whole txids.
+      parameters:
+        - $ref: '#/components/parameters/state'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [keys]
+              additionalProperties: false
+              properties:
+                keys:
+                  description: Each is a string, written as for the parameter `key` of the GET form.
+                  type: array
+                  items: {type: string}
+                  minItems: 1
+                  maxItems: 10000
+      responses:
+        '200':
+          description: Each key as it was asked for, with its value or null.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {$ref: '#/components/schemas/Value'}
+        default: {$ref: '#/components/responses/Problem'}
 
   /state/{state}/range:
     get:

@@ -10,6 +10,7 @@ public enum Route {
   DRPC_WITHOUT_ARGS("GET", "/drpc/{function}", false),
   DRPC_WITH_BODY("POST", "/drpc/{function}", false),
   STATE_KEYS("GET", "/state/{state}", false),
+  STATE_KEYS_WITH_BODY("POST", "/state/{state}", false),
   STATE_RANGE("GET", "/state/{state}/range", false),
   STATE_CELLS("GET", "/state/{state}/cells", false),
   STATE_EXPORT("GET", "/state/{state}/export", false),

@@ -40,7 +40,7 @@ public final class Parameters {
       case STATE_EXPORT, DEAD_LETTERS -> List.of("cursor");
       case DEAD_LETTER -> List.of("offset");
       case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();
-      case STATUS, TOPOLOGY, SEND, REPLAY, DISCARD -> List.of();
+      case STATE_KEYS_WITH_BODY, STATUS, TOPOLOGY, SEND, REPLAY, DISCARD -> List.of();
     };
   }
 

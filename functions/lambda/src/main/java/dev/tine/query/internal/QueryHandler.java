@@ -46,6 +46,8 @@ public final class QueryHandler extends Handler {
       case DRPC_WITHOUT_ARGS -> queries.drpc(request.segment("function"), "");
       case DRPC_WITH_BODY -> queries.drpc(request.segment("function"), Bodies.text(request.body()));
       case STATE_KEYS -> queries.keys(request.segment("state"), given.atLeastOne("key"));
+      case STATE_KEYS_WITH_BODY ->
+          queries.keys(request.segment("state"), KeyList.read(request.body()));
       case STATE_RANGE ->
           queries.range(
               request.segment("state"),

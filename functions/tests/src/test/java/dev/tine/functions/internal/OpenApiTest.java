@@ -95,6 +95,7 @@ class OpenApiTest {
       case DRPC_WITHOUT_ARGS -> HTTP_API.get("/drpc/words");
       case DRPC_WITH_BODY -> HTTP_API.post("/drpc/echo", "a");
       case STATE_KEYS -> HTTP_API.get("/state/counts?key=a&key=z");
+      case STATE_KEYS_WITH_BODY -> HTTP_API.post("/state/counts", "{\"keys\":[\"a\",\"z\"]}");
       case STATE_RANGE -> HTTP_API.get("/state/spent/range?prefix=c");
       case STATE_CELLS -> HTTP_API.get("/state/counts/cells?key=a");
       case STATE_EXPORT -> HTTP_API.get("/state/counts/export");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.ingest.internal.IngestHandler;
+import dev.tine.internal.json.Json;
 import io.quarkus.test.common.ResourceArg;
 import io.quarkus.test.common.WithTestResource;
 import io.quarkus.test.junit.QuarkusTest;
@@ -14,6 +15,10 @@ import jakarta.inject.Inject;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +71,50 @@ class QueryFunctionTest {
     assertThat(AWKWARD).allSatisfy(key -> assertThat(counts.get(key)).hasToString("1"));
     assertThat(encoded)
         .allSatisfy(key -> assertThat(ok(gateway.get("/drpc/words/" + key))).hasToString("[[1]]"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void keysInABodyAreReadAsThoseInAQueryAre(Gateway gateway) {
+    JsonNode counts = ok(gateway.post("/state/counts", keys(AWKWARD.stream())));
+    JsonNode spent = ok(gateway.post("/state/spent", keys(Stream.of("[\"acme\",\"tea\"]"))));
+
+    assertThat(AWKWARD).allSatisfy(key -> assertThat(counts.get(key)).hasToString("1"));
+    assertThat(spent.get("[\"acme\",\"tea\"]").asText()).isEqualTo("4");
+  }
+
+  @Test
+  void aBodyCarriesAsManyKeysAsTheLimitsPromiseAndNoMore() {
+    IntFunction<String> many = size -> keys(IntStream.range(0, size).mapToObj(i -> "key" + i));
+
+    assertThat(ok(Gateway.HTTP_API.post("/state/counts", many.apply(10_000)))).hasSize(10_000);
+    assertThat(
+            body(413, lambda.invoke(Gateway.HTTP_API.post("/state/counts", many.apply(10_001))))
+                .get("detail")
+                .asText())
+        .containsPattern("10,?000");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {}                       | must list keys
+          {"keys":[]}              | must list keys
+          {"key":["a"]}            | not 'key'
+          {"keys":"a"}             | an array
+          {"keys":[["acme","tea"]]} | a string
+          key=a                    | JSON
+          """)
+  void aBodyThatIsNoListOfKeysIsRefusedWithItsCause(String text, String cause) {
+    JsonNode problem = body(400, lambda.invoke(Gateway.HTTP_API.post("/state/counts", text)));
+
+    assertThat(problem.get("detail").asText()).contains(cause);
+  }
+
+  private static String keys(Stream<String> keys) {
+    return Json.write(Map.of("keys", keys.toList()));
   }
 
   @ParameterizedTest
