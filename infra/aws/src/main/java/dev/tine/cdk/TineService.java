@@ -49,7 +49,7 @@ public final class TineService extends Construct {
 
   private TineService(Builder builder, PackagedTopology topology) {
     super(builder.scope, builder.id);
-    Tables tables = new Tables(this, builder.tableNames);
+    Tables tables = new Tables(this, builder.tableNames, builder.warmth);
     functions = new Functions(this, topology, tables, builder.memory, builder.logRetention);
     builder.environment.forEach(functions.of(Role.INGEST)::addEnvironment);
     if (builder.paused) {
@@ -134,6 +134,7 @@ public final class TineService extends Construct {
     private final Path project;
     private final Map<String, String> environment = new TreeMap<>();
     private Map<Table, String> tableNames = Map.of();
+    private Tables.Warmth warmth = Tables.Warmth.NEW_TABLE;
     private Api.Throttle throttle = new Api.Throttle(500, 1_000);
     private RetentionDays logRetention = RetentionDays.ONE_MONTH;
     private @Nullable Integer memory;
@@ -206,6 +207,16 @@ public final class TineService extends Construct {
             "State and receipts need a table each, but both are named '" + stateTable + "'.");
       }
       tableNames = Map.of(Table.STATE, stateTable, Table.RECEIPTS, receiptsTable);
+      return this;
+    }
+
+    /**
+     * Prepares both tables to take this many units a second from the start. A new table takes
+     * 12,000 read and 4,000 write units, and throttles while it scales up. AWS charges once for the
+     * difference, and the values cannot be lowered again.
+     */
+    public Builder warmThroughput(int readUnits, int writeUnits) {
+      warmth = new Tables.Warmth(readUnits, writeUnits);
       return this;
     }
 

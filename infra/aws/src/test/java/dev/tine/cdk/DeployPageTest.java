@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,5 +44,16 @@ class DeployPageTest {
         .contains("kinesis:PutRecords", "execute-api:Invoke");
     assertThat(Fixtures.text(template.findPath("TINE_SOURCES")))
         .isEqualTo("<UsageeventskinesisStream>=events,<Refunds>=refunds");
+  }
+
+  /** The checkout has no cdk.json, so the CDK's own command would find no app and no account. */
+  @Test
+  void everyCdkCommandOnThePageNamesAnApp() throws IOException {
+    String page = Files.readString(Path.of("../../docs/deploy.md"));
+
+    assertThat(page).doesNotContain("npx aws-cdk");
+    assertThat(page.lines().filter(line -> line.startsWith("infra/aws/cdk ")))
+        .anyMatch(command -> command.contains(" bootstrap "))
+        .allMatch(command -> command.contains("-c topology="));
   }
 }

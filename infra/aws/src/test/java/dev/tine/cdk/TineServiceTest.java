@@ -79,6 +79,7 @@ class TineServiceTest {
             "TineState7B2733F0",
             "TineReceipts1C72E0B1",
             "TineeventskinesisStreamB0CE9436",
+            "TineeventskinesisSkippedA00010F2",
             "TineeventssqsUndeliveredDA166CF7",
             "TineeventssqsQueue5CE4B1DE",
             "TinerefundssqsfifoUndeliveredC601180C",
@@ -293,5 +294,52 @@ class TineServiceTest {
     service.addQueueSource("events", queue);
     assertThatThrownBy(() -> service.addQueueSource("refunds", queue))
         .hasMessageContaining("A source feeds one stream");
+  }
+
+  @Test
+  void aRecordThatLambdaGivesUpOnIsNotedInAQueueWithAnAlarm() {
+    String queue = "<TineeventskinesisSkipped>";
+    JsonNode mapping = only(template, "Lambda::EventSourceMapping", "eventskinesis");
+    JsonNode alarm = only(template, "CloudWatch::Alarm", "SkippedRecords");
+
+    assertThat(text(mapping.at("/DestinationConfig/OnFailure/Destination"))).isEqualTo(queue);
+    assertThat(only(template, "IAM::Policy", "Ingest").at("/PolicyDocument/Statement"))
+        .filteredOn(statement -> texts(statement.get("Resource")).contains(queue))
+        .flatMap(statement -> texts(statement.get("Action")))
+        .contains("sqs:SendMessage");
+    assertThat(text(alarm.at("/Dimensions/0/Value"))).isEqualTo(queue);
+    assertThat(alarm.get("Threshold").asInt()).isEqualTo(1);
+  }
+
+  @Test
+  void aQueuesAgeAlarmsAfterOneRedeliveryAndBeforeSqsStopsReportingTheMessage() {
+    int hidden = only(template, "SQS::Queue", "eventssqsQueue").get("VisibilityTimeout").asInt();
+    int running = only(template, "Lambda::Function", "Ingest").get("Timeout").asInt();
+    int gathering = 20;
+    JsonNode alarm = only(template, "CloudWatch::Alarm", "eventssqsQueueAge");
+
+    assertThat(alarm.get("Threshold").asInt())
+        .isBetween(hidden + 2 * gathering + running, 2 * hidden - alarm.get("Period").asInt());
+  }
+
+  @Test
+  void tablesAreWarmedOnlyOnRequest() {
+    Stack stack = Fixtures.stack();
+    TineService.Builder.create(stack, "Tine", project).warmThroughput(12_000, 10_000).build();
+
+    assertThat(template.findValues("WarmThroughput")).isEmpty();
+    assertThat(Fixtures.template(stack).findValues("WarmThroughput"))
+        .extracting(is -> is.get("ReadUnitsPerSecond") + "," + is.get("WriteUnitsPerSecond"))
+        .containsExactly("12000,10000", "12000,10000");
+  }
+
+  @Test
+  void tablesThatTheStackDidNotMakeCannotBeWarmed() {
+    TineService.Builder builder =
+        TineService.Builder.create(Fixtures.stack(), "Tine", project)
+            .warmThroughput(12_000, 10_000)
+            .tables("state", "receipts");
+
+    assertThatThrownBy(builder::build).hasMessageContaining("update-table --warm-throughput");
   }
 }

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import software.amazon.awscdk.App;
 import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.services.kinesis.Stream;
@@ -55,9 +57,20 @@ public final class DeployApp {
     } else if (!tables.isEmpty()) {
       throw new IllegalArgumentException("Name both tables, as in -c tables=STATE,RECEIPTS.");
     }
+    setting("warmThroughput").ifPresent(units -> warm(builder, units));
     TineService service = builder.build();
     list("sources").forEach(binding -> addSource(stack, service, binding));
     return stack;
+  }
+
+  private static void warm(TineService.Builder builder, String units) {
+    Matcher both = Pattern.compile("([1-9]\\d{0,8})\\s*,\\s*([1-9]\\d{0,8})").matcher(units);
+    if (!both.matches()) {
+      throw new IllegalArgumentException(
+          "warmThroughput is READ,WRITE in units a second, as in 12000,10000, not '%s'."
+              .formatted(units));
+    }
+    builder.warmThroughput(Integer.parseInt(both.group(1)), Integer.parseInt(both.group(2)));
   }
 
   private static void addSource(Stack stack, TineService service, String binding) {

@@ -101,13 +101,26 @@ public final class Monitoring {
         "Records arrive in a Kinesis stream that nothing reads. Those that age out are lost.");
   }
 
-  /** The threshold leaves room for two redeliveries, which are routine. */
+  void watchSkipped(Construct group, IQueue queue) {
+    alarm(
+        group,
+        "SkippedRecords",
+        queue.metricApproximateNumberOfMessagesVisible(over("Maximum")),
+        1,
+        1,
+        "Lambda gave up on Kinesis records, which are in no total and are no dead letters.");
+  }
+
+  /**
+   * The threshold leaves room for one redelivery, which is routine, and comes before the second:
+   * SQS leaves a message out of this metric once it has been received three times.
+   */
   void watchQueue(Construct group, IQueue queue) {
     alarm(
         group,
         "QueueAge",
         queue.metricApproximateAgeOfOldestMessage(over("Maximum")),
-        Duration.minutes(30).toSeconds(),
+        Duration.minutes(18).toSeconds(),
         1,
         "A queue is behind.");
   }

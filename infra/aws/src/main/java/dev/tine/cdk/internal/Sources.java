@@ -106,6 +106,9 @@ public final class Sources {
 
   private void mapKinesis(Construct group, String stream, IStream source) {
     source.grantRead(ingest);
+    Queue skipped = queue(group, "Skipped", Polling.SQS).build();
+    Nag.exempt(skipped, Map.of("SQS3", "This is itself where failures go, and nothing reads it."));
+    skipped.grantSendMessages(ingest);
     mapping(group, stream, source.getStreamArn(), Polling.KINESIS)
         // LATEST skips what arrives while a mapping is made or changed.
         .startingPosition("TRIM_HORIZON")
@@ -115,7 +118,16 @@ public final class Sources {
         .maximumRetryAttempts(NO_LIMIT)
         .maximumRecordAgeInSeconds(NO_LIMIT)
         .bisectBatchOnFunctionError(false)
+        // Without this, Lambda drops a record that is too large for an event, and tells nobody.
+        .destinationConfig(
+            CfnEventSourceMapping.DestinationConfigProperty.builder()
+                .onFailure(
+                    CfnEventSourceMapping.OnFailureProperty.builder()
+                        .destination(skipped.getQueueArn())
+                        .build())
+                .build())
         .build();
+    monitoring.watchSkipped(group, skipped);
     monitoring.watchShards();
     monitoring.watchStream(group, source);
   }

@@ -50,7 +50,13 @@ class DeployAppTest {
     Stack stack =
         define(
             Fixtures.app().outdir(out.toString()),
-            Map.of("api", api, "sources", "events=kinesis, events=sqs, refunds=sqs-fifo"));
+            Map.of(
+                "api",
+                api,
+                "warmThroughput",
+                "12000, 8000",
+                "sources",
+                "events=kinesis, events=sqs, refunds=sqs-fifo"));
     App app = (App) stack.getNode().getRoot();
     Aspects.of(app).add(new AwsSolutionsChecks());
 
@@ -65,7 +71,7 @@ class DeployAppTest {
         .doesNotContain("Non-Compliant");
     assertThat(out.resolve("tine-usage.template.json"))
         .content()
-        .contains("AWS::Lambda::Function")
+        .contains("AWS::Lambda::Function", "WarmThroughput")
         .doesNotContain("AWS::CDK::Metadata");
   }
 
@@ -76,7 +82,8 @@ class DeployAppTest {
             define(Fixtures.app(), Map.of("sources", "events=" + STREAM + ",refunds=" + QUEUE)));
 
     assertThat(properties(template, "Kinesis::Stream")).isEmpty();
-    assertThat(properties(template, "SQS::Queue")).isEmpty();
+    assertThat(properties(template, "SQS::Queue"))
+        .containsExactly(only(template, "SQS::Queue", "Skipped"));
     assertThat(template.findPath("TINE_SOURCES").asText())
         .isEqualTo(STREAM + "=events," + QUEUE + "=refunds");
     assertThat(only(template, "Lambda::EventSourceMapping", "refunds").get("BatchSize").asInt())
@@ -138,6 +145,9 @@ class DeployAppTest {
           memory          | 1GB                   | memory is a number
           memory          | 64                    | from 128 to 10240
           maxFailureShare | 50                    | from 0 to 1
+          warmThroughput  | 10000                 | is READ,WRITE
+          warmThroughput  | 40,000                | is READ,WRITE
+          warmThroughput  | 4000,12000            | at least a new table's
           tables          | one                   | Name both tables
           tables          | one,one               | need a table each
           """)
