@@ -70,7 +70,7 @@
       <scope>runtime</scope>
     </dependency>
 
-    <!-- SigV4, and the services that profiles with a role or single sign-on call. -->
+    <!-- SigV4, and the services that profiles with a role, single sign-on or `aws login` call. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>auth</artifactId>
@@ -83,6 +83,21 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sts</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>signin</artifactId>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

@@ -64,10 +64,11 @@ public final class Signer {
   private AwsCredentials identity() {
     try {
       return credentials.resolveCredentials();
-    } catch (SdkException e) {
+    } catch (SdkException | IllegalArgumentException | IllegalStateException e) {
       throw new CommandFailure(
           "Found no AWS credentials to sign with. Set AWS_PROFILE or AWS_ACCESS_KEY_ID, or sign in"
-              + " again with the AWS CLI.");
+              + " again with the AWS CLI. The AWS SDK says: "
+              + e.getMessage());
     }
   }
 }
