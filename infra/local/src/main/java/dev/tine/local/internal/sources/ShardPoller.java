@@ -18,10 +18,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delivers a shard one batch at a time, in order. After an error it reads again from its
- * checkpoint, so the retry may be cut differently; after a partial failure, from the first record
- * reported. A restarted stack goes on from the saved checkpoint, since a non-transactional stream
- * has no receipt to drop what was counted.
+ * Delivers a shard one batch at a time, in order. Lambda may retry the very same batch or cut
+ * another, so this does whichever is harder on the function. After a function error it sends the
+ * same batch, which later records cannot heal. After a crash it reads again from its checkpoint, so
+ * the retry may be cut differently; after a partial failure, from the first record reported.
+ *
+ * <p>A restarted stack goes on from the saved checkpoint, since a non-transactional stream has no
+ * receipt to drop what was counted.
  */
 public final class ShardPoller {
   private static final Duration IDLE = Duration.ofMillis(250);
@@ -36,6 +39,7 @@ public final class ShardPoller {
   private volatile boolean finished;
   private boolean caughtUp;
   private @Nullable String checkpoint;
+  private @Nullable Cut refused;
 
   /** The emulators limit a page by count alone, so this follows the size of recent records. */
   private int pageSize = 100;
@@ -63,21 +67,14 @@ public final class ShardPoller {
     }
     // A shard is finished only if it was known to be closed before the read that found nothing.
     Shard listed = shard;
-    Batch batch = new Batch();
-    Map<String, String> keysBySequence = new LinkedHashMap<>();
-    for (JsonNode record : listed.read(kinesis, checkpoint, pageSize)) {
-      if (!batch.add(eventRecord(record))) {
-        break;
-      }
-      keysBySequence.put(
-          record.path("SequenceNumber").asText(), record.path("PartitionKey").asText());
-    }
+    Cut cut = refused != null ? refused : cut(listed);
+    Map<String, String> keysBySequence = cut.keysBySequence();
     if (keysBySequence.isEmpty()) {
       finished = listed.closed();
       return Optional.empty();
     }
-    pageSize = (int) Math.max(1, Math.min(batch.capacity(), Polling.KINESIS.batchSize()));
-    Result result = ingest.invoke(batch.finish());
+    Result result = ingest.invoke(cut.event());
+    refused = result.kind() == Result.Kind.FAILED ? cut : null;
     Set<String> failures = result.failures(keysBySequence.keySet());
     List<String> done =
         keysBySequence.keySet().stream().takeWhile(s -> !failures.contains(s)).toList();
@@ -88,6 +85,26 @@ public final class ShardPoller {
       done.stream().map(keysBySequence::get).forEach(deliveries::acknowledged);
     }
     return Optional.of(result);
+  }
+
+  /** An event, and the partition key of each of its records. */
+  @SuppressWarnings("ArrayRecordComponent") // No cut is ever compared with another.
+  private record Cut(byte[] event, Map<String, String> keysBySequence) {}
+
+  private Cut cut(Shard listed) throws IOException {
+    Batch batch = new Batch();
+    Map<String, String> keysBySequence = new LinkedHashMap<>();
+    for (JsonNode record : listed.read(kinesis, checkpoint, pageSize)) {
+      if (!batch.add(eventRecord(record))) {
+        break;
+      }
+      keysBySequence.put(
+          record.path("SequenceNumber").asText(), record.path("PartitionKey").asText());
+    }
+    if (!keysBySequence.isEmpty()) {
+      pageSize = (int) Math.max(1, Math.min(batch.capacity(), Polling.KINESIS.batchSize()));
+    }
+    return new Cut(batch.finish(), keysBySequence);
   }
 
   /** Reads up to the saved checkpoint, because a resumed send waits to hear of those records. */

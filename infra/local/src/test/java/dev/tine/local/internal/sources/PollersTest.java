@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tine.emulators.internal.AwsJson;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.internal.Limits;
+import dev.tine.local.internal.runtime.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,10 +82,28 @@ class PollersTest {
   }
 
   @Test
-  void aShardIsRetriedFromItsCheckpointAndSplitAtAReportedRecord() throws Exception {
+  void aBatchThatTheFunctionRefusesComesBackUnchangedWhateverHasArrivedSince() throws Exception {
     ShardPoller poller = sources.manualPoller(stream);
     put(Via.KINESIS, 0, "a", "b");
     ingest.answer = records -> ScriptedFunction.ERROR;
+    poller.deliver();
+    put(Via.KINESIS, 2, "c");
+    poller.deliver();
+    ingest.answer = records -> ScriptedFunction.SUCCESS;
+    poller.deliver();
+    poller.deliver();
+
+    assertThat(ingest.texts())
+        .map(batch -> String.join("", batch))
+        .containsExactly("ab", "ab", "ab", "c");
+    assertThat(sources.deliveries().committed(send)).isEqualTo(3);
+  }
+
+  @Test
+  void aShardIsCutAfreshAfterACrashAndSplitAtAReportedRecord() throws Exception {
+    ShardPoller poller = sources.manualPoller(stream);
+    put(Via.KINESIS, 0, "a", "b");
+    ingest.answer = records -> Result.lost("Runtime.ExitError", "Killed.");
     poller.deliver();
     put(Via.KINESIS, 2, "c");
     ingest.answer = records -> ScriptedFunction.failing("not in this batch");
