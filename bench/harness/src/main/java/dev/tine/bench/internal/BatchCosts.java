@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * trips and time on the memory store with a delay.
  */
 final class BatchCosts {
-  static final List<Integer> SIZES = List.of(10, 100, 1_000, 10_000);
+  static final List<Integer> SIZES = List.of(1, 10, 100, 1_000, 10_000);
 
   /** Where a batch comes from. */
   enum Via {

@@ -15,34 +15,65 @@ record Dollars(Figures figures) {
   /** The CDK construct's default on the JVM. */
   private static final double GIGABYTES = 1;
 
-  /** A batch holds a second of events, as far as its source allows. */
-  double perEvent(BatchCosts.Case test, int eventsPerSecond) {
-    int size = Math.min(eventsPerSecond, test.largest());
+  /** The write units a second that a new table takes, and that the default quota allows it. */
+  private static final double NEW_TABLE = 4_000;
+
+  private static final double QUOTA = 40_000;
+
+  /** A new on-demand stream has this many shards, each of which cuts its own batches. */
+  private static final int SHARDS = 4;
+
+  /** It splits a shard at 500 KB a second, which is this many aggregated events of 100 bytes. */
+  private static final int EVENTS_PER_SHARD = 5_000;
+
+  double perEvent(BatchCosts.Case test, double eventsPerSecond) {
+    double size = batchSize(test, eventsPerSecond);
     return perBatch(test, size) / size;
   }
 
-  /**
-   * The events a second from which the smallest Managed Flink application costs less. Between the
-   * measured sizes the cost of a batch is taken to follow a power law.
-   */
-  double flinkIsCheaperFrom(BatchCosts.Case test) {
-    double budget = FLINK_PER_MONTH / SECONDS_PER_MONTH;
-    int size = BatchCosts.SIZES.get(0);
-    while (size < test.largest()) {
-      double low = perBatch(test, size);
-      double high = perBatch(test, 10 * size);
-      if (high >= budget) {
-        return size * Math.pow(10, Math.log(budget / low) / Math.log(high / low));
-      }
-      size *= 10;
-    }
-    return size * budget / perBatch(test, size);
+  double writeUnitsPerEvent(BatchCosts.Case test, double eventsPerSecond) {
+    double size = batchSize(test, eventsPerSecond);
+    return measured(test, size, "writes") / size;
   }
 
-  private double perBatch(BatchCosts.Case test, int size) {
-    return figures.get(test.figure(size, "writes")) * WRITE_UNIT
-        + figures.get(test.figure(size, "reads")) * READ_UNIT
-        + figures.get(test.figure(size, "millis")) / 1e3 * GIGABYTES * GB_SECOND
+  /** Returns a dagger for a rate of writes that needs a warmed table, and two for a new quota. */
+  static String capacityNeeded(double writeUnitsPerSecond) {
+    return writeUnitsPerSecond > QUOTA ? " ‡" : writeUnitsPerSecond > NEW_TABLE ? " †" : "";
+  }
+
+  /** The events a second from which the smallest Managed Flink application costs less. */
+  double flinkIsCheaperFrom(BatchCosts.Case test) {
+    double rate = 1;
+    while (perEvent(test, rate) * rate * SECONDS_PER_MONTH < FLINK_PER_MONTH) {
+      rate *= 1.0005;
+    }
+    return Double.isNaN(perEvent(test, rate)) ? Double.NaN : rate;
+  }
+
+  /** A batch holds a second of one shard's or queue's events, as far as its source allows. */
+  private static double batchSize(BatchCosts.Case test, double eventsPerSecond) {
+    double size =
+        test.via() == BatchCosts.Via.SQS
+            ? eventsPerSecond
+            : Math.min(eventsPerSecond / SHARDS, EVENTS_PER_SHARD);
+    return Math.max(1, Math.min(size, test.largest()));
+  }
+
+  private double perBatch(BatchCosts.Case test, double size) {
+    return measured(test, size, "writes") * WRITE_UNIT
+        + measured(test, size, "reads") * READ_UNIT
+        + measured(test, size, "millis") / 1e3 * GIGABYTES * GB_SECOND
         + INVOCATION;
+  }
+
+  /** Between the measured sizes, which are powers of ten, a figure follows a power law. */
+  private double measured(BatchCosts.Case test, double size, String what) {
+    int below = 1;
+    while (10 * below < size) {
+      below *= 10;
+    }
+    double low = figures.get(test.figure(below, what));
+    double high = figures.get(test.figure(10 * below, what));
+    return low * Math.pow(high / low, Math.log10(size / below));
   }
 }

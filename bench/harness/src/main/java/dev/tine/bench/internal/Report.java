@@ -191,17 +191,18 @@ record Report(Figures f) {
     for (BatchCosts.Case test : BatchCosts.CASES) {
       sheet.add(
           test.label(),
-          price(dollars.perEvent(test, 10), 10),
-          price(dollars.perEvent(test, 1_000), 1_000),
-          price(dollars.perEvent(test, 100_000), 100_000),
+          price(dollars, test, 10),
+          price(dollars, test, 1_000),
+          price(dollars, test, 100_000),
           Sheet.number(dollars.flinkIsCheaperFrom(test)) + "/s");
     }
-    double transaction = f.get("ingest.transactions.10000.units") / 10_000 * Dollars.WRITE_UNIT;
+    double units = f.get("ingest.transactions.10000.units") / 10_000;
+    double transaction = units * Dollars.WRITE_UNIT;
     sheet.add(
         "Word count by transactions, writes alone",
-        price(transaction, 10),
-        price(transaction, 1_000),
-        price(transaction, 100_000),
+        price(transaction, 10) + Dollars.capacityNeeded(10 * units),
+        price(transaction, 1_000) + Dollars.capacityNeeded(1_000 * units),
+        price(transaction, 100_000) + Dollars.capacityNeeded(100_000 * units),
         Sheet.number(Dollars.FLINK_PER_MONTH / Dollars.SECONDS_PER_MONTH / transaction) + "/s");
     return sheet;
   }
@@ -210,5 +211,11 @@ record Report(Figures f) {
   private static String price(double perEvent, int eventsPerSecond) {
     double perMonth = perEvent * eventsPerSecond * Dollars.SECONDS_PER_MONTH;
     return Sheet.number(perEvent * 1e6) + " / " + Sheet.number(perMonth);
+  }
+
+  private static String price(Dollars dollars, BatchCosts.Case test, int eventsPerSecond) {
+    return price(dollars.perEvent(test, eventsPerSecond), eventsPerSecond)
+        + Dollars.capacityNeeded(
+            dollars.writeUnitsPerEvent(test, eventsPerSecond) * eventsPerSecond);
   }
 }
