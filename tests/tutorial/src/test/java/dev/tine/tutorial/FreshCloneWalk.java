@@ -76,4 +76,32 @@ class FreshCloneWalk {
         .content()
         .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
   }
+
+  @Test
+  void projectsWrittenForTheReleaseStillBuildAndPassTheirTests() throws IOException {
+    user.run(
+        """
+        ./tine new ../installer
+        version=$(./tine --version)
+        cp -R tests/tutorial/src/test/resources/released-projects ../released
+        cd ../released
+        sed -i.template "s/{{version}}/${version#tine }/" */pom.xml
+        ../tine/mvnw --batch-mode --quiet package
+        CDK_OUTDIR=cdk.out ../tine/mvnw --batch-mode --quiet --file cdk/pom.xml exec:java
+        """);
+
+    Path projects = home.resolve("released");
+    assertThat(projects.resolve("app/target/surefire-reports/com.example.JobTest.txt"))
+        .content()
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(projects.resolve("model/target/surefire-reports/com.example.ToolsTest.txt"))
+        .content()
+        .contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(projects.resolve("app/target/function.zip")).isNotEmptyFile();
+    assertThat(projects.resolve("quarkus/target/function.zip")).isNotEmptyFile();
+    assertThat(projects.resolve("bom/target/classes/com/example/Job.class")).isNotEmptyFile();
+    assertThat(projects.resolve("cdk.out/views.template.json"))
+        .content()
+        .contains("AWS::Lambda::EventSourceMapping");
+  }
 }

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <!-- Brings Tine, JUnit and AssertJ, and packages the topology as target/function.zip. -->
+  <parent>
+    <groupId>dev.tine</groupId>
+    <artifactId>tine-app</artifactId>
+    <version>{{version}}</version>
+    <relativePath/>
+  </parent>
+
+  <groupId>com.example</groupId>
+  <artifactId>views</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+</project>
