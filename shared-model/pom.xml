@@ -13,6 +13,12 @@
   <name>Tine model</name>
   <description>The topology API, the commit protocol and the test driver. No AWS, no Quarkus.</description>
 
+  <properties>
+    <!-- The simulations run long enough to repay the optimising compiler, and each fills one core. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

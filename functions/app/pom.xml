@@ -18,6 +18,9 @@
   <properties>
     <!-- An app has a version of its own, so project.version will not do. -->
     <tine.version>0.1.0</tine.version>
+    <!-- How Tine runs its own tests must not change how an app runs its tests. -->
+    <argLine/>
+    <excludedGroups/>
   </properties>
 
   <dependencies>

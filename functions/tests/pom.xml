@@ -15,6 +15,7 @@
   <description>Tests of both handlers as the extension wires them. An extension is tested from an app.</description>
 
   <properties>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <quarkus.build.skip>true</quarkus.build.skip>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -68,7 +69,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>-Xmx256m -Dhttp.maxConnections=32</argLine>
+              <argLine>${argLine} -Xmx256m -Dhttp.maxConnections=32</argLine>
               <includes>
                 <include>**/SmallHeapTest.java</include>
               </includes>

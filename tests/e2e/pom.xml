@@ -17,6 +17,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <tine.native>false</tine.native>
+    <!-- One class uses the cores while the other waits for a poller or for a process to end. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <!-- As in the CLI, whose SQS emulator one test runs. -->
@@ -79,7 +81,7 @@
           </execution>
         </executions>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <runOrder>alphabetical</runOrder>
           <!-- Text in a command's arguments is encoded by the locale. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -106,6 +108,10 @@
     </profile>
     <profile>
       <id>localstack</id>
+      <properties>
+        <!-- Two stacks of one app would share its tables and queues. -->
+        <forkCount>1</forkCount>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>dev.tine</groupId>

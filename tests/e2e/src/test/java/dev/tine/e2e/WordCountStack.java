@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** The one word count that the tests share, since a start takes seconds. */
+/** The one word count that the tests in a JVM share, since a start takes seconds. */
 final class WordCountStack implements ParameterResolver {
   private record Shared(Path directory, RunningStack stack) implements AutoCloseable {
     static Shared start() {
@@ -36,8 +36,7 @@ final class WordCountStack implements ParameterResolver {
   @Override
   public RunningStack resolveParameter(ParameterContext parameter, ExtensionContext context) {
     return context
-        .getRoot()
-        .getStore(ExtensionContext.Namespace.GLOBAL)
+        .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
         .computeIfAbsent(Shared.class, type -> Shared.start(), Shared.class)
         .stack();
   }
