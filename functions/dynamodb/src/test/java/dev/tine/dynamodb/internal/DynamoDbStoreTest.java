@@ -1,13 +1,14 @@
 package dev.tine.dynamodb.internal;
 
-import static dev.tine.dynamodb.internal.Items.cell;
-import static dev.tine.dynamodb.internal.Items.cells;
-import static dev.tine.dynamodb.internal.Items.firstPuts;
-import static dev.tine.dynamodb.internal.Items.key;
-import static dev.tine.dynamodb.internal.Items.keys;
+import static dev.tine.conformance.internal.Items.cell;
+import static dev.tine.conformance.internal.Items.cells;
+import static dev.tine.conformance.internal.Items.firstPuts;
+import static dev.tine.conformance.internal.Items.key;
+import static dev.tine.conformance.internal.Items.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.conformance.internal.Items;
 import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.TineException;

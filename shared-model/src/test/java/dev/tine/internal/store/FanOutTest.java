@@ -1,9 +1,8 @@
-package dev.tine.dynamodb.internal;
+package dev.tine.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tine.internal.store.StoreException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,4 +1,4 @@
-package dev.tine.dynamodb.internal;
+package dev.tine.internal.store;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Runs blocking requests side by side, up to a bound. None outlives its call: Lambda freezes
  * threads between invocations, and a write left behind would wake during a later one.
  */
-final class FanOut {
+public final class FanOut {
   private final int bound;
   private final Executor threads = Executors.newCachedThreadPool(FanOut::daemon);
 
-  FanOut(int bound) {
+  public FanOut(int bound) {
     this.bound = bound;
   }
 
@@ -26,7 +26,7 @@ final class FanOut {
    * Runs {@code request} for each index below {@code count}. After a failure it starts no more,
    * awaits those under way even if interrupted, and throws the first failure.
    */
-  void run(int count, IntConsumer request) {
+  public void run(int count, IntConsumer request) {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     Runnable worker =
@@ -60,7 +60,7 @@ final class FanOut {
   }
 
   private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "tine-dynamodb");
+    Thread thread = new Thread(work, "tine-store");
     thread.setDaemon(true);
     return thread;
   }

@@ -1,0 +1,24 @@
+package dev.tine.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LifetimeTest {
+  @ParameterizedTest
+  @CsvSource({
+    "0, 0",
+    "5, 86400",
+    "1800000000, 86400",
+    "1800000060, 86460",
+    "2147483647, 0",
+    "9223372036854775807, 0"
+  })
+  void anItemIsKeptForADayPastItsExpiryOrElseForever(long expires, int seconds) {
+    Cell cell = new Cell(new ItemKey(Table.STATE, "p", "s"), 1, 1, null, 0, null, expires);
+
+    assertThat(Lifetime.seconds(cell, Instant.ofEpochSecond(1_800_000_000))).isEqualTo(seconds);
+  }
+}
