@@ -12,7 +12,7 @@
 
   <artifactId>tine-emulators</artifactId>
   <name>Tine emulators</name>
-  <description>Installs and runs the DynamoDB and Kinesis emulators, for tests and the local stack.</description>
+  <description>Installs and runs the emulators and the stores' servers, for tests and the local stack.</description>
 
   <dependencies>
     <dependency>
@@ -21,4 +21,32 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- mvnw fetches the stores' servers, also where there is no checkout. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/dev/tine/emulators/internal/servers</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../..</directory>
+                  <includes>
+                    <include>mvnw</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
