@@ -25,6 +25,10 @@
     <module>functions/definition</module>
     <module>functions/conformance</module>
     <module>functions/dynamodb</module>
+    <module>functions/cassandra</module>
+    <module>functions/hdfs</module>
+    <module>functions/memcached</module>
+    <module>functions/s3</module>
     <module>functions/lambda</module>
     <module>functions/runtime</module>
     <module>functions/deployment</module>

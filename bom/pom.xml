@@ -43,6 +43,26 @@
       </dependency>
       <dependency>
         <groupId>dev.tine</groupId>
+        <artifactId>tine-cassandra</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tine</groupId>
+        <artifactId>tine-hdfs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tine</groupId>
+        <artifactId>tine-memcached</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tine</groupId>
+        <artifactId>tine-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tine</groupId>
         <artifactId>tine-lambda</artifactId>
         <version>${project.version}</version>
       </dependency>

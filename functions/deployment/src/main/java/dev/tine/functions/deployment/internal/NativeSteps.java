@@ -1,5 +1,6 @@
 package dev.tine.functions.deployment.internal;
 
+import dev.tine.internal.store.StoreProvider;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.BuildSteps;
@@ -9,6 +10,7 @@ import io.quarkus.deployment.builditem.NativeImageEnableAllCharsetsBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.NativeImageResourceBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ReflectiveClassBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.RuntimeInitializedClassBuildItem;
+import io.quarkus.deployment.builditem.nativeimage.ServiceProviderBuildItem;
 import io.quarkus.deployment.pkg.NativeConfig;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,6 +87,12 @@ public final class NativeSteps {
                       }
                     }));
     return new NativeImageResourceBuildItem(resources);
+  }
+
+  /** Quarkus leaves out every service provider that it is not told about. */
+  @BuildStep
+  ServiceProviderBuildItem includeStoreDrivers() {
+    return ServiceProviderBuildItem.allProvidersFromClassPath(StoreProvider.class.getName());
   }
 
   @BuildStep

@@ -1,0 +1,99 @@
+package dev.tine.hdfs.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.tine.conformance.internal.FileStoreConformance;
+import dev.tine.conformance.internal.Sockets;
+import dev.tine.emulators.internal.servers.StoreServer;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.FileStore;
+import dev.tine.internal.store.StoreException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("server")
+class HdfsFilesTest extends FileStoreConformance {
+  private static final Bytes CONTENT = Bytes.of("kept");
+
+  private static StoreServer server;
+
+  @BeforeAll
+  static void start(@TempDir Path data) {
+    server = StoreServer.start("hdfs", data);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @Override
+  protected FileStore newStore() {
+    return new HdfsFiles(newFolder(), Clock.systemUTC());
+  }
+
+  private static WebHdfs newFolder() {
+    WebHdfs hdfs = HdfsProvider.connect(URI.create(server.url() + "/" + UUID.randomUUID()));
+    try {
+      hdfs.ask("PUT", "", "MKDIRS").expect(200);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return hdfs;
+  }
+
+  @Test
+  void aMissingFolderIsAFailureAndNotAnEmptyStore() {
+    FileStore files = new HdfsProvider().open(URI.create(server.url() + "/missing")).files();
+
+    assertThatExceptionOfType(StoreException.class).isThrownBy(() -> files.put("a", CONTENT));
+    assertThatExceptionOfType(StoreException.class).isThrownBy(() -> files.list("a/"));
+    assertThatExceptionOfType(StoreException.class)
+        .isThrownBy(() -> files.get("a"))
+        .withMessageContaining("/tine/missing/ does not exist");
+  }
+
+  @Test
+  void whatADeadWriterLeftIsDeletedOnceItIsOld() throws IOException {
+    WebHdfs hdfs = newFolder();
+    String left = HdfsFiles.UNFINISHED + "left";
+    hdfs.transfer("PUT", left, "CREATE", CONTENT).expect(201);
+
+    new HdfsFiles(hdfs, Clock.systemUTC()).put("soon", CONTENT);
+    assertThat(hdfs.ask("GET", left, "GETFILESTATUS").isAbsent()).isFalse();
+
+    new HdfsFiles(hdfs, Clock.offset(Clock.systemUTC(), Duration.ofHours(2))).put("later", CONTENT);
+    assertThat(hdfs.ask("GET", left, "GETFILESTATUS").isAbsent()).isTrue();
+  }
+
+  @Test
+  void aKilledServerFailsCallsAndHasItsFilesOnceItIsBack() {
+    FileStore files = newStore();
+    files.put("a/file", CONTENT);
+
+    server.kill();
+    try {
+      assertThatExceptionOfType(StoreException.class).isThrownBy(() -> files.get("a/file"));
+    } finally {
+      server.restart();
+    }
+
+    assertThat(files.get("a/file")).isEqualTo(CONTENT);
+  }
+
+  @Test
+  void theServerListensOnLoopbackAlone() throws IOException {
+    Sockets.assertLoopbackOnly(server.pid());
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tine.memcached.internal;
+
+import dev.tine.internal.store.FanOut;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.MarkableStore;
+import dev.tine.internal.store.Store;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * One or several Memcached servers. Items are reached through {@link #guarded} alone: without a
+ * mark, a lost item would read as one that was never written.
+ */
+final class MemcachedStore implements MarkableStore, AutoCloseable {
+  private final List<Node> nodes;
+  private final FanOut fanOut = new FanOut(16);
+  private final Set<Node> suitable = ConcurrentHashMap.newKeySet();
+
+  MemcachedStore(List<Node> nodes) {
+    this.nodes = nodes;
+  }
+
+  @Override
+  public void mark(String state, String token) {
+    fanOut.run(nodes.size(), new Mark(state, token, nodes)::leave);
+  }
+
+  @Override
+  public Store guarded(String state, String token) {
+    Mark mark = new Mark(state, token, nodes);
+    return new MemcachedItems(
+        nodes,
+        fanOut,
+        token,
+        index -> {
+          mark.check(index);
+          if (!suitable.contains(nodes.get(index))) {
+            Eviction.checkSettings(nodes.get(index));
+            suitable.add(nodes.get(index));
+          }
+        });
+  }
+
+  @Override
+  public Sizes sizes() {
+    return MemcachedItems.SIZES;
+  }
+
+  @Override
+  public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
+    throw unguarded();
+  }
+
+  @Override
+  public List<Put> put(List<Put> puts) {
+    throw unguarded();
+  }
+
+  @Override
+  public void delete(Collection<ItemKey> keys) {
+    throw unguarded();
+  }
+
+  private static IllegalStateException unguarded() {
+    return new IllegalStateException("Items in Memcached are reached only through a mark.");
+  }
+
+  @Override
+  public void close() {
+    nodes.forEach(Node::close);
+  }
+}
