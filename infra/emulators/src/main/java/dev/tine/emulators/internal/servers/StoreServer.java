@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.emulators.internal.ChildProcesses;
 import dev.tine.emulators.internal.SetupException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -169,7 +170,7 @@ public final class StoreServer implements AutoCloseable {
 
   private boolean isListening() {
     try (Socket socket = new Socket()) {
-      socket.connect(new InetSocketAddress(Recipes.HOST, port()), 1_000);
+      socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port()), 1_000);
       return true;
     } catch (IOException notYet) {
       return false;
