@@ -49,14 +49,14 @@ final class HdfsFiles implements FileStore {
       if (!hasLength(temporary, content.size())) {
         throw new IOException("It did not arrive whole.");
       }
-      moveIntoPlace(temporary, name, content.size());
+      moveIntoPlace(temporary, name, content);
     } catch (IOException e) {
       throw failure("write", name, e);
     }
   }
 
   /** A rename answers false if the new name's folder is missing, or if that name is taken. */
-  private void moveIntoPlace(String temporary, String name, int length) throws IOException {
+  private void moveIntoPlace(String temporary, String name, Bytes content) throws IOException {
     if (rename(temporary, name)) {
       return;
     }
@@ -65,8 +65,8 @@ final class HdfsFiles implements FileStore {
       return;
     }
     hdfs.ask("DELETE", temporary, "DELETE").expect(200);
-    if (!hasLength(name, length)) {
-      throw new IOException("HDFS refused to give the file this name.");
+    if (!content.equals(get(name))) {
+      throw new IOException("HDFS refuses the name, or has another content under it.");
     }
   }
 

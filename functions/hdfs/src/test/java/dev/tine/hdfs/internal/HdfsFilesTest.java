@@ -65,6 +65,16 @@ class HdfsFilesTest extends FileStoreConformance {
   }
 
   @Test
+  void aPutDoesNotPassOffAnotherContentAsItsOwn() {
+    FileStore files = newStore();
+    files.put("file", Bytes.of("old"));
+
+    assertThatExceptionOfType(StoreException.class)
+        .isThrownBy(() -> files.put("file", Bytes.of("new")))
+        .withMessageContaining("another content");
+  }
+
+  @Test
   void whatADeadWriterLeftIsDeletedOnceItIsOld() throws IOException {
     WebHdfs hdfs = newFolder();
     String left = HdfsFiles.UNFINISHED + "left";

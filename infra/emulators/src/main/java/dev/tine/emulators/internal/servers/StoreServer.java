@@ -33,11 +33,13 @@ public final class StoreServer implements AutoCloseable {
   private final List<Runnable> crashActions = new ArrayList<>();
   private volatile Process process;
   private volatile boolean killed;
+  private volatile boolean closed;
 
   private StoreServer(Recipe recipe, Path data) {
     this.recipe = recipe;
     this.data = data;
-    this.process = launch();
+    this.process = spawn();
+    awaitReady();
   }
 
   /**
@@ -99,7 +101,8 @@ public final class StoreServer implements AutoCloseable {
   /** Kills the server if it runs, and starts it again on the same data and port. */
   public synchronized void restart() {
     kill();
-    process = launch();
+    process = spawn();
+    awaitReady();
     killed = false;
     crashActions.forEach(this::watch);
   }
@@ -116,7 +119,7 @@ public final class StoreServer implements AutoCloseable {
             .onExit()
             .thenAccept(
                 ended -> {
-                  if (!killed && ended.equals(process)) {
+                  if (!killed && !closed && ended.equals(process)) {
                     action.run();
                   }
                 });
@@ -125,46 +128,45 @@ public final class StoreServer implements AutoCloseable {
   /** Stops the server. Except in Memcached, every write that it acknowledged is in its folder. */
   @Override
   public void close() {
-    kill();
+    // This takes no lock, so that it does not wait for a restart that is under way.
+    closed = true;
+    ChildProcesses.kill(process);
   }
 
-  private Process launch() {
+  private Process spawn() {
     try {
-      Process started =
-          ChildProcesses.start(
-              new ProcessBuilder(recipe.command())
-                  .directory(data.toFile())
-                  .redirectErrorStream(true)
-                  .redirectOutput(log().toFile()));
-      try {
-        awaitReady(started);
-        return started;
-      } catch (IOException | InterruptedException | RuntimeException e) {
-        ChildProcesses.kill(started);
-        throw e;
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SetupException("Interrupted while " + recipe.name() + " started.", e);
+      return ChildProcesses.start(
+          new ProcessBuilder(recipe.command())
+              .directory(data.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(log().toFile()));
     } catch (IOException e) {
       throw new SetupException("Could not start %s: %s".formatted(recipe.name(), e), e);
     }
   }
 
-  private void awaitReady(Process started) throws IOException, InterruptedException {
+  private void awaitReady() {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!(output().contains(recipe.readyText()) && isListening())) {
-      if (started.waitFor(100, TimeUnit.MILLISECONDS) || System.nanoTime() - deadline > 0) {
+      if (closed || endsSoon() || System.nanoTime() - deadline > 0) {
+        ChildProcesses.kill(process);
         List<String> lines = output().lines().toList();
+        List<String> last =
+            lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size());
         throw new SetupException(
             "%s did not start. Its log, %s, ends with:\n%s"
-                .formatted(
-                    recipe.name(),
-                    log(),
-                    String.join(
-                        "\n",
-                        lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size()))));
+                .formatted(recipe.name(), log(), String.join("\n", last)));
       }
+    }
+  }
+
+  /** Waits a moment, and returns whether the process has ended or this thread is interrupted. */
+  private boolean endsSoon() {
+    try {
+      return process.waitFor(100, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return true;
     }
   }
 
@@ -181,7 +183,12 @@ public final class StoreServer implements AutoCloseable {
     return data.resolve("server.log");
   }
 
-  private String output() throws IOException {
-    return new String(Files.readAllBytes(log()), UTF_8);
+  private String output() {
+    try {
+      return new String(Files.readAllBytes(log()), UTF_8);
+    } catch (IOException e) {
+      ChildProcesses.kill(process);
+      throw new SetupException("Could not read " + log() + ": " + e, e);
+    }
   }
 }
