@@ -20,17 +20,10 @@
       <artifactId>tine-model</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- JNR only reads the clock and the process id, which Java does as well. -->
     <dependency>
       <groupId>org.apache.cassandra</groupId>
       <artifactId>java-driver-core</artifactId>
       <version>4.19.4</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.github.jnr</groupId>
-          <artifactId>jnr-posix</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- Makes Netty work in a native image. -->
     <dependency>

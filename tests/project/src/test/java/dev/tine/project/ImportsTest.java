@@ -18,7 +18,12 @@ class ImportsTest {
         .layer("conformance")
         .definedBy("dev.tine.conformance..")
         .layer("store")
-        .definedBy("dev.tine.dynamodb..")
+        .definedBy(
+            "dev.tine.dynamodb..",
+            "dev.tine.cassandra..",
+            "dev.tine.hdfs..",
+            "dev.tine.memcached..",
+            "dev.tine.s3..")
         .layer("events")
         .definedBy("dev.tine.lambda..")
         .layer("ingest")
