@@ -58,6 +58,8 @@
     <quarkus-amazon-services.version>3.16.0</quarkus-amazon-services.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
 
+    <!-- Most test JVMs end before the optimising compiler or a parallel collector would pay off. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <excludedGroups>server</excludedGroups>
 
     <assertj.version>3.27.7</assertj.version>
@@ -124,7 +126,7 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
-        <!-- The libraries ask for these two. They come after `package`, which is all that ./tine needs. -->
+        <!-- The libraries ask for these two, after `package`. Javadoc is slow, so only the lint profile runs it. -->
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.4.0</version>
@@ -146,14 +148,6 @@
             <quiet>true</quiet>
             <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           </configuration>
-          <executions>
-            <execution>
-              <phase>verify</phase>
-              <goals>
-                <goal>jar</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -203,6 +197,21 @@
     <profile>
       <id>lint</id>
       <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <executions>
+                <execution>
+                  <phase>verify</phase>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

@@ -34,11 +34,8 @@ final class NewCommand extends Subcommand {
     }
     // First, so that a failure leaves the directory fit for another try.
     err().println("Installing Tine's libraries in your local Maven repository");
-    // An IDE finds the documentation in the sources, and Javadoc is slow to build.
     new Maven(mvnw, home)
-        .build(
-            "Tine's libraries",
-            List.of("-Dmaven.javadoc.skip", "--also-make", "--projects", LIBRARIES, "install"));
+        .build("Tine's libraries", List.of("--also-make", "--projects", LIBRARIES, "install"));
     project.write(Main.class.getPackage().getImplementationVersion(), mvnw);
     out().println("Wrote " + directory + ". Its README.md says how to test, run and deploy it.");
   }
