@@ -1,5 +1,6 @@
 package dev.tine;
 
+import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.state.Guarantee;
@@ -43,6 +44,15 @@ public final class Source<T> extends Stream<T> {
    */
   public Source<T> dedupeBy(Function<? super T, String> eventId, Duration horizon) {
     spec.dedupeBy(eventId, horizon);
+    return this;
+  }
+
+  /**
+   * Sets this stream's failure limit, in the place of the topology's. {@link Topology#failureLimit}
+   * says what the two numbers mean.
+   */
+  public Source<T> failureLimit(double share, int minimum) {
+    spec.limitFailures(new FailureLimit(share, minimum));
     return this;
   }
 

@@ -16,7 +16,7 @@ public final class Storage {
    * Exactly once from opaque and transactional sources, and a query sees whole txids only.
    */
   public static Storage opaque() {
-    return new Storage(new Placement(Guarantee.OPAQUE, 0));
+    return new Storage(new Placement.PerKey(Guarantee.OPAQUE));
   }
 
   /**
@@ -26,7 +26,7 @@ public final class Storage {
    * @param expectedKeys about how many keys the state will have
    */
   public static Storage packed(int expectedKeys) {
-    return new Storage(Placement.packed(expectedKeys));
+    return new Storage(Placement.InBuckets.forKeys(expectedKeys));
   }
 
   /**
@@ -34,12 +34,12 @@ public final class Storage {
    * sources, and a query can see part of a batch.
    */
   public static Storage transactional() {
-    return new Storage(new Placement(Guarantee.TRANSACTIONAL, 0));
+    return new Storage(new Placement.PerKey(Guarantee.TRANSACTIONAL));
   }
 
   /** A failed batch is not undone, so a record counts <em>at least</em> once. */
   public static Storage nonTransactional() {
-    return new Storage(new Placement(Guarantee.NON_TRANSACTIONAL, 0));
+    return new Storage(new Placement.PerKey(Guarantee.NON_TRANSACTIONAL));
   }
 
   Placement placement() {

@@ -1,7 +1,7 @@
 package dev.tine;
 
-import dev.tine.internal.ingest.FailureLimit;
 import dev.tine.internal.plan.Blueprint;
+import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 
 /**
@@ -42,9 +42,14 @@ public final class Topology extends Blueprint {
   }
 
   /**
-   * Sets when a batch fails as a whole, so that its source waits, rather than making dead letters:
-   * when at least {@code minimum} records fail and they are more than {@code share} of it. The
-   * default is a half and 10. Late records and reused event ids do not count as failing.
+   * Sets when a batch fails as a whole instead of making dead letters: when at least {@code
+   * minimum} records fail and they are more than {@code share} of it. Its source is then held until
+   * someone acts, and an HTTP request is refused. Late records, reused event ids and records that
+   * would add to a full value do not count as failing.
+   *
+   * <p>Without this call the limit is a half and 10, and it holds a source only against a bad
+   * deploy: for an hour at most, and not at all once the same build has committed a healthy batch
+   * of that stream.
    *
    * @param share from 0 to 1, where 1 never fails a batch
    * @param minimum at least 2, so that one bad record never blocks a source

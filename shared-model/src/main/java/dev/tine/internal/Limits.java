@@ -23,8 +23,8 @@ public final class Limits {
   /** Bytes of an encoded value: two of them, value and prev, must fit DynamoDB's 400 KB item. */
   public static final int VALUE_BYTES = 190 << 10;
 
-  /** Keys that one txid, and so one message, may touch. */
-  public static final int KEYS_PER_TXID = 50_000;
+  /** Keys that one message may touch. */
+  public static final int KEYS_PER_MESSAGE = 50_000;
 
   /** Tuples or groups that one message may bring to a step that holds them. */
   public static final int HELD_TUPLES = 500_000;

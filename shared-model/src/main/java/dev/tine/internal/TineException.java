@@ -7,29 +7,19 @@ import org.jspecify.annotations.Nullable;
 public final class TineException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** Why, with the HTTP status that says so. */
+  /** Why it was thrown. */
   public enum Kind {
-    BAD_REQUEST(400),
-    NOT_FOUND(404),
-    /** The stored data disagrees with this topology or with itself: an operator must act. */
-    CONFLICT(409),
-    TOO_LARGE(413),
+    BAD_REQUEST,
+    NOT_FOUND,
+    /** The stored data disagrees with this topology or with itself. An operator must act. */
+    CONFLICT,
+    TOO_LARGE,
     /** A reused idempotency key, or a batch in which too many records fail. */
-    UNPROCESSABLE(422),
+    UNPROCESSABLE,
     /** User code failed in a query, or totals overflowed when merged over lanes. */
-    FAILED(500),
-    /** Passing: the same request may well succeed in a moment. */
-    UNAVAILABLE(503);
-
-    private final int status;
-
-    Kind(int status) {
-      this.status = status;
-    }
-
-    public int status() {
-      return status;
-    }
+    FAILED,
+    /** The cause is temporary, and the same request may well succeed in a moment. */
+    UNAVAILABLE
   }
 
   private final Kind kind;

@@ -7,9 +7,11 @@ import dev.tine.State;
 import dev.tine.Topology;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.sim.Contents;
@@ -44,9 +46,9 @@ public final class LocalDriver {
   private final Plan plan;
   private final Host host;
   private final Ingestor ingestor;
-  private final Queries queries;
+  private final QueryReplies replies;
   private final Contents contents;
-  private long sequence;
+  private long requests;
 
   /**
    * A record that reached no state.
@@ -67,8 +69,9 @@ public final class LocalDriver {
     MemoryStore store = new MemoryStore();
     this.plan = Plan.of(topology);
     this.host = new SoleHost(clock);
-    this.ingestor = new Ingestor(plan, store, host, plan.failureLimit());
-    this.queries = new Queries(plan, store, host);
+    this.ingestor = new Ingestor(plan, store, host, Deploy.of("driver"));
+    Queries queries = new Queries(plan, store, host);
+    this.replies = new QueryReplies(queries);
     this.contents = new Contents(queries);
   }
 
@@ -89,12 +92,13 @@ public final class LocalDriver {
 
   /** Like {@link #feed(String, List)}, for records that are not text. */
   public void feedBytes(String stream, List<byte[]> records) {
-    Origin shard = new Origin(Origin.Kind.SHARD, "driver", stream);
+    Identity.Request request = new Identity.Request(stream, Long.toString(++requests), false, "");
     long now = host.now();
     List<Message> messages = new ArrayList<>();
     for (byte[] record : records) {
       messages.add(
-          new Message(shard, Long.toString(++sequence), 0, now, new Bytes(record.clone())));
+          new Message(
+              new Identity.InRequest(request, messages.size()), now, new Bytes(record.clone())));
     }
     String stopped = call(() -> ingestor.ingest(stream, messages, now + TIMEOUT_MILLIS)).stopped();
     if (stopped != null) {
@@ -104,7 +108,7 @@ public final class LocalDriver {
 
   /** Calls a DRPC function, and returns the JSON that a caller over HTTP would get. */
   public String drpc(String function, String args) {
-    return call(() -> queries.drpc(function, args));
+    return call(() -> replies.drpc(function, args));
   }
 
   /** Every key of a state with its value, as they are now. */

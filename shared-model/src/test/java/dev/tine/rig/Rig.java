@@ -14,9 +14,11 @@ import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
@@ -24,6 +26,7 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +50,10 @@ public final class Rig implements Host {
   public Duration timeout = Duration.ofMinutes(2);
   public Plan plan;
   public Ingestor ingestor;
-  public Queries queries;
+  public QueryReplies queries;
+  private String build = "build 0";
+
+  private int builds;
 
   private final SplittableRandom random = new SplittableRandom(1);
   private long sequence = 1_000;
@@ -93,33 +99,49 @@ public final class Rig implements Host {
     Topology topology = new Topology("job");
     declare.accept(topology);
     plan = Plan.of(topology);
+    build = "build " + ++builds;
     restart();
   }
 
   public void restart() {
     ingestor = newIngestor();
-    queries = new Queries(plan, store, this);
+    queries = new QueryReplies(new Queries(plan, store, this));
   }
 
   public Ingestor newIngestor() {
-    return new Ingestor(plan, store, this, plan.failureLimit());
+    return newIngestor(store, this);
+  }
+
+  Ingestor newIngestor(OrderedStore through, Host host) {
+    return new Ingestor(plan, through, host, Deploy.of(build));
   }
 
   public static Message record(String shard, Object sequence, String text) {
-    Origin origin = new Origin(Origin.Kind.SHARD, "arn:stream", shard);
-    return new Message(origin, sequence.toString(), 0, START.toEpochMilli(), Bytes.of(text));
+    return new Message(
+        new Identity.InLog("arn:stream", shard, sequence.toString(), 0),
+        START.toEpochMilli(),
+        Bytes.of(text));
   }
 
   public static Message queued(String id, String text) {
-    Origin origin = new Origin(Origin.Kind.MESSAGE, "arn:queue", id);
-    return new Message(origin, "", 0, START.toEpochMilli(), Bytes.of(text));
+    return new Message(inQueue("arn:queue", id), START.toEpochMilli(), Bytes.of(text));
+  }
+
+  public static Identity inQueue(String queue, String id) {
+    return new Identity.InQueue(queue, id, Duration.ofDays(15));
   }
 
   public static List<Message> request(String key, List<String> lines) {
-    Origin origin = new Origin(Origin.Kind.REQUEST, STREAM, key);
+
     String digest = Bytes.of(String.join("\n", lines)).digest();
+    Identity.Request request = new Identity.Request(STREAM, key, true, digest);
     return IntStream.range(0, lines.size())
-        .mapToObj(i -> new Message(origin, digest, i, START.toEpochMilli(), Bytes.of(lines.get(i))))
+        .mapToObj(
+            i ->
+                new Message(
+                    new Identity.InRequest(request, i),
+                    START.toEpochMilli(),
+                    Bytes.of(lines.get(i))))
         .toList();
   }
 

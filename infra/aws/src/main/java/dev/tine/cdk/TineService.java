@@ -10,7 +10,7 @@ import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.Variables;
 import dev.tine.internal.http.Route;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.store.Table;
 import java.nio.file.Path;
 import java.util.EnumSet;

@@ -1,6 +1,7 @@
 package dev.tine.internal.flow;
 
 import dev.tine.RetryableException;
+import dev.tine.internal.Refusal;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.StoreException;
@@ -11,15 +12,6 @@ public final class Faults {
   private static final int CAUSE_LENGTH = 500;
 
   private Faults() {}
-
-  /** A record that is refused by rule, such as a late one, where nothing has gone wrong. */
-  public static final class Refusal extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    public Refusal(String message) {
-      super(message, null, false, false);
-    }
-  }
 
   /** User code failed on what several records made together, so no one of them is to blame yet. */
   static final class Collective extends Signal {

@@ -5,19 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.ReducerAggregator;
-import dev.tine.internal.Limits;
-import dev.tine.internal.TineException;
+import dev.tine.internal.Refusal;
 import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -89,6 +94,10 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   @Override
   public void run(Run run, Consumer<Keyed<K, R>> out) {
     States.Writable states = (States.Writable) run.states();
+    Optional<Set<String>> examined = run.examinedIn(state.name());
+    if (examined.isPresent()) {
+      throw examine(run, states, examined.get());
+    }
     Map<Object, Partial<P>> partials = new LinkedHashMap<>();
     List<String> keys = new ArrayList<>();
     grouping.each(
@@ -97,57 +106,117 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           P lifted = requireNonNull(lift.apply(tuple), "An aggregator gave null.");
           Object identity = state.keys().identity(key);
           Partial<P> partial = partials.get(identity);
+          int message = states.message();
           if (partial == null) {
             keys.add(admit(states, key, keys.size()));
-            partials.put(identity, new Partial<>(lifted));
-          } else {
-            try {
-              partial.value = gather.apply(partial.value, lifted);
-            } catch (Throwable e) {
-              throw run.collective(e);
-            }
+            partials.put(identity, new Partial<>(lifted, message));
+            states.touchKey();
+            return;
+          }
+          if (partial.message != message) {
+            partial.message = message;
+            states.touchKey();
+          }
+          try {
+            partial.value =
+                partial.failure == null ? gather.apply(partial.value, lifted) : partial.value;
+          } catch (Throwable e) {
+            partial.failure = Faults.blameable(e);
           }
         });
-    if (run.isSpoiled()) {
-      return;
+    if (!run.isSpoiled()) {
+      List<Value> written = store(run, states, keys, partials.values());
+      if (states.emitsNewValues(state)) {
+        emit(states, keys, written, out);
+      }
     }
+  }
+
+  /**
+   * Sets each key's new share, and returns them. If any cannot be set, it throws with all such
+   * keys.
+   */
+  private List<Value> store(
+      Run run, States.Writable states, List<String> keys, Collection<Partial<P>> partials) {
     Iterator<Slot> slots = states.open(state, keys).iterator();
+    Iterator<String> key = keys.iterator();
     List<Value> written = new ArrayList<>(keys.size());
-    for (Partial<P> partial : partials.values()) {
+    Map<String, Throwable> failed = new LinkedHashMap<>();
+    for (Partial<P> partial : partials) {
       Slot slot = slots.next();
-      Value stored = slot.get();
-      Value next =
-          state.encode(
-              fold.into(stored == null ? null : state.decode(stored), partial.value, states));
-      slot.set(next);
-      written.add(next);
+      String encoded = key.next();
+      try {
+        if (partial.failure == null) {
+          Value next = folded(slot.get(), partial.value, states);
+          slot.set(next);
+          written.add(next);
+        } else {
+          failed.put(encoded, partial.failure);
+        }
+      } catch (Throwable e) {
+        failed.put(encoded, Faults.blameable(e));
+      }
     }
-    if (states.emitsNewValues(state)) {
-      emit(states, keys, written, out);
+    if (!failed.isEmpty()) {
+      throw run.collective(
+          failed.values().iterator().next(), new FailedKeys(state.name(), failed.keySet()));
     }
+    return written;
+  }
+
+  /**
+   * Adds the records of some keys to their shares one at a time, and pins each that cannot be
+   * added. It sets no share, so it returns the exception that must end the run.
+   */
+  private RuntimeException examine(Run run, States.Writable states, Set<String> keys) {
+    SortedMap<Integer, Map<String, P>> byRecord = new TreeMap<>();
+    grouping.each(
+        run,
+        (key, tuple) -> {
+          String encoded = state.keys().encode(key);
+          if (keys.contains(encoded)) {
+            byRecord
+                .computeIfAbsent(run.record(), record -> new LinkedHashMap<>())
+                .merge(encoded, lift.apply(tuple), gather);
+          }
+        });
+    Map<String, @Nullable Value> shares = new HashMap<>();
+    Iterator<Slot> slots = states.open(state, List.copyOf(keys)).iterator();
+    keys.forEach(key -> shares.put(key, slots.next().get()));
+    // A tuple that several records made cannot be pinned on one.
+    if (!byRecord.containsKey(-1)) {
+      byRecord.forEach(
+          (record, partials) -> {
+            states.tick();
+            try {
+              Map<String, Value> next = new HashMap<>();
+              partials.forEach(
+                  (key, partial) -> next.put(key, folded(shares.get(key), partial, states)));
+              shares.putAll(next);
+            } catch (Throwable e) {
+              run.pin(record, Faults.blameable(e));
+            }
+          });
+    }
+    return run.collective(new Refusal("Keys were examined."));
+  }
+
+  private Value folded(@Nullable Value stored, P partial, States states) {
+    return state.encode(fold.into(stored == null ? null : state.decode(stored), partial, states));
   }
 
   /** Encodes a key that is new to the batch, while its record can still be blamed for it. */
   private String admit(States.Writable states, K key, int keysSoFar) {
-    requireRoom(keysSoFar);
     String encoded = state.keys().encode(key);
     long closes = state.keys().closes(encoded);
     if (states.now() >= closes) {
-      throw new Faults.Refusal(
+      throw new Refusal(
           "The record is late: window %s of state '%s' closed at %s."
               .formatted(KeyShape.windowName(encoded), state.name(), Instant.ofEpochMilli(closes)));
     }
     states.commitBefore(closes);
+    states.addKey(encoded, keysSoFar);
     return encoded;
-  }
-
-  /** Throws if a batch that has touched this many keys may not touch another. */
-  public static void requireRoom(int keysSoFar) {
-    if (keysSoFar >= Limits.KEYS_PER_TXID) {
-      throw new TineException(
-          TineException.Kind.TOO_LARGE,
-          "A message may touch at most " + Limits.KEYS_PER_TXID + " keys.");
-    }
   }
 
   /** Other lanes hold shares only if an earlier deploy of the topology did not depend on order. */
@@ -165,8 +234,15 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   private static final class Partial<P> {
     P value;
 
-    Partial(P value) {
+    /** The last message that had a tuple for it. */
+    int message;
+
+    /** Why its tuples cannot be gathered, if so. */
+    @Nullable Throwable failure;
+
+    Partial(P value, int message) {
       this.value = value;
+      this.message = message;
     }
   }
 }

@@ -7,9 +7,12 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -34,10 +37,14 @@ public final class Run {
   private final States states;
   private final Map<Node<?>, Rows<?>> held = new HashMap<>();
   private final SortedMap<Integer, Throwable> blamed = new TreeMap<>();
+  private final SortedMap<Integer, Throwable> pinned = new TreeMap<>();
+  private final Optional<FailedKeys> examined;
+  private Optional<FailedKeys> failedKeys = Optional.empty();
   private @Nullable RuntimeException engineFailure;
   private int origin = BATCH;
 
-  private Run(Node<?> root, List<Bytes> records, States states) {
+  private Run(Node<?> root, List<Bytes> records, States states, Optional<FailedKeys> examined) {
+    this.examined = examined;
     this.root = root;
     this.records = records;
     this.states = states;
@@ -48,13 +55,38 @@ public final class Run {
    *
    * @param blamed the failure of each record that has one, by its index
    * @param failure a failure that no single record is known to have caused
+   * @param failedKeys the keys that this failure is in, if it is in the new values of a state
+   * @param pinned the records that the examined keys cannot take, by their index
    */
-  public record Result(SortedMap<Integer, Throwable> blamed, @Nullable Throwable failure) {}
+  public record Result(
+      SortedMap<Integer, Throwable> blamed,
+      @Nullable Throwable failure,
+      Optional<FailedKeys> failedKeys,
+      SortedMap<Integer, Throwable> pinned) {
+    /** The result of a run of no records. */
+    public static final Result CLEAN =
+        new Result(
+            Collections.emptySortedMap(), null, Optional.empty(), Collections.emptySortedMap());
+  }
 
   /** Runs a batch, and gives the tuples of the step declared last to {@code out}. */
   public static Result of(
       Graph graph, Node<?> root, List<Bytes> records, States states, Consumer<Object> out) {
-    Run run = new Run(root, records, states);
+    return of(graph, root, records, states, Optional.empty(), out);
+  }
+
+  /**
+   * Runs a batch. If keys are to be examined, it ends at their state, with the records that they
+   * cannot take.
+   */
+  public static Result of(
+      Graph graph,
+      Node<?> root,
+      List<Bytes> records,
+      States states,
+      Optional<FailedKeys> examined,
+      Consumer<Object> out) {
+    Run run = new Run(root, records, states, examined);
     Throwable failure = null;
     try {
       List<Node<?>> leaves = graph.leavesOf(root);
@@ -69,7 +101,7 @@ public final class Run {
     if (run.engineFailure != null) {
       throw run.engineFailure;
     }
-    return new Result(run.blamed, failure);
+    return new Result(run.blamed, failure, run.failedKeys, run.pinned);
   }
 
   /** Pushes the tuples of a step. */
@@ -113,6 +145,27 @@ public final class Run {
     return new Faults.Collective(Faults.blameable(failure));
   }
 
+  /** Marks a failure in the new values of some keys. */
+  RuntimeException collective(Throwable failure, FailedKeys keys) {
+    failedKeys = Optional.of(keys);
+    return collective(failure);
+  }
+
+  /** The keys of a state that this run is to examine, if any. */
+  Optional<Set<String>> examinedIn(String state) {
+    return examined.filter(keys -> keys.state().equals(state)).map(FailedKeys::keys);
+  }
+
+  /** The record whose tuples are in flight, or -1 if they were made by several. */
+  int record() {
+    return origin;
+  }
+
+  /** Notes a record that an examined key cannot take. */
+  void pin(int record, Throwable failure) {
+    pinned.put(record, failure);
+  }
+
   /** Reads the store for user code, which cannot then hide a failure by catching it. */
   <T> T guarded(Supplier<T> read) {
     try {
@@ -129,6 +182,7 @@ public final class Run {
   private void onBehalfOf(int record, IntConsumer work, int argument) {
     states.tick();
     origin = record;
+    states.enter(record);
     try {
       work.accept(argument);
     } catch (Throwable e) {
@@ -138,6 +192,7 @@ public final class Run {
       blamed.putIfAbsent(record, Faults.blameable(e));
     } finally {
       origin = BATCH;
+      states.enter(BATCH);
     }
   }
 

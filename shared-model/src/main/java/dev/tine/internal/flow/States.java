@@ -14,6 +14,9 @@ public interface States {
   /** Called often. It throws to end a run that has taken too long. */
   void tick();
 
+  /** Tells which record's tuples are in flight from now on; -1 for none in particular. */
+  default void enter(int record) {}
+
   /** Throws if a step may not look up this many keys. */
   void allowLookups(int count);
 
@@ -27,6 +30,17 @@ public interface States {
   interface Writable extends States {
     /** For each key, this lane's share of it. A run opens a key once at most. */
     List<Slot> open(StateSpec<?, ?, ?> state, List<String> keys);
+
+    /** The message whose tuples are in flight, or -1 if they were made by several. */
+    int message();
+
+    /** Counts a key that is new to the run. The state has had {@code keysBefore} others in it. */
+    void addKey(String key, int keysBefore);
+
+    /**
+     * Counts a key that the message in flight touches for the first time, new to the run or not.
+     */
+    void touchKey();
 
     /** Whether a step takes the new values of this state. */
     boolean emitsNewValues(StateSpec<?, ?, ?> state);

@@ -93,6 +93,11 @@ public final class Updates<K, V> implements MapState<K, V> {
   }
 
   private void finish(Consumer<Keyed<K, V>> out) {
+    int keys = 0;
+    for (String key : written.keySet()) {
+      states.addKey(key, keys++);
+      states.touchKey();
+    }
     open(written.keySet());
     written.forEach((key, value) -> requireNonNull(opened.get(key)).set(value.orElse(null)));
     if (states.emitsNewValues(state)) {

@@ -5,28 +5,30 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of a batch. The three counts are of records.
+ * What became of a batch. The counts after the first are of records.
  *
  * @param done how many messages, from the first on, commits now hold; only those are acknowledged
+ * @param failures the dead letters that count towards the failure limit
  * @param commits the txids that this call committed, in order
- * @param stopped why the rest is not done, or null if all is. The cause is passing.
+ * @param stopped why the rest is not done, or null if all is. The cause is temporary.
  */
 public record Outcome(
     int done,
     long applied,
     long duplicates,
     long deadLetters,
+    long failures,
     List<Commit> commits,
     int recoveries,
     int laneWaits,
     @Nullable String stopped) {
 
   static Outcome ofDuplicates(int messages) {
-    return new Outcome(messages, 0, messages, 0, List.of(), 0, 0, null);
+    return new Outcome(messages, 0, messages, 0, 0, List.of(), 0, 0, null);
   }
 
   static Outcome ofApplied(int records) {
-    return new Outcome(0, records, 0, 0, List.of(), 0, 0, null);
+    return new Outcome(records, records, 0, 0, 0, List.of(), 0, 0, null);
   }
 
   Outcome plus(Outcome later) {
@@ -37,6 +39,7 @@ public record Outcome(
         applied + later.applied,
         duplicates + later.duplicates,
         deadLetters + later.deadLetters,
+        failures + later.failures,
         both,
         recoveries + later.recoveries,
         laneWaits + later.laneWaits,

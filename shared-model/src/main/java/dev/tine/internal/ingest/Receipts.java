@@ -4,187 +4,174 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.commit.ReceiptChange;
 import dev.tine.internal.flow.Faults;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.Guarantee;
-import dev.tine.internal.state.Layout;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Receipt.Owner;
 import dev.tine.internal.store.Receipt.Position;
-import dev.tine.internal.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The receipts of a chunk: which of its records they cover, and what they must become. */
+/**
+ * The receipts of some messages and of their event ids: what they cover, and what they must become.
+ */
 final class Receipts {
-  /** Longer than SQS keeps a message, which is 14 days at most. */
-  private static final Duration MESSAGE_LIFE = Duration.ofDays(15);
-
   /** A receipt also refuses a failed attempt's late write, so it must outlive any such write. */
   private static final Duration SHORTEST_LIFE = Duration.ofDays(1);
 
-  private final Chunk chunk;
-  private final Map<Origin, ItemKey> origins = new LinkedHashMap<>();
+  private final List<Message> messages;
+  private final Duration eventLife;
+
+  /** By message, the key of its receipt; null if it gets none. */
+  private final @Nullable ItemKey[] keyOf;
+
   private final Map<ItemKey, Receipt> stored = new LinkedHashMap<>();
+  private final Map<ItemKey, Optional<Duration>> shared = new LinkedHashMap<>();
   private final Map<ItemKey, Advance> advances = new LinkedHashMap<>();
 
-  /** A position to be written, with how long its receipt must then stay; null for ever. */
-  private record Advance(Position position, @Nullable Duration life) {}
+  /** A position to be written, with how long its receipt must then stay. */
+  private record Advance(Position position, Optional<Duration> life) {}
 
-  Receipts(Chunk chunk, Layout layout) {
-    this.chunk = chunk;
-    boolean anonymous = chunk.stream().kind() == Guarantee.NON_TRANSACTIONAL;
-    for (Message message : chunk.messages()) {
-      Origin origin = message.origin();
-      // A key that a caller chose, and a dead letter's id, are honoured on any kind of stream.
-      if (!anonymous
-          || origin.kind() == Origin.Kind.REQUEST
-          || origin.kind() == Origin.Kind.REPLAY) {
-        origins.computeIfAbsent(origin, o -> keyOf(layout, o));
+  /**
+   * Takes messages with no event ids.
+   *
+   * @param forAll whether every message gets a receipt, which is not so on a non-transactional
+   *     stream
+   */
+  Receipts(List<Message> messages, boolean forAll, Duration eventLife, Addresses addresses) {
+    this.messages = messages;
+    this.eventLife = eventLife;
+    this.keyOf = new ItemKey[messages.size()];
+    for (int i = 0; i < keyOf.length; i++) {
+      Identity identity = messages.get(i).identity();
+      if (i > 0 && identity.sharesReceiptWith(messages.get(i - 1).identity())) {
+        keyOf[i] = keyOf[i - 1];
+      } else if (forAll || identity.isAlwaysKept()) {
+        ItemKey key = keyOf(identity, addresses);
+        keyOf[i] = key;
+        stored.put(key, Receipt.absent(key));
+        if (identity.mayBeShared()) {
+          shared.put(key, identity.life());
+        }
       }
     }
-    origins.values().forEach(key -> stored.put(key, Receipt.absent(key)));
-    for (Entry entry : chunk.entries()) {
-      if (entry.event() != null) {
-        stored.put(entry.event().receipt(), Receipt.absent(entry.event().receipt()));
+  }
+
+  static Receipts of(Piece piece, Addresses addresses) {
+    StreamSpec<?> stream = piece.stream();
+    Receipts receipts =
+        new Receipts(
+            piece.messages(),
+            stream.kind() != Guarantee.NON_TRANSACTIONAL,
+            stream.horizon(),
+            addresses);
+    for (InputRecord record : piece.records()) {
+      InputRecord.Event event = record.event();
+      if (event != null) {
+        receipts.stored.put(event.receipt(), Receipt.absent(event.receipt()));
+        receipts.shared.put(event.receipt(), Optional.of(stream.horizon()));
       }
     }
+    return receipts;
   }
 
   List<ItemKey> keys() {
     return List.copyOf(stored.keySet());
   }
 
-  void take(Map<ItemKey, Item> found) {
-    stored.replaceAll((key, absent) -> (Receipt) found.getOrDefault(key, absent));
-  }
-
-  /** The attempts that wrote the stored positions. */
-  List<Owner> owners() {
-    return stored.values().stream()
-        .map(Receipt::owner)
-        .filter(Objects::nonNull)
-        .distinct()
-        .toList();
+  /**
+   * The receipts that other batches may want too, each with the epoch second at which it would
+   * expire.
+   */
+  Map<ItemKey, Long> shared(long now) {
+    Map<ItemKey, Long> expiries = new LinkedHashMap<>();
+    shared.forEach((key, life) -> expiries.put(key, expiry(life, now)));
+    return expiries;
   }
 
   /**
-   * Moves each origin's position past the chunk, and returns the messages that it did not cover.
-   * Every stored position must be known to be committed.
+   * Starts again from the stored receipts, which must all be committed. Moves each past its
+   * messages, and returns the indexes of the messages that were not covered.
    */
-  BitSet advance() {
+  BitSet advance(Map<ItemKey, Item> found) {
+    stored.replaceAll(
+        (key, old) -> found.get(key) instanceof Receipt receipt ? receipt : Receipt.absent(key));
+    advances.clear();
     BitSet fresh = new BitSet();
-    for (int i = 0; i < chunk.messages().size(); i++) {
-      Message message = chunk.messages().get(i);
-      ItemKey key = origins.get(message.origin());
+    for (int i = 0; i < keyOf.length; i++) {
+      Message message = messages.get(i);
+      ItemKey key = keyOf[i];
       if (key == null) {
         fresh.set(i);
         continue;
       }
       Advance pending = advances.get(key);
       Position at = pending == null ? receipt(key).position() : pending.position();
-      if (at == null || !covers(at, message)) {
+      if (at == null || !message.identity().isCoveredBy(at, message.arrived())) {
         fresh.set(i);
         long arrived = Math.max(message.arrived(), at == null ? 0 : at.arrived());
         advances.put(
-            key,
-            new Advance(
-                new Position(message.mark(), message.index(), arrived),
-                lifeOf(message.origin().kind())));
+            key, new Advance(message.identity().position(arrived), message.identity().life()));
       }
     }
     return fresh;
   }
 
+  /** Whether the stored receipt of the last of these messages covers a later message too. */
+  boolean isKnownToCover(Message later) {
+    ItemKey key = keyOf[keyOf.length - 1];
+    Position at = key == null ? null : receipt(key).position();
+    return at != null
+        && later.identity().sharesReceiptWith(messages.get(keyOf.length - 1).identity())
+        && later.identity().isCoveredBy(at, later.arrived());
+  }
+
   /** The digest of the event that has used an id, or null if none has. */
-  @Nullable String digestOf(Entry.Event event) {
+  @Nullable String digestOf(InputRecord.Event event) {
     Position position = receipt(event.receipt()).position();
     return position == null ? null : position.mark();
   }
 
-  void use(Entry.Event event) {
-    Duration life = Collections.max(List.of(chunk.stream().horizon(), SHORTEST_LIFE));
-    advances.put(event.receipt(), new Advance(new Position(event.digest(), 0, 0), life));
+  void use(InputRecord.Event event) {
+    advances.put(
+        event.receipt(), new Advance(new Position(event.digest(), 0, 0), Optional.of(eventLife)));
   }
 
-  /** Each receipt that moves, conditional on the version that was read. */
-  List<Store.Put> puts(Owner owner, long now) {
-    List<Store.Put> puts = new ArrayList<>();
+  /** Each receipt that moves. */
+  List<ReceiptChange> changes(long now) {
+    List<ReceiptChange> changes = new ArrayList<>();
     advances.forEach(
-        (key, advance) -> {
-          Receipt old = receipt(key);
-          Duration life = advance.life();
-          long expires = life == null ? Item.NEVER : now / 1000 + 1 + life.toSeconds();
-          puts.add(
-              Store.Put.replacing(
-                  old,
-                  new Receipt(
-                      key, old.version() + 1, advance.position(), old.position(), owner, expires)));
-        });
-    return puts;
-  }
-
-  /**
-   * Compares places in a shard or a request. Sequence numbers are too long to be anything but text.
-   */
-  static int compare(String mark, int index, String otherMark, int otherIndex) {
-    int order = Integer.compare(mark.length(), otherMark.length());
-    order = order == 0 ? mark.compareTo(otherMark) : order;
-    return order == 0 ? Integer.compare(index, otherIndex) : order;
+        (key, advance) ->
+            changes.add(
+                new ReceiptChange(receipt(key), advance.position(), expiry(advance.life(), now))));
+    return changes;
   }
 
   private Receipt receipt(ItemKey key) {
     return requireNonNull(stored.get(key));
   }
 
-  private static boolean covers(Position position, Message message) {
-    Origin origin = message.origin();
-    if (origin.kind() == Origin.Kind.REQUEST && !position.mark().equals(message.mark())) {
-      throw new TineException(
-          Kind.UNPROCESSABLE,
-          "This Idempotency-Key has been used with another body. Nothing was applied; use a new key.");
-    }
-    boolean covered =
-        compare(message.mark(), message.index(), position.mark(), position.index()) <= 0;
-    if (covered && origin.kind() == Origin.Kind.SHARD && message.arrived() > position.arrived()) {
-      throw new TineException(
-          Kind.CONFLICT,
-          ("Record %s of %s in %s is under the mark %s, yet arrived after every record that the"
-                  + " mark covers. The stream was probably deleted and made again. The record is"
-                  + " neither counted nor dropped: delete this shard's receipt, or use a stream"
-                  + " with a new name.")
-              .formatted(message.mark(), origin.id(), origin.source(), position.mark()));
-    }
-    return covered;
+  private static long expiry(Optional<Duration> life, long now) {
+    return life.isEmpty()
+        ? Item.NEVER
+        : now / 1000 + 1 + Math.max(life.get().toSeconds(), SHORTEST_LIFE.toSeconds());
   }
 
-  private static ItemKey keyOf(Layout layout, Origin origin) {
+  private static ItemKey keyOf(Identity identity, Addresses addresses) {
     try {
-      return switch (origin.kind()) {
-        case SHARD -> layout.shardReceipt(origin.source(), origin.id());
-        case MESSAGE -> layout.receipt("message", origin.source(), origin.id());
-        case REQUEST -> layout.receipt("request", origin.source(), origin.id());
-        case ANONYMOUS -> layout.receipt("anonymous", origin.source(), origin.id());
-        case REPLAY -> layout.replayReceipt(origin.id());
-      };
+      return identity.receiptKey(addresses);
     } catch (IllegalArgumentException e) {
       throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
     }
-  }
-
-  private static @Nullable Duration lifeOf(Origin.Kind kind) {
-    return switch (kind) {
-      case SHARD, REPLAY -> null;
-      case MESSAGE, REQUEST -> MESSAGE_LIFE;
-      case ANONYMOUS -> SHORTEST_LIFE;
-    };
   }
 }

@@ -3,109 +3,147 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.plan.Plan;
+import dev.tine.internal.commit.Answer;
+import dev.tine.internal.commit.Session;
+import dev.tine.internal.layout.Layouts;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
-import dev.tine.internal.read.Lanes;
-import dev.tine.internal.read.Ledger;
-import dev.tine.internal.state.Layout;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Resolves dead letters. Each has a receipt of its own, so it is replayed or discarded once however
- * often that is asked for or interrupted. An id that is not pending counts as a duplicate. {@link
- * Outcome#done} counts ids, in no order: if it falls short, ask again for all of them.
+ * Resolves dead letters. Each has a receipt of its own, so it is replayed or discarded once,
+ * however often that is asked for or interrupted. An id that is not pending counts as a duplicate.
+ * {@link Outcome#done} counts ids, in no order: if it falls short, ask again for all of them.
  */
 public final class Replays {
-  private enum Mode {
-    REPLAY,
-    REHEARSE,
-    DISCARD
-  }
-
   private final Ingestor ingestor;
-  private final Ledger ledger;
 
   public Replays(Ingestor ingestor) {
     this.ingestor = ingestor;
-    this.ledger = ingestor.ledger;
   }
 
   /** Applies them. One that fails again is resolved too, and a new dead letter takes its place. */
   public Outcome replay(List<String> ids, long deadline) {
-    return resolve(ids, Mode.REPLAY, deadline);
+    return apply(ids, false, deadline);
   }
 
   /** Tells what {@link #replay} would do, and changes no state or dead letter. */
   public Outcome rehearse(List<String> ids, long deadline) {
-    return resolve(ids, Mode.REHEARSE, deadline);
+    return apply(ids, true, deadline);
   }
 
-  /** Gives them up for good. Those that were pending are counted as applied. */
+  /**
+   * Gives them up for good, even if their stream has left the topology. Those that were pending are
+   * counted as applied.
+   */
   public Outcome discard(List<String> ids, long deadline) {
-    return resolve(ids, Mode.DISCARD, deadline);
+    requireFew(ids);
+    return ingestor.inSession(
+        deadline,
+        (session, layouts) -> {
+          List<DeadLetter> pending = letters(session).pending(ids);
+          Answer<Integer> answer = session.commit(new Discard(session, pending));
+          if (answer instanceof Answer.Retry<?> retry) {
+            return Outcome.ofDuplicates(ids.size() - pending.size())
+                .plus(ended(session, List.of(), retry.reason()));
+          }
+          delete(session, pending);
+          if (answer instanceof Answer.Committed<Integer> committed) {
+            Outcome.Commit commit =
+                new Outcome.Commit(
+                    committed.lane(),
+                    committed.txid(),
+                    committed.attempt(),
+                    0,
+                    0,
+                    committed.millis());
+            return Outcome.ofDuplicates(ids.size() - committed.result())
+                .plus(Outcome.ofApplied(committed.result()))
+                .plus(ended(session, List.of(commit), null));
+          }
+          return Outcome.ofDuplicates(ids.size()).plus(ended(session, List.of(), null));
+        });
   }
 
-  private Outcome resolve(List<String> ids, Mode mode, long deadline) {
-    if (ids.size() > Limits.DEAD_LETTERS_PER_REQUEST) {
-      throw new TineException(
-          Kind.TOO_LARGE,
-          "A request may name at most " + Limits.DEAD_LETTERS_PER_REQUEST + " dead letters.");
-    }
-    DeadLetters letters = new DeadLetters(ledger, ledger.read(Lanes.none(ledger.plan().layout())));
+  private Outcome apply(List<String> ids, boolean rehearsal, long deadline) {
+    requireFew(ids);
+    DeadLetters letters = ingestor.inSession(deadline, (session, layouts) -> letters(session));
     List<DeadLetter> pending = letters.pending(ids);
     Outcome total = Outcome.ofDuplicates(ids.size() - pending.size());
     for (List<DeadLetter> group : groups(pending)) {
       if (total.stopped() == null) {
-        total = total.plus(resolve(letters, group, mode, deadline));
+        total =
+            total.plus(
+                ingestor.inSession(
+                    deadline,
+                    (session, layouts) -> apply(session, layouts, letters, group, rehearsal)));
       }
     }
     return total;
   }
 
-  private Outcome resolve(DeadLetters letters, List<DeadLetter> group, Mode mode, long deadline) {
-    Plan plan = ledger.plan();
-    // Discarding runs no step, so it works even if the letter's stream has left the topology.
-    StreamSpec<?> stream =
-        plan.stream(mode == Mode.DISCARD ? plan.streamNames().get(0) : group.get(0).stream());
+  private static Outcome apply(
+      Session session,
+      Layouts layouts,
+      DeadLetters letters,
+      List<DeadLetter> group,
+      boolean rehearsal) {
+    StreamSpec<?> stream = session.ledger().plan().stream(group.get(0).stream());
     List<Message> messages = new ArrayList<>();
     List<DeadLetter> taken = new ArrayList<>();
     for (DeadLetter letter : group) {
-      Bytes data = mode == Mode.DISCARD ? Bytes.EMPTY : letters.data(letter);
+      Bytes data = letters.data(letter);
       if (data != null) {
-        Origin origin = new Origin(Origin.Kind.REPLAY, letter.stream(), letter.id());
-        messages.add(new Message(origin, "", 0, letter.arrived(), data, formOf(letter, mode)));
+        messages.add(
+            new Message(
+                new Identity.OfDeadLetter(letter.id()),
+                letter.arrived(),
+                data,
+                letter.opened() ? Message.Form.OPENED : Message.Form.SENT));
         taken.add(letter);
       }
     }
-    Outcome outcome =
-        ingestor.apply(stream, messages, FailureLimit.NONE, mode == Mode.REHEARSE, deadline);
-    if (mode != Mode.REHEARSE) {
-      delete(taken.subList(0, outcome.done()));
+    Batch batch = new Batch(session, layouts, stream, messages, Gate.OPEN);
+    Outcome outcome = rehearsal ? batch.rehearse() : batch.commit();
+    if (!rehearsal) {
+      delete(session, taken.subList(0, outcome.done()));
     }
-    return outcome
-        .plus(Outcome.ofDuplicates(group.size() - taken.size()))
-        .plus(Outcome.ofApplied(mode == Mode.DISCARD ? outcome.done() : 0));
+    return outcome.plus(Outcome.ofDuplicates(group.size() - taken.size()));
   }
 
-  private void delete(List<DeadLetter> resolved) {
-    Layout layout = ledger.plan().layout();
+  private static DeadLetters letters(Session session) {
+    return new DeadLetters(session.ledger(), session.ledger().read());
+  }
+
+  private static Outcome ended(
+      Session session, List<Outcome.Commit> commits, @Nullable String stopped) {
+    return new Outcome(0, 0, 0, 0, 0, commits, session.recoveries(), session.laneWaits(), stopped);
+  }
+
+  private static void requireFew(List<String> ids) {
+    if (ids.size() > Limits.DEAD_LETTERS_PER_REQUEST) {
+      throw new TineException(
+          Kind.TOO_LARGE,
+          "A request may name at most " + Limits.DEAD_LETTERS_PER_REQUEST + " dead letters.");
+    }
+  }
+
+  private static void delete(Session session, List<DeadLetter> resolved) {
+    Addresses addresses = session.ledger().addresses();
     try {
-      ledger.store().delete(resolved.stream().flatMap(one -> one.keys(layout).stream()).toList());
+      session
+          .ledger()
+          .store()
+          .delete(resolved.stream().flatMap(one -> one.keys(addresses).stream()).toList());
     } catch (StoreException e) {
-      // The receipts say that they are resolved; cells that stay only take up room.
+      // The receipts say that they are resolved. Cells that stay only take up room.
     }
-  }
-
-  private static Message.Form formOf(DeadLetter letter, Mode mode) {
-    if (mode == Mode.DISCARD) {
-      return Message.Form.SKIPPED;
-    }
-    return letter.opened() ? Message.Form.OPENED : Message.Form.SENT;
   }
 
   /** Runs of letters that share a stream and fit in memory together. */

@@ -10,6 +10,10 @@ record Tally(
     int messages, long fresh, long applied, long duplicates, long deadLetters, long failures) {
   static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0);
 
+  static Tally ofDuplicates(int messages, long records) {
+    return new Tally(messages, 0, 0, records, 0, 0);
+  }
+
   Tally plus(Tally other) {
     return new Tally(
         messages + other.messages,

@@ -1,62 +1,64 @@
 package dev.tine.internal.ingest;
 
-import dev.tine.internal.Limits;
-import dev.tine.internal.TineException;
-import dev.tine.internal.flow.Persist;
+import dev.tine.internal.commit.Change;
+import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.flow.States;
+import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.keys.WindowScheme;
-import dev.tine.internal.read.CellReader;
-import dev.tine.internal.read.Ranges;
+import dev.tine.internal.layout.CellKind;
+import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.layout.OwnCells;
+import dev.tine.internal.layout.StateLayout;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.RangeBudget;
 import dev.tine.internal.read.Snapshot;
+import dev.tine.internal.state.CellAddress;
 import dev.tine.internal.state.Guarantee;
-import dev.tine.internal.state.Layout;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Item;
+import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Value;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state that one run of a batch sees, and the changes that it would make. Nothing is written.
+ * The state that one run of a piece sees, and the changes that it would make. Nothing is written.
  */
-final class Workspace implements States.Writable {
-  /** A cell stays this much longer than its window, for clocks that disagree on when that ends. */
-  private static final long EXPIRY_GRACE_SECONDS = Duration.ofDays(1).toSeconds();
-
-  /** What the runs of one attempt share. */
+final class Workspace implements States.Writable, OwnCells {
+  /** What all runs of one attempt share. */
   record Shared(
-      Invocation call,
-      Lane lane,
-      LaneCells cells,
-      CellReader reader,
-      Snapshot snapshot,
-      long now,
-      Runnable tick) {}
+      Plan plan, Layouts layouts, LaneView lane, Snapshot snapshot, long now, Runnable tick) {}
 
   private final Shared shared;
-  private final Layout layout;
-  private final CellReader written;
+  private final List<InputRecord> records;
+  private final Footprint footprint;
   private final List<Change> changes = new ArrayList<>();
-  private final Map<StateSpec<?, ?, ?>, PackedSlots> packed = new LinkedHashMap<>();
+  private final Map<StateSpec<?, ?, ?>, StateLayout.Slots> opened = new LinkedHashMap<>();
   private long commitBefore = WindowScheme.NEVER;
+  private long writtenBytes;
+  private int record = -1;
 
-  Workspace(Shared shared) {
+  /** Makes one for a run of these records of the piece. */
+  Workspace(Shared shared, Piece piece, List<InputRecord> records) {
     this.shared = shared;
-    this.layout = shared.call().plan().layout();
-    this.written = new CellReader(shared.call().store());
+    this.records = records;
+    this.footprint = new Footprint(piece);
   }
 
   /** Ends the run, and returns its changes. */
   List<Change> finish() {
-    packed.values().forEach(PackedSlots::finish);
+    opened.values().forEach(StateLayout.Slots::finish);
     return changes;
+  }
+
+  Footprint footprint() {
+    return footprint;
   }
 
   long commitBefore() {
@@ -79,14 +81,28 @@ final class Workspace implements States.Writable {
   }
 
   @Override
+  public void enter(int next) {
+    record = next;
+  }
+
+  @Override
+  public int message() {
+    return record < 0 ? -1 : records.get(record).message();
+  }
+
+  @Override
+  public void addKey(String key, int keysBefore) {
+    footprint.addKey(message(), key, keysBefore);
+  }
+
+  @Override
+  public void touchKey() {
+    footprint.touchKey(message());
+  }
+
+  @Override
   public void allowLookups(int count) {
-    if (count > Limits.HELD_TUPLES) {
-      throw new TineException(
-          TineException.Kind.TOO_LARGE,
-          "A message may bring at most "
-              + Limits.HELD_TUPLES
-              + " tuples to a step that holds them.");
-    }
+    footprint.hold(message(), count);
   }
 
   @Override
@@ -103,67 +119,45 @@ final class Workspace implements States.Writable {
   @Override
   public void range(
       StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    new Ranges(shared.call().ledger, shared.call().warm.lanes, state, now())
-        .visitAll(prefix, visitor);
+    shared.snapshot().range(state, prefix, now(), new RangeBudget(), visitor);
   }
 
   @Override
   public boolean emitsNewValues(StateSpec<?, ?, ?> state) {
-    return shared.call().plan().emitsNewValues(state);
+    return shared.plan().emitsNewValues(state);
   }
 
   @Override
   public List<Slot> open(StateSpec<?, ?, ?> state, List<String> keys) {
-    return state.placement().isPacked()
-        ? packed.computeIfAbsent(state, s -> new PackedSlots(this, s)).open(keys)
-        : ownCells(state, keys);
+    return opened.computeIfAbsent(state, s -> shared.layouts().of(s).open(this)).open(keys);
   }
 
-  /** A slot for the cell of each key. */
-  List<Slot> ownCells(StateSpec<?, ?, ?> state, List<String> keys) {
+  @Override
+  public List<Slot> slots(CellKind kind, List<CellAddress> addresses, IntToLongFunction expires) {
     int lane = shared.lane().number();
-    List<ItemKey> addresses = new ArrayList<>(keys.size());
-    keys.forEach(key -> addresses.add(layout.cell(state, key).in(lane)));
-    List<Cell> cells = load(state, addresses, false);
+    List<ItemKey> keys = addresses.stream().map(address -> address.in(lane)).toList();
     List<Slot> slots = new ArrayList<>(keys.size());
-    for (int i = 0; i < keys.size(); i++) {
-      long millis = state.keys().expires(keys.get(i));
-      long expires =
-          millis == WindowScheme.NEVER ? Item.NEVER : millis / 1000 + EXPIRY_GRACE_SECONDS;
-      slots.add(new CellSlot(cells.get(i), state.placement().kind(), expires));
+    for (Cell cell : shared.lane().load(kind.state(), kind.rule(), keys, kind.slice())) {
+      slots.add(new CellSlot(cell, kind.rule(), expires.applyAsLong(slots.size())));
     }
     return slots;
-  }
-
-  /** A slot for the cell of each bucket. */
-  List<Slot> buckets(StateSpec<?, ?, ?> state, List<Integer> numbers) {
-    int lane = shared.lane().number();
-    List<ItemKey> addresses = numbers.stream().map(n -> layout.bucket(state, n).in(lane)).toList();
-    List<Slot> slots = new ArrayList<>(numbers.size());
-    for (Cell cell : load(state, addresses, true)) {
-      slots.add(new CellSlot(cell, Guarantee.OPAQUE, Item.NEVER));
-    }
-    return slots;
-  }
-
-  private List<Cell> load(StateSpec<?, ?, ?> state, List<ItemKey> keys, boolean buckets) {
-    return shared
-        .cells()
-        .load(shared.lane(), shared.reader(), state, keys, CellReader.slice(state, buckets));
   }
 
   private final class CellSlot implements Slot {
     private final Cell cell;
-    private final Guarantee kind;
+    private final Guarantee rule;
     private final long expires;
 
-    CellSlot(Cell cell, Guarantee kind, long expires) {
+    CellSlot(Cell cell, Guarantee rule, long expires) {
       this.cell = cell;
-      this.kind = kind;
+      this.rule = rule;
       this.expires = expires;
     }
 
-    /** No intent is open, so an opaque cell that has this txid was undone, and value is prev. */
+    /**
+     * No intent is open, so a cell that has this very txid was undone, and holds its old value
+     * again.
+     */
     @Override
     public @Nullable Value get() {
       return cell.value();
@@ -171,9 +165,10 @@ final class Workspace implements States.Writable {
 
     @Override
     public void set(@Nullable Value value) {
-      Persist.requireRoom(changes.size());
-      written.count(value == null ? 0 : value.bytes().size());
-      changes.add(new Change(cell, kind, value, expires));
+      footprint.addCell(changes.size());
+      writtenBytes =
+          CellReader.requireRoom(writtenBytes + (value == null ? 0 : value.bytes().size()));
+      changes.add(new Change(cell, rule, value, expires));
     }
   }
 }

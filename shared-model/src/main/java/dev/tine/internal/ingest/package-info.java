@@ -1,4 +1,4 @@
-/** The write side: from a source's batch to committed txids. {@code Attempt} is the protocol. */
+/** Turns batches of messages into transactions: receipts, the topology's run, and dead letters. */
 @NullMarked
 package dev.tine.internal.ingest;
 

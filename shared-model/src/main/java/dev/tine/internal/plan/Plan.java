@@ -8,9 +8,8 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Graph;
 import dev.tine.internal.flow.Node;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.Guarantee;
-import dev.tine.internal.state.Layout;
 import dev.tine.internal.state.StateSpec;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,8 +18,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that a topology declares. Each addition that could never work is refused. */
 public final class Plan {
@@ -33,7 +34,7 @@ public final class Plan {
   private final Map<String, Node<String>> functions = new LinkedHashMap<>();
   private final Map<String, StateSpec<?, ?, ?>> states = new LinkedHashMap<>();
   private final Set<StateSpec<?, ?, ?>> emitting = new HashSet<>();
-  private FailureLimit failureLimit = FailureLimit.DEFAULT;
+  private @Nullable FailureLimit failureLimit;
   private int hint;
   private boolean ordered;
 
@@ -136,8 +137,8 @@ public final class Plan {
     return name;
   }
 
-  public Layout layout() {
-    return new Layout(name);
+  public Addresses addresses() {
+    return new Addresses(name);
   }
 
   public Graph graph() {
@@ -160,8 +161,9 @@ public final class Plan {
     return emitting.contains(state);
   }
 
-  public FailureLimit failureLimit() {
-    return failureLimit;
+  /** The limit that the topology sets for a stream, if it sets one. */
+  public Optional<FailureLimit> failureLimit(StreamSpec<?> stream) {
+    return stream.failureLimit().or(() -> Optional.ofNullable(failureLimit));
   }
 
   public List<String> streamNames() {
@@ -187,10 +189,13 @@ public final class Plan {
   public TopologyDescription describe() {
     List<TopologyDescription.StateInfo> infos = new ArrayList<>();
     for (StateSpec<?, ?, ?> state : states()) {
-      String kind = state.placement().isPacked() ? "packed" : state.placement().kind().label();
+
       infos.add(
           new TopologyDescription.StateInfo(
-              state.name(), kind, state.aggregator(), state.keys().partNames()));
+              state.name(),
+              state.placement().label(),
+              state.aggregator(),
+              state.keys().partNames()));
     }
     return new TopologyDescription(
         name, lanes(), streamNames(), infos, List.copyOf(functions.keySet()), graph.describe());

@@ -9,6 +9,7 @@ import dev.tine.internal.state.Guarantee;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class StreamSpec<T> {
   private Guarantee kind = Guarantee.OPAQUE;
   private @Nullable Function<? super T, String> eventId;
   private Duration horizon = Duration.ZERO;
+  private @Nullable FailureLimit failureLimit;
 
   StreamSpec(String name, Decoder<T> decoder, Node<T> node) {
     this.name = name;
@@ -47,6 +49,14 @@ public final class StreamSpec<T> {
     requireNoSteps();
     kind = next;
     requireIdentity();
+  }
+
+  public void limitFailures(FailureLimit limit) {
+    failureLimit = limit;
+  }
+
+  Optional<FailureLimit> failureLimit() {
+    return Optional.ofNullable(failureLimit);
   }
 
   public String name() {

@@ -1,7 +1,7 @@
 package dev.tine.internal.read;
 
 import dev.tine.internal.Limits;
-import dev.tine.internal.state.Layout;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
@@ -49,8 +49,8 @@ public record DeadLetter(
     return Integer.parseInt(id, 0, 2, 10);
   }
 
-  static ItemKey listing(Layout layout, String id) {
-    return new ItemKey(Table.STATE, layout.deadLetters(), id);
+  static ItemKey listing(Addresses addresses, String id) {
+    return new ItemKey(Table.STATE, addresses.deadLetters(), id);
   }
 
   static DeadLetter decode(String id, Value listing) {
@@ -67,11 +67,12 @@ public record DeadLetter(
   }
 
   /** The keys of its cells: the listing, then the parts of the bytes after {@link #start}. */
-  public List<ItemKey> keys(Layout layout) {
-    List<ItemKey> keys = new ArrayList<>(List.of(listing(layout, id)));
+  public List<ItemKey> keys(Addresses addresses) {
+    List<ItemKey> keys = new ArrayList<>(List.of(listing(addresses, id)));
     for (int at = start.size(); at < size; at += PART_BYTES) {
       keys.add(
-          new ItemKey(Table.STATE, layout.deadLetters() + "#" + id, Integer.toString(keys.size())));
+          new ItemKey(
+              Table.STATE, addresses.deadLetters() + "#" + id, Integer.toString(keys.size())));
     }
     return keys;
   }

@@ -1,45 +1,53 @@
 package dev.tine.internal.read;
 
+import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.flow.Faults;
+import dev.tine.internal.flow.Graph;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.flow.States;
-import dev.tine.internal.json.Json;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.time.DateTimeException;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a DRPC function, over a snapshot. */
 final class DrpcCall implements States {
-  private final Ledger ledger;
   private final Snapshot snapshot;
   private final long now;
-  private final RangeBudget budget;
-  private final StringJoiner reply = new StringJoiner(",", "[", "]");
+  private final RangeBudget budget = new RangeBudget();
   private int tuples;
 
-  DrpcCall(Ledger ledger, Snapshot snapshot, long now) {
-    this.ledger = ledger;
+  DrpcCall(Snapshot snapshot, long now) {
     this.snapshot = snapshot;
     this.now = now;
-    this.budget = new RangeBudget(ledger.store());
   }
 
-  /** Runs the function once, and returns its reply. */
-  String run(Node<String> function, String args) {
+  /** Runs the function once, and gives each tuple of its reply to {@code out}. */
+  void run(Graph graph, Node<String> function, String args, Consumer<@Nullable Object> out) {
     Run.Result result =
-        Run.of(ledger.plan().graph(), function, List.of(Bytes.of(args)), this, this::add);
+        Run.of(
+            graph,
+            function,
+            List.of(Bytes.of(args)),
+            this,
+            tuple -> {
+              if (++tuples > Limits.RANGE_KEYS_PER_QUERY) {
+                throw new LimitExceeded(
+                    "A reply may hold at most " + Limits.RANGE_KEYS_PER_QUERY + " tuples.");
+              }
+              out.accept(tuple);
+            });
     Throwable failure = result.blamed().isEmpty() ? result.failure() : result.blamed().get(0);
     if (failure == null) {
-      return reply.toString();
+      return;
     }
     if (failure instanceof TineException known) {
       throw known;
@@ -56,20 +64,6 @@ final class DrpcCall implements States {
         failure);
   }
 
-  /** Writes a tuple at once, so that a reply past its limit is refused before it fills the heap. */
-  private void add(@Nullable Object tuple) {
-    if (++tuples > Limits.RANGE_KEYS_PER_QUERY) {
-      throw new TineException(
-          Kind.TOO_LARGE, "A reply may hold at most " + Limits.RANGE_KEYS_PER_QUERY + " tuples.");
-    }
-    try {
-      reply.add(Json.write(Json.tuple(tuple)));
-    } catch (IllegalArgumentException e) {
-      throw new TineException(Kind.FAILED, Faults.describe(e), e);
-    }
-    Replies.requireRoom(reply.length());
-  }
-
   @Override
   public long now() {
     return now;
@@ -83,8 +77,7 @@ final class DrpcCall implements States {
   @Override
   public void allowLookups(int count) {
     if (count > Limits.KEYS_PER_QUERY) {
-      throw new TineException(
-          Kind.TOO_LARGE,
+      throw new LimitExceeded(
           "A step of a query may name, group or join at most " + Limits.KEYS_PER_QUERY + " keys.");
     }
   }
@@ -97,6 +90,6 @@ final class DrpcCall implements States {
   @Override
   public void range(
       StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    new Ranges(ledger, snapshot.lanes(), state, now).visitAll(prefix, budget, visitor);
+    snapshot.range(state, prefix, now, budget, visitor);
   }
 }

@@ -1,177 +1,167 @@
 package dev.tine.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.RetryableException;
 import dev.tine.internal.Host;
-import dev.tine.internal.Limits;
+import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Node;
-import dev.tine.internal.json.Json;
+import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.ledger.Heads;
+import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that the query function answers, as JSON text. Each method throws {@link
+ * All that can be asked of a topology's stored data. Keys are encoded. Each method throws {@link
  * TineException} or {@link StoreException}, and none writes. It is safe for concurrent use.
  */
 public final class Queries {
   private final Plan plan;
   private final Ledger ledger;
+  private final Layouts layouts;
   private final Host host;
   private volatile Memory memory;
 
-  /** What the last query saw: its lanes, and those that had not moved since the one before. */
-  private record Memory(Lanes lanes, BitSet quiet) {}
+  /**
+   * The heads that the last query saw, and the lanes that had not moved since the query before it.
+   */
+  private record Memory(Heads heads, BitSet quiet) {}
+
+  /** Takes the keys of a page with their values. */
+  public interface Rows<R> {
+    /** Takes one, and returns whether the page has room for another. */
+    boolean add(String key, R value);
+  }
+
+  /**
+   * The keys with a prefix whose next part is from {@code from} and under {@code to}. Parts are as
+   * people write them, and a null bound is no bound.
+   */
+  public record Range(List<String> prefix, @Nullable String from, @Nullable String to) {}
 
   public Queries(Plan plan, OrderedStore store, Host host) {
     this.plan = plan;
     this.ledger = new Ledger(plan, store);
+    this.layouts = new Layouts(plan.addresses());
     this.host = host;
-    this.memory = new Memory(Lanes.none(plan.layout()), new BitSet());
+    this.memory = new Memory(Heads.none(plan.addresses()), new BitSet());
   }
 
-  /** The reply of a DRPC function: a list of tuples. */
-  public String drpc(String function, String args) {
+  public Plan plan() {
+    return plan;
+  }
+
+  /**
+   * Calls a DRPC function, and returns the consumer that took the tuples of its reply. If commits
+   * overtake the call it starts again, with a new consumer from {@code replies}.
+   */
+  public <C extends Consumer<@Nullable Object>> C drpc(
+      String function, String args, Supplier<C> replies) {
     Node<String> root = plan.function(function);
-    return answer(
+    return view(
         snapshot -> {
           long now = host.now();
-          return snapshot.consistently(() -> new DrpcCall(ledger, snapshot, now).run(root, args));
+          return snapshot.consistently(
+              () -> {
+                C reply = replies.get();
+                new DrpcCall(snapshot, now).run(plan.graph(), root, args, reply);
+                return reply;
+              });
         });
   }
 
-  /** The values of named keys. A key of several parts is spelled as a JSON array. */
-  public String keys(String state, List<String> named) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    requireFewKeys(named.size());
-    List<String> keys = named.stream().distinct().toList();
-    return answer(
+  /** The values of keys, as of the same whole txids. A key that has none gets null. */
+  public <R> List<@Nullable R> values(StateSpec<?, ?, R> state, List<String> keys) {
+    return view(
         snapshot -> {
-          List<String> encoded = keys.stream().map(key -> parse(spec, key)).toList();
-          List<?> values = values(snapshot, spec, encoded);
-          Map<String, @Nullable Object> reply = new LinkedHashMap<>();
-          for (int i = 0; i < keys.size(); i++) {
-            reply.put(keys.get(i), values.get(i));
+          long now = host.now();
+          List<@Nullable R> values = new ArrayList<>();
+          for (List<Value> shares :
+              snapshot.consistently(() -> snapshot.shares(state, keys, 0, now))) {
+            values.add(state.result(shares));
           }
-          return Json.write(reply);
+          return values;
         });
   }
 
-  /** The values of encoded keys, as of the same whole txids; null where a key has none. */
-  public <R> List<@Nullable R> values(StateSpec<?, ?, R> state, List<String> encodedKeys) {
-    return view(snapshot -> values(snapshot, state, encodedKeys));
+  /**
+   * Gives a page of a range in order, and returns the cursor of the next page, or null after the
+   * last.
+   */
+  public <R> @Nullable Cursor range(
+      StateSpec<?, ?, R> state, Range range, @Nullable Cursor cursor, Rows<R> rows) {
+    return view(snapshot ->
+            Optional.ofNullable(
+                new Page<>(state, rows)
+                    .range(layouts.of(state), snapshot.listing(host.now()), range, cursor)))
+        .orElse(null);
   }
 
-  /** A page of the keys with a prefix whose next part is from {@code from} and under {@code to}. */
-  public String range(
-      String state,
-      List<String> prefix,
-      @Nullable String from,
-      @Nullable String to,
-      @Nullable String cursor) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    return answer(s -> new Pages(ranges(s, spec)).range(prefix, from, to, cursor(cursor)));
-  }
-
-  /** A page of all keys, in no particular order. */
-  public String export(String state, @Nullable String cursor) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    return answer(snapshot -> new Pages(ranges(snapshot, spec)).export(cursor(cursor)));
+  /** Like {@link #range}, for all keys and in no particular order. */
+  public <R> @Nullable Cursor export(
+      StateSpec<?, ?, R> state, @Nullable Cursor cursor, Rows<R> rows) {
+    return view(snapshot ->
+            Optional.ofNullable(
+                layouts
+                    .of(state)
+                    .export(snapshot.listing(host.now()), cursor, new Page<>(state, rows))))
+        .orElse(null);
   }
 
   /** A key's cells in every lane, committed or not. */
-  public String cells(String state, String key) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    return answer(snapshot -> new Inspection(ranges(snapshot, spec)).of(parse(spec, key)));
+  public <R> Inspection<R> inspect(StateSpec<?, ?, R> state, String key) {
+    return view(
+        snapshot -> Inspection.of(state, layouts.of(state), snapshot.listing(host.now()), key));
   }
 
-  public String status() {
-    return answer(snapshot -> new Status(ledger, snapshot.lanes(), host.now()).toJson());
-  }
-
-  public String topology() {
-    return Json.write(plan.describe());
+  public Status status() {
+    return view(snapshot -> new StatusReader(ledger, snapshot.heads(), host.now()).read());
   }
 
   /** A page of the pending dead letters. */
-  public String deadLetters(@Nullable String cursor) {
-    return answer(snapshot -> new DeadLetters(ledger, snapshot.lanes()).page(cursor(cursor)));
+  public DeadLetters.Page deadLetters(@Nullable Cursor cursor) {
+    return view(snapshot -> new DeadLetters(ledger, snapshot.heads()).page(cursor));
   }
 
-  /** A pending dead letter, with its original bytes from an offset on. */
-  public String deadLetter(String id, int offset) {
-    return answer(snapshot -> new DeadLetters(ledger, snapshot.lanes()).show(id, offset));
-  }
-
-  private static void requireFewKeys(int count) {
-    if (count > Limits.KEYS_PER_QUERY) {
-      throw new TineException(
-          Kind.TOO_LARGE, "A query may name at most " + Limits.KEYS_PER_QUERY + " keys.");
-    }
-  }
-
-  private <R> List<@Nullable R> values(
-      Snapshot snapshot, StateSpec<?, ?, R> state, List<String> keys) {
-    long now = host.now();
-    List<@Nullable R> values = new ArrayList<>();
-    for (List<Value> shares : snapshot.consistently(() -> snapshot.shares(state, keys, 0, now))) {
-      values.add(state.result(shares));
-    }
-    return values;
-  }
-
-  private Ranges ranges(Snapshot snapshot, StateSpec<?, ?, ?> state) {
-    return new Ranges(ledger, snapshot.lanes(), state, host.now());
-  }
-
-  private String answer(Function<Snapshot, String> query) {
-    try {
-      return Replies.bounded(view(query));
-    } catch (IllegalArgumentException e) {
-      throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
-    } catch (RetryableException e) {
-      throw new TineException(Kind.UNAVAILABLE, Faults.describe(e), e);
-    }
+  /** A pending dead letter, with its original bytes. */
+  public DeadLetters.Whole deadLetter(String id) {
+    return view(snapshot -> new DeadLetters(ledger, snapshot.heads()).whole(id));
   }
 
   private <T> T view(Function<Snapshot, T> query) {
     Memory before = memory;
-    Snapshot snapshot = new Snapshot(ledger, before.lanes(), before.quiet());
-    T result = query.apply(snapshot);
-    Lanes lanes = snapshot.latest();
+    Snapshot snapshot = new Snapshot(ledger, layouts, before.heads(), before.quiet());
+    T result;
+    try {
+      result = query.apply(snapshot);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
+    } catch (LimitExceeded e) {
+      throw new TineException(Kind.TOO_LARGE, requireNonNull(e.getMessage()), e);
+    } catch (RetryableException e) {
+      throw new TineException(Kind.UNAVAILABLE, Faults.describe(e), e);
+    }
+    Heads heads = snapshot.latest();
     BitSet quiet = new BitSet();
-    for (int lane = 0; lane < lanes.count(); lane++) {
-      quiet.set(lane, lanes.committed(lane) == before.lanes().committed(lane));
+    for (int lane = 0; lane < heads.count(); lane++) {
+      quiet.set(lane, heads.committed(lane) == before.heads().committed(lane));
     }
-    memory = new Memory(lanes, quiet);
+    memory = new Memory(heads, quiet);
     return result;
-  }
-
-  private static @Nullable Cursor cursor(@Nullable String text) {
-    return text == null || text.isEmpty() ? null : Cursor.decode(text);
-  }
-
-  private static String parse(StateSpec<?, ?, ?> state, String key) {
-    List<String> names = state.keys().partNames();
-    if (names.size() == 1) {
-      return state.keys().prefix(List.of(key));
-    }
-    List<String> texts = key.stripLeading().startsWith("[") ? Json.texts(key) : List.of();
-    if (texts.size() != names.size()) {
-      throw new IllegalArgumentException(
-          "A key of state '%s' is a JSON array of its parts: %s."
-              .formatted(state.name(), Json.write(names)));
-    }
-    return state.keys().prefix(texts);
   }
 }

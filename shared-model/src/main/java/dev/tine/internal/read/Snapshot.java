@@ -2,74 +2,77 @@ package dev.tine.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.state.Bucket;
+import dev.tine.internal.layout.CellKind;
+import dev.tine.internal.layout.CommittedCells;
+import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.layout.Listing;
+import dev.tine.internal.layout.Span;
+import dev.tine.internal.ledger.Heads;
+import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.state.Guarantee;
-import dev.tine.internal.state.Layout;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One query's view: cells as of whole committed txids, all those committed before it began among
- * them. It reads heads, then cells, and takes a cell's prev where its txid is past the lane's head.
+ * One query's view of the states. It shows whole committed txids, among them all that committed
+ * before the query began. It reads the heads and then the cells, and takes the previous value of a
+ * cell whose txid is past its lane's head.
  */
 public final class Snapshot {
   private static final int TRIES = 12;
 
   private final Ledger ledger;
-  private final Lanes earlier;
+  private final Layouts layouts;
+  private final Heads earlier;
   private final BitSet quiet;
   private final Map<Integer, Map<CellAddress, Optional<Value>>> seen = new HashMap<>();
   private final BitSet overtaken = new BitSet();
   private CellReader reader;
-  private @Nullable Lanes lanes;
+  private @Nullable Heads heads;
 
   /**
    * A view that will read the heads itself.
    *
-   * @param earlier the lanes as the query before this one saw them
+   * @param earlier the heads as the query before this one saw them
    * @param quiet the lanes that have probably committed nothing since
    */
-  Snapshot(Ledger ledger, Lanes earlier, BitSet quiet) {
+  Snapshot(Ledger ledger, Layouts layouts, Heads earlier, BitSet quiet) {
     this.ledger = ledger;
+    this.layouts = layouts;
     this.earlier = earlier;
     this.quiet = quiet;
     this.reader = new CellReader(ledger.store());
   }
 
   /** A view as of heads that have been read already. */
-  public static Snapshot asOf(Ledger ledger, Lanes lanes) {
-    Snapshot snapshot = new Snapshot(ledger, lanes, new BitSet());
-    snapshot.lanes = lanes;
+  public static Snapshot asOf(Ledger ledger, Layouts layouts, Heads heads) {
+    Snapshot snapshot = new Snapshot(ledger, layouts, heads, new BitSet());
+    snapshot.heads = heads;
     return snapshot;
   }
 
-  /** The value of a cell in a lane whose last committed txid is known to be at least this. */
-  static @Nullable Value committed(StateSpec<?, ?, ?> state, Cell cell, long committed) {
-    // [read-committed] Only opaque cells have a prev.
-    boolean pending = cell.txid() > committed && state.placement().kind() == Guarantee.OPAQUE;
-    return pending ? cell.prev() : cell.value();
-  }
-
-  /** Runs a reading until it has seen whole txids only. It may throw on what it saw until then. */
+  /**
+   * Repeats a reading until it has seen whole txids only. A failure that torn values may have
+   * caused is not passed on.
+   */
   <T> T consistently(Supplier<T> reading) {
     for (int tries = 0; tries < TRIES; tries++) {
       try {
@@ -77,7 +80,7 @@ public final class Snapshot {
         if (!catchUp()) {
           return result;
         }
-      } catch (TineException e) {
+      } catch (TineException | LimitExceeded e) {
         if (!catchUp()) {
           throw e;
         }
@@ -86,113 +89,89 @@ public final class Snapshot {
     throw new TineException(Kind.UNAVAILABLE, "Commits kept overtaking this query. Try again.");
   }
 
-  Lanes lanes() {
-    if (lanes == null) {
-      lanes = ledger.read(earlier);
+  Heads heads() {
+    if (heads == null) {
+      heads = ledger.read(earlier);
     }
-    return lanes;
+    return heads;
   }
 
-  /** The lanes if they have been read, else those that this view started from. */
-  Lanes latest() {
-    return lanes == null ? earlier : lanes;
+  /** The heads if they have been read, and otherwise those that this view started from. */
+  Heads latest() {
+    return heads == null ? earlier : heads;
+  }
+
+  Listing listing(long now) {
+    return new Listing(ledger.store(), heads(), now);
   }
 
   /** For each key, the committed shares in the lanes from {@code firstLane} on. */
   public List<List<Value>> shares(
       StateSpec<?, ?, ?> state, List<String> keys, int firstLane, long now) {
-    Layout layout = ledger.plan().layout();
-    boolean packed = state.placement().isPacked();
-    Map<String, CellAddress> homes = new LinkedHashMap<>();
     Map<String, List<Value>> shares = new HashMap<>();
+    List<String> live = new ArrayList<>();
     for (String key : keys) {
       if (shares.putIfAbsent(key, new ArrayList<>(1)) == null && now < state.keys().expires(key)) {
-        homes.put(
-            key,
-            packed
-                ? layout.bucket(state, state.placement().bucketOf(key))
-                : layout.cell(state, key));
+        live.add(key);
       }
     }
-    Set<CellAddress> first = new LinkedHashSet<>(homes.values());
-    load(state, packed, lane -> lane < firstLane ? Set.of() : first);
-
-    Map<Integer, Map<String, CellAddress>> own = new TreeMap<>();
-    for (int lane = firstLane; lane < lanes().count(); lane++) {
-      own.put(lane, packed ? unpack(state, lane, homes, shares) : homes);
-    }
-    if (packed) {
-      load(state, false, lane -> own.getOrDefault(lane, Map.of()).values());
-    }
-    own.forEach(
-        (lane, cells) ->
-            cells.forEach(
-                (key, address) ->
-                    value(lane, address).ifPresent(requireNonNull(shares.get(key))::add)));
+    layouts
+        .of(state)
+        .lookUp(
+            new FromLane(firstLane),
+            live,
+            (key, share) -> requireNonNull(shares.get(key)).add(share));
     return keys.stream().map(key -> requireNonNull(shares.get(key))).toList();
   }
 
-  /** Adds the shares that a lane's buckets hold, and returns where others may have spilled to. */
-  private Map<String, CellAddress> unpack(
+  /**
+   * Shows all keys with a prefix, in order. Each has committed shares, but not all of the same
+   * txids.
+   */
+  public void range(
       StateSpec<?, ?, ?> state,
-      int lane,
-      Map<String, CellAddress> homes,
-      Map<String, List<Value>> shares) {
-    Map<CellAddress, Bucket> buckets = new HashMap<>();
-    Map<String, CellAddress> spilled = new LinkedHashMap<>();
-    homes.forEach(
-        (key, home) -> {
-          Bucket bucket =
-              buckets.computeIfAbsent(home, h -> new Bucket(value(lane, h).orElse(null)));
-          Value share = bucket.values().get(key);
-          if (share != null) {
-            requireNonNull(shares.get(key)).add(share);
-          } else if (bucket.hasSpilled()) {
-            spilled.put(key, ledger.plan().layout().cell(state, key));
-          }
-        });
-    return spilled;
-  }
-
-  private Optional<Value> value(int lane, CellAddress address) {
-    return seenIn(lane).getOrDefault(address, Optional.empty());
+      String prefix,
+      long now,
+      RangeBudget budget,
+      BiConsumer<String, List<Value>> visitor) {
+    layouts
+        .of(state)
+        .range(
+            listing(now),
+            Span.of(prefix),
+            (key, shares) -> {
+              budget.count(shares);
+              visitor.accept(key, shares);
+              return true;
+            });
   }
 
   private Map<CellAddress, Optional<Value>> seenIn(int lane) {
     return seen.computeIfAbsent(lane, l -> new HashMap<>());
   }
 
-  private void load(
-      StateSpec<?, ?, ?> state, boolean buckets, IntFunction<Collection<CellAddress>> wanted) {
-    int slice = CellReader.slice(state, buckets);
-    if (lanes == null) {
-      readHeadsWithQuietLanes(state, slice, wanted);
-    }
-    reader.read(unseen(lanes(), wanted), slice, cell -> see(state, cell));
-  }
-
   /**
-   * Saves a round trip. The earlier query's heads were read before these cells, so they can judge
-   * them; and if a head read now has the same txid, the lane has committed nothing that they lack.
+   * Saves a round trip by reading the cells of quiet lanes together with the heads. The earlier
+   * query's heads were read before these cells, so they can judge them. And if a head that is read
+   * now still has the same txid, the lane has committed nothing that the cells lack.
    */
-  private void readHeadsWithQuietLanes(
-      StateSpec<?, ?, ?> state, int slice, IntFunction<Collection<CellAddress>> wanted) {
+  private void readHeadsWithQuietLanes(CellKind kind, IntFunction<Collection<CellAddress>> wanted) {
     List<ItemKey> guess = unseen(earlier, lane -> quiet.get(lane) ? wanted.apply(lane) : Set.of());
-    if (guess.size() > slice) {
+    if (guess.size() > kind.slice()) {
       return;
     }
     Ledger.Reading reading = ledger.read(earlier, guess);
-    lanes = reading.lanes();
+    heads = reading.heads();
     for (ItemKey key : guess) {
       int lane = CellAddress.laneOf(key);
-      if (reading.lanes().committed(lane) == earlier.committed(lane)) {
-        see(state, (Cell) reading.items().getOrDefault(key, Cell.absent(key)));
+      if (reading.heads().committed(lane) == earlier.committed(lane)) {
+        see(kind, (Cell) reading.items().getOrDefault(key, Cell.absent(key)));
       }
     }
   }
 
   /** A lane that has committed nothing cannot change an answer, and is not read. */
-  private List<ItemKey> unseen(Lanes known, IntFunction<Collection<CellAddress>> wanted) {
+  private List<ItemKey> unseen(Heads known, IntFunction<Collection<CellAddress>> wanted) {
     List<ItemKey> keys = new ArrayList<>();
     for (int lane = 0; lane < known.count(); lane++) {
       if (known.committed(lane) > 0) {
@@ -206,26 +185,28 @@ public final class Snapshot {
     return keys;
   }
 
-  private void see(StateSpec<?, ?, ?> state, Cell cell) {
+  private void see(CellKind kind, Cell cell) {
     int lane = CellAddress.laneOf(cell.key());
-    long committed = lanes().committed(lane);
+    long committed = heads().committed(lane);
     seenIn(lane)
-        .put(CellAddress.of(cell.key()), Optional.ofNullable(committed(state, cell, committed)));
+        .put(CellAddress.of(cell.key()), Optional.ofNullable(kind.committedValue(cell, committed)));
     if (cell.prevTxid() > committed) {
       overtaken.set(lane);
     }
   }
 
   /**
-   * [retry-overtaken-read] Where even prev is past the head, cells may show different txids. Moves
-   * those lanes on, and only those: starting all lanes again would starve under load. A single cell
-   * shows a whole txid whichever it is.
+   * [retry-overtaken-read] If even a cell's previous value is newer than the head that was read,
+   * the lane's cells may show different txids. This reads the heads of those lanes again, and
+   * forgets their cells. The other lanes stay, since starting all of them again would never end
+   * under load. A lane of which only one cell was read stays too, because one cell always shows a
+   * whole txid.
    */
   private boolean catchUp() {
     boolean moved = false;
     for (int lane : overtaken.stream().toArray()) {
       if (seenIn(lane).size() > 1) {
-        lanes = lanes().with(lane, ledger.head(lane));
+        heads = heads().with(lane, ledger.head(lane));
         seenIn(lane).clear();
         reader = new CellReader(ledger.store());
         moved = true;
@@ -233,5 +214,36 @@ public final class Snapshot {
     }
     overtaken.clear();
     return moved;
+  }
+
+  /** This view, without the lanes before a given one. */
+  private final class FromLane implements CommittedCells {
+    private final int first;
+
+    FromLane(int first) {
+      this.first = first;
+    }
+
+    @Override
+    public void load(CellKind kind, IntFunction<Collection<CellAddress>> wanted) {
+      IntFunction<Collection<CellAddress>> fromFirst =
+          lane -> lane < first ? Set.of() : wanted.apply(lane);
+      if (heads == null) {
+        readHeadsWithQuietLanes(kind, fromFirst);
+      }
+      reader.read(unseen(heads(), fromFirst), kind.slice(), cell -> see(kind, cell));
+    }
+
+    @Override
+    public int lanes() {
+      return heads().count();
+    }
+
+    @Override
+    public @Nullable Value value(int lane, CellAddress address) {
+      return lane < first
+          ? null
+          : seenIn(lane).getOrDefault(address, Optional.empty()).orElse(null);
+    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.store.StoreException;
@@ -53,8 +53,7 @@ final class Clients {
   Task replay(List<Contents.Letter> letters) {
     List<Message> batch = new ArrayList<>();
     for (Contents.Letter letter : letters) {
-      Origin origin = new Origin(Origin.Kind.REPLAY, letter.stream(), letter.id());
-      batch.add(new Message(origin, "", 0, 0, letter.data()));
+      batch.add(new Message(new Identity.OfDeadLetter(letter.id()), 0, letter.data()));
     }
     batch.stream().filter(message -> !replayed.contains(message)).forEach(replayed::add);
     return replayOf(batch);
@@ -90,7 +89,8 @@ final class Clients {
 
   private Task replayOf(List<Message> batch) {
     boolean mustEnd = !schedule.isStormy();
-    List<String> ids = batch.stream().map(message -> message.origin().id()).toList();
+    List<String> ids =
+        batch.stream().map(message -> ((Identity.OfDeadLetter) message.identity()).id()).toList();
     return new Task(
         "replay",
         batch,

@@ -22,6 +22,8 @@ enum Event {
   COMMIT,
   UNDO,
   FINISHED_SEAL,
+  WITHDRAWN_RESERVATION,
+  WAIT_IN_LINE,
   CHECKED_QUERY,
   /** A stalled process did something else when it was run again, so its code is not repeatable. */
   DIVERGENCE

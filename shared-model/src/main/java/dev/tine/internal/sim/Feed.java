@@ -1,8 +1,9 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.store.Bytes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class Feed {
   private static final int MOST_FEEDS = 3;
 
-  private final Origin.Kind kind;
+  private enum Type {
+    SHARD,
+    MESSAGE,
+    REQUEST
+  }
+
+  private final Type kind;
   private final String name;
   private final String stream;
   private final @Nullable Feed parent;
@@ -19,7 +26,7 @@ final class Feed {
   private final List<Message> waiting = new ArrayList<>();
   private List<Message> last = List.of();
 
-  private Feed(Origin.Kind kind, String name, String stream, @Nullable Feed parent) {
+  private Feed(Type kind, String name, String stream, @Nullable Feed parent) {
     this.stream = stream;
     this.kind = kind;
     this.name = name;
@@ -31,8 +38,7 @@ final class Feed {
     List<Feed> feeds = new ArrayList<>();
     for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
       int roll = dice.between(1, 10);
-      Origin.Kind kind =
-          roll <= 5 ? Origin.Kind.SHARD : roll <= 9 ? Origin.Kind.MESSAGE : Origin.Kind.REQUEST;
+      Type kind = roll <= 5 ? Type.SHARD : roll <= 9 ? Type.MESSAGE : Type.REQUEST;
       Feed feed = new Feed(kind, "f" + left, dice.pick(job.streams()), null);
       feeds.add(feed);
       if (roll == 1) {
@@ -113,8 +119,13 @@ final class Feed {
     Message message =
         switch (kind) {
           case SHARD -> nextInShard(data, dice, now);
-          case MESSAGE -> new Message(new Origin(kind, name, "m" + count), "", 0, now, data);
-          default -> new Message(new Origin(kind, "http", name), "body", count, now, data);
+          case MESSAGE ->
+              new Message(new Identity.InQueue(name, "m" + count, Duration.ofDays(15)), now, data);
+          default ->
+              new Message(
+                  new Identity.InRequest(new Identity.Request("http", name, true, "body"), count),
+                  now,
+                  data);
         };
     messages.add(message);
     waiting.add(message);
@@ -122,11 +133,16 @@ final class Feed {
 
   /** Sequence numbers soon gain a digit, and some records share one, as in an aggregate. */
   private Message nextInShard(Bytes data, Dice dice, long now) {
-    Origin origin = new Origin(kind, "stream", name);
+
     Message before = messages.isEmpty() ? null : messages.get(messages.size() - 1);
     if (before != null && dice.percent(25)) {
-      return new Message(origin, before.mark(), before.index() + 1, before.arrived(), data);
+      Identity.InLog place = (Identity.InLog) before.identity();
+      return new Message(
+          new Identity.InLog("stream", name, place.sequence(), place.index() + 1),
+          before.arrived(),
+          data);
     }
-    return new Message(origin, Integer.toString(8 + messages.size()), 0, now, data);
+    return new Message(
+        new Identity.InLog("stream", name, Integer.toString(8 + messages.size()), 0), now, data);
   }
 }

@@ -3,12 +3,12 @@ package dev.tine.internal.sim;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
-import dev.tine.internal.state.Layout;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Receipt.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,15 +32,15 @@ final class History {
 
   private record Published(List<Message> batch, long time) {}
 
-  private final Layout layout;
+  private final Addresses addresses;
   private final OrderedStore store;
   private final Trace trace;
   private final List<Commit> commits = new ArrayList<>();
   private final Set<Message> held = new HashSet<>();
   private final Map<ItemKey, Published> open = new HashMap<>();
 
-  History(Layout layout, OrderedStore store, Trace trace) {
-    this.layout = layout;
+  History(Addresses addresses, OrderedStore store, Trace trace) {
+    this.addresses = addresses;
     this.store = store;
     this.trace = trace;
   }
@@ -69,8 +69,8 @@ final class History {
       }
       commit(next, intent, requireNonNull(open.get(next.key())));
     } else if (intent != null && next.open() == null) {
-      trace.note(Event.UNDO);
-    } else if (intent == null && next.open() != null) {
+      trace.note(intent.isReservation() ? Event.WITHDRAWN_RESERVATION : Event.UNDO);
+    } else if (next.open() != null && next.open().epoch() == next.epoch()) {
       open.put(next.key(), new Published(batch, time));
     }
   }
@@ -78,13 +78,13 @@ final class History {
   /** Receipts only name the messages. That they reached the states is for the job to check. */
   private void commit(Head head, Head.OpenIntent intent, Published published) {
     int lane = 0;
-    while (!layout.head(lane).equals(head.key())) {
+    while (!addresses.head(lane).equals(head.key())) {
       lane++;
     }
     Receipt.Owner owner = new Receipt.Owner(lane, head.committed(), intent.epoch());
     Set<Message> messages = new LinkedHashSet<>();
     for (Message message : published.batch()) {
-      ItemKey key = receiptOf(message.origin());
+      ItemKey key = message.identity().receiptKey(addresses);
       if (store.get(List.of(key)).get(key) instanceof Receipt receipt
           && owner.equals(receipt.owner())
           && covers(receipt.position(), message)
@@ -101,22 +101,13 @@ final class History {
     trace.note(Event.COMMIT);
   }
 
-  private ItemKey receiptOf(Origin origin) {
-    return switch (origin.kind()) {
-      case SHARD -> layout.shardReceipt(origin.source(), origin.id());
-      case MESSAGE -> layout.receipt("message", origin.source(), origin.id());
-      case REQUEST -> layout.receipt("request", origin.source(), origin.id());
-      case ANONYMOUS -> layout.receipt("anonymous", origin.source(), origin.id());
-      case REPLAY -> layout.replayReceipt(origin.id());
-    };
-  }
-
   private static boolean covers(Receipt.@Nullable Position position, Message message) {
     if (position == null) {
       return false;
     }
-    return position.mark().equals(message.mark())
-        ? position.index() >= message.index()
-        : Long.parseLong(position.mark()) > Long.parseLong(message.mark());
+    Position own = message.identity().position(0);
+    return position.mark().equals(own.mark())
+        ? position.index() >= own.index()
+        : Long.parseLong(position.mark()) > Long.parseLong(own.mark());
   }
 }

@@ -1,8 +1,9 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
@@ -166,7 +167,7 @@ final class Instance implements Host {
       // Whether a share of a batch fails depends on how it is cut, so no limit could be kept to.
       warm =
           new Task.Engine(
-              new Ingestor(deployed, store, this, FailureLimit.NONE),
+              new Ingestor(deployed, store, this, Deploy.of("simulated").with(FailureLimit.NONE)),
               new Queries(deployed, store, this));
       for (Invocation earlier : invocations.subList(0, invocations.size() - 1)) {
         perform(earlier, warm);

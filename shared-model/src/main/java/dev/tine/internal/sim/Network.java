@@ -1,11 +1,12 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.state.Layout;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.LaneQueue;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Store;
 import java.util.ArrayList;
@@ -28,10 +29,10 @@ final class Network {
   private final List<Runnable> late = new ArrayList<>();
   private final Map<ItemKey, Instance> holders = new HashMap<>();
 
-  Network(Layout layout, Dice dice, Trace trace) {
+  Network(Addresses addresses, Dice dice, Trace trace) {
     this.dice = dice;
     this.trace = trace;
-    this.history = new History(layout, store, trace);
+    this.history = new History(addresses, store, trace);
     // Going through the stored format is slow, and needs few schedules to show a fault.
     this.encodes = dice.percent(2);
   }
@@ -48,6 +49,9 @@ final class Network {
     Item old = item instanceof Head ? read(key) : null;
     boolean landed = store.put(List.of(new Store.Put(item, put.expected()))).isEmpty();
     trace.say(() -> sender.instance() + (landed ? " puts " : " is refused ") + item);
+    if (landed && item instanceof LaneQueue) {
+      trace.note(Event.WAIT_IN_LINE);
+    }
     if (landed && item instanceof Head head) {
       Head before = old instanceof Head stored ? stored : Head.absent(key);
       Instance holder = holders.put(key, sender.instance());

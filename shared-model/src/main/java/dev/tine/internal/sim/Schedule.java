@@ -61,7 +61,7 @@ final class Schedule {
     this.trace = trace;
     this.now = start;
     this.plan = job.plan();
-    this.network = new Network(plan.layout(), dice, trace);
+    this.network = new Network(plan.addresses(), dice, trace);
     this.clients = new Clients(this, job);
     this.failures = dice.oneOf(0, 3, 10, 25);
     this.deaths = dice.oneOf(0, 10, 30, 50);

@@ -1,11 +1,12 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
@@ -24,20 +25,23 @@ final class Twin {
   private long now;
   private long sequence;
 
-  Twin(Plan plan, String stream, FailureLimit limit) {
+  Twin(Plan plan, String stream) {
     MemoryStore store = new MemoryStore();
     Host host = new SoleHost(() -> Instant.ofEpochMilli(now));
     this.stream = stream;
-    this.ingestor = new Ingestor(plan, store, host, limit);
+    this.ingestor = new Ingestor(plan, store, host, Deploy.of("twin").with(FailureLimit.NONE));
     this.queries = new Queries(plan, store, host);
   }
 
   /** Commits records as one txid. */
   Outcome feed(List<Bytes> records, long time) {
     now = time;
-    Origin shard = new Origin(Origin.Kind.SHARD, "twin", stream);
+
     List<Message> messages = new ArrayList<>();
-    records.forEach(data -> messages.add(new Message(shard, "" + ++sequence, 0, 0, data)));
+    records.forEach(
+        data ->
+            messages.add(
+                new Message(new Identity.InLog("twin", stream, "" + ++sequence, 0), 0, data)));
     Outcome outcome = ingestor.ingest(stream, messages, time + TIMEOUT_MILLIS);
     if (outcome.stopped() != null) {
       throw new IllegalStateException("Even without faults, a batch fails. " + outcome.stopped());

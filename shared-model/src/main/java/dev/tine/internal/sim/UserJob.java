@@ -1,7 +1,6 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.ingest.FailureLimit;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.plan.Plan;
@@ -66,7 +65,7 @@ public final class UserJob implements Job {
   @Override
   public void verify(Queries queries, History history, long now) {
     Plan plan = plan();
-    Twin twin = new Twin(plan, stream, FailureLimit.NONE);
+    Twin twin = new Twin(plan, stream);
     for (History.Commit commit : history.commits()) {
       twin.feed(commit.messages().stream().map(Message::data).toList(), commit.time());
     }
@@ -87,7 +86,7 @@ public final class UserJob implements Job {
             "Stream '%s' is non-transactional, so faults may make it count a record twice."
                 .formatted(stream));
       }
-      Twin twin = new Twin(plan, stream, FailureLimit.NONE);
+      Twin twin = new Twin(plan, stream);
       twin.feed(records, start);
       Contents contents = twin.contents(start);
       if (exactStates(plan).stream().allMatch(state -> contents.of(state).isEmpty())) {

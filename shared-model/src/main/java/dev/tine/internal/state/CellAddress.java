@@ -17,7 +17,7 @@ public record CellAddress(String partition, String stem) {
 
   static {
     for (int lane = 0; lane < Limits.LANES; lane++) {
-      ONE_PART_SORT_KEYS[lane] = sort(Layout.FIRST_KEY, lane);
+      ONE_PART_SORT_KEYS[lane] = sort(Addresses.FIRST_KEY, lane);
     }
   }
 
@@ -32,7 +32,7 @@ public record CellAddress(String partition, String stem) {
   }
 
   public ItemKey in(int lane) {
-    boolean shared = stem.equals(Layout.FIRST_KEY) && lane < ONE_PART_SORT_KEYS.length;
+    boolean shared = stem.equals(Addresses.FIRST_KEY) && lane < ONE_PART_SORT_KEYS.length;
     return new ItemKey(
         Table.STATE, partition, shared ? ONE_PART_SORT_KEYS[lane] : sort(stem, lane));
   }

@@ -1,34 +1,51 @@
 package dev.tine.internal.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+/** How a topology asks for a state's values to be kept. A {@code StateLayout} carries it out. */
+public sealed interface Placement {
+  /** The rule by which the state's cells are written and read. */
+  Guarantee kind();
 
-import dev.tine.internal.keys.KeyText;
-import java.util.zip.CRC32;
+  /** The name that the topology's description gives it. */
+  String label();
 
-/**
- * How a state's values are kept.
- *
- * @param buckets how many {@link Bucket}s each lane packs its keys into, or 0 for a cell per key
- */
-public record Placement(Guarantee kind, int buckets) {
-  /** So many short keys with counters, and what a batch changes of them, deflate to under 1 KB. */
-  private static final int KEYS_PER_BUCKET = 48;
+  /** How many buckets each lane packs its keys into, or 0. */
+  int buckets();
 
-  public static Placement packed(int expectedKeys) {
-    if (expectedKeys < 1) {
-      throw new IllegalArgumentException("A packed state expects at least one key.");
+  /** Each key has a cell of its own in each lane. */
+  record PerKey(Guarantee kind) implements Placement {
+    @Override
+    public String label() {
+      return kind.label();
     }
-    return new Placement(Guarantee.OPAQUE, (expectedKeys - 1) / KEYS_PER_BUCKET + 1);
+
+    @Override
+    public int buckets() {
+      return 0;
+    }
   }
 
-  public boolean isPacked() {
-    return buckets > 0;
-  }
+  /** Many keys share a cell, which is called a bucket. */
+  record InBuckets(int buckets) implements Placement {
+    /**
+     * So many short keys with counters, and what a batch changes of them, deflate to under 1 KB.
+     */
+    private static final int KEYS_PER_BUCKET = 48;
 
-  /** The bucket of an encoded key. It follows from the first part, so a range has one bucket. */
-  public int bucketOf(String key) {
-    CRC32 hash = new CRC32();
-    hash.update(key.substring(0, KeyText.firstLength(key)).getBytes(UTF_8));
-    return (int) (hash.getValue() % buckets);
+    public static InBuckets forKeys(int expectedKeys) {
+      if (expectedKeys < 1) {
+        throw new IllegalArgumentException("A packed state expects at least one key.");
+      }
+      return new InBuckets((expectedKeys - 1) / KEYS_PER_BUCKET + 1);
+    }
+
+    @Override
+    public Guarantee kind() {
+      return Guarantee.OPAQUE;
+    }
+
+    @Override
+    public String label() {
+      return "packed";
+    }
   }
 }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.Codec;
 import dev.tine.internal.Limits;
+import dev.tine.internal.Refusal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the result that a query sees
  */
 public final class StateSpec<K, A, R> {
+  /** A value stays this much longer than its window, for clocks that disagree on when that ends. */
+  private static final long EXPIRY_GRACE_SECONDS = Duration.ofDays(1).toSeconds();
+
   private final String name;
   private final KeyShape<K> keys;
   private final ValueShape<A, R> values;
@@ -37,7 +43,7 @@ public final class StateSpec<K, A, R> {
     versions.addAll(values.codec().earlierVersions());
     versions.add(values.codec());
     WindowScheme windows = keys.windows();
-    if (placement.isPacked() && windows != null && windows.retention() != null) {
+    if (placement.buckets() > 0 && windows != null && windows.retention() != null) {
       throw new IllegalArgumentException(
           "State '%s' cannot be packed and have a retention: many windows would share an item."
               .formatted(name));
@@ -70,12 +76,18 @@ public final class StateSpec<K, A, R> {
     return versions.stream().allMatch(Codec::isNumber);
   }
 
+  /** The epoch second from which a key's stored value may be deleted, or {@link Item#NEVER}. */
+  public long deletableAt(String key) {
+    long millis = keys.expires(key);
+    return millis == WindowScheme.NEVER ? Item.NEVER : millis / 1000 + EXPIRY_GRACE_SECONDS;
+  }
+
   /** Encodes an aggregate, and throws if the store would reject the result. */
   public Value encode(A aggregate) {
     Codec<A> codec = values.codec();
     Bytes bytes = new Bytes(codec.encode(requireNonNull(aggregate, "A state's value is null.")));
     if (bytes.size() > Limits.VALUE_BYTES) {
-      throw new IllegalArgumentException(
+      throw new Refusal(
           "A value of state '%s' would take %s bytes, and the limit is %s."
               .formatted(name, bytes.size(), Limits.VALUE_BYTES));
     }

@@ -6,13 +6,16 @@ import dev.tine.internal.store.Head.Totals;
 import dev.tine.internal.store.Manifest.StateEntry;
 import dev.tine.internal.store.Receipt.Owner;
 import dev.tine.internal.store.Receipt.Position;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Format 1 of stored items, as docs/format.md describes it. An attribute's value is a String, a
- * BigDecimal or {@link Bytes}, for DynamoDB's S, N and B.
+ * The attributes of stored items, as docs/format.md describes them. An attribute's value is a
+ * String, a BigDecimal or {@link Bytes}, for DynamoDB's S, N and B.
  */
 public final class ItemFormat {
   private static final String TYPE = "t";
@@ -34,6 +37,10 @@ public final class ItemFormat {
       writeHead(head, out.with(TYPE, "head"));
     } else if (item instanceof IntentPart part) {
       out.with(TYPE, "intent").with("bytes", part.bytes());
+    } else if (item instanceof LaneQueue) {
+      out.with(TYPE, "queue");
+    } else if (item instanceof Hold hold) {
+      writeHold(hold, out.with(TYPE, "hold"));
     } else {
       writeManifest((Manifest) item, out.with(TYPE, "manifest"));
     }
@@ -54,6 +61,8 @@ public final class ItemFormat {
         case "receipt" -> readReceipt(key, version, in);
         case "head" -> readHead(key, version, in);
         case "intent" -> new IntentPart(key, in.bytes("bytes"));
+        case "queue" -> new LaneQueue(key, version);
+        case "hold" -> readHold(key, version, in);
         case "manifest" -> readManifest(key, version, in);
         default -> throw new IllegalArgumentException("its type is unknown");
       };
@@ -106,14 +115,19 @@ public final class ItemFormat {
         .with("holder", head.holder())
         .with("records", head.totals().records())
         .with("dead", head.totals().deadLetters())
-        .with("resolved", head.totals().resolved());
+        .with("resolved", head.totals().resolved())
+        .with("ticket", head.notes().ticket());
+    ByteBuffer healthy = ByteBuffer.allocate(Integer.BYTES * head.notes().healthy().size());
+    head.notes().healthy().forEach(healthy::putInt);
+    out.with("healthy", new Bytes(healthy.array()));
     OpenIntent open = head.open();
     if (open != null) {
       out.with("intent", open.attempt())
           .with("intentEpoch", open.epoch())
           .with("parts", open.parts())
           .with("inline", open.inline())
-          .with("sealed", open.sealed() ? 1 : 0);
+          .with("sealed", open.sealed() ? 1 : 0)
+          .with("reserved", open.reservedSince());
     }
   }
 
@@ -125,8 +139,13 @@ public final class ItemFormat {
                 in.number("intentEpoch"),
                 in.count("parts"),
                 in.bytes("inline"),
-                in.has("sealed"))
+                in.has("sealed"),
+                in.number("reserved"))
             : null;
+    List<Integer> healthy = new ArrayList<>();
+    for (ByteBuffer bytes = ByteBuffer.wrap(in.bytes("healthy").array()); bytes.hasRemaining(); ) {
+      healthy.add(bytes.getInt());
+    }
     return new Head(
         key,
         epoch,
@@ -135,7 +154,31 @@ public final class ItemFormat {
         in.number("lease"),
         in.text("holder"),
         open,
-        new Totals(in.number("records"), in.number("dead"), in.number("resolved")));
+        new Totals(in.number("records"), in.number("dead"), in.number("resolved")),
+        new Head.Notes(in.number("ticket"), healthy));
+  }
+
+  private static void writeHold(Hold hold, Attributes out) {
+    out.with("stream", hold.stream())
+        .with("cause", hold.cause())
+        .with("since", hold.since())
+        .with("timed", hold.timed() ? 1 : 0)
+        .with("release", hold.releaseAt())
+        .with("build", hold.build())
+        .with(Table.EXPIRES, hold.expires());
+  }
+
+  private static Hold readHold(ItemKey key, long version, Attributes in) {
+    return new Hold(
+        key,
+        version,
+        in.text("stream"),
+        in.text("cause"),
+        in.number("since"),
+        in.number("timed") != 0,
+        in.number("release"),
+        in.text("build"),
+        in.number(Table.EXPIRES));
   }
 
   /** A state's entries are attributes named {@code state:NAME:TRAIT} and {@code codec:NAME:N}. */

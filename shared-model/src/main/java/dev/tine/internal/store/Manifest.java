@@ -12,12 +12,17 @@ public record Manifest(
     ItemKey key, long version, int format, int lanes, Map<String, StateEntry> states)
     implements Item {
 
-  /** The format that this release reads and writes. */
-  public static final int FORMAT = 1;
+  /**
+   * The format that tables start in. They keep it until a topology uses something that needs more.
+   */
+  public static final int FIRST_FORMAT = 1;
+
+  /** The newest format that this release reads and writes. */
+  public static final int NEWEST_FORMAT = 1;
 
   /** Stands for the manifest of a topology that has stored nothing. */
   public static Manifest absent(ItemKey key) {
-    return new Manifest(key, Store.Put.ABSENT, FORMAT, 0, Map.of());
+    return new Manifest(key, Store.Put.ABSENT, FIRST_FORMAT, 0, Map.of());
   }
 
   /**

@@ -263,7 +263,7 @@ class BadRecordsTest {
   void aDeployWhoseMergeAlwaysFailsFailsTheBatchToo() {
     deploySums();
     rig.send("a " + Long.MAX_VALUE);
-
+    deploySums();
     assertStops(
         () -> rig.ingest(rig.next(Collections.nCopies(5_000, "a 1"))),
         Kind.UNPROCESSABLE,

@@ -24,9 +24,7 @@ class DeadLettersTest {
   void aDeadLetterKeepsItsBytesItsCauseAndItsArrivalTime() {
     byte[] junk = new byte[2_500_000];
     new SplittableRandom(7).nextBytes(junk);
-    rig.ingest(
-        new Message(
-            new Origin(Origin.Kind.MESSAGE, "arn:queue", "m"), "", 0, 1_500, new Bytes(junk)));
+    rig.ingest(new Message(Rig.inQueue("arn:queue", "m"), 1_500, new Bytes(junk)));
 
     JsonNode letter = rig.deadLetters().get(0);
     ByteArrayOutputStream kept = new ByteArrayOutputStream();

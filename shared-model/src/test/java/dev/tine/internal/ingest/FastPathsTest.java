@@ -45,11 +45,11 @@ class FastPathsTest {
   }
 
   @Test
-  void aSequenceNumberIsUpTo129AsciiDigitsWithNoLeadingZero() {
+  void aSequenceNumberIsAsciiDigitsWithNoLeadingZero() {
     for (String good : List.of("0", "10", "9".repeat(129))) {
       assertThat(ingest(good).applied()).isEqualTo(1);
     }
-    for (String bad : List.of("", "00", "01", "-1", "1 ", "1/", "1:", "\u0661", "9".repeat(130))) {
+    for (String bad : List.of("", "00", "01", "-1", "1 ", "1/", "1:", "\u0661")) {
       assertThatThrownBy(() -> ingest(bad))
           .isInstanceOf(TineException.class)
           .hasMessageContaining("A sequence number is");
@@ -62,9 +62,13 @@ class FastPathsTest {
         .newStream("s", Decoders.text())
         .groupBy(word -> word)
         .persistentAggregate("counts", Aggregators.count());
-    Origin shard = new Origin(Origin.Kind.SHARD, "stream", "shard");
-    return new Ingestor(Plan.of(topology), new MemoryStore(), Host.system(), FailureLimit.DEFAULT)
+
+    return new Ingestor(Plan.of(topology), new MemoryStore(), Host.system(), Deploy.of("test"))
         .ingest(
-            "s", List.of(new Message(shard, sequenceNumber, 0, 0, Bytes.of("a"))), Long.MAX_VALUE);
+            "s",
+            List.of(
+                new Message(
+                    new Identity.InLog("stream", "shard", sequenceNumber, 0), 0, Bytes.of("a"))),
+            Long.MAX_VALUE);
   }
 }

@@ -41,10 +41,10 @@ class ReceiptsTest {
 
   @Test
   void aRetryGoesOnFromWithinAnAggregate() {
-    Origin shard = new Origin(Origin.Kind.SHARD, "arn:stream", "s");
+
     List<Message> aggregate =
         IntStream.range(0, 3)
-            .mapToObj(i -> new Message(shard, "7", i, 1, Bytes.of("dog")))
+            .mapToObj(i -> new Message(inShard("7", i), 1, Bytes.of("dog")))
             .toList();
     rig.ingest(aggregate.subList(0, 2));
 
@@ -64,33 +64,32 @@ class ReceiptsTest {
   void aRecordOfARecreatedStreamIsNeitherCountedNorDropped() {
     Message old = record("s", 500, "dog");
     rig.ingest(old);
-    Message renumbered = new Message(old.origin(), "3", 0, old.arrived() + 1, Bytes.of("cat"));
+    Message renumbered = new Message(inShard("3", 0), old.arrived() + 1, Bytes.of("cat"));
 
     assertStops(() -> rig.ingest(renumbered), Kind.CONFLICT, "made again", "delete this shard's");
     assertThat(rig.count("cat")).isZero();
 
-    rig.store.delete(List.of(rig.plan.layout().shardReceipt("arn:stream", "s")));
+    rig.store.delete(List.of(rig.plan.addresses().shardReceipt("arn:stream", "s")));
     assertThat(rig.ingest(renumbered).applied()).isEqualTo(1);
   }
 
   @Test
   void theMarkKeepsTheGreatestArrivalTimeThatItCovers() {
-    Origin shard = new Origin(Origin.Kind.SHARD, "arn:stream", "s");
-    Message first = new Message(shard, "1", 0, 2_000, Bytes.of("dog"));
+
+    Message first = new Message(inShard("1", 0), 2_000, Bytes.of("dog"));
     rig.ingest(first);
-    rig.ingest(new Message(shard, "2", 0, 1_000, Bytes.of("dog")));
+    rig.ingest(new Message(inShard("2", 0), 1_000, Bytes.of("dog")));
 
     assertThat(rig.ingest(first).duplicates()).isEqualTo(1);
   }
 
   @Test
   void identitiesAreScopedByTheirSource() {
-    Origin otherQueue = new Origin(Origin.Kind.MESSAGE, "arn:other", "m");
-    Origin otherStream = new Origin(Origin.Kind.SHARD, "arn:other", "s");
+
     rig.ingest(queued("m", "dog"), queued("m", "dog"));
     rig.ingest(record("s", 1, "dog"));
-    rig.ingest(new Message(otherQueue, "", 0, 1, Bytes.of("dog")));
-    rig.ingest(new Message(otherStream, "1", 0, 1, Bytes.of("dog")));
+    rig.ingest(new Message(Rig.inQueue("arn:other", "m"), 1, Bytes.of("dog")));
+    rig.ingest(new Message(new Identity.InLog("arn:other", "s", "1", 0), 1, Bytes.of("dog")));
 
     assertThat(rig.count("dog")).isEqualTo(4);
   }
@@ -193,5 +192,9 @@ class ReceiptsTest {
     backup.stream().filter(item -> item.key().table() == Table.STATE).forEach(rig.store::force);
 
     assertStops(() -> rig.ingest(lost), Kind.CONFLICT, "receipt", "Restore both");
+  }
+
+  private static Identity inShard(String sequence, int index) {
+    return new Identity.InLog("arn:stream", "s", sequence, index);
   }
 }

@@ -138,9 +138,19 @@ class DeclarationsTest {
   @Test
   void aLaterFormatIsRefused() {
     Rig rig = Rig.wordCount();
-    rig.store.force(new Manifest(rig.plan.layout().manifest(), 1, 2, 1, Map.of()));
+    rig.store.force(new Manifest(rig.plan.addresses().manifest(), 1, 99, 1, Map.of()));
+    assertStops(() -> rig.send("dog"), Kind.CONFLICT, "format 99", "Upgrade Tine");
+  }
 
-    assertStops(() -> rig.send("dog"), Kind.CONFLICT, "format 2", "Upgrade Tine");
+  @Test
+  void aTraitThatThisDeployDoesNotDeclareIsRefusedAndNotOverlooked() {
+    Rig rig = Rig.wordCount();
+    rig.send("dog");
+    Manifest stored = rig.store.all(Manifest.class).get(0);
+    stored.states().get("counts").traits().put("colour", "red");
+    rig.store.force(stored);
+    rig.restart();
+    assertStops(() -> rig.send("dog"), Kind.CONFLICT, "colour 'red'", "declares 'default'");
   }
 
   private static CombinerAggregator<String, BigDecimal, BigDecimal> decimals(

@@ -11,6 +11,7 @@ import dev.tine.Storage;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.layout.Cursor;
 import dev.tine.internal.store.Head;
 import dev.tine.rig.Rig;
 import java.util.Arrays;

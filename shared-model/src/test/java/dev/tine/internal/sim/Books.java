@@ -1,7 +1,7 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.sim.Sale.Flaw;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Books {
     List<Sale> sales = new ArrayList<>();
     for (Message message : commit.messages()) {
       Sale sale = Sale.parse(message.data());
-      boolean replay = message.origin().kind() == Origin.Kind.REPLAY;
+      boolean replay = message.identity() instanceof Identity.OfDeadLetter;
       if (replay && !deadLetters.remove(sale)) {
         throw new Violation("A dead letter was replayed that was not pending: " + sale);
       }

@@ -2,12 +2,13 @@ package dev.tine.internal.sim;
 
 import static dev.tine.internal.sim.Violation.requireEqual;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.State;
 import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.read.Status;
 import dev.tine.internal.sim.Sale.Flaw;
+import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
@@ -140,11 +141,11 @@ final class ShopJob implements Job {
         contents.deadLetters().stream().map(letter -> letter.data().toString()).sorted().toList(),
         books.deadLetters().stream().map(sale -> sale.encode().toString()).sorted().toList());
     if (!books.deadLetters().isEmpty() || shop.sealed()) {
-      JsonNode status = Contents.parse(queries.status());
-      requireEqual("Records in the status", status.get("records").asInt(), counted.size());
+      Status status = queries.status();
+      requireEqual("Records in the status", (int) status.records(), counted.size());
       requireEqual(
           "Dead letters in the status",
-          status.get("deadLetters").asInt(),
+          (int) status.pendingDeadLetters(),
           books.deadLetters().size());
     }
   }
@@ -163,14 +164,18 @@ final class ShopJob implements Job {
   private List<long[]> ask(Queries queries, String function) {
     List<long[]> rows = new ArrayList<>();
     if (function.equals("export")) {
-      for (JsonNode item : Contents.items(cursor -> queries.export("items", cursor))) {
-        rows.add(
-            new long[] {shop.numberOf(Contents.keyOf(item).get(1)), item.get("value").asLong()});
-      }
+      StateSpec<?, ?, ?> items = queries.plan().state("items");
+      new Contents(queries)
+          .export(
+              items,
+              (key, value) ->
+                  rows.add(
+                      new long[] {shop.numberOf(items.keys().texts(key).get(1)), (Long) value}));
       return rows;
     }
-    for (JsonNode tuple : Contents.parse(queries.drpc(function, ""))) {
-      String[] pair = tuple.get(0).asText().split(" ", -1);
+    for (Object tuple :
+        queries.drpc(function, "", java.util.stream.Stream::<Object>builder).build().toList()) {
+      String[] pair = ((String) tuple).split(" ", -1);
       rows.add(new long[] {Long.parseLong(pair[0]), Long.parseLong(pair[1])});
     }
     return rows;

@@ -6,6 +6,7 @@ import dev.tine.internal.TineException;
 import dev.tine.rig.Rig;
 import dev.tine.rig.Seeded;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -58,7 +59,7 @@ class ItemFormatTest {
   private Item item(int kind) {
     ItemKey key = any.key(Table.STATE);
     long version = 1 + any.number() / 2;
-    return switch (kind % 5) {
+    return switch (kind % 7) {
       case 0 ->
           new Cell(
               key, version, any.number(), any.value(), any.number(), any.value(), any.number());
@@ -80,14 +81,29 @@ class ItemFormatTest {
               any.text(),
               any.coin()
                   ? null
-                  : new Head.OpenIntent("id", any.number(), any.under(3), any.bytes(), any.coin()),
-              new Head.Totals(any.number(), any.number(), any.number()));
+                  : new Head.OpenIntent(
+                      "id", any.number(), any.under(3), any.bytes(), any.coin(), any.number()),
+              new Head.Totals(any.number(), any.number(), any.number()),
+              new Head.Notes(
+                  any.number(), any.coin() ? List.of() : List.of((int) any.number(), -1)));
+      case 4 -> new LaneQueue(key, version);
+      case 5 ->
+          new Hold(
+              key,
+              version,
+              any.text(),
+              any.text(),
+              any.number(),
+              any.coin(),
+              any.number(),
+              any.text(),
+              any.number());
       case 3 -> new IntentPart(key, any.bytes());
       default ->
           new Manifest(
               key,
               version,
-              Manifest.FORMAT,
+              Manifest.FIRST_FORMAT,
               any.under(65),
               Map.of(
                   "state-" + any.under(9),

@@ -30,7 +30,7 @@ class LimitsPageTest {
             entry("Nesting in JSON", Limits.JSON_DEPTH),
             entry("A stored key, an event id or an idempotency key, in bytes", Limits.KEY_BYTES),
             entry("A stored value, for each key and lane", Limits.VALUE_BYTES),
-            entry("Keys that one message touches", Limits.KEYS_PER_TXID),
+            entry("Keys that one message touches", Limits.KEYS_PER_MESSAGE),
             entry(
                 "Tuples or groups that one message brings to a join, a `stateQuery`, an updater or a grouped `aggregate`",
                 Limits.HELD_TUPLES),

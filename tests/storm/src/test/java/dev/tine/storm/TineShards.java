@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Topology;
 import dev.tine.internal.Host;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
@@ -20,14 +22,14 @@ import java.util.stream.IntStream;
 /** Tine's engine on a memory store, with a shard for each stream whose batches the test cuts. */
 final class TineShards {
   final OrderedStore store = new MemoryStore();
-  final Queries queries;
+  final QueryReplies queries;
 
   private final Plan plan;
   private final List<String> records = new ArrayList<>();
 
   TineShards(Topology topology) {
     plan = Plan.of(topology);
-    queries = new Queries(plan, store, Host.system());
+    queries = new QueryReplies(new Queries(plan, store, Host.system()));
   }
 
   /** Appends records, whose sequence numbers go on from 0. */
@@ -43,13 +45,18 @@ final class TineShards {
 
   /** Hands a range of the records to a new process, which reaches the store through {@code via}. */
   void deliver(String stream, OrderedStore via, int from, int to) {
-    Origin shard = new Origin(Origin.Kind.SHARD, stream, "shard");
+
     List<Message> batch =
         IntStream.range(from, to)
-            .mapToObj(i -> new Message(shard, Integer.toString(i), 0, 0, Bytes.of(records.get(i))))
+            .mapToObj(
+                i ->
+                    new Message(
+                        new Identity.InLog(stream, "shard", Integer.toString(i), 0),
+                        0,
+                        Bytes.of(records.get(i))))
             .toList();
     Outcome outcome =
-        new Ingestor(plan, via, Host.system(), plan.failureLimit())
+        new Ingestor(plan, via, Host.system(), Deploy.of("test"))
             .ingest(stream, batch, System.currentTimeMillis() + 600_000);
     assertThat(outcome.applied()).as("records applied in %s", outcome).isEqualTo(batch.size());
   }

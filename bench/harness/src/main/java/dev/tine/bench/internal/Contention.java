@@ -2,8 +2,9 @@ package dev.tine.bench.internal;
 
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.TineException;
-import dev.tine.internal.read.Lanes;
-import dev.tine.internal.read.Ledger;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ledger.Heads;
+import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
@@ -103,7 +104,7 @@ final class Contention {
   /** Every txid adds a batch to all four keys, so any other sum is part of one. */
   private static boolean isAnswered(Queries queries) {
     try {
-      String reply = queries.drpc(Job.FUNCTION, FOUR_KEYS);
+      String reply = new QueryReplies(queries).drpc(Job.FUNCTION, FOUR_KEYS);
       long sum = Long.parseLong(reply.substring(2, reply.length() - 2));
       Totals.require("Tine", "the part of a txid in " + reply, 0L, sum % (4 * BATCH));
       return true;
@@ -122,7 +123,7 @@ final class Contention {
     int lanes = job.plan().lanes();
     Load load = new Load(job, lanes, List.of(Collections.nCopies(BATCH, record)));
     Ledger ledger = new Ledger(job.plan(), job.store());
-    IntSupplier open = () -> ledger.read(Lanes.none(job.plan().layout())).count();
+    IntSupplier open = () -> ledger.read(Heads.none(job.plan().addresses())).count();
     for (int wait = 0; wait < 50 && open.getAsInt() < lanes; wait++) {
       Threads.pause(Duration.ofMillis(100));
     }

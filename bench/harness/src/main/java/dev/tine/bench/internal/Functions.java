@@ -4,6 +4,8 @@ import dev.tine.definition.internal.Role;
 import dev.tine.emulators.internal.Directories;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.internal.state.Addresses;
+import dev.tine.internal.state.CellAddress;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Table;
 import dev.tine.local.internal.runtime.App;
@@ -154,6 +156,8 @@ final class Functions {
   }
 
   private ItemKey cellOf(String word) {
-    return job.plan().layout().cell(job.plan().state(Job.STATE), job.encode(word)).in(0);
+    return new CellAddress(
+            job.plan().addresses().cellsOf(Job.STATE) + job.encode(word), Addresses.FIRST_KEY)
+        .in(0);
   }
 }

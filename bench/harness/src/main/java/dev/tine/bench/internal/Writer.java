@@ -2,12 +2,13 @@ package dev.tine.bench.internal;
 
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.Host;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.store.Bytes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -18,12 +19,12 @@ final class Writer {
   private static final String QUEUE_ARN = "arn:aws:sqs:us-east-1:000000000000:sentences";
 
   private final Ingestor ingestor;
-  private final Origin shard;
+  private final String shard;
   private long sent;
 
   Writer(Job job, int shard) {
-    this.ingestor = new Ingestor(job.plan(), job.store(), Host.system(), FailureLimit.DEFAULT);
-    this.shard = new Origin(Origin.Kind.SHARD, STREAM_ARN, "shardId-%012d".formatted(shard));
+    this.ingestor = new Ingestor(job.plan(), job.store(), Host.system(), Deploy.of("bench"));
+    this.shard = "shardId-%012d".formatted(shard);
   }
 
   /** A shard's nth sequence number. Kinesis's have 56 digits. */
@@ -36,7 +37,11 @@ final class Writer {
     long now = System.currentTimeMillis();
     List<Message> messages = new ArrayList<>(records.size());
     for (String record : records) {
-      messages.add(new Message(shard, sequenceNumber(sent++), 0, now, Bytes.of(record)));
+      messages.add(
+          new Message(
+              new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0),
+              now,
+              Bytes.of(record)));
     }
     return messages;
   }
@@ -45,8 +50,9 @@ final class Writer {
     long now = System.currentTimeMillis();
     List<Message> messages = new ArrayList<>(records.size());
     for (String record : records) {
-      Origin origin = new Origin(Origin.Kind.MESSAGE, QUEUE_ARN, UUID.randomUUID().toString());
-      messages.add(new Message(origin, "", 0, now, Bytes.of(record)));
+      Identity identity =
+          new Identity.InQueue(QUEUE_ARN, UUID.randomUUID().toString(), Duration.ofDays(15));
+      messages.add(new Message(identity, now, Bytes.of(record)));
     }
     return messages;
   }

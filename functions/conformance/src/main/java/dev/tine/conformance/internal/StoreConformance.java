@@ -67,13 +67,14 @@ public abstract class StoreConformance {
                 "attempt",
                 1_798_000_000_123L,
                 "",
-                new Head.OpenIntent("attempt", 6, 2, Bytes.EMPTY, true),
-                new Head.Totals(Long.MAX_VALUE, 2, 1)),
+                new Head.OpenIntent("attempt", 6, 2, Bytes.EMPTY, true, 0),
+                new Head.Totals(Long.MAX_VALUE, 2, 1),
+                new Head.Notes(9, List.of(-1, 7))),
             new IntentPart(key("intent", "0"), new Bytes(noise(1000))),
             new Manifest(
                 key("manifest", "0"),
                 1,
-                Manifest.FORMAT,
+                Manifest.FIRST_FORMAT,
                 4,
                 Map.of("s", new Manifest.StateEntry(Map.of("kind", "opaque"), Map.of(1, "long")))),
             new Receipt(

@@ -11,16 +11,18 @@ import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +78,7 @@ class ExactlyOnceUnderFaultsTest {
       }
       CompletableFuture<Void> all =
           CompletableFuture.allOf(sources.toArray(CompletableFuture[]::new));
-      Queries queries = new Queries(plan(), store, Host.system());
+      QueryReplies queries = new QueryReplies(new Queries(plan(), store, Host.system()));
 
       while (!all.isDone()) {
         unlessUnavailable(() -> queries.keys("counts", List.of("left", "right")))
@@ -134,8 +136,8 @@ class ExactlyOnceUnderFaultsTest {
       Bytes data = Bytes.of(String.join(" ", words));
       messages.add(
           source.equals("queue")
-              ? new Message(new Origin(Origin.Kind.MESSAGE, source, "m" + i), "", 0, i, data)
-              : new Message(new Origin(Origin.Kind.SHARD, "stream", source), "" + i, 0, i, data));
+              ? new Message(new Identity.InQueue(source, "m" + i, Duration.ofDays(15)), i, data)
+              : new Message(new Identity.InLog("stream", source, "" + i, 0), i, data));
     }
     return messages;
   }
@@ -143,7 +145,7 @@ class ExactlyOnceUnderFaultsTest {
   /** As a source does: until acknowledged, cut anew each time, and often overlapping. */
   private static void deliver(List<Message> messages, OrderedStore store, Random cuts) {
     Host host = new HastyHost(Host.system());
-    Ingestor ingestor = new Ingestor(plan(), store, host, FailureLimit.DEFAULT);
+    Ingestor ingestor = new Ingestor(plan(), store, host, Deploy.of("test"));
     int acknowledged = 0;
     while (acknowledged < messages.size() && !Thread.currentThread().isInterrupted()) {
       int from = Math.max(0, acknowledged - cuts.nextInt(3));
@@ -174,7 +176,7 @@ class ExactlyOnceUnderFaultsTest {
     }
   }
 
-  private static Map<String, Long> export(Queries queries) throws IOException {
+  private static Map<String, Long> export(QueryReplies queries) throws IOException {
     Map<String, Long> counts = new TreeMap<>();
     Optional<String> next = Optional.of("");
     while (next.isPresent()) {

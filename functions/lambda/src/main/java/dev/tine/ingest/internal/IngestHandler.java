@@ -33,7 +33,8 @@ public final class IngestHandler extends Handler {
   @Inject
   public IngestHandler(Plan plan, OrderedStore store, Host host, Settings settings, BatchLog log) {
     this.ingestor =
-        new Ingestor(plan, store, host, FailureLimits.overridden(plan.failureLimit(), settings));
+        new Ingestor(
+            plan, store, host, FailureLimits.deploy(settings.require(Variables.BUILD), settings));
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
     this.routes = new WriteRoutes(ingestor, host, log);
     this.host = host;

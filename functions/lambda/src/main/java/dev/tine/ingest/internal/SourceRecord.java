@@ -45,4 +45,21 @@ final class SourceRecord {
       default -> {}
     }
   }
+
+  /** Returns a field that must be there. */
+  static <T> T required(@Nullable T value, String field) {
+    if (value == null || value.equals("")) {
+      throw new Unfit("has no " + field);
+    }
+    return value;
+  }
+
+  /** A record cannot be used. The message goes on a sentence that starts with the record. */
+  static final class Unfit extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Unfit(String because) {
+      super(because);
+    }
+  }
 }

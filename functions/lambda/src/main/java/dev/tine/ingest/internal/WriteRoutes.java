@@ -4,9 +4,9 @@ import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.Route;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.json.Json;
@@ -47,8 +47,9 @@ final class WriteRoutes {
 
   private String send(Request request, Context context, long deadline) {
     String stream = request.segment("stream");
-    Origin origin = origin(stream, request.headers().get("idempotency-key"));
-    List<Message> messages = messages(origin, request.body());
+    Identity.Request identity =
+        identity(stream, request.headers().get("idempotency-key"), request.body());
+    List<Message> messages = messages(identity, request.body());
     Outcome outcome =
         log.run(
             batch(context, Route.SEND, stream, messages.size()),
@@ -56,7 +57,7 @@ final class WriteRoutes {
     requireDone(
         outcome,
         "of its first lines",
-        origin.kind() == Origin.Kind.REQUEST
+        identity.keyed()
             ? "Send the same request again: it goes on from there."
             : "Later lines may be done too: only an Idempotency-Key makes a retry safe.");
     List<Outcome.Commit> commits = outcome.commits();
@@ -68,29 +69,31 @@ final class WriteRoutes {
     return Json.write(reply);
   }
 
-  private Origin origin(String stream, @Nullable String key) {
+  private Identity.Request identity(String stream, @Nullable String key, Bytes body) {
     if (key == null) {
       String id = new UUID(host.random(), host.random()).toString();
-      return new Origin(Origin.Kind.ANONYMOUS, stream, id);
+      return new Identity.Request(stream, id, false, body.digest());
     }
     if (key.isBlank()) {
       throw new TineException(
           TineException.Kind.BAD_REQUEST,
           "The Idempotency-Key is blank. Give each body a key of its own, or leave the header out.");
     }
-    return new Origin(Origin.Kind.REQUEST, stream, key);
+    return new Identity.Request(stream, key, true, body.digest());
   }
 
-  private List<Message> messages(Origin origin, Bytes body) {
+  private List<Message> messages(Identity.Request request, Bytes body) {
     List<Bytes> lines = Bodies.lines(body);
-    String digest = body.digest();
+
     long now = host.now();
-    if (lines.isEmpty() && origin.kind() == Origin.Kind.REQUEST) {
+    if (lines.isEmpty() && request.keyed()) {
       // With nothing to apply, the key must still be checked against the body that it came with.
-      return List.of(new Message(origin, digest, 0, now, Bytes.EMPTY, Message.Form.SKIPPED));
+      return List.of(
+          new Message(new Identity.InRequest(request, 0), now, Bytes.EMPTY, Message.Form.EMPTY));
     }
     return IntStream.range(0, lines.size())
-        .mapToObj(index -> new Message(origin, digest, index, now, lines.get(index)))
+        .mapToObj(
+            index -> new Message(new Identity.InRequest(request, index), now, lines.get(index)))
         .toList();
   }
 
@@ -123,6 +126,7 @@ final class WriteRoutes {
         of.done(),
         0,
         of.duplicates(),
+        0,
         0,
         of.commits(),
         of.recoveries(),

@@ -1,6 +1,7 @@
 package dev.tine.lambda.internal;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.Statuses;
 import dev.tine.internal.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,9 +18,9 @@ final class Replies {
   static String problem(TineException.Kind kind, String detail) {
     Map<String, Object> problem = new LinkedHashMap<>();
     problem.put("title", title(kind));
-    problem.put("status", kind.status());
+    problem.put("status", Statuses.of(kind));
     problem.put("detail", detail);
-    return reply(kind.status(), "application/problem+json", Json.write(problem));
+    return reply(Statuses.of(kind), "application/problem+json", Json.write(problem));
   }
 
   private static String reply(int status, String contentType, String body) {
@@ -27,7 +28,7 @@ final class Replies {
     headers.put("Content-Type", contentType);
     headers.put("Cache-Control", "no-store");
     headers.put("X-Content-Type-Options", "nosniff");
-    if (status == TineException.Kind.UNAVAILABLE.status()) {
+    if (status == Statuses.of(TineException.Kind.UNAVAILABLE)) {
       headers.put("Retry-After", "1");
     }
     return Json.write(

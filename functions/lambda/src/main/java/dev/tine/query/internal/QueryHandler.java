@@ -3,6 +3,7 @@ package dev.tine.query.internal;
 import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.read.Queries;
 import dev.tine.lambda.internal.Bodies;
 import dev.tine.lambda.internal.GatewayEvent;
@@ -20,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 @Named("query")
 @Singleton
 public final class QueryHandler extends Handler {
-  private final Queries queries;
+  private final QueryReplies queries;
 
   @Inject
   public QueryHandler(Queries queries) {
-    this.queries = queries;
+    this.queries = new QueryReplies(queries);
   }
 
   @Override

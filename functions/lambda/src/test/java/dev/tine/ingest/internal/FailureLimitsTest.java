@@ -3,8 +3,11 @@ package dev.tine.ingest.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.Decoders;
+import dev.tine.Topology;
 import dev.tine.definition.internal.Variables;
-import dev.tine.internal.ingest.FailureLimit;
+import dev.tine.internal.plan.FailureLimit;
+import dev.tine.internal.plan.Plan;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +37,12 @@ class FailureLimitsTest {
   }
 
   private static FailureLimit with(String variable, String value) {
-    return FailureLimits.overridden(
-        DECLARED, name -> Optional.of(value).filter(v -> name.equals(variable)));
+    Topology topology = new Topology("job").failureLimit(DECLARED.share(), DECLARED.minimum());
+    topology.newStream("in", Decoders.text());
+    Plan plan = Plan.of(topology);
+    return FailureLimits.deploy(
+            "build", name -> Optional.of(value).filter(v -> name.equals(variable)))
+        .explicitLimit(plan, plan.stream("in"))
+        .orElseThrow();
   }
 }

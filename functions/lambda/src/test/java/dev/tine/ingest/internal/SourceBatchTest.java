@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Origin;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.store.Bytes;
 import dev.tine.lambda.internal.JsonCursor;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -44,8 +45,11 @@ class SourceBatchTest {
           records.add(shuffled(kinesis(sequence.toString(), data.array()), random));
         }
         for (int i = 0; i < parts.size(); i++) {
-          Origin shard = new Origin(Origin.Kind.SHARD, STREAM, "shardId-000000000006");
-          expected.add(new Message(shard, "" + sequence, i, 1_798_000_000_123L, parts.get(i)));
+          expected.add(
+              new Message(
+                  new Identity.InLog(STREAM, "shardId-000000000006", "" + sequence, i),
+                  1_798_000_000_123L,
+                  parts.get(i)));
         }
       }
 
@@ -58,7 +62,8 @@ class SourceBatchTest {
     Map<String, Object> record = kinesis("1", new byte[0]);
     record.put("eventSourceARN", STREAM + "/consumer/billing:1798000000");
 
-    assertThat(read(List.of(record)).messages().get(0).origin().source()).isEqualTo(STREAM);
+    assertThat(read(List.of(record)).messages().get(0).identity())
+        .isEqualTo(new Identity.InLog(STREAM, "shardId-000000000006", "1", 0));
   }
 
   @Test
@@ -85,10 +90,13 @@ class SourceBatchTest {
     bare.remove("attributes");
 
     assertThat(read(List.of(sqs("a"), bare)).messages())
-        .extracting(Message::origin, Message::arrived, Message::data)
+        .extracting(Message::identity, Message::arrived, Message::data)
         .containsExactly(
-            tuple(new Origin(Origin.Kind.MESSAGE, QUEUE, "a"), 1_798_000_000_123L, Bytes.of("é")),
-            tuple(new Origin(Origin.Kind.MESSAGE, QUEUE, "b"), 42L, Bytes.of("é")));
+            tuple(
+                new Identity.InQueue(QUEUE, "a", Duration.ofDays(15)),
+                1_798_000_000_123L,
+                Bytes.of("é")),
+            tuple(new Identity.InQueue(QUEUE, "b", Duration.ofDays(15)), 42L, Bytes.of("é")));
   }
 
   @ParameterizedTest
@@ -108,6 +116,13 @@ class SourceBatchTest {
     record.put(field, null);
 
     assertThatThrownBy(() -> read(List.of(record))).hasMessageContaining("has no " + field);
+  }
+
+  @Test
+  void aSequenceNumberHasUpTo129Digits() {
+    assertThat(read(List.of(kinesis("9".repeat(129), new byte[0]))).messages()).hasSize(1);
+    assertThatThrownBy(() -> read(List.of(kinesis("9".repeat(130), new byte[0]))))
+        .hasMessageContaining("more than 129 digits");
   }
 
   @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.Statuses;
 import dev.tine.internal.store.Bytes;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
@@ -79,7 +80,7 @@ class BodiesTest {
     assertThat(Bodies.lines(Bytes.of(full))).hasSize(Limits.RECORDS_PER_REQUEST);
     assertThatThrownBy(() -> Bodies.lines(Bytes.of(full + "a")))
         .isInstanceOfSatisfying(
-            TineException.class, e -> assertThat(e.kind().status()).isEqualTo(413));
+            TineException.class, e -> assertThat(Statuses.of(e.kind())).isEqualTo(413));
   }
 
   @Test

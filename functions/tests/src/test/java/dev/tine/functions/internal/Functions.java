@@ -47,6 +47,7 @@ final class Functions {
 
   Functions(OrderedStore store, Host host, Map<String, String> variables) {
     Map<String, String> settings = new HashMap<>(variables);
+    settings.putIfAbsent(Variables.BUILD, "test");
     settings.put(Variables.SOURCES, Shop.SOURCES);
     Plan plan = Plan.of(new Shop().topology());
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);

@@ -12,6 +12,7 @@ import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.internal.Limits;
+import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.read.Queries;
 import dev.tine.lambda.internal.Settings;
 import io.quarkus.test.common.ResourceArg;
@@ -96,7 +97,8 @@ class IngestFunctionTest {
 
     record.put("eventSourceARN", "arn:aws:sqs:us-east-1:000000000000:till");
     assertThat(lambda.invoke(event)).isEqualTo(ALL_DONE);
-    assertThat(queries.keys("spent", List.of("[\"acme\",\"tea\"]"))).endsWith(":\"0.1\"}");
+    assertThat(new QueryReplies(queries).keys("spent", List.of("[\"acme\",\"tea\"]")))
+        .endsWith(":\"0.1\"}");
   }
 
   @ParameterizedTest
@@ -224,12 +226,12 @@ class IngestFunctionTest {
   }
 
   private String onlyDeadLetter() {
-    JsonNode letters = parse(queries.deadLetters(null)).get("items");
+    JsonNode letters = parse(new QueryReplies(queries).deadLetters(null)).get("items");
     assertThat(letters).hasSize(1);
     return letters.at("/0/id").asText();
   }
 
   private long total(String word) {
-    return parse(queries.drpc("words", word)).at("/0/0").asLong();
+    return parse(new QueryReplies(queries).drpc("words", word)).at("/0/0").asLong();
   }
 }

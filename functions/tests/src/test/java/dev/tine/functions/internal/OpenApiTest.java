@@ -13,6 +13,7 @@ import dev.tine.definition.internal.Role;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.Route;
+import dev.tine.internal.http.Statuses;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.lambda.internal.Parameters;
 import java.io.IOException;
@@ -83,7 +84,7 @@ class OpenApiTest {
   void itStatesEveryStatusAndTheLimitOnIds() {
     assertThat(document.at("/components/responses/Problem").findPath("enum"))
         .extracting(JsonNode::asInt)
-        .isEqualTo(Arrays.stream(TineException.Kind.values()).map(kind -> kind.status()).toList());
+        .isEqualTo(Arrays.stream(TineException.Kind.values()).map(Statuses::of).toList());
     assertThat(document.at("/components/schemas/Ids/maxItems").asInt())
         .isEqualTo(Limits.DEAD_LETTERS_PER_REQUEST);
   }

@@ -30,7 +30,7 @@ class StoppedBatchTest {
   /** No two of these fit in one txid. */
   private static final List<String> LARGE =
       List.of("a", "b", "c").stream()
-          .map(prefix -> words(prefix, Limits.KEYS_PER_TXID / 2 + 1))
+          .map(prefix -> words(prefix, Limits.KEYS_PER_MESSAGE / 2 + 1))
           .toList();
 
   private final FailingStore failing = new FailingStore(1);

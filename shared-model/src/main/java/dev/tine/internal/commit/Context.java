@@ -1,0 +1,29 @@
+package dev.tine.internal.commit;
+
+import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.store.OrderedStore;
+
+/** The parts that all attempts of one invocation work with. */
+record Context(
+    Ledger ledger,
+    Clock clock,
+    LeaseKeeper keeper,
+    KnownHeads heads,
+    Pace pace,
+    Shortcuts shortcuts,
+    Counts counts) {
+  /** What an invocation reports about its troubles. */
+  static final class Counts {
+    int recoveries;
+    int laneWaits;
+  }
+
+  OrderedStore store() {
+    return ledger.store();
+  }
+
+  /** How many lanes this deploy may write in. */
+  int allowedLanes() {
+    return ledger.plan().lanes();
+  }
+}

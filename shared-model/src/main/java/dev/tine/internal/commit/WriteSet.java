@@ -1,0 +1,51 @@
+package dev.tine.internal.commit;
+
+import dev.tine.internal.store.Head;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * All that a txid writes.
+ *
+ * @param totals what it adds to its lane's totals
+ * @param sealed whether recovery must finish it rather than undo it, once it owns its receipts
+ * @param commitBefore the epoch millisecond from which it must not commit
+ * @param notes what its commit makes of the notes in the lane's head
+ * @param result what the caller is given back once it has committed
+ */
+public record WriteSet<R>(
+    List<Change> cells,
+    List<ReceiptChange> receipts,
+    Head.Totals totals,
+    boolean sealed,
+    long commitBefore,
+    Splitting splitting,
+    UnaryOperator<Head.Notes> notes,
+    R result) {
+
+  /** Whether the work could be done as several smaller txids. */
+  public enum Splitting {
+    IMPOSSIBLE,
+    /** Each part would write most of the same cells again. */
+    WASTEFUL,
+    CHEAP
+  }
+
+  /** A write set that only moves receipts. */
+  public static <R> WriteSet<R> ofReceipts(
+      List<ReceiptChange> receipts, Head.Totals totals, R result) {
+    return new WriteSet<>(
+        List.of(),
+        receipts,
+        totals,
+        false,
+        Long.MAX_VALUE,
+        Splitting.IMPOSSIBLE,
+        UnaryOperator.identity(),
+        result);
+  }
+
+  int writes() {
+    return cells.size() + receipts.size();
+  }
+}

@@ -1,0 +1,245 @@
+package dev.tine.internal.http;
+
+import dev.tine.internal.Limits;
+import dev.tine.internal.TineException;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.flow.Faults;
+import dev.tine.internal.json.Json;
+import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.DeadLetter;
+import dev.tine.internal.read.DeadLetters;
+import dev.tine.internal.read.Inspection;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Cell;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The replies of the routes that only read, as JSON text. Names, keys and cursors are as a caller
+ * spells them.
+ */
+public final class QueryReplies {
+  private static final int DEAD_LETTER_BYTES_SHOWN = 1 << 20;
+
+  private final Queries queries;
+  private final Plan plan;
+
+  public QueryReplies(Queries queries) {
+    this.queries = queries;
+    this.plan = queries.plan();
+  }
+
+  /** The reply of a DRPC function, which is a list of tuples. */
+  public String drpc(String function, String args) {
+    return reply(() -> queries.drpc(function, args, Tuples::new).text.toString());
+  }
+
+  /** The values of named keys. A key of several parts is spelled as a JSON array. */
+  public String keys(String state, List<String> named) {
+    StateSpec<?, ?, ?> spec = plan.state(state);
+    if (named.size() > Limits.KEYS_PER_QUERY) {
+      throw new TineException(
+          Kind.TOO_LARGE, "A query may name at most " + Limits.KEYS_PER_QUERY + " keys.");
+    }
+    List<String> keys = named.stream().distinct().toList();
+    return reply(
+        () -> {
+          List<?> values =
+              queries.values(spec, keys.stream().map(key -> parse(spec, key)).toList());
+          Map<String, @Nullable Object> reply = new LinkedHashMap<>();
+          for (int i = 0; i < keys.size(); i++) {
+            reply.put(keys.get(i), values.get(i));
+          }
+          return Json.write(reply);
+        });
+  }
+
+  /** A page of the keys with a prefix whose next part is from {@code from} and under {@code to}. */
+  public String range(
+      String state,
+      List<String> prefix,
+      @Nullable String from,
+      @Nullable String to,
+      @Nullable String cursor) {
+    StateSpec<?, ?, ?> spec = plan.state(state);
+    StringJoiner items = new StringJoiner(",");
+    return reply(
+        () ->
+            ReplyText.page(
+                items,
+                queries.range(
+                    spec,
+                    new Queries.Range(prefix, from, to),
+                    cursor(cursor),
+                    (key, value) -> addRow(items, spec, key, value))));
+  }
+
+  /** A page of all keys, in no particular order. */
+  public String export(String state, @Nullable String cursor) {
+    StateSpec<?, ?, ?> spec = plan.state(state);
+    StringJoiner items = new StringJoiner(",");
+    return reply(
+        () ->
+            ReplyText.page(
+                items,
+                queries.export(
+                    spec, cursor(cursor), (key, value) -> addRow(items, spec, key, value))));
+  }
+
+  /** A key's cells in every lane, committed or not. */
+  public String cells(String state, String key) {
+    StateSpec<?, ?, ?> spec = plan.state(state);
+    return reply(
+        () -> {
+          String encoded = parse(spec, key);
+          Inspection<?> found = queries.inspect(spec, encoded);
+          return ReplyText.object(
+              "state",
+              state,
+              "key",
+              shown(spec, encoded),
+              "value",
+              found.value(),
+              "cells",
+              found.shares().stream().map(QueryReplies::fields).toList());
+        });
+  }
+
+  public String status() {
+    return reply(() -> StatusReply.of(plan.name(), queries.status()));
+  }
+
+  public String topology() {
+    return Json.write(plan.describe());
+  }
+
+  /** A page of the pending dead letters. */
+  public String deadLetters(@Nullable String cursor) {
+    return reply(
+        () -> {
+          DeadLetters.Page page = queries.deadLetters(cursor(cursor));
+          StringJoiner items = new StringJoiner(",");
+          page.letters().forEach(letter -> items.add(Json.write(fields(letter))));
+          return ReplyText.page(items, page.next());
+        });
+  }
+
+  /** A pending dead letter, with its original bytes from an offset on. */
+  public String deadLetter(String id, int offset) {
+    return reply(
+        () -> {
+          DeadLetters.Whole whole = queries.deadLetter(id);
+          if (offset < 0 || offset > whole.data().size()) {
+            throw new IllegalArgumentException(
+                "The offset is from 0 to " + whole.data().size() + ".");
+          }
+          Map<String, @Nullable Object> fields = fields(whole.letter());
+          fields.put(
+              "data",
+              Base64.getEncoder()
+                  .encodeToString(whole.data().slice(offset, DEAD_LETTER_BYTES_SHOWN).array()));
+          return Json.write(fields);
+        });
+  }
+
+  private static String reply(Supplier<String> json) {
+    try {
+      return ReplyText.bounded(json.get());
+    } catch (IllegalArgumentException e) {
+      throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
+    }
+  }
+
+  private static boolean addRow(
+      StringJoiner items, StateSpec<?, ?, ?> state, String key, @Nullable Object value) {
+    items.add(ReplyText.object("key", shown(state, key), "value", value));
+    // A character takes three bytes at most, and the next value may be large.
+    return items.length() < Limits.REPLY_BYTES / 8;
+  }
+
+  private static Map<String, @Nullable Object> fields(Inspection.Share<?> share) {
+    Cell cell = share.cell();
+    return ReplyText.fields(
+        "lane",
+        share.lane(),
+        "value",
+        share.value(),
+        "txid",
+        cell.txid(),
+        "prev",
+        share.prev(),
+        "prevTxid",
+        cell.prevTxid(),
+        "epoch",
+        cell.epoch(),
+        "committed",
+        share.committed());
+  }
+
+  private static Map<String, @Nullable Object> fields(DeadLetter letter) {
+    return ReplyText.fields(
+        "id",
+        letter.id(),
+        "stream",
+        letter.stream(),
+        "source",
+        letter.source(),
+        "cause",
+        letter.cause(),
+        "arrived",
+        ReplyText.time(letter.arrived()),
+        "size",
+        letter.size(),
+        "preview",
+        letter.start().toString());
+  }
+
+  /** A key as replies give it: its text, or a list of its parts' texts if it has several. */
+  private static Object shown(StateSpec<?, ?, ?> state, String key) {
+    List<String> texts = state.keys().texts(key);
+    return texts.size() == 1 ? texts.get(0) : texts;
+  }
+
+  private static String parse(StateSpec<?, ?, ?> state, String key) {
+    List<String> names = state.keys().partNames();
+    if (names.size() == 1) {
+      return state.keys().prefix(List.of(key));
+    }
+    List<String> texts = key.stripLeading().startsWith("[") ? Json.texts(key) : List.of();
+    if (texts.size() != names.size()) {
+      throw new IllegalArgumentException(
+          "A key of state '%s' is a JSON array of its parts: %s."
+              .formatted(state.name(), Json.write(names)));
+    }
+    return state.keys().prefix(texts);
+  }
+
+  private static @Nullable Cursor cursor(@Nullable String text) {
+    return text == null || text.isEmpty() ? null : Cursor.decode(text);
+  }
+
+  /**
+   * Writes each tuple at once, so that a reply past its limit is refused before it fills the heap.
+   */
+  private static final class Tuples implements Consumer<@Nullable Object> {
+    private final StringJoiner text = new StringJoiner(",", "[", "]");
+
+    @Override
+    public void accept(@Nullable Object tuple) {
+      try {
+        text.add(Json.write(Json.tuple(tuple)));
+      } catch (IllegalArgumentException e) {
+        throw new TineException(Kind.FAILED, Faults.describe(e), e);
+      }
+      ReplyText.requireRoom(text.length());
+    }
+  }
+}

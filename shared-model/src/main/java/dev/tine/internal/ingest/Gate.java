@@ -1,0 +1,58 @@
+package dev.tine.internal.ingest;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Decides whether a batch in which many records fail goes on and makes dead letters, or is refused.
+ */
+interface Gate {
+  /** Lets every failing record become a dead letter, as a replay of dead letters does. */
+  Gate OPEN = (failures, firstCause) -> {};
+
+  /**
+   * How many of a batch's records have failed so far.
+   *
+   * @param judged the records that have been run, in this piece and the earlier ones
+   * @param others the batch's other records: those that receipts cover, and those of later pieces
+   */
+  record Failures(long failed, long judged, long others) {}
+
+  /** Throws if these failures are too many to make dead letters of. */
+  void require(Failures failures, Supplier<String> firstCause);
+
+  /** Items that it wants to have read along with a piece's receipts. */
+  default List<ItemKey> reads() {
+    return List.of();
+  }
+
+  /** Takes the items that were read. */
+  default void see(Map<ItemKey, Item> items) {}
+
+  /** What the commit of a piece with this tally leaves in its lane's head. */
+  default UnaryOperator<Head.Notes> notes(Tally tally) {
+    return UnaryOperator.identity();
+  }
+
+  /** Runs the batch. */
+  default Outcome guard(Supplier<Outcome> batch) {
+    return batch.get();
+  }
+
+  /** The refusal of a batch. {@code consequence} is a sentence that ends in a space, or empty. */
+  static TineException refusal(long failed, long records, String consequence, String firstCause) {
+    return new TineException(
+        Kind.UNPROCESSABLE,
+        ("At least %s of %s records fail, so the batch is refused rather than turned into dead"
+                + " letters. %sFix the topology or the records, or raise TINE_MAX_FAILURE_SHARE to let them through."
+                + " The first failure: %s")
+            .formatted(failed, records, consequence, firstCause));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.tine.internal.ingest;
+
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.ItemKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record of a message.
+ *
+ * @param message the message's index in its piece
+ * @param opened whether envelopes have come off the data; if not, it is the message as it was sent
+ * @param event the identity that the record's payload gives it, if its stream has event ids
+ * @param failure why it cannot be applied, if that is known already
+ */
+record InputRecord(
+    int message, Bytes data, boolean opened, @Nullable Event event, @Nullable Throwable failure) {
+
+  /** An event id's receipt, and a digest of what the event says. */
+  record Event(ItemKey receipt, String digest) {}
+}

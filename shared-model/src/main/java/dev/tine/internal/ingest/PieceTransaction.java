@@ -1,0 +1,181 @@
+package dev.tine.internal.ingest;
+
+import dev.tine.internal.commit.Change;
+import dev.tine.internal.commit.LaneView;
+import dev.tine.internal.commit.ReceiptChange;
+import dev.tine.internal.commit.Session;
+import dev.tine.internal.commit.Transaction;
+import dev.tine.internal.commit.WriteSet;
+import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.read.Snapshot;
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** A piece of a batch, as a transaction for the commit protocol. */
+final class PieceTransaction implements Transaction<PieceTransaction.Result> {
+  /** A piece of so few messages is taken to compute in no time. */
+  private static final int QUICK_MESSAGES = 10;
+
+  /**
+   * Finding a piece too slow takes a third of the time left, so halving it would use the time up.
+   */
+  private static final int PARTS_OF_A_SLOW_PIECE = 8;
+
+  private final Session session;
+  private final Layouts layouts;
+  private final Piece piece;
+  private final Gate gate;
+  private final Tally before;
+  private final int messagesAfter;
+  private final Receipts receipts;
+  private final List<ItemKey> reads = new ArrayList<>();
+  private BitSet fresh = new BitSet();
+  private long lastTick;
+
+  /**
+   * What a piece does.
+   *
+   * @param cells how many cells its states write
+   * @param otherWrites how many receipts and dead letters it writes
+   * @param wasOversized whether it was one message that is past a limit
+   */
+  record Result(
+      Tally tally, Footprint footprint, int cells, int otherWrites, boolean wasOversized) {
+    /** How many of the piece's first messages would make about so many writes. At least one. */
+    int messagesWithin(long writes) {
+      return footprint.messagesWithin(writes, cells, otherWrites);
+    }
+  }
+
+  /**
+   * Takes a piece with its place in the batch.
+   *
+   * @param before what became of the batch's earlier pieces
+   * @param messagesAfter how many of the batch's messages come after this piece
+   */
+  PieceTransaction(
+      Session session, Layouts layouts, Piece piece, Gate gate, Tally before, int messagesAfter) {
+    this.session = session;
+    this.layouts = layouts;
+    this.piece = piece;
+    this.gate = gate;
+    this.before = before;
+    this.messagesAfter = messagesAfter;
+    this.receipts = Receipts.of(piece, session.ledger().addresses());
+    reads.addAll(receipts.keys());
+    reads.addAll(gate.reads());
+  }
+
+  Receipts receipts() {
+    return receipts;
+  }
+
+  @Override
+  public List<ItemKey> reads() {
+    return reads;
+  }
+
+  @Override
+  public Map<ItemKey, Long> sharedReceipts() {
+    return receipts.shared(session.now());
+  }
+
+  /** A shard has one invocation at a time. */
+  @Override
+  public String holder() {
+    return piece.shardDigest();
+  }
+
+  @Override
+  public boolean isQuick() {
+    return piece.records().size() <= QUICK_MESSAGES;
+  }
+
+  @Override
+  public boolean isNeeded(Map<ItemKey, Item> items) {
+    gate.see(items);
+    fresh = receipts.advance(items);
+    return !fresh.isEmpty();
+  }
+
+  @Override
+  public WriteSet<Result> prepare(LaneView lane) {
+    Computation.Result computed = compute(lane);
+    List<Change> cells = new ArrayList<>(computed.changes());
+    cells.addAll(
+        Rejections.cells(session.ledger().addresses(), piece, lane.owner(), computed.rejected()));
+    List<ReceiptChange> moved = receipts.changes(session.now());
+    Tally tally = computed.tally();
+    long resolved =
+        fresh.stream()
+            .filter(i -> piece.messages().get(i).identity() instanceof Identity.OfDeadLetter)
+            .count();
+    int stateCells = computed.changes().size();
+    Result result =
+        new Result(
+            tally,
+            computed.footprint(),
+            stateCells,
+            cells.size() - stateCells + moved.size(),
+            computed.wasOversized());
+    return new WriteSet<>(
+        cells,
+        moved,
+        new Head.Totals(tally.applied(), tally.deadLetters(), resolved),
+        piece.stream().kind() == Guarantee.TRANSACTIONAL,
+        computed.commitBefore(),
+        splitting(result),
+        gate.notes(tally),
+        result);
+  }
+
+  private Computation.Result compute(LaneView lane) {
+    long now = session.now();
+    long tooSlowAt = now + session.millisLeft() / 3;
+    Runnable tick =
+        () -> {
+          long time = session.now();
+          if (time != lastTick) {
+            lastTick = time;
+            lane.keepAlive();
+            if (piece.messages().size() > 1 && time > tooSlowAt) {
+              throw Cut.into(PARTS_OF_A_SLOW_PIECE, piece);
+            }
+          }
+        };
+    Snapshot snapshot = Snapshot.asOf(session.ledger(), layouts, session.heads());
+    Workspace.Shared shared =
+        new Workspace.Shared(session.ledger().plan(), layouts, lane, snapshot, now, tick);
+    return new Computation(piece, receipts, fresh, shared, this::requireFewFailures).run();
+  }
+
+  private void requireFewFailures(int failed, int judged, Supplier<String> firstCause) {
+    long earlierDuplicates =
+        before.applied() + before.duplicates() + before.deadLetters() - before.fresh();
+    long others = earlierDuplicates + piece.records().size() - judged + messagesAfter;
+    gate.require(
+        new Gate.Failures(before.failures() + failed, before.fresh() + judged, others), firstCause);
+  }
+
+  /**
+   * Splitting is wasteful if the first half of the messages would make most of the writes by
+   * itself.
+   */
+  private WriteSet.Splitting splitting(Result result) {
+    int messages = piece.messages().size();
+    if (messages == 1) {
+      return WriteSet.Splitting.IMPOSSIBLE;
+    }
+    long mostWrites = (result.cells() + (long) result.otherWrites()) * 3 / 4;
+    return result.messagesWithin(mostWrites) < messages / 2
+        ? WriteSet.Splitting.WASTEFUL
+        : WriteSet.Splitting.CHEAP;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.tine.internal.layout;
+
+import dev.tine.internal.flow.States.Slot;
+import dev.tine.internal.state.CellAddress;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+
+/** The cells of the lane that a batch is computed on. */
+public interface OwnCells {
+  /**
+   * A slot for the cell at each address. Setting a slot adds the cell to the batch's write set.
+   *
+   * @param expires by index, the epoch second after which the store may delete the cell
+   */
+  List<Slot> slots(CellKind kind, List<CellAddress> addresses, IntToLongFunction expires);
+}

@@ -1,0 +1,58 @@
+package dev.tine.internal.layout;
+
+import dev.tine.internal.flow.States.Slot;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Value;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one state's values lie, and how they are found. A layout turns keys into cells. What makes
+ * those cells commit, and which of their values a reader may see, is the same for every layout.
+ *
+ * <p>Keys are encoded. A <em>share</em> is what one lane holds of one key's value.
+ */
+public sealed interface StateLayout permits CellPerKey, Packed {
+  /** Opens the state for one run of a batch, on the cells of the run's lane. */
+  Slots open(OwnCells cells);
+
+  /** Shows each committed share of these distinct keys, lane by lane, as of whole txids. */
+  void lookUp(CommittedCells cells, Collection<String> keys, BiConsumer<String, Value> shares);
+
+  /** Visits the keys of a span in order, and returns whether it got to the span's end. */
+  boolean range(Listing listing, Span span, KeyVisitor visitor);
+
+  /** Visits a page of all keys, and returns where the next one starts, or null after the last. */
+  @Nullable Cursor export(Listing listing, @Nullable Cursor cursor, KeyVisitor visitor);
+
+  /** A key's shares as they are stored in every lane, committed or not. */
+  List<StoredShare> inspect(Listing listing, String key);
+
+  /** The keys of a state in one run. */
+  interface Slots {
+    /** For each key, the lane's share of it. A run opens a key once at most. */
+    List<Slot> open(List<String> keys);
+
+    /** Ends the run, and sets any cells that hold several keys. */
+    default void finish() {}
+  }
+
+  /** Takes keys with their committed shares. */
+  interface KeyVisitor {
+    /** Returns whether to go on. */
+    boolean visit(String key, List<Value> shares);
+  }
+
+  /**
+   * The cell that holds a key's share in a lane, and what its value and previous value give the
+   * key.
+   */
+  record StoredShare(Cell cell, @Nullable Value value, @Nullable Value prev) {
+    /** For a cell that holds one key. */
+    static StoredShare whole(Cell cell) {
+      return new StoredShare(cell, cell.value(), cell.prev());
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tine.internal.ledger;
+
+import dev.tine.internal.state.Addresses;
+import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Head.OpenIntent;
+import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Receipt.Owner;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The manifest and the head of each lane that it lists, as they were read. */
+public record Heads(Manifest manifest, List<Head> all) {
+  /** What is known before anything has been read. */
+  public static Heads none(Addresses addresses) {
+    return new Heads(Manifest.absent(addresses.manifest()), List.of());
+  }
+
+  /** How many lanes have ever been used. */
+  public int count() {
+    return all.size();
+  }
+
+  public Head get(int lane) {
+    return all.get(lane);
+  }
+
+  /** The last committed txid of a lane; 0 for one that had not been used. */
+  public long committed(int lane) {
+    return lane < all.size() ? all.get(lane).committed() : 0;
+  }
+
+  /** The intent that is open in a lane, if there is one. */
+  public @Nullable OpenIntent open(int lane) {
+    return lane < all.size() ? all.get(lane).open() : null;
+  }
+
+  /** Whether an attempt's txid has committed. Null stands for one that is known to have. */
+  public boolean hasCommitted(@Nullable Owner owner) {
+    return owner == null || owner.txid() <= committed(owner.lane());
+  }
+
+  /** These heads with a newer one for one lane. */
+  public Heads with(int lane, Head head) {
+    List<Head> next = new ArrayList<>(all);
+    next.set(lane, head);
+    return new Heads(manifest, next);
+  }
+}

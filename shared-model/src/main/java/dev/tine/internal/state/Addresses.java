@@ -1,0 +1,86 @@
+package dev.tine.internal.state;
+
+import dev.tine.internal.keys.KeyText;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Table;
+import java.util.List;
+
+/** Where each of a topology's items lies, as docs/format.md describes it. */
+public record Addresses(String topology) {
+  /** The sort key of an item that has a partition to itself. */
+  private static final String ONLY = "-";
+
+  /** Bounds around every sort key that starts with an ASCII character. */
+  public static final String FIRST = "!";
+
+  public static final String LAST = "~";
+
+  /** Leads the sort key of a key's cell, which gives a range of any text an upper bound. */
+  private static final String KEY = "k";
+
+  public static final String FIRST_KEY = KEY;
+  public static final String PAST_KEYS = "l";
+
+  public ItemKey manifest() {
+    return new ItemKey(Table.STATE, topology + "#manifest", ONLY);
+  }
+
+  public ItemKey head(int lane) {
+    return new ItemKey(Table.STATE, topology + "#head#" + lane, ONLY);
+  }
+
+  public String intents(int lane) {
+    return topology + "#intent#" + lane;
+  }
+
+  public ItemKey laneQueue(int lane) {
+    return new ItemKey(Table.STATE, topology + "#queue#" + lane, ONLY);
+  }
+
+  public String holds() {
+    return topology + "#holds";
+  }
+
+  /** All holds share a partition, so that one query lists them. A queue's shard is "". */
+  public ItemKey hold(String source, String shard) {
+    return new ItemKey(Table.STATE, holds(), sortKeyOf(source, shard));
+  }
+
+  public String deadLetters() {
+    return topology + "#dead";
+  }
+
+  public String shards() {
+    return topology + "#shards";
+  }
+
+  /** All shards share a partition, so that one query lists them. */
+  public ItemKey shardReceipt(String source, String shard) {
+    return new ItemKey(Table.RECEIPTS, shards(), sortKeyOf(source, shard));
+  }
+
+  /** The source and the shard that a shard's receipt or a hold is for. */
+  public static List<String> shardOf(ItemKey receipt) {
+    return KeyText.split(receipt.sort().substring(KEY.length()));
+  }
+
+  public ItemKey receipt(String kind, String scope, String id) {
+    String partition = topology + "#" + kind + "#" + KeyText.part(scope);
+    return new ItemKey(
+        Table.RECEIPTS, partition + KeyText.bounded("An id", KeyText.part(id)), ONLY);
+  }
+
+  /** This receipt stays for good, since it is what says that a dead letter is no longer pending. */
+  public ItemKey replayReceipt(String deadLetter) {
+    return receipt("replay", "", deadLetter);
+  }
+
+  /** What the partition key of each of a state's cells starts with. */
+  public String cellsOf(String state) {
+    return topology + "#state#" + state + "#";
+  }
+
+  private static String sortKeyOf(String source, String shard) {
+    return KEY + KeyText.part(source) + KeyText.part(shard);
+  }
+}

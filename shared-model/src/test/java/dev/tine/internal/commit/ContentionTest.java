@@ -1,0 +1,251 @@
+package dev.tine.internal.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Outcome;
+import dev.tine.rig.Race;
+import dev.tine.rig.Rig;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Progress and cost when writers meet, with no faults and for as long as they keep meeting. */
+class ContentionTest {
+  /** A record is an event id and a customer. */
+  private static final Consumer<Topology> METERING =
+      topology -> {
+        Stream<String> usage =
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .dedupeBy(line -> line.split(" ", -1)[0], Duration.ofDays(35));
+        usage.persistentAggregate("events", Aggregators.count());
+        usage
+            .groupBy(line -> line.split(" ", -1)[1])
+            .persistentAggregate("customers", Aggregators.count());
+      };
+
+  private enum Route {
+    HTTP,
+    KINESIS,
+    SQS;
+
+    List<Message> batch(String name, List<String> lines) {
+      return this == HTTP
+          ? Rig.request(name, lines)
+          : IntStream.range(0, lines.size())
+              .mapToObj(
+                  i ->
+                      this == SQS
+                          ? Rig.queued(name + "-" + i, lines.get(i))
+                          : Rig.record(name, 1 + i, lines.get(i)))
+              .toList();
+    }
+  }
+
+  @ParameterizedTest(name = "{0} of {1} events, {2} in common")
+  @CsvSource({
+    "HTTP HTTP HTTP, 300, 1",
+    "HTTP HTTP HTTP, 300, 10",
+    "HTTP HTTP HTTP, 300, 200",
+    "HTTP HTTP HTTP, 300, 300",
+    "KINESIS KINESIS KINESIS KINESIS, 2000, 200",
+    "KINESIS SQS KINESIS SQS, 1000, 100",
+    "HTTP SQS KINESIS HTTP SQS KINESIS HTTP SQS, 200, 20",
+    "HTTP HTTP HTTP HTTP, 3, 2"
+  })
+  void batchesThatShareIdsAllCommitWithAtMostTwiceTheWritesOfDisjointOnes(
+      String names, int size, int common) {
+    List<Route> routes = Arrays.stream(names.split(" ", -1)).map(Route::valueOf).toList();
+    for (int seed = 0; seed < 3; seed++) {
+      assertThat(writes(routes, size, common, seed))
+          .as("seed %s", seed)
+          .isLessThanOrEqualTo(2 * writes(routes, size, 0, seed));
+    }
+  }
+
+  @Test
+  void deliveriesOfTheSameQueueMessagesTakeTurnsToo() {
+    Race race = new Race(Rig.wordCount(source -> source, Storage.opaque()), 0);
+    for (int poller = 0; poller < 4; poller++) {
+      List<Message> batch =
+          new ArrayList<>(
+              IntStream.range(250 * poller, 250 * poller + 1_000)
+                  .mapToObj(i -> Rig.queued("m" + i, "dog"))
+                  .toList());
+      Collections.shuffle(batch, new Random(poller));
+      race.start(() -> race.send(race.process(), batch));
+    }
+    race.run();
+
+    assertThat(race.rig.count("dog")).isEqualTo(1_750);
+    assertThat(race.writes).isLessThan(2_000);
+  }
+
+  @ParameterizedTest(name = "rivals of {0} events")
+  @ValueSource(ints = {1, 10})
+  void aLargeBatchIsNotStarvedBySmallOnesThatKeepTakingItsIds(int size) {
+    Race race = new Race(METERING, 1);
+    List<String> events = events(0, 6_000, 6_000, 1);
+    AtomicInteger next = new AtomicInteger();
+    AtomicBoolean committed = new AtomicBoolean();
+    for (int rival = 0; rival < 6; rival++) {
+      race.start(
+          () -> {
+            Ingestor process = race.process();
+            while (!committed.get() && next.get() < events.size()) {
+              int from = next.getAndAdd(size);
+              race.send(process, Route.SQS.batch("q" + from, events.subList(from, from + size)));
+            }
+          });
+    }
+    race.start(
+        () -> {
+          race.sleep(300);
+          long start = race.rig.now;
+          List<String> reversed = new ArrayList<>(events);
+          Collections.reverse(reversed);
+          race.send(race.process(), Route.KINESIS.batch("shard", reversed));
+          committed.set(true);
+          assertThat(race.rig.now - start).as("alone it takes a second").isLessThan(2_000);
+        });
+    race.run();
+
+    assertThat(race.rig.value("events", State.GLOBAL)).isEqualTo("6000");
+    assertThat(race.writes).isLessThan(9_000);
+  }
+
+  @ParameterizedTest(name = "{0} senders, a new key each time: {1}")
+  @CsvSource({"16, true", "16, false", "64, true", "256, false"})
+  void moreSendersThanLanesLowerNoThroughputAndCostLittle(int senders, boolean newKeys) {
+    Load four = load(4, newKeys);
+    Load many = load(senders, newKeys);
+
+    assertThat(many.perSecond()).isGreaterThanOrEqualTo(four.perSecond());
+    assertThat(many.writes())
+        .as("writes an event, with one for the ticket")
+        .isLessThan(four.writes() + 2);
+    assertThat(many.reads()).as("reads an event").isLessThan(40);
+    assertThat(many.longestMillis())
+        .as("nobody waits much longer than a turn each")
+        .isLessThan((long) (3_000 * senders / many.perSecond()));
+  }
+
+  @Test
+  void aLineMovesOnPastWritersThatHaveGivenUp() {
+    Race race =
+        new Race(
+            METERING.andThen(
+                topology -> topology.newStream("other", Decoders.text()).parallelismHint(1)),
+            0);
+    race.start(
+        () -> race.send(race.process(), Route.KINESIS.batch("shard", events(0, 6_000, 0, 0))));
+    for (int sender = 1; sender <= 50; sender++) {
+      List<Message> batch = Route.HTTP.batch("r" + sender, events(sender, 1, 0, 0));
+      boolean patient = sender == 50;
+      race.start(
+          () -> {
+            race.sleep(patient ? 700 : 100);
+            Outcome outcome =
+                race.process().ingest(Rig.STREAM, batch, race.rig.now + (patient ? 29_000 : 600));
+            assertThat(outcome.done()).isEqualTo(patient ? 1 : 0);
+          });
+    }
+
+    assertThat(race.run()).isLessThan(2_500);
+  }
+
+  /** Writes and reads are for each event. */
+  private record Load(double perSecond, double writes, double reads, long longestMillis) {}
+
+  /** Senders of one event each, measured from their fourth second on, once all lanes are open. */
+  private static Load load(int senders, boolean newKeys) {
+    Race race = new Race(METERING, senders);
+    long from = race.rig.now + 3_000;
+    long to = from + 2_000;
+    long[] sent = new long[2];
+    for (int sender = 0; sender < senders; sender++) {
+      String name = "s" + sender + "-";
+      race.start(
+          () -> {
+            Ingestor process = race.process();
+            for (int i = 0; race.rig.now < to; i++) {
+              long start = race.rig.now;
+              race.send(
+                  process,
+                  Route.HTTP.batch(name + i, List.of(name + i + " " + name + (newKeys ? i : 0))));
+              if (race.rig.now >= from && race.rig.now < to) {
+                sent[0]++;
+                sent[1] = Math.max(sent[1], race.rig.now - start);
+              }
+            }
+          });
+    }
+    long[] cost = new long[2];
+    race.start(
+        () -> {
+          race.sleep(from - race.rig.now);
+          long writes = race.writes;
+          long reads = race.reads;
+          race.sleep(to - from);
+          cost[0] = race.writes - writes;
+          cost[1] = race.reads - reads;
+        });
+    race.run();
+    Load load =
+        new Load(sent[0] / 2.0, (double) cost[0] / sent[0], (double) cost[1] / sent[0], sent[1]);
+    System.out.println(senders + " senders: " + load);
+    return load;
+  }
+
+  /** Two rounds, as the first also opens the lanes and meets cold processes. */
+  private static long writes(List<Route> routes, int size, int common, int seed) {
+    Race race = new Race(METERING, seed);
+    List<Ingestor> processes = routes.stream().map(route -> race.process()).toList();
+    for (int round = 0; round < 2; round++) {
+      for (int sender = 0; sender < routes.size(); sender++) {
+        String prefix = "r" + round + "-";
+        List<Message> batch =
+            routes
+                .get(sender)
+                .batch(
+                    prefix + sender,
+                    events(sender, size, common, seed).stream().map(prefix::concat).toList());
+        Ingestor process = processes.get(sender);
+        race.start(() -> race.send(process, batch));
+      }
+      race.run();
+    }
+    assertThat(race.rig.value("events", State.GLOBAL))
+        .isEqualTo("" + 2 * (common + routes.size() * (size - common)));
+    return race.writes;
+  }
+
+  private static List<String> events(int sender, int size, int common, int seed) {
+    List<String> events =
+        new ArrayList<>(
+            IntStream.range(0, size)
+                .mapToObj(i -> (i < common ? "e" : "s" + sender + "e") + i + " c" + i % 3)
+                .toList());
+    Collections.shuffle(events, new Random(100L * seed + sender));
+    return events;
+  }
+}
