@@ -1,8 +1,10 @@
 package dev.tine.project;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +68,17 @@ class ImportsTest {
         .mayOnlyAccessLayers("model")
         .ensureAllClassesAreContainedInArchitecture()
         .check(Checkout.classes("shared-model", "functions", "infra", "examples"));
+  }
+
+  @Test
+  void internalPackagesFormNoCycles() {
+    slices()
+        .matching("dev.tine.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(
+            Checkout.classes("shared-model", "functions", "infra", "examples", "bench", "tests")
+                .that(resideInAPackage("..internal..")));
   }
 
   @Test
