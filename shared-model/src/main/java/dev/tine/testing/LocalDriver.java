@@ -16,12 +16,16 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.sim.Contents;
 import dev.tine.internal.sim.SoleHost;
+import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -66,8 +70,11 @@ public final class LocalDriver {
 
   /** Starts a topology with empty states, on another clock, such as a {@link ManualClock}. */
   public LocalDriver(Topology topology, InstantSource clock) {
-    MemoryStore store = new MemoryStore();
     this.plan = Plan.of(topology);
+    Map<String, Backing> files = new HashMap<>();
+    plan.testedInFiles()
+        .forEach(state -> files.put(state, new Backing.Files("memory", new MemoryFileStore())));
+    Stores store = new Stores(new MemoryStore(), files);
     this.host = new SoleHost(clock);
     this.ingestor = new Ingestor(plan, store, host, Deploy.of("driver"));
     Queries queries = new Queries(plan, store, host);

@@ -22,16 +22,21 @@ import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.FileRules;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -46,6 +51,11 @@ public final class Rig implements Host {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   public final ScriptedStore store = new ScriptedStore();
+
+  /** The states that are kept in other stores. A change takes effect at the next restart. */
+  public final Map<String, Backing> bound = new HashMap<>();
+
+  public FileRules fileRules = FileRules.forHeap(512 << 20);
   public long now = START.toEpochMilli();
   public Duration timeout = Duration.ofMinutes(2);
   public Plan plan;
@@ -105,7 +115,7 @@ public final class Rig implements Host {
 
   public void restart() {
     ingestor = newIngestor();
-    queries = new QueryReplies(new Queries(plan, store, this));
+    queries = new QueryReplies(new Queries(plan, stores(store), this));
   }
 
   public Ingestor newIngestor() {
@@ -113,7 +123,11 @@ public final class Rig implements Host {
   }
 
   Ingestor newIngestor(OrderedStore through, Host host) {
-    return new Ingestor(plan, through, host, Deploy.of(build));
+    return new Ingestor(plan, stores(through), host, Deploy.of(build));
+  }
+
+  private Stores stores(OrderedStore home) {
+    return new Stores(home, Map.copyOf(bound), fileRules);
   }
 
   public static Message record(String shard, Object sequence, String text) {

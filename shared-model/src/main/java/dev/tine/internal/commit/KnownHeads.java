@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The heads as this process last read or wrote them. They may be out of date. The protocol relies
@@ -53,8 +54,8 @@ final class KnownHeads {
   }
 
   /** Makes the manifest cover this deploy and so many lanes. */
-  void register(Ledger ledger, int lanes) {
-    Optional<Heads> registered = ledger.register(latest, lanes);
+  void register(Ledger ledger, int lanes, Supplier<String> tokens) {
+    Optional<Heads> registered = ledger.register(latest, lanes, tokens);
     if (registered.isEmpty()) {
       throw Interruption.stale("Another writer has changed the manifest.");
     }

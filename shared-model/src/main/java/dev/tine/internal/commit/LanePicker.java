@@ -94,7 +94,10 @@ final class LanePicker {
   private LaneWriter pick(boolean mayGoOnAfterWait) {
     int number =
         attempts.ticket().isPresent() ? waitInLine(mayGoOnAfterWait) : choose(mayGoOnAfterWait);
-    context.heads().register(context.ledger(), number + 1);
+    context
+        .heads()
+        .register(
+            context.ledger(), number + 1, () -> context.clock().newId() + context.clock().newId());
     Head head = context.heads().latest().get(number);
     if (head.open() != null) {
       recover(number, head);

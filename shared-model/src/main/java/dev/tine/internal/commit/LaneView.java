@@ -7,6 +7,7 @@ import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Receipt.Owner;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,12 +17,14 @@ import java.util.Objects;
  */
 public final class LaneView {
 
+  private final Context context;
   private final LaneWriter lane;
   private final LaneCells cells;
   private final CellReader reader;
 
   LaneView(Context context, LaneWriter lane, LaneCells cells) {
 
+    this.context = context;
     this.lane = lane;
     this.cells = cells;
     this.reader = new CellReader(context.store());
@@ -37,6 +40,29 @@ public final class LaneView {
    */
   public Owner owner() {
     return lane.nextOwner();
+  }
+
+  /** The attempt's random id. */
+  public long attempt() {
+    return HexFormat.fromHexDigitsToLong(lane.attempt());
+  }
+
+  /** The random mark that the manifest has for a state in another store. */
+  public String mark(String state) {
+    return context.ledger().mark(context.heads().latest(), state);
+  }
+
+  /** Ends the attempt as a lost race if another writer has been in the lane. */
+  public void confirm() {
+    lane.confirm();
+  }
+
+  /**
+   * What to throw to have the attempt start again, because something that it has read is out of
+   * date.
+   */
+  public RuntimeException outOfDate() {
+    return Interruption.stale("What the batch has read is out of date.");
   }
 
   /** Renews the lease if that is due, and ends the attempt if the time is up. Call it often. */

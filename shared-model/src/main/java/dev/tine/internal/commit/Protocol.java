@@ -98,9 +98,11 @@ final class Protocol<R> {
     // ours.
     attempts.published(owner, lane.attempt(), set.result(), started);
 
-    // 6. Write the receipts and the cells. A sealed txid can no longer be undone, so it must own
-    // its
-    // receipts before it is sealed, and it must be sealed before it writes a cell.
+    // 6. Write any files, and then the receipts and the cells. [file-before-cell] A sealed txid can
+    // no
+    // longer be undone, so it must own its receipts before it is sealed, and be sealed before it
+    // writes a cell.
+    set.attachments().forEach(Attachment::write);
     List<Put> receiptPuts = set.receipts().stream().map(change -> change.put(owner)).toList();
     List<Put> cellPuts =
         set.cells().stream().map(change -> change.put(owner.txid(), owner.epoch())).toList();
@@ -123,6 +125,7 @@ final class Protocol<R> {
     picker.cells().committed(cellPuts, lane.head().epoch());
     ReadAhead.remember(context.shortcuts(), picker.cells(), cellPuts);
     lane.intents().delete(intent);
+    set.attachments().forEach(Attachment::committed);
     return attempts.committed(context.clock().now());
   }
 
@@ -158,7 +161,7 @@ final class Protocol<R> {
         earlier != null
             && earlier.epoch() >= owner.epoch()
             && earlier.committed() < owner.txid()
-            && earlier.open() == null;
+            && (earlier.open() == null || earlier.open().epoch() != owner.epoch());
     if (outlivedUndo || context.ledger().head(owner.lane()).epoch() < owner.epoch()) {
       throw new TineException(
           Kind.CONFLICT,

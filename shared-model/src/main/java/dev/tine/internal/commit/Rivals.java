@@ -77,7 +77,8 @@ final class Rivals {
       context
           .clock()
           .sleep(
-              (WaitingLine.BRIEF_ROUND_TRIPS + 2)
+              2L
+                  * WaitingLine.BRIEF_ROUND_TRIPS
                   * Math.min(LONGEST_ROUND_TRIP_MILLIS, context.clock().now() - asked));
       context.heads().readAll(context.ledger());
     }

@@ -71,7 +71,9 @@ public final class Session {
         attempts.interrupted(e.reason());
         switch (e.reason()) {
           case STALE -> {}
-          case LOST_LANE, LOST_WRITE -> context.clock().backOff(waits++);
+          case LOST_WRITE -> context.clock().backOff(waits++);
+          // A writer with a ticket is next in line, and a pause would only let others pass it.
+          case LOST_LANE -> context.clock().backOff(attempts.ticket().isPresent() ? 0 : waits++);
           case OUT_OF_TIME -> {
             String cause =
                 context.keeper().wasThrottled() ? " The store was throttling requests." : "";

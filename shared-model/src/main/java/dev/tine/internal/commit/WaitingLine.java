@@ -65,7 +65,7 @@ final class WaitingLine {
       clock.requireTime("waiting for a free lane");
       Line line = pickLine(tries > 0);
       context.shortcuts().crowded = line.length() > 0;
-      if (line.length() == 0) {
+      if (line.length() == 0 && !attempts.hasLostLane()) {
         return line.lane();
       }
       if (!join(line) && tries > 0) {

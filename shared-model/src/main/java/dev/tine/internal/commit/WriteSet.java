@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 public record WriteSet<R>(
     List<Change> cells,
     List<ReceiptChange> receipts,
+    List<Attachment> attachments,
     Head.Totals totals,
     boolean sealed,
     long commitBefore,
@@ -37,6 +38,7 @@ public record WriteSet<R>(
     return new WriteSet<>(
         List.of(),
         receipts,
+        List.of(),
         totals,
         false,
         Long.MAX_VALUE,

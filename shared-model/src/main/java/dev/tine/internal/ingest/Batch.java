@@ -36,6 +36,7 @@ final class Batch {
   private int nextAtMost = Integer.MAX_VALUE;
 
   private int commitsAtCeiling;
+  private int fileStateFill;
 
   Batch(Session session, Layouts layouts, StreamSpec<?> stream, List<Message> messages, Gate gate) {
     this.session = session;
@@ -114,6 +115,7 @@ final class Batch {
 
   private void advance(PieceTransaction.Result result) {
     tally = tally.plus(result.tally());
+    fileStateFill = Math.max(fileStateFill, result.fileStateFill());
     nextAtMost = Integer.MAX_VALUE;
     if (result.wasOversized()) {
       // The message that made the pieces shrink has been found, and is a dead letter now.
@@ -162,6 +164,7 @@ final class Batch {
         List.copyOf(commits),
         session.recoveries(),
         session.laneWaits(),
+        fileStateFill,
         stopped);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Refusal;
+import dev.tine.internal.commit.Attachment;
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.flow.CulpritSearch;
 import dev.tine.internal.flow.FailedKeys;
@@ -55,6 +56,7 @@ final class Computation {
    */
   record Result(
       List<Change> changes,
+      List<Attachment> attachments,
       List<Rejected> rejected,
       long commitBefore,
       Tally tally,
@@ -182,6 +184,7 @@ final class Computation {
             failures);
     return new Result(
         run.changes(),
+        run.workspace().attachments(),
         rejected,
         run.workspace().commitBefore(),
         tally,

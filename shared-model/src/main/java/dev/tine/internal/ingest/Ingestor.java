@@ -10,7 +10,7 @@ import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,10 +38,10 @@ public final class Ingestor {
     public static final Elsewhere NOTHING = new Elsewhere(0, 0);
   }
 
-  public Ingestor(Plan plan, OrderedStore store, Host host, Deploy deploy) {
+  public Ingestor(Plan plan, Stores stores, Host host, Deploy deploy) {
     this.plan = plan;
-    this.layouts = new Layouts(plan.addresses());
-    this.committer = new Committer(new Ledger(plan, store), host);
+    this.layouts = new Layouts(plan.addresses(), stores);
+    this.committer = new Committer(new Ledger(plan, stores), host);
     this.deploy = deploy;
   }
 

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param done how many messages, from the first on, commits now hold; only those are acknowledged
  * @param failures the dead letters that count towards the failure limit
  * @param commits the txids that this call committed, in order
+ * @param fileStateFill the percentage of its greatest size that the fullest state in files has
+ *     reached in a lane that was written
  * @param stopped why the rest is not done, or null if all is. The cause is temporary.
  */
 public record Outcome(
@@ -21,14 +23,15 @@ public record Outcome(
     List<Commit> commits,
     int recoveries,
     int laneWaits,
+    int fileStateFill,
     @Nullable String stopped) {
 
   static Outcome ofDuplicates(int messages) {
-    return new Outcome(messages, 0, messages, 0, 0, List.of(), 0, 0, null);
+    return new Outcome(messages, 0, messages, 0, 0, List.of(), 0, 0, 0, null);
   }
 
   static Outcome ofApplied(int records) {
-    return new Outcome(records, records, 0, 0, 0, List.of(), 0, 0, null);
+    return new Outcome(records, records, 0, 0, 0, List.of(), 0, 0, 0, null);
   }
 
   Outcome plus(Outcome later) {
@@ -43,6 +46,7 @@ public record Outcome(
         both,
         recoveries + later.recoveries,
         laneWaits + later.laneWaits,
+        Math.max(fileStateFill, later.fileStateFill),
         stopped == null ? later.stopped : stopped);
   }
 

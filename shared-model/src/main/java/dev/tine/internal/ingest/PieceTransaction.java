@@ -1,5 +1,8 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.TineException;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.commit.Attachment;
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.commit.ReceiptChange;
@@ -45,9 +48,15 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
    * @param cells how many cells its states write
    * @param otherWrites how many receipts and dead letters it writes
    * @param wasOversized whether it was one message that is past a limit
+   * @param fileStateFill as in {@link Outcome}
    */
   record Result(
-      Tally tally, Footprint footprint, int cells, int otherWrites, boolean wasOversized) {
+      Tally tally,
+      Footprint footprint,
+      int cells,
+      int otherWrites,
+      boolean wasOversized,
+      int fileStateFill) {
     /** How many of the piece's first messages would make about so many writes. At least one. */
     int messagesWithin(long writes) {
       return footprint.messagesWithin(writes, cells, otherWrites);
@@ -124,10 +133,12 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
             computed.footprint(),
             stateCells,
             cells.size() - stateCells + moved.size(),
-            computed.wasOversized());
+            computed.wasOversized(),
+            computed.attachments().stream().mapToInt(Attachment::percentFull).max().orElse(0));
     return new WriteSet<>(
         cells,
         moved,
+        computed.attachments(),
         new Head.Totals(tally.applied(), tally.deadLetters(), resolved),
         piece.stream().kind() == Guarantee.TRANSACTIONAL,
         computed.commitBefore(),
@@ -153,7 +164,14 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
     Snapshot snapshot = Snapshot.asOf(session.ledger(), layouts, session.heads());
     Workspace.Shared shared =
         new Workspace.Shared(session.ledger().plan(), layouts, lane, snapshot, now, tick);
-    return new Computation(piece, receipts, fresh, shared, this::requireFewFailures).run();
+    try {
+      return new Computation(piece, receipts, fresh, shared, this::requireFewFailures).run();
+    } catch (TineException e) {
+      // A state that the batch only reads has had its files replaced since the heads were read.
+      throw e.kind() == Kind.UNAVAILABLE && !Thread.currentThread().isInterrupted()
+          ? lane.outOfDate()
+          : e;
+    }
   }
 
   private void requireFewFailures(int failed, int judged, Supplier<String> firstCause) {

@@ -123,7 +123,8 @@ public final class Replays {
 
   private static Outcome ended(
       Session session, List<Outcome.Commit> commits, @Nullable String stopped) {
-    return new Outcome(0, 0, 0, 0, 0, commits, session.recoveries(), session.laneWaits(), stopped);
+    return new Outcome(
+        0, 0, 0, 0, 0, commits, session.recoveries(), session.laneWaits(), 0, stopped);
   }
 
   private static void requireFew(List<String> ids) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.commit.Attachment;
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.flow.States;
@@ -40,6 +41,7 @@ final class Workspace implements States.Writable, OwnCells {
   private final Footprint footprint;
   private final List<Change> changes = new ArrayList<>();
   private final Map<StateSpec<?, ?, ?>, StateLayout.Slots> opened = new LinkedHashMap<>();
+  private final List<Attachment> attachments = new ArrayList<>();
   private long commitBefore = WindowScheme.NEVER;
   private long writtenBytes;
   private int record = -1;
@@ -55,6 +57,20 @@ final class Workspace implements States.Writable, OwnCells {
   List<Change> finish() {
     opened.values().forEach(StateLayout.Slots::finish);
     return changes;
+  }
+
+  List<Attachment> attachments() {
+    return attachments;
+  }
+
+  @Override
+  public void attach(Attachment attachment) {
+    attachments.add(attachment);
+  }
+
+  @Override
+  public LaneView lane() {
+    return shared.lane();
   }
 
   Footprint footprint() {

@@ -1,5 +1,7 @@
 package dev.tine.internal.layout;
 
+import dev.tine.internal.commit.Attachment;
+import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.state.CellAddress;
 import java.util.List;
@@ -13,4 +15,12 @@ public interface OwnCells {
    * @param expires by index, the epoch second after which the store may delete the cell
    */
   List<Slot> slots(CellKind kind, List<CellAddress> addresses, IntToLongFunction expires);
+
+  LaneView lane();
+
+  /** Epoch milliseconds, fixed for the run. */
+  long now();
+
+  /** Adds data that the cells refer to to the write set. */
+  void attach(Attachment attachment);
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are encoded. A <em>share</em> is what one lane holds of one key's value.
  */
-public sealed interface StateLayout permits CellPerKey, Packed {
+public sealed interface StateLayout permits CellPerKey, FileBacked, Packed {
   /** Opens the state for one run of a batch, on the cells of the run's lane. */
   Slots open(OwnCells cells);
 

@@ -6,19 +6,21 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.Manifest.StateEntry;
+import dev.tine.internal.store.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /** Compares what a topology declares with what its manifest says is stored. */
 final class Declarations {
   private Declarations() {}
 
   /** Throws if this plan would misread, or mix other values into, what is stored. */
-  static void check(Manifest manifest, Plan plan) {
+  static void check(Manifest manifest, Plan plan, Stores stores) {
     if (manifest.format() < Manifest.FIRST_FORMAT || manifest.format() > Manifest.NEWEST_FORMAT) {
       throw new TineException(
           Kind.CONFLICT,
@@ -28,7 +30,7 @@ final class Declarations {
     for (StateSpec<?, ?, ?> state : plan.states()) {
       StateEntry stored = manifest.states().get(state.name());
       if (stored != null) {
-        checkTraits(state, stored.traits());
+        checkTraits(state, stores, stored.traits());
         checkCodecs(state, stored.codecs());
       }
     }
@@ -37,8 +39,11 @@ final class Declarations {
   /**
    * The manifest that must be stored before this plan writes in so many lanes, which may be the
    * same one. This is also the upgrade step: it raises the format if a new state needs that.
+   *
+   * @param marks marks the store of a new state that is bound to one, and returns the token
    */
-  static Manifest covering(Manifest manifest, Plan plan, int lanes) {
+  static Manifest covering(
+      Manifest manifest, Plan plan, Stores stores, int lanes, UnaryOperator<String> marks) {
     Map<String, StateEntry> states = new TreeMap<>(manifest.states());
     for (StateSpec<?, ?, ?> state : plan.states()) {
       StateEntry stored = states.get(state.name());
@@ -46,7 +51,11 @@ final class Declarations {
       if (stored == null || !stored.codecs().containsKey(versions.size())) {
         Map<Integer, String> codecs = new TreeMap<>(stored == null ? Map.of() : stored.codecs());
         codecs.put(versions.size(), versions.get(versions.size() - 1));
-        states.put(state.name(), new StateEntry(Traits.of(state), codecs));
+        Map<String, String> traits = stored == null ? Traits.of(state, stores) : stored.traits();
+        if (stored == null && traits.containsKey(Traits.STORE)) {
+          traits.put(Traits.MARK, marks.apply(state.name()));
+        }
+        states.put(state.name(), new StateEntry(traits, codecs));
       }
     }
     if (lanes <= manifest.lanes() && states.equals(manifest.states())) {
@@ -61,10 +70,12 @@ final class Declarations {
   }
 
   /** A trait that only one side has differs too: the other side does not use that feature. */
-  private static void checkTraits(StateSpec<?, ?, ?> state, Map<String, String> stored) {
-    Map<String, String> declared = Traits.of(state);
+  private static void checkTraits(
+      StateSpec<?, ?, ?> state, Stores stores, Map<String, String> stored) {
+    Map<String, String> declared = Traits.of(state, stores);
     Set<String> names = new TreeSet<>(declared.keySet());
     names.addAll(stored.keySet());
+    names.remove(Traits.MARK);
     for (String trait : names) {
       if (!Objects.equals(declared.get(trait), stored.get(trait))) {
         throw new TineException(

@@ -3,8 +3,10 @@ package dev.tine.internal.ledger;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -15,6 +17,12 @@ import java.util.TreeMap;
  * otherwise overlook the trait and misread the state.
  */
 final class Traits {
+  /** The kind of store that a state is bound to. */
+  static final String STORE = "store";
+
+  /** A random token that ties the manifest to the data in that store. No deploy declares it. */
+  static final String MARK = "mark";
+
   /** The format that each trait needs. A trait that is not listed comes from a later release. */
   private static final Map<String, Integer> FORMATS =
       Map.ofEntries(
@@ -23,11 +31,13 @@ final class Traits {
           Map.entry("aggregator", 1),
           Map.entry("key", 1),
           Map.entry("windows", 1),
-          Map.entry("retention", 1));
+          Map.entry("retention", 1),
+          Map.entry(STORE, 2),
+          Map.entry(MARK, 2));
 
   private Traits() {}
 
-  static Map<String, String> of(StateSpec<?, ?, ?> state) {
+  static Map<String, String> of(StateSpec<?, ?, ?> state, Stores stores) {
     WindowScheme windows = state.keys().windows();
     Duration retention = windows == null ? null : windows.retention();
     Map<String, String> traits = new TreeMap<>();
@@ -37,7 +47,12 @@ final class Traits {
     traits.put("key", state.keys().describe());
     traits.put("windows", windows == null ? "none" : windows.cuts().describe());
     traits.put("retention", retention == null ? "for ever" : retention.toString());
+    stores.kindOf(state.name()).ifPresent(kind -> traits.put(STORE, kind));
     return traits;
+  }
+
+  static Optional<String> mark(Manifest manifest, String state) {
+    return Optional.ofNullable(manifest.states().get(state)).map(entry -> entry.traits().get(MARK));
   }
 
   /** The oldest format that can hold a state with these traits. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class Plan {
   private final Map<String, StateSpec<?, ?, ?>> states = new LinkedHashMap<>();
   private final Set<StateSpec<?, ?, ?>> emitting = new HashSet<>();
   private @Nullable FailureLimit failureLimit;
+  private final Set<String> testedInFiles = new TreeSet<>();
   private int hint;
   private boolean ordered;
 
@@ -131,6 +133,15 @@ public final class Plan {
 
   public void limitFailures(FailureLimit limit) {
     failureLimit = limit;
+  }
+
+  public void testInFiles(StateSpec<?, ?, ?> state) {
+    testedInFiles.add(state.name());
+  }
+
+  /** The states that the test tools keep in files. */
+  public Set<String> testedInFiles() {
+    return testedInFiles;
   }
 
   public String name() {

@@ -1,8 +1,7 @@
 package dev.tine.internal.read;
 
-import dev.tine.internal.layout.Listing;
-import dev.tine.internal.layout.Span;
 import dev.tine.internal.layout.StateLayout;
+import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.state.CellAddress;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
@@ -22,9 +21,12 @@ public record Inspection<R>(@Nullable R value, List<Share<R>> shares) {
       int lane, Cell cell, @Nullable R value, @Nullable R prev, boolean committed) {}
 
   static <R> Inspection<R> of(
-      StateSpec<?, ?, R> state, StateLayout layout, Listing listing, String key) {
+      StateSpec<?, ?, R> state,
+      List<Value> committed,
+      List<StateLayout.StoredShare> stored,
+      Heads heads) {
     List<Share<R>> shares = new ArrayList<>();
-    for (StateLayout.StoredShare share : layout.inspect(listing, key)) {
+    for (StateLayout.StoredShare share : stored) {
       int lane = CellAddress.laneOf(share.cell().key());
       shares.add(
           new Share<>(
@@ -32,10 +34,9 @@ public record Inspection<R>(@Nullable R value, List<Share<R>> shares) {
               share.cell(),
               resultOf(state, share.value()),
               resultOf(state, share.prev()),
-              share.cell().txid() <= listing.heads().committed(lane)));
+              share.cell().txid() <= heads.committed(lane)));
     }
-    List<Value> committed = new ArrayList<>();
-    layout.range(listing, Span.of(key), (same, ofKey) -> committed.addAll(ofKey));
+
     return new Inspection<>(state.result(committed), shares);
   }
 

@@ -11,11 +11,12 @@ import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.layout.Cursor;
 import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.layout.Listing;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -54,10 +55,10 @@ public final class Queries {
    */
   public record Range(List<String> prefix, @Nullable String from, @Nullable String to) {}
 
-  public Queries(Plan plan, OrderedStore store, Host host) {
+  public Queries(Plan plan, Stores stores, Host host) {
     this.plan = plan;
-    this.ledger = new Ledger(plan, store);
-    this.layouts = new Layouts(plan.addresses());
+    this.ledger = new Ledger(plan, stores);
+    this.layouts = new Layouts(plan.addresses(), stores);
     this.host = host;
     this.memory = new Memory(Heads.none(plan.addresses()), new BitSet());
   }
@@ -108,7 +109,7 @@ public final class Queries {
     return view(snapshot ->
             Optional.ofNullable(
                 new Page<>(state, rows)
-                    .range(layouts.of(state), snapshot.listing(host.now()), range, cursor)))
+                    .range(layouts.of(state), snapshot.listing(state, host.now()), range, cursor)))
         .orElse(null);
   }
 
@@ -119,14 +120,22 @@ public final class Queries {
             Optional.ofNullable(
                 layouts
                     .of(state)
-                    .export(snapshot.listing(host.now()), cursor, new Page<>(state, rows))))
+                    .export(snapshot.listing(state, host.now()), cursor, new Page<>(state, rows))))
         .orElse(null);
   }
 
   /** A key's cells in every lane, committed or not. */
   public <R> Inspection<R> inspect(StateSpec<?, ?, R> state, String key) {
     return view(
-        snapshot -> Inspection.of(state, layouts.of(state), snapshot.listing(host.now()), key));
+        snapshot -> {
+          Listing listing = new Listing(ledger.store(), snapshot.heads(), host.now());
+          List<Value> committed =
+              snapshot
+                  .consistently(() -> snapshot.shares(state, List.of(key), 0, listing.now()))
+                  .get(0);
+          return Inspection.of(
+              state, committed, layouts.of(state).inspect(listing, key), snapshot.heads());
+        });
   }
 
   public Status status() {

@@ -17,6 +17,7 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,6 +46,7 @@ public final class Snapshot {
   private final BitSet quiet;
   private final Map<Integer, Map<CellAddress, Optional<Value>>> seen = new HashMap<>();
   private final BitSet overtaken = new BitSet();
+  private final BitSet replaced = new BitSet();
   private CellReader reader;
   private @Nullable Heads heads;
 
@@ -101,7 +103,8 @@ public final class Snapshot {
     return heads == null ? earlier : heads;
   }
 
-  Listing listing(long now) {
+  Listing listing(StateSpec<?, ?, ?> state, long now) {
+    ledger.requireOrdered(state.name());
     return new Listing(ledger.store(), heads(), now);
   }
 
@@ -137,7 +140,7 @@ public final class Snapshot {
     layouts
         .of(state)
         .range(
-            listing(now),
+            listing(state, now),
             Span.of(prefix),
             (key, shares) -> {
               budget.count(shares);
@@ -205,7 +208,7 @@ public final class Snapshot {
   private boolean catchUp() {
     boolean moved = false;
     for (int lane : overtaken.stream().toArray()) {
-      if (seenIn(lane).size() > 1) {
+      if (seenIn(lane).size() > 1 || replaced.get(lane)) {
         heads = heads().with(lane, ledger.head(lane));
         seenIn(lane).clear();
         reader = new CellReader(ledger.store());
@@ -213,6 +216,7 @@ public final class Snapshot {
       }
     }
     overtaken.clear();
+    replaced.clear();
     return moved;
   }
 
@@ -232,6 +236,18 @@ public final class Snapshot {
         readHeadsWithQuietLanes(kind, fromFirst);
       }
       reader.read(unseen(heads(), fromFirst), kind.slice(), cell -> see(kind, cell));
+    }
+
+    @Override
+    public Store store() {
+      return ledger.store();
+    }
+
+    @Override
+    public RuntimeException overtaken(int lane) {
+      replaced.set(lane);
+      overtaken.or(replaced);
+      return new TineException(Kind.UNAVAILABLE, "Commits have overtaken this query. Try again.");
     }
 
     @Override

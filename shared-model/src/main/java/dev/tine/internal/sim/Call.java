@@ -1,5 +1,6 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
@@ -21,6 +22,8 @@ final class Call {
   final Map<ItemKey, Item> found = new LinkedHashMap<>();
   final List<Store.Put> refused = new ArrayList<>();
   OrderedStore.@Nullable Page page;
+  @Nullable Bytes file;
+  List<String> names = List.of();
   boolean writes;
   boolean failed;
   boolean ended;

@@ -24,6 +24,8 @@ enum Event {
   FINISHED_SEAL,
   WITHDRAWN_RESERVATION,
   WAIT_IN_LINE,
+  DELETED_FILE,
+  MISSED_FILE,
   CHECKED_QUERY,
   /** A stalled process did something else when it was run again, so its code is not repeatable. */
   DIVERGENCE

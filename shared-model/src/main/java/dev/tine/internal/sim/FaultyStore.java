@@ -4,29 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The store as one process sees it: each item is a request of its own, which may go wrong. */
+/** A store as one process sees it: each item is a request of its own, which may go wrong. */
 final class FaultyStore implements OrderedStore {
-  @SuppressWarnings("StaticAssignmentOfThrowable") // Nobody reads its trace, and one costs time.
-  private static final StoreException FAILURE = new StoreException("Simulated failure.", null);
 
   private final Instance instance;
   private final Schedule schedule;
   private final Network network;
   private final Trace trace;
+  private final Requests requests;
+  private final MemoryStore target;
 
-  FaultyStore(Instance instance, Schedule schedule) {
+  FaultyStore(Instance instance, Schedule schedule, MemoryStore target) {
+    this.requests = new Requests(instance, schedule);
+    this.target = target;
     this.instance = instance;
     this.schedule = schedule;
     this.network = schedule.network;
@@ -35,18 +36,18 @@ final class FaultyStore implements OrderedStore {
 
   @Override
   public Sizes sizes() {
-    return network.store.sizes();
+    return target.sizes();
   }
 
   @Override
   public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
     List<ItemKey> asked = List.copyOf(keys);
     Call done =
-        exchange(
+        requests.exchange(
             asked,
             call -> {
               asked.forEach(key -> call.requests.add(() -> read(call, key)));
-              throttle(call);
+              requests.throttle(call);
             });
     return new LinkedHashMap<>(done.found);
   }
@@ -55,15 +56,15 @@ final class FaultyStore implements OrderedStore {
   public List<Put> put(List<Put> puts) {
     List<Put> asked = List.copyOf(puts);
     Call done =
-        exchange(
+        requests.exchange(
             asked,
             call -> {
               Network.Sender sender = instance.sender();
               for (Put put : asked) {
-                send(
+                requests.send(
                     call,
                     answered -> {
-                      if (!network.write(put, sender) && answered) {
+                      if (!network.write(target, put, sender) && answered) {
                         call.refused.add(put);
                       }
                     });
@@ -75,9 +76,9 @@ final class FaultyStore implements OrderedStore {
   @Override
   public void delete(Collection<ItemKey> keys) {
     List<ItemKey> asked = List.copyOf(keys);
-    exchange(
+    requests.exchange(
         List.of("delete", asked),
-        call -> asked.forEach(key -> send(call, answered -> remove(key))));
+        call -> asked.forEach(key -> requests.send(call, answered -> remove(key))));
   }
 
   @Override
@@ -86,7 +87,7 @@ final class FaultyStore implements OrderedStore {
     return page(
         Arrays.asList(table, partition, from, to, after),
         limit,
-        most -> network.store.query(table, partition, from, to, after, most));
+        most -> target.query(table, partition, from, to, after, most));
   }
 
   @Override
@@ -94,19 +95,11 @@ final class FaultyStore implements OrderedStore {
     return page(
         Arrays.asList(table, partitionPrefix, after),
         limit,
-        most -> network.store.scan(table, partitionPrefix, after, most));
-  }
-
-  private Call exchange(Object question, Consumer<Call> prepare) {
-    Call call = instance.call(question, prepare);
-    if (call.failed) {
-      throw FAILURE;
-    }
-    return call;
+        most -> target.scan(table, partitionPrefix, after, most));
   }
 
   private void read(Call call, ItemKey key) {
-    Item item = network.read(key);
+    Item item = target.get(List.of(key)).get(key);
     trace.say(() -> instance + " reads " + (item == null ? "nothing at " + key : item));
     if (item != null) {
       call.found.put(key, item);
@@ -115,13 +108,13 @@ final class FaultyStore implements OrderedStore {
 
   private void remove(ItemKey key) {
     trace.say(() -> instance + " deletes " + key);
-    network.store.delete(List.of(key));
+    target.delete(List.of(key));
   }
 
   /** A real page is not read at one instant. Short ones let writes come between its items. */
   private Page page(Object question, int limit, IntFunction<Page> read) {
     Call done =
-        exchange(
+        requests.exchange(
             question,
             call -> {
               boolean cut = schedule.isStormy() && schedule.dice.percent(50);
@@ -130,50 +123,8 @@ final class FaultyStore implements OrderedStore {
               }
               int most = cut ? Math.min(limit, schedule.dice.oneOf(1, 1, 2, 50)) : limit;
               call.requests.add(() -> call.page = read.apply(most));
-              throttle(call);
+              requests.throttle(call);
             });
     return requireNonNull(done.page);
-  }
-
-  private void throttle(Call call) {
-    if (schedule.requestFails() && schedule.dice.percent(30)) {
-      trace.note(Event.THROTTLE);
-      call.failed = true;
-    }
-  }
-
-  /** One copy of a write arriving at the store. */
-  private interface Write {
-    void arrive(boolean answered);
-  }
-
-  private void send(Call call, Write write) {
-    call.writes = true;
-    call.requests.add(
-        () -> {
-          if (schedule.requestFails()) {
-            goWrong(call, write);
-          } else {
-            write.arrive(true);
-          }
-        });
-  }
-
-  /** The client then either sends the request again, as the SDK does, or gives up. */
-  private void goWrong(Call call, Write write) {
-    switch (schedule.dice.between(0, 4)) {
-      case 0 -> trace.note(Event.THROTTLE);
-      case 1, 2 -> network.delay(() -> write.arrive(false));
-      default -> {
-        write.arrive(false);
-        trace.note(Event.LOST_REPLY);
-      }
-    }
-    if (schedule.dice.percent(50)) {
-      trace.note(Event.RESENT_REQUEST);
-      send(call, write);
-    } else {
-      call.failed = true;
-    }
   }
 }

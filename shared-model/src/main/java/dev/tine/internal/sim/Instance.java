@@ -6,7 +6,7 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -163,7 +163,12 @@ final class Instance implements Host {
       played = 0;
       time = Long.MIN_VALUE;
       Plan deployed = plan.get();
-      OrderedStore store = new FaultyStore(this, schedule);
+      Network network = schedule.network;
+      Stores store =
+          schedule.stores(
+              new FaultyStore(this, schedule, network.store),
+              new FaultyStore(this, schedule, network.other),
+              new FaultyFiles(new Requests(this, schedule), network));
       // Whether a share of a batch fails depends on how it is cut, so no limit could be kept to.
       warm =
           new Task.Engine(

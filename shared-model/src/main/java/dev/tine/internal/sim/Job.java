@@ -4,6 +4,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ interface Job {
   /** The topology of a new process, which differs from {@link #plan} while a deploy rolls out. */
   default Supplier<Plan> anyDeploy(Dice dice) {
     return this::plan;
+  }
+
+  /** The states whose cells are in a second store. */
+  default Set<String> apart() {
+    return Set.of();
   }
 
   /** Each source is bound to any one of these. */

@@ -1,12 +1,17 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.files.FileList;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.Addresses;
+import dev.tine.internal.state.CellAddress;
+import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.LaneQueue;
+import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Store;
 import java.util.ArrayList;
@@ -21,7 +26,14 @@ final class Network {
   record Sender(Instance instance, List<Message> batch, long time) {}
 
   final MemoryStore store = new MemoryStore();
+
+  /** The store of the states that the job keeps apart. */
+  final MemoryStore other = new MemoryStore();
+
+  final Disk disk = new Disk();
   final History history;
+  private final List<CellAddress> fileLists;
+  private final Addresses addresses;
 
   private final Dice dice;
   private final Trace trace;
@@ -29,7 +41,9 @@ final class Network {
   private final List<Runnable> late = new ArrayList<>();
   private final Map<ItemKey, Instance> holders = new HashMap<>();
 
-  Network(Addresses addresses, Dice dice, Trace trace) {
+  Network(Plan plan, Dice dice, Trace trace) {
+    this.addresses = plan.addresses();
+    this.fileLists = plan.testedInFiles().stream().map(addresses::fileList).toList();
     this.dice = dice;
     this.trace = trace;
     this.history = new History(addresses, store, trace);
@@ -37,17 +51,17 @@ final class Network {
     this.encodes = dice.percent(2);
   }
 
-  @Nullable Item read(ItemKey key) {
+  private @Nullable Item read(ItemKey key) {
     return store.get(List.of(key)).get(key);
   }
 
   /** Applies a put now, and returns whether its condition held. */
-  boolean write(Store.Put put, Sender sender) {
+  boolean write(MemoryStore target, Store.Put put, Sender sender) {
     ItemKey key = put.item().key();
     Item item =
         encodes ? ItemFormat.decode(key.table(), ItemFormat.encode(put.item())) : put.item();
     Item old = item instanceof Head ? read(key) : null;
-    boolean landed = store.put(List.of(new Store.Put(item, put.expected()))).isEmpty();
+    boolean landed = target.put(List.of(new Store.Put(item, put.expected()))).isEmpty();
     trace.say(() -> sender.instance() + (landed ? " puts " : " is refused ") + item);
     if (landed && item instanceof LaneQueue) {
       trace.note(Event.WAIT_IN_LINE);
@@ -64,8 +78,29 @@ final class Network {
       Head.OpenIntent open = head.open();
       sender.instance().recovering = open != null && !open.attempt().equals(head.attempt());
       history.landed(before, head, sender.batch(), sender.time());
+      requireCommittedFiles();
     }
     return landed;
+  }
+
+  void changeFiles(Runnable change) {
+    change.run();
+    requireCommittedFiles();
+  }
+
+  /** At every moment, the files of each lane's last committed txid are all there. */
+  private void requireCommittedFiles() {
+    for (CellAddress list : fileLists) {
+      for (int lane = 0;
+          read(addresses.manifest()) instanceof Manifest manifest && lane < manifest.lanes();
+          lane++) {
+        if (read(list.in(lane)) instanceof Cell cell
+            && read(addresses.head(lane)) instanceof Head head) {
+          disk.requireWhole(
+              FileList.decode(cell.txid() > head.committed() ? cell.prev() : cell.value()));
+        }
+      }
+    }
   }
 
   /** Keeps a write for any later moment. */

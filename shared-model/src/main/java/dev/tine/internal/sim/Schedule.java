@@ -3,9 +3,17 @@ package dev.tine.internal.sim;
 import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Backing;
+import dev.tine.internal.store.FileRules;
+import dev.tine.internal.store.FileStore;
+import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Stores;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -48,6 +56,8 @@ final class Schedule {
   private final int arrivals;
   private final int queries;
 
+  private final FileRules fileRules;
+
   private long now;
   private int turnsLeft;
   private boolean stormy = true;
@@ -61,7 +71,7 @@ final class Schedule {
     this.trace = trace;
     this.now = start;
     this.plan = job.plan();
-    this.network = new Network(plan.addresses(), dice, trace);
+    this.network = new Network(plan, dice, trace);
     this.clients = new Clients(this, job);
     this.failures = dice.oneOf(0, 3, 10, 25);
     this.deaths = dice.oneOf(0, 10, 30, 50);
@@ -70,6 +80,17 @@ final class Schedule {
     this.arrivals = dice.oneOf(1, 4, 15);
     this.queries = dice.oneOf(0, 20, 45);
     this.turnsLeft = dice.between(6, 24);
+    // A schedule has too few txids for the rules that ship to merge or delete a file.
+    FileRules shipped = FileRules.forHeap(512 << 20);
+    this.fileRules =
+        plan.testedInFiles().isEmpty() || dice.percent(15)
+            ? shipped
+            : new FileRules(
+                2,
+                dice.oneOf(0, 1 << 20),
+                dice.oneOf(20, 1 << 20),
+                shipped.laneBytes(),
+                dice.oneOf(0, 1 << 20));
   }
 
   /** Throws a {@link Violation} as soon as a promise is broken. */
@@ -108,6 +129,14 @@ final class Schedule {
 
   long now() {
     return now;
+  }
+
+  /** The job's stores, as some process reaches them. */
+  Stores stores(OrderedStore home, Store other, FileStore files) {
+    Map<String, Backing> bound = new TreeMap<>();
+    job.apart().forEach(state -> bound.put(state, new Backing.Cells("other", other)));
+    plan.testedInFiles().forEach(state -> bound.put(state, new Backing.Files("disk", files)));
+    return new Stores(home, bound, fileRules);
   }
 
   boolean isStormy() {
@@ -233,6 +262,6 @@ final class Schedule {
 
   private Queries directQueries() {
     Host clock = new SoleHost(() -> Instant.ofEpochMilli(now));
-    return new Queries(plan, network.store, clock);
+    return new Queries(plan, stores(network.store, network.other, network.disk), clock);
   }
 }

@@ -11,6 +11,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ final class Twin {
   private long sequence;
 
   Twin(Plan plan, String stream) {
-    MemoryStore store = new MemoryStore();
+    Stores store = Stores.of(new MemoryStore());
     Host host = new SoleHost(() -> Instant.ofEpochMilli(now));
     this.stream = stream;
     this.ingestor = new Ingestor(plan, store, host, Deploy.of("twin").with(FailureLimit.NONE));

@@ -4,6 +4,7 @@ import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Table;
 import java.util.List;
+import java.util.Optional;
 
 /** Where each of a topology's items lies, as docs/format.md describes it. */
 public record Addresses(String topology) {
@@ -44,6 +45,25 @@ public record Addresses(String topology) {
   /** All holds share a partition, so that one query lists them. A queue's shard is "". */
   public ItemKey hold(String source, String shard) {
     return new ItemKey(Table.STATE, holds(), sortKeyOf(source, shard));
+  }
+
+  /** The cells that list the files of a state in files. They lie in the home store. */
+  public CellAddress fileList(String state) {
+    return new CellAddress(topology + "#files#" + state, "f");
+  }
+
+  /**
+   * The mark keeps two deployments of one topology apart, even if they are bound to the same place.
+   */
+  public String folder(String state, String mark, int lane) {
+    return topology + "/" + state + "/" + mark + "/" + lane + "/";
+  }
+
+  /** The state whose cells lie in a partition, if any do. */
+  public Optional<String> stateAt(String partition) {
+    String prefix = topology + "#state#";
+    int end = partition.startsWith(prefix) ? partition.indexOf('#', prefix.length()) : -1;
+    return end < 0 ? Optional.empty() : Optional.of(partition.substring(prefix.length(), end));
   }
 
   public String deadLetters() {

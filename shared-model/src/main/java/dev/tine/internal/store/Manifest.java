@@ -18,7 +18,7 @@ public record Manifest(
   public static final int FIRST_FORMAT = 1;
 
   /** The newest format that this release reads and writes. */
-  public static final int NEWEST_FORMAT = 1;
+  public static final int NEWEST_FORMAT = 2;
 
   /** Stands for the manifest of a topology that has stored nothing. */
   public static Manifest absent(ItemKey key) {

@@ -210,10 +210,7 @@ class ContentionTest {
           cost[1] = race.reads - reads;
         });
     race.run();
-    Load load =
-        new Load(sent[0] / 2.0, (double) cost[0] / sent[0], (double) cost[1] / sent[0], sent[1]);
-    System.out.println(senders + " senders: " + load);
-    return load;
+    return new Load(sent[0] / 2.0, (double) cost[0] / sent[0], (double) cost[1] / sent[0], sent[1]);
   }
 
   /** Two rounds, as the first also opens the lanes and meets cold processes. */

@@ -14,6 +14,7 @@ import dev.tine.internal.state.CellAddress;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -63,7 +64,8 @@ class FastPathsTest {
         .groupBy(word -> word)
         .persistentAggregate("counts", Aggregators.count());
 
-    return new Ingestor(Plan.of(topology), new MemoryStore(), Host.system(), Deploy.of("test"))
+    return new Ingestor(
+            Plan.of(topology), Stores.of(new MemoryStore()), Host.system(), Deploy.of("test"))
         .ingest(
             "s",
             List.of(

@@ -12,7 +12,10 @@ import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Head;
+import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.internal.store.MemoryStore;
 import dev.tine.rig.Rig;
 import java.util.Arrays;
 import java.util.Base64;
@@ -21,17 +24,24 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Every test holds for a state with a cell per key and for a packed one, over two lanes. */
+/** Every test holds for each way of keeping a state, over two lanes. */
 class RangesTest {
+  enum Kept {
+    PER_KEY,
+    PACKED,
+    IN_FILES,
+    APART
+  }
+
   record Key(String customer, long number) {}
 
-  @ParameterizedTest(name = "packed: {0}")
-  @ValueSource(booleans = {false, true})
-  void pagesGiveEachKeyOnceInOrderWhereverTheStoreCutsThem(boolean packed) {
+  @ParameterizedTest
+  @EnumSource
+  void pagesGiveEachKeyOnceInOrderWhereverTheStoreCutsThem(Kept kept) {
     List<String> lines = IntStream.range(-1_100, 1_100).mapToObj(i -> "acme " + i).toList();
-    Rig rig = twoLanes(packed, lines, lines);
+    Rig rig = twoLanes(kept, lines, lines);
     rig.send("acme2 1", "acm 1");
     rig.store.pageSize = 7;
 
@@ -44,11 +54,11 @@ class RangesTest {
         .hasSize(Limits.PAGE_KEYS);
   }
 
-  @ParameterizedTest(name = "packed: {0}")
-  @ValueSource(booleans = {false, true})
-  void anExportGivesEachKeyOnceWithAllItsLanes(boolean packed) {
+  @ParameterizedTest
+  @EnumSource
+  void anExportGivesEachKeyOnceWithAllItsLanes(Kept kept) {
     List<String> lines = IntStream.range(0, 1_500).mapToObj(i -> "c" + i % 40 + " " + i).toList();
-    Rig rig = twoLanes(packed, lines, lines);
+    Rig rig = twoLanes(kept, lines, lines);
     rig.dieBefore(Rig::isCommit, rig.next("c0 0", "uncommitted 1"));
 
     for (int pageSize : List.of(1, 3, 5_000)) {
@@ -60,10 +70,10 @@ class RangesTest {
     }
   }
 
-  @ParameterizedTest(name = "packed: {0}")
-  @ValueSource(booleans = {false, true})
-  void fromIsInclusiveAndToIsNot(boolean packed) {
-    Rig rig = twoLanes(packed, List.of("a 8", "a 9", "a 100"), List.of("a 10", "a 11"));
+  @ParameterizedTest
+  @EnumSource
+  void fromIsInclusiveAndToIsNot(Kept kept) {
+    Rig rig = twoLanes(kept, List.of("a 8", "a 9", "a 100"), List.of("a 10", "a 11"));
 
     assertThat(Rig.pages(c -> rig.queries.range("sums", List.of("a"), "9", "11", c)))
         .map(RangesTest::key)
@@ -71,12 +81,12 @@ class RangesTest {
     assertThat(Rig.pages(c -> rig.queries.range("sums", List.of("a"), "11", "9", c))).isEmpty();
   }
 
-  @ParameterizedTest(name = "packed: {0}")
-  @ValueSource(booleans = {false, true})
-  void topRanksOnTotalsOverLanes(boolean packed) {
+  @ParameterizedTest
+  @EnumSource
+  void topRanksOnTotalsOverLanes(Kept kept) {
     Rig rig =
         twoLanes(
-            packed,
+            kept,
             List.of("a 1", "a 1", "a 1", "a 2", "a 2"),
             List.of("a 3", "a 3", "a 3", "a 2", "a 2", "b 9"));
 
@@ -85,7 +95,7 @@ class RangesTest {
 
   @Test
   void whatIsNoKeyOrNoCursorIsABadRequest() {
-    Rig rig = twoLanes(false, List.of("a 1"), List.of("a 1"));
+    Rig rig = twoLanes(Kept.PER_KEY, List.of("a 1"), List.of("a 1"));
     String foreign = new Cursor("sums", "b#").encode();
 
     assertThat(rig.value("sums", "[\"a\", 1]")).isEqualTo("2");
@@ -101,7 +111,7 @@ class RangesTest {
 
   @Test
   void anyCursorIsAPageOrABadRequest() {
-    Rig rig = twoLanes(true, List.of("a 1"), List.of("a 1"));
+    Rig rig = twoLanes(Kept.PACKED, List.of("a 1"), List.of("a 1"));
     SplittableRandom random = new SplittableRandom(5);
     for (int i = 0; i < 5_000; i++) {
       byte[] bytes = Base64.getUrlDecoder().decode(new Cursor("0", "a#a1#~").encode());
@@ -121,7 +131,7 @@ class RangesTest {
     return item.at("/key/0").asText() + " " + item.at("/key/1").asText();
   }
 
-  private static Rig twoLanes(boolean packed, List<String> first, List<String> second) {
+  private static Rig twoLanes(Kept kept, List<String> first, List<String> second) {
     Rig rig =
         new Rig(
             topology -> {
@@ -134,12 +144,18 @@ class RangesTest {
                       .persistentAggregate(
                           "sums",
                           Aggregators.count(),
-                          packed ? Storage.packed(4_000) : Storage.opaque());
+                          kept == Kept.PACKED ? Storage.packed(4_000) : Storage.opaque());
               topology
                   .newDrpcStream("top")
                   .stateQuery(sums, (state, customer) -> state.top(2, Long::compare, customer))
                   .map(entry -> List.of(entry.key().number(), entry.value()));
             });
+    if (kept == Kept.IN_FILES) {
+      rig.bound.put("sums", new Backing.Files("s3", new MemoryFileStore()));
+    } else if (kept == Kept.APART) {
+      rig.bound.put("sums", new Backing.Cells("cassandra", new MemoryStore()));
+    }
+    rig.restart();
     rig.store.before(
         Rig::isCommit,
         commit -> rig.newIngestor().ingest(Rig.STREAM, Rig.request("key", second), rig.deadline()));

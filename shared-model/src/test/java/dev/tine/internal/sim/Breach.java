@@ -133,6 +133,46 @@ enum Breach {
           "now.epoch() != before.epoch() + 1 || now.committed() != before.committed() + 1",
           "false"),
       cellsAlsoAccept("was.epoch() < cell.epoch()")),
+  /** [file-before-cell] */
+  A_FILE_IS_WRITTEN_AFTER_THE_COMMIT(
+      new Patch(
+          "commit/Protocol",
+          "set.attachments().forEach(Attachment::write);",
+          "",
+          "lane.intents().delete(intent);",
+          "set.attachments().forEach(Attachment::write);")),
+  A_FILE_IS_NAMED_BY_ITS_TXID_ALONE(new Patch("layout/FileBacked", "lane.attempt()", "0")),
+  /** [clean-up-behind-commit] */
+  A_CLEAN_UP_DELETES_THE_FILES_OF_LATER_TXIDS(
+      new Patch("files/Rewrite", "orElse(Long.MAX_VALUE) <= txid", "isPresent()")),
+  /** [clean-up-behind-commit] */
+  A_CLEAN_UP_COMES_BEFORE_THE_COMMIT(
+      new Patch(
+          "files/Rewrite",
+          "Set<String> stored = before.files().keySet();",
+          "cleanUp(); Set<String> stored = before.files().keySet();",
+          "kept.addAll(before.files().keySet());",
+          "")),
+  /** [missing-file-stops] */
+  A_MISSING_FILE_READS_AS_EMPTY(
+      new Patch(
+          "files/FileCache",
+          "throw new MissingFile(name);",
+          "return new SortedFile(Bytes.EMPTY);")),
+  A_MERGE_KEEPS_THE_OLDER_VALUE(
+      new Patch("files/Shares", "Integer.compare(right, left)", "Integer.compare(left, right)")),
+  /** [undo-in-own-store] */
+  UNDO_LOOKS_FOR_CELLS_IN_THE_HOME_STORE(
+      new Patch(
+          "commit/Recovery",
+          "context.store().get(left)",
+          "context.ledger().home().get(left)",
+          "context.store().put(puts)",
+          "context.ledger().home().put(puts)"),
+      new Patch(
+          "ledger/Ledger",
+          "public Plan plan() {",
+          "public OrderedStore home() { return stores.home(); } public Plan plan() {")),
   AN_EVENT_ID_LEAVES_NO_RECEIPT(new Patch("ingest/Computation", "receipts.use(event);", "")),
 
   A_BUCKET_FORGETS_THAT_IT_HAS_SPILLED(new Patch("layout/Bucket", "spilled |= value != null;", "")),

@@ -11,6 +11,7 @@ import dev.tine.Topology;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.sim.Sale.Flaw;
 import dev.tine.internal.store.Bytes;
+import dev.tine.testing.InFiles;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
  * @param bareTotal whether "total" is transactional, and so has no prev
  * @param rough whether "seen", a non-transactional state, counts each record
  * @param packedFor the declared size of "items", or 0 for a cell per key
+ * @param place where "items" is kept, and with it "order"
  * @param padding added to each key, so that a few fill a bucket and one that grows spills
  */
 record Shop(
@@ -38,7 +40,13 @@ record Shop(
     boolean rough,
     int packedFor,
     int items,
-    int padding) {
+    int padding,
+    Place place) {
+  enum Place {
+    HOME,
+    APART,
+    FILES
+  }
 
   public record Item(String shelf, String name) {}
 
@@ -70,7 +78,8 @@ record Shop(
         dice.percent(10),
         packing == 0 ? 0 : 1,
         packing == 2 ? 6 : 3,
-        packing == 2 ? dice.between(804, 809) : 0);
+        packing == 2 ? dice.between(804, 809) : 0,
+        Place.values()[dice.oneOf(0, 0, 0, 0, 1, 2, 2)]);
   }
 
   Item item(int number) {
@@ -126,6 +135,9 @@ record Shop(
         .newDrpcStream("shelf")
         .stateQuery(byItem, (reader, args) -> List.copyOf(reader.range("s")))
         .map(entry -> numberOf(entry.key().name()) + " " + entry.value());
+    if (place == Place.FILES) {
+      InFiles.states(topology, reducer ? new String[] {"items", "order"} : new String[] {"items"});
+    }
     return Plan.of(topology);
   }
 

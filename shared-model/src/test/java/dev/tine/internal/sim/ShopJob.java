@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -80,6 +81,11 @@ final class ShopJob implements Job {
   @Override
   public Plan repaired() {
     return repaired;
+  }
+
+  @Override
+  public Set<String> apart() {
+    return shop.place() == Shop.Place.APART ? Set.of("items") : Set.of();
   }
 
   @Override

@@ -78,7 +78,19 @@ class SimulationTest {
     int declared = 24;
     int items = 100 * declared;
     Shop shop =
-        new Shop(2, 2, seed % 3 == 0, false, false, false, false, false, declared, items, 0);
+        new Shop(
+            2,
+            2,
+            seed % 3 == 0,
+            false,
+            false,
+            false,
+            false,
+            false,
+            declared,
+            items,
+            0,
+            Shop.Place.HOME);
     List<Sale> sales = new ArrayList<>();
     for (int number = 0; number < 8; number++) {
       // Each sale brings 300 new keys, and makes longer the values of 40 that came first.

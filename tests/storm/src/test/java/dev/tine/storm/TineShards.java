@@ -15,6 +15,7 @@ import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +30,7 @@ final class TineShards {
 
   TineShards(Topology topology) {
     plan = Plan.of(topology);
-    queries = new QueryReplies(new Queries(plan, store, Host.system()));
+    queries = new QueryReplies(new Queries(plan, Stores.of(store), Host.system()));
   }
 
   /** Appends records, whose sequence numbers go on from 0. */
@@ -56,7 +57,7 @@ final class TineShards {
                         Bytes.of(records.get(i))))
             .toList();
     Outcome outcome =
-        new Ingestor(plan, via, Host.system(), Deploy.of("test"))
+        new Ingestor(plan, Stores.of(via), Host.system(), Deploy.of("test"))
             .ingest(stream, batch, System.currentTimeMillis() + 600_000);
     assertThat(outcome.applied()).as("records applied in %s", outcome).isEqualTo(batch.size());
   }

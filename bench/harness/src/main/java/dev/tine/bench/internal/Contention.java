@@ -8,6 +8,7 @@ import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -122,7 +123,7 @@ final class Contention {
   private static Load saturate(Job job, String record) {
     int lanes = job.plan().lanes();
     Load load = new Load(job, lanes, List.of(Collections.nCopies(BATCH, record)));
-    Ledger ledger = new Ledger(job.plan(), job.store());
+    Ledger ledger = new Ledger(job.plan(), Stores.of(job.store()));
     IntSupplier open = () -> ledger.read(Heads.none(job.plan().addresses())).count();
     for (int wait = 0; wait < 50 && open.getAsInt() < lanes; wait++) {
       Threads.pause(Duration.ofMillis(100));

@@ -11,6 +11,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.List;
 
@@ -60,7 +61,7 @@ record Job(Plan plan, OrderedStore store) {
 
   /** What a new copy of the query function holds. */
   Queries queries() {
-    return new Queries(plan, store, Host.system());
+    return new Queries(plan, Stores.of(store), Host.system());
   }
 
   String encode(String word) {

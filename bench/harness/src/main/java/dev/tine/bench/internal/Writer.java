@@ -8,6 +8,7 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,8 @@ final class Writer {
   private long sent;
 
   Writer(Job job, int shard) {
-    this.ingestor = new Ingestor(job.plan(), job.store(), Host.system(), Deploy.of("bench"));
+    this.ingestor =
+        new Ingestor(job.plan(), Stores.of(job.store()), Host.system(), Deploy.of("bench"));
     this.shard = "shardId-%012d".formatted(shard);
   }
 

@@ -21,6 +21,7 @@ import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreException;
+import dev.tine.internal.store.Stores;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ class ExactlyOnceUnderFaultsTest {
       }
       CompletableFuture<Void> all =
           CompletableFuture.allOf(sources.toArray(CompletableFuture[]::new));
-      QueryReplies queries = new QueryReplies(new Queries(plan(), store, Host.system()));
+      QueryReplies queries = new QueryReplies(new Queries(plan(), Stores.of(store), Host.system()));
 
       while (!all.isDone()) {
         unlessUnavailable(() -> queries.keys("counts", List.of("left", "right")))
@@ -145,7 +146,7 @@ class ExactlyOnceUnderFaultsTest {
   /** As a source does: until acknowledged, cut anew each time, and often overlapping. */
   private static void deliver(List<Message> messages, OrderedStore store, Random cuts) {
     Host host = new HastyHost(Host.system());
-    Ingestor ingestor = new Ingestor(plan(), store, host, Deploy.of("test"));
+    Ingestor ingestor = new Ingestor(plan(), Stores.of(store), host, Deploy.of("test"));
     int acknowledged = 0;
     while (acknowledged < messages.size() && !Thread.currentThread().isInterrupted()) {
       int from = Math.max(0, acknowledged - cuts.nextInt(3));

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * payload, and no message of an exception that might quote one.
  */
 public final class BatchLog {
-  private static final Outcome NOTHING = new Outcome(0, 0, 0, 0, 0, List.of(), 0, 0, null);
+  private static final Outcome NOTHING = new Outcome(0, 0, 0, 0, 0, List.of(), 0, 0, 0, null);
 
   /** The embedded metric format's limit on the values of one metric. */
   private static final int MOST_VALUES = 100;

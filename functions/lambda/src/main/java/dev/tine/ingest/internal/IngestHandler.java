@@ -10,6 +10,7 @@ import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.GatewayEvent;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.lambda.internal.JsonCursor;
@@ -34,7 +35,10 @@ public final class IngestHandler extends Handler {
   public IngestHandler(Plan plan, OrderedStore store, Host host, Settings settings, BatchLog log) {
     this.ingestor =
         new Ingestor(
-            plan, store, host, FailureLimits.deploy(settings.require(Variables.BUILD), settings));
+            plan,
+            Stores.of(store),
+            host,
+            FailureLimits.deploy(settings.require(Variables.BUILD), settings));
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
     this.routes = new WriteRoutes(ingestor, host, log);
     this.host = host;

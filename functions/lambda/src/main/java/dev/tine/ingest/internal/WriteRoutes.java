@@ -131,6 +131,7 @@ final class WriteRoutes {
         of.commits(),
         of.recoveries(),
         of.laneWaits(),
+        of.fileStateFill(),
         of.stopped());
   }
 

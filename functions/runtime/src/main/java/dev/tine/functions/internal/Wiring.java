@@ -9,6 +9,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.Settings;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
@@ -69,6 +70,6 @@ public final class Wiring {
   @Produces
   @Singleton
   Queries queries(Plan plan, OrderedStore store, Host host) {
-    return new Queries(plan, store, host);
+    return new Queries(plan, Stores.of(store), host);
   }
 }

@@ -14,6 +14,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.query.internal.QueryHandler;
 import java.io.ByteArrayInputStream;
@@ -53,7 +54,7 @@ final class Functions {
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
     ingest =
         new IngestHandler(plan, store, host, name -> Optional.ofNullable(settings.get(name)), log);
-    query = new QueryHandler(new Queries(plan, store, host));
+    query = new QueryHandler(new Queries(plan, Stores.of(store), host));
   }
 
   JsonNode ingest(Object event) {

@@ -3,13 +3,29 @@ package dev.tine.functions.internal;
 import static dev.tine.functions.internal.Events.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.Topology;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.functions.internal.Events.Gateway;
+import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.ingest.Deploy;
+import dev.tine.internal.ingest.Identity;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Backing;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -46,6 +62,42 @@ class SmallHeapTest {
       assertThat(functions.logLines().get(0).get("Records").asInt()).isEqualTo(10_000);
       assertThat(functions.total("left00000 right05000 right09999")).isEqualTo(9);
     }
+  }
+
+  /**
+   * The heap is half of what a function of 512 MB has, and here it holds the files' store as well.
+   */
+  @Test
+  void aStateInFilesHoldsAMillionCountersAndAColdReaderFindsThem() {
+    Topology topology = new Topology("large");
+    topology
+        .newStream("in", Decoders.text())
+        .each(
+            first ->
+                IntStream.range(0, 40_000)
+                    .mapToObj(i -> "customer-" + (Integer.parseInt(first) + i))
+                    .toList())
+        .groupBy(key -> key)
+        .persistentAggregate("counts", Aggregators.count());
+    Plan plan = Plan.of(topology);
+    Stores stores =
+        new Stores(
+            new MemoryStore(), Map.of("counts", new Backing.Files("s3", new MemoryFileStore())));
+    Ingestor ingestor = new Ingestor(plan, stores, Host.system(), Deploy.of("test"));
+
+    for (int batch = 0; batch < 30; batch++) {
+      Message message =
+          new Message(
+              new Identity.InLog("stream", "shard", "" + batch, 0),
+              0,
+              Bytes.of("" + batch % 25 * 40_000));
+      assertThat(ingestor.ingest("in", List.of(message), Long.MAX_VALUE).applied()).isEqualTo(1);
+    }
+
+    assertThat(
+            new QueryReplies(new Queries(plan, stores, Host.system()))
+                .keys("counts", List.of("customer-0", "customer-999999", "customer-1000000")))
+        .isEqualTo("{\"customer-0\":2,\"customer-999999\":1,\"customer-1000000\":null}");
   }
 
   @Test
