@@ -11,6 +11,24 @@ import java.util.function.Function;
  * <p>A state remembers the name of its codec and refuses another. To change how a state is stored,
  * declare the new codec as {@linkplain #upgradedFrom an upgrade} of the old.
  *
+ * <p>This one stores a set of bits:
+ *
+ * <pre>{@code
+ * class Bits implements Codec<BitSet> {
+ *   public String name() {
+ *     return "bits";
+ *   }
+ *
+ *   public byte[] encode(BitSet bits) {
+ *     return bits.toByteArray();
+ *   }
+ *
+ *   public BitSet decode(byte[] bytes) {
+ *     return BitSet.valueOf(bytes);
+ *   }
+ * }
+ * }</pre>
+ *
  * @param <T> the type of the value
  */
 public interface Codec<T> {

@@ -8,6 +8,37 @@ import org.jspecify.annotations.Nullable;
  * neither on how records are cut into batches nor on which lane takes them. {@link Aggregators} has
  * the usual ones.
  *
+ * <p>{@link Aggregators#combiner} makes one from functions. Implement the interface when the result
+ * differs from what is stored, as it does in this count of the flags that have been seen:
+ *
+ * <pre>{@code
+ * class FlagsSeen implements CombinerAggregator<Long, Long, Integer> {
+ *   public String name() {
+ *     return "flags-seen";
+ *   }
+ *
+ *   public Codec<Long> codec() {
+ *     return Codecs.longs();
+ *   }
+ *
+ *   public Long zero() {
+ *     return 0L;
+ *   }
+ *
+ *   public Long init(Long flags) {
+ *     return flags;
+ *   }
+ *
+ *   public Long combine(Long left, Long right) {
+ *     return left | right;
+ *   }
+ *
+ *   public Integer finish(Long flags) {
+ *     return Long.bitCount(flags);
+ *   }
+ * }
+ * }</pre>
+ *
  * @param <T> the type of the input
  * @param <A> the type of the partial aggregate, which is what a state stores
  * @param <R> the type of the result, which is what a query sees

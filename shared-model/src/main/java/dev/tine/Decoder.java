@@ -4,6 +4,12 @@ package dev.tine;
  * Turns the bytes of an incoming record into a tuple. A record for which it throws becomes a dead
  * letter. {@link Decoders} has the usual ones.
  *
+ * <p>This one reads a record that is a whole number. Any other record makes it throw:
+ *
+ * <pre>{@code
+ * Decoder<Long> numbers = record -> Long.valueOf(Decoders.text().decode(record).strip());
+ * }</pre>
+ *
  * @param <T> the type of the tuple
  */
 @FunctionalInterface

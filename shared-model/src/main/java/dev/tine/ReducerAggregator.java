@@ -6,6 +6,14 @@ import dev.tine.internal.aggregate.Folds;
  * An aggregator that folds tuples into a value one at a time, in order. A topology that persists
  * one runs on a single lane.
  *
+ * <p>{@link Aggregators#reducer} makes one from functions. This one counts the errors since the
+ * last success:
+ *
+ * <pre>{@code
+ * ReducerAggregator<Integer, Long> errorsInARow =
+ *     reducer("errors-in-a-row", Codecs.longs(), () -> 0L, (run, status) -> status >= 500 ? run + 1 : 0);
+ * }</pre>
+ *
  * @param <T> the type of the input
  * @param <A> the type of the value
  */

@@ -82,6 +82,19 @@ class ImportsTest {
   }
 
   @Test
+  void theEngineKnowsNothingOfHttp() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tine.internal..")
+        .and()
+        .resideOutsideOfPackage("dev.tine.internal.http")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.tine.internal.http")
+        .check(Checkout.classes("shared-model"));
+  }
+
+  @Test
   void theModelKnowsNeitherAwsNorQuarkus() {
     classes()
         .should()
