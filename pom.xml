@@ -36,6 +36,7 @@
     <module>functions/tests</module>
     <module>examples/wordcount</module>
     <module>examples/metering</module>
+    <module>examples/stores</module>
     <module>infra/emulators</module>
     <module>infra/local</module>
     <module>infra/aws</module>

@@ -32,6 +32,7 @@
       <includes>
         <include>*/target/function.zip</include>
         <include>*/target/tine-topology.json</include>
+        <include>*/target/tine-drivers.txt</include>
         <include>*/sample/*</include>
       </includes>
     </fileSet>

@@ -52,8 +52,17 @@ public final class StoreProviders {
         return provider.open(url);
       }
     }
-    String kind = kindOf(url);
-    throw new IllegalArgumentException(
+    throw noDriver(kindOf(url));
+  }
+
+  /** The kinds of store that there are drivers for, in order. */
+  public List<String> kinds() {
+    return providers.stream().map(StoreProvider::kind).sorted().toList();
+  }
+
+  /** Tells the author of an app how to add the driver for a kind of store. */
+  public static IllegalArgumentException noDriver(String kind) {
+    return new IllegalArgumentException(
         "This app has no driver for %s. Add the dependency dev.tine:tine-%s to its pom.xml."
             .formatted(kind, kind));
   }

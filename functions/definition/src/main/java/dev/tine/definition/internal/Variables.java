@@ -14,6 +14,9 @@ public final class Variables {
    */
   public static final String SOURCES = "TINE_SOURCES";
 
+  /** Where states are kept, other than in DynamoDB, as {@link StoreBindings}. */
+  public static final String STORES = "TINE_STORES";
+
   /** Overrides the share of failing records, from 0 to 1, past which a batch fails. */
   public static final String MAX_FAILURE_SHARE = "TINE_MAX_FAILURE_SHARE";
 

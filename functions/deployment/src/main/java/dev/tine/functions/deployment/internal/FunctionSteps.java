@@ -1,10 +1,12 @@
 package dev.tine.functions.deployment.internal;
 
+import dev.tine.definition.internal.Drivers;
 import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.functions.internal.Wiring;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.json.Json;
+import dev.tine.internal.store.StoreProviders;
 import io.quarkiverse.amazon.common.deployment.RequireAmazonClientInjectionBuildItem;
 import io.quarkiverse.amazon.common.runtime.ClientUtil;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
@@ -92,8 +94,8 @@ public final class FunctionSteps {
   void describe(CombinedIndexBuildItem index, OutputTargetBuildItem target) throws IOException {
     TopologyDescription description =
         App.find(index.getIndex()).describe(Thread.currentThread().getContextClassLoader());
-    Files.writeString(
-        Files.createDirectories(target.getOutputDirectory()).resolve(TopologyDescription.FILE),
-        Json.write(description) + "\n");
+    Path folder = Files.createDirectories(target.getOutputDirectory());
+    Files.writeString(folder.resolve(TopologyDescription.FILE), Json.write(description) + "\n");
+    new Drivers(StoreProviders.installed().kinds()).write(folder);
   }
 }
