@@ -9,7 +9,10 @@ public enum Metric {
   LANE_WAITS("LaneWaits", "Count"),
   READ_UNITS("ReadUnits", "Count"),
   WRITE_UNITS("WriteUnits", "Count"),
-  COMMIT_TIME("CommitTime", "Milliseconds");
+  COMMIT_TIME("CommitTime", "Milliseconds"),
+
+  /** How much of its greatest size the fullest state in files has reached in the batch's lane. */
+  FILE_STATE_FILL("FileStateFill", "Percent");
 
   public static final String NAMESPACE = "Tine";
 

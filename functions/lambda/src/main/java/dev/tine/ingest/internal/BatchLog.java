@@ -83,7 +83,7 @@ public final class BatchLog {
     line.put("error", error);
     List<Map<String, String>> declared = new ArrayList<>();
     for (Metric metric : Metric.values()) {
-      if (metric != Metric.COMMIT_TIME || !outcome.commits().isEmpty()) {
+      if (applies(metric, outcome)) {
         line.put(metric.metricName(), value(metric, outcome));
         declared.add(Map.of("Name", metric.metricName(), "Unit", metric.unit()));
       }
@@ -97,6 +97,15 @@ public final class BatchLog {
     out.flush();
   }
 
+  /** CloudWatch charges for each metric, so a topology with no state in files has none for it. */
+  private static boolean applies(Metric metric, Outcome outcome) {
+    return switch (metric) {
+      case COMMIT_TIME -> !outcome.commits().isEmpty();
+      case FILE_STATE_FILL -> outcome.fileStateFill() > 0;
+      default -> true;
+    };
+  }
+
   private Object value(Metric metric, Outcome outcome) {
     return switch (metric) {
       case RECORDS -> outcome.applied();
@@ -104,6 +113,7 @@ public final class BatchLog {
       case DEAD_LETTERS -> outcome.deadLetters();
       case RECOVERIES -> outcome.recoveries();
       case LANE_WAITS -> outcome.laneWaits();
+      case FILE_STATE_FILL -> outcome.fileStateFill();
       case READ_UNITS -> readUnits.sumThenReset();
       case WRITE_UNITS -> writeUnits.sumThenReset();
       case COMMIT_TIME ->

@@ -9,7 +9,6 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.GatewayEvent;
 import dev.tine.lambda.internal.Handler;
@@ -32,13 +31,10 @@ public final class IngestHandler extends Handler {
   private final BatchLog log;
 
   @Inject
-  public IngestHandler(Plan plan, OrderedStore store, Host host, Settings settings, BatchLog log) {
+  public IngestHandler(Plan plan, Stores stores, Host host, Settings settings, BatchLog log) {
     this.ingestor =
         new Ingestor(
-            plan,
-            Stores.of(store),
-            host,
-            FailureLimits.deploy(settings.require(Variables.BUILD), settings));
+            plan, stores, host, FailureLimits.deploy(settings.require(Variables.BUILD), settings));
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
     this.routes = new WriteRoutes(ingestor, host, log);
     this.host = host;

@@ -9,11 +9,13 @@ import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.StoreProviders;
 import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.Settings;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.util.Map;
 import java.util.Objects;
 import org.eclipse.microprofile.config.ConfigProvider;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
@@ -69,7 +71,19 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  Queries queries(Plan plan, OrderedStore store, Host host) {
-    return new Queries(plan, Stores.of(store), host);
+  Stores stores(OrderedStore home, Plan plan, Settings settings) {
+    // An app that binds no state does not search its class path for drivers.
+    return new Stores(
+        home,
+        settings
+            .get(Variables.STORES)
+            .map(bindings -> BoundStores.open(bindings, plan, StoreProviders.installed()))
+            .orElse(Map.of()));
+  }
+
+  @Produces
+  @Singleton
+  Queries queries(Plan plan, Stores stores, Host host) {
+    return new Queries(plan, stores, host);
   }
 }

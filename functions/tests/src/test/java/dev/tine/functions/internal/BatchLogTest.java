@@ -8,7 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Metric;
 import dev.tine.functions.internal.Events.Gateway;
+import dev.tine.internal.Host;
+import dev.tine.internal.store.Backing;
+import dev.tine.internal.store.FileRules;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +42,10 @@ class BatchLogTest {
   @Test
   void theLineDeclaresEveryMetricInTheEmbeddedFormat() {
     long before = System.currentTimeMillis();
-    functions.ingest(Events.text("sqs"));
+    Functions inFiles = withCountsInFilesOf(1_000);
+    inFiles.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(100))));
 
-    JsonNode line = functions.logLines().get(0);
+    JsonNode line = inFiles.logLines().get(0);
     JsonNode directive = line.at("/_aws/CloudWatchMetrics/0");
     assertThat(line.at("/_aws/Timestamp").asLong()).isBetween(before, System.currentTimeMillis());
     assertThat(directive.get("Namespace").asText()).isEqualTo(Metric.NAMESPACE);
@@ -52,6 +58,22 @@ class BatchLogTest {
               Events.JSON.valueToTree(Map.of("Name", metric.metricName(), "Unit", metric.unit())));
       assertThat((value.isArray() ? value.get(0) : value).isNumber()).as("%s", metric).isTrue();
     }
+  }
+
+  @Test
+  void theFillOfAStateInFilesIsPublishedAsAPercentageAndOnlyWhereThereIsOne() {
+    Functions inFiles = withCountsInFilesOf(1_000);
+    inFiles.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(700))));
+    functions.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(700))));
+
+    assertThat(inFiles.logLines().get(0).get("FileStateFill").asInt()).isBetween(70, 75);
+    assertThat(functions.logLines().get(0).toString()).doesNotContain("FileStateFill");
+  }
+
+  private static Functions withCountsInFilesOf(long laneBytes) {
+    Map<String, Backing> bound = Map.of("counts", new Backing.Files("s3", new MemoryFileStore()));
+    FileRules rules = new FileRules(16, laneBytes, 1 << 20, laneBytes, 1 << 20);
+    return new Functions(new Stores(new MemoryStore(), bound, rules), Host.system(), Map.of());
   }
 
   @Test

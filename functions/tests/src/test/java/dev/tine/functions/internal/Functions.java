@@ -47,14 +47,18 @@ final class Functions {
   }
 
   Functions(OrderedStore store, Host host, Map<String, String> variables) {
+    this(Stores.of(store), host, variables);
+  }
+
+  Functions(Stores stores, Host host, Map<String, String> variables) {
     Map<String, String> settings = new HashMap<>(variables);
     settings.putIfAbsent(Variables.BUILD, "test");
     settings.put(Variables.SOURCES, Shop.SOURCES);
     Plan plan = Plan.of(new Shop().topology());
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
     ingest =
-        new IngestHandler(plan, store, host, name -> Optional.ofNullable(settings.get(name)), log);
-    query = new QueryHandler(new Queries(plan, Stores.of(store), host));
+        new IngestHandler(plan, stores, host, name -> Optional.ofNullable(settings.get(name)), log);
+    query = new QueryHandler(new Queries(plan, stores, host));
   }
 
   JsonNode ingest(Object event) {

@@ -46,6 +46,7 @@ public final class Monitoring {
             published(Metric.COMMIT_TIME, "p99")),
         graph("Lanes", sum(Metric.RECOVERIES), sum(Metric.LANE_WAITS)),
         graph("Capacity used by ingest", sum(Metric.READ_UNITS), sum(Metric.WRITE_UNITS)),
+        graph("States in files", published(Metric.FILE_STATE_FILL, "Maximum")),
         graph("API latency", api.latency().with(over("p50")), api.latency().with(over("p99"))),
         graph(
             "Throttled invocations",

@@ -57,7 +57,9 @@ final class AppBuild {
     }
     List<Path> modules = new ArrayList<>(List.of(app));
     if (isExample()) {
-      modules.addAll(List.of(home, home.resolve("shared-model")));
+      // The example of stores is built from word count's source.
+      modules.addAll(
+          List.of(home, home.resolve("shared-model"), home.resolve("examples/wordcount")));
       try (Stream<Path> functions = Files.list(home.resolve("functions"))) {
         modules.addAll(functions.filter(Files::isDirectory).toList());
       }
