@@ -1,7 +1,7 @@
 package dev.tine;
 
 /**
- * Thrown by user code to say that a failure is passing, such as an outage of a service that it
+ * Thrown by user code to say that a failure is temporary, such as an outage of a service that it
  * calls. The batch fails and its source delivers it again; no record becomes a dead letter.
  */
 public class RetryableException extends RuntimeException {

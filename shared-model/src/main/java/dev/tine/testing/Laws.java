@@ -74,7 +74,8 @@ public final class Laws {
   public static <T> void checkCodec(
       Codec<T> codec, List<? extends T> samples, BiPredicate<? super T, ? super T> same) {
     requireSamples(samples);
-    // All are encoded before any is decoded, and so on, which shows a buffer that is reused.
+    // All samples are encoded before any is decoded, and all are decoded before any is
+    // compared. That exposes a codec which reuses its buffer or its result.
     List<byte[]> encoded = samples.stream().map(codec::encode).toList();
     List<T> decoded = encoded.stream().map(bytes -> read(codec, bytes)).toList();
     for (int i = 0; i < samples.size(); i++) {

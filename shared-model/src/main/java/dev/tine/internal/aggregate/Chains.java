@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Chains {
   private Chains() {}
 
-  /** The chain has a zero only if both parts do, as an empty side empties a cross product. */
+  /**
+   * The chain has a zero only if both parts have one. If either part gives no result for no tuples,
+   * there is no pair to give.
+   */
   public static <T, A, B, X, Y, R> CombinerAggregator<T, ?, R> of(
       CombinerAggregator<? super T, A, X> first,
       CombinerAggregator<? super T, B, Y> second,

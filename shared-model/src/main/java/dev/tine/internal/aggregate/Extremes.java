@@ -46,8 +46,9 @@ public final class Extremes {
   }
 
   /**
-   * Returns a value, unless the order throws on it. Nothing is compared with the first value of a
-   * key or a batch, so a bad one would be kept, and every good one after it blamed.
+   * Returns a value, unless the order throws on it. The first value of a key or a batch is never
+   * compared with another. Without this check a bad first value would be kept, and each good one
+   * after it would fail in its place.
    */
   public static <V> V comparable(V value, Comparator<? super V> order) {
     if (order.compare(value, value) != 0) {

@@ -56,7 +56,8 @@ public final class KllQuantiles<T>
 
   @Override
   public KllDoublesSketch combine(KllDoublesSketch left, KllDoublesSketch right) {
-    // A merge copies the whole sketch, and during ingest the right side is mostly one tuple.
+    // A merge copies the whole sketch. During ingest the right side mostly holds one tuple, so
+    // that case is handled without a merge.
     if (right.getN() == 1) {
       left.update(right.getMinItem());
     } else {

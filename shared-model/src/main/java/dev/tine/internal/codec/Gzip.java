@@ -18,7 +18,8 @@ public final class Gzip implements Envelope {
         throw new IllegalArgumentException(
             "The message unzips to more than " + Limits.UNZIPPED_BYTES + " bytes.");
       }
-      // The JDK drops whatever follows the last member in silence.
+      // The JDK silently ignores any bytes after the last gzip member, so they are checked for
+      // here.
       if (in.bytesAfterData() != TRAILER_BYTES) {
         throw new IllegalArgumentException("The message has other bytes after its gzip data.");
       }

@@ -25,7 +25,8 @@ public final class JsonCodec<T> implements Codec<T> {
   private final ObjectMapper mapper =
       JsonMapper.builder(
               JsonFactory.builder()
-                  // Whatever could be written must be readable, or its key would be lost.
+                  // The reader has no tighter limits than the writer. A stored value that could
+                  // not be read back would make its key unusable.
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
                           .maxNumberLength(Integer.MAX_VALUE)

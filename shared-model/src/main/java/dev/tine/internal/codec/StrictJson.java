@@ -44,8 +44,8 @@ final class StrictJson {
                             .build())
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    // Producers choose the names, and the table of known ones would outlive a
-                    // record.
+                    // Jackson's table of field names is turned off. Producers choose those
+                    // names, and the table would keep them in memory long after their records.
                     .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                     .build())
             .addModules(

@@ -24,7 +24,8 @@ public final class Faults {
 
   /**
    * Returns a failure that input can be blamed for, and throws any other: the store's, the
-   * engine's, one marked retryable, and an Error other than the two that bad input provokes.
+   * engine's, one marked retryable, and any Error except a StackOverflowError or an AssertionError,
+   * which bad input can provoke.
    */
   public static Throwable blameable(Throwable failure) {
     Throwable cause = failure;

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * step one at a time, and are only held where a step needs the whole batch or has several readers.
  *
  * <p>A failure while one record's tuples are in flight is blamed on that record, and the pass goes
- * on to find others. Its effects are then worthless, and the caller runs another without them.
+ * on to find others. The pass's effects are then of no use, and the caller runs another pass
+ * without the blamed records.
  */
 public final class Run {
   /** The origin of a tuple that several records made together. */

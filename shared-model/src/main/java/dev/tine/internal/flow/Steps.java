@@ -96,7 +96,10 @@ public final class Steps {
     };
   }
 
-  /** Does work that involves the tuples of earlier records, so that its failure is no one's yet. */
+  /**
+   * Does work that involves the tuples of earlier records too. If it fails, the record in flight
+   * may not be the culprit, so it is not blamed yet.
+   */
   private static void together(Run run, Runnable work) {
     try {
       work.run();

@@ -35,8 +35,9 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
       } catch (Throwable e) {
         records.add(new InputRecord(taken, message.data(), false, null, Faults.blameable(e)));
       }
-      // A record that no envelope came off is still as it was sent. If it fails for want of one,
-      // its replay goes through those that the stream has by then.
+      // On a stream with no envelopes, a record is still as it was sent. It may fail because
+      // the stream lacks an envelope, so its replay goes through any that have been declared by
+      // then.
       boolean opened = message.form() == Message.Form.OPENED || !stream.envelopes().isEmpty();
       for (Bytes record : inner) {
         records.add(identify(stream, addresses, taken, record, opened));

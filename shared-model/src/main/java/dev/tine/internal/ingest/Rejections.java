@@ -20,7 +20,10 @@ final class Rejections {
 
   private Rejections() {}
 
-  /** Their ids hold the owner's epoch, which one attempt alone publishes, so all cells are new. */
+  /**
+   * A dead letter's id holds the epoch at which its attempt publishes. Only one attempt can publish
+   * at an epoch, so none of these cells exists yet.
+   */
   static List<Change> cells(
       Addresses addresses, Piece piece, Receipt.Owner owner, List<Computation.Rejected> rejected) {
     List<Change> changes = new ArrayList<>();

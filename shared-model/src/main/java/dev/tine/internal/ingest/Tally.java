@@ -4,7 +4,8 @@ package dev.tine.internal.ingest;
  * What became of the records of some messages.
  *
  * @param fresh the records that no shard's, message's or request's receipt covered
- * @param failures the dead letters that were not refused by rule, as late ones are
+ * @param failures the dead letters that count towards the failure limit. A late record, for one,
+ *     does not.
  */
 record Tally(
     int messages, long fresh, long applied, long duplicates, long deadLetters, long failures) {

@@ -169,7 +169,8 @@ final class Instance implements Host {
               new FaultyStore(this, schedule, network.store),
               new FaultyStore(this, schedule, network.other),
               new FaultyFiles(new Requests(this, schedule), network));
-      // Whether a share of a batch fails depends on how it is cut, so no limit could be kept to.
+      // There is no failure limit here. Batches are cut at random, so a few bad records could
+      // pass any limit by chance.
       warm =
           new Task.Engine(
               new Ingestor(deployed, store, this, Deploy.of("simulated").with(FailureLimit.NONE)),

@@ -30,7 +30,10 @@ final class Schedule {
 
   private static final int MOST_NESTED = 3;
 
-  /** Waking a process costs a run of all its invocations, so none gets old. */
+  /**
+   * The most invocations that one process serves. Waking a stalled process runs all of them again,
+   * so more would be slow.
+   */
   private static final int OLDEST = 4;
 
   /** Far more than any schedule needs. It turns a loop without end into a failure. */

@@ -16,7 +16,10 @@ public record Addresses(String topology) {
 
   public static final String LAST = "~";
 
-  /** Leads the sort key of a key's cell, which gives a range of any text an upper bound. */
+  /**
+   * The sort key of every key's cell starts with this letter. The next letter is then an upper
+   * bound for all of them, whatever text they hold.
+   */
   private static final String KEY = "k";
 
   public static final String FIRST_KEY = KEY;

@@ -12,7 +12,10 @@ import dev.tine.internal.store.Table;
 public record CellAddress(String partition, String stem) {
   private static final int LANE_DIGITS = 2;
 
-  /** By lane. All keys of one part have the same sort key, so a cache need not hold one each. */
+  /**
+   * The sort keys, by lane, of keys that have only one part. They are the same for all such keys,
+   * so one string serves them all and saves memory.
+   */
   private static final String[] ONE_PART_SORT_KEYS = new String[Limits.LANES];
 
   static {

@@ -20,7 +20,10 @@ public record Cell(
     long expires)
     implements Item {
 
-  /** Stands for a cell that is not stored. Its version is the one that a put expects of none. */
+  /**
+   * Stands for a cell that is not stored. A put that replaces it succeeds only if there still is
+   * none.
+   */
   public static Cell absent(ItemKey key) {
     return new Cell(key, Store.Put.ABSENT, 0, null, 0, null, NEVER);
   }

@@ -15,7 +15,10 @@ public record ItemKey(Table table, String partition, String sort) {
     return Integer.compare(left.length(), right.length());
   }
 
-  /** Written out, as is the hash: a record's own are linked at first use, on a cold start. */
+  /**
+   * This and {@link #hashCode} are written by hand. The JVM links a record's generated ones at
+   * their first use, which slows a cold start.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ItemKey that

@@ -60,7 +60,8 @@ final class BatchCosts {
             ? Job.withEventIds(store)
             : Job.of(store, test.storage(), workload);
     this.writer = new Writer(job, 0);
-    // Only a bucket's size depends on how large the counts have grown.
+    // Only packed state needs a long history first, since only a bucket's size depends on how
+    // large the counts have grown.
     writer.ingest(messages(workload.history(test.storage().equals("packed") ? 1_000_000 : 0)));
   }
 

@@ -76,7 +76,8 @@ public final class IngestHandler extends Handler {
             new BatchLog.Batch(context, batch.source(), stream, messages.size()),
             () -> ingestor.ingest(stream, messages, deadline));
     if (outcome.done() == 0 && !messages.isEmpty()) {
-      // A response that lists every message would count as a success, and no alarm would see it.
+      // Lambda counts a response as a success even if it lists every message as failed. Only a
+      // function error reaches the alarm.
       throw new TineException(
           TineException.Kind.UNAVAILABLE,
           "None of the batch is acknowledged, so its source will send it again: "

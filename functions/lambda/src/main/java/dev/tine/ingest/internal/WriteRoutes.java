@@ -99,7 +99,8 @@ final class WriteRoutes {
 
   private String replay(Selection selection, Context context, long deadline) {
     List<String> ids = selection.ids();
-    // A rehearsal writes no line, or the alarms would count its dead letters.
+    // A dry run writes no log line, since the alarms would count the dead letters that it
+    // reports.
     Outcome outcome =
         selection.dryRun()
             ? replays.rehearse(ids, deadline)
@@ -120,7 +121,9 @@ final class WriteRoutes {
     return Json.write(Map.of("discarded", outcome.done() - outcome.duplicates()));
   }
 
-  /** The metric of records counts those that states hold, and a discarded one is in none. */
+  /**
+   * The Records metric counts records that reached a state, so discarded ones are left out of it.
+   */
   private static Outcome withNoRecords(Outcome of) {
     return new Outcome(
         of.done(),

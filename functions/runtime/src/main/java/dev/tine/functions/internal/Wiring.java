@@ -44,7 +44,8 @@ public final class Wiring {
     try {
       return Plan.of(app.get().topology());
     } catch (Error e) {
-      // Such as a static initializer that threw. Quarkus's poll loop reports exceptions only.
+      // This happens when a static initializer throws. Quarkus's poll loop reports only
+      // exceptions to Lambda, so the Error is wrapped in one.
       throw new IllegalStateException(
           "The topology cannot be built: " + Objects.requireNonNullElse(e.getCause(), e), e);
     }

@@ -45,8 +45,9 @@ public record Api(
   }
 
   /**
-   * A star in a policy also matches slashes, so stage, method and first segment are spelled out: a
-   * star before them would let a path's own text stand in for them.
+   * A star in a policy also matches slashes. If one stood for the stage or the method, a caller
+   * could reach another route by putting the permitted words later in its path. So the stage, the
+   * method and the first segment are all spelled out.
    */
   private String pattern(Route route) {
     return stage + "/" + route.method() + route.path().replaceFirst("\\{.*", "*");

@@ -26,7 +26,9 @@ import software.constructs.Construct;
 final class HttpGateway {
   private static final String STAGE = "$default";
 
-  /** Names the route and not the path, which holds users' keys. */
+  /**
+   * The access log names the route. It leaves the path out, because a path can hold users' keys.
+   */
   private static final String ACCESS_LOG =
       "$context.requestTime $context.requestId $context.identity.userArn $context.routeKey"
           + " $context.status $context.responseLatency $context.integrationErrorMessage";

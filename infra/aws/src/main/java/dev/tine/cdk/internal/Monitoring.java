@@ -83,7 +83,10 @@ public final class Monitoring {
     }
   }
 
-  /** A mapping that cannot read, as for want of a key, invokes nothing and so reports no age. */
+  /**
+   * A mapping that cannot read its stream, for example because it lacks the encryption key, never
+   * invokes the function. Lambda then reports no iterator age, so that alarm would stay silent.
+   */
   void watchStream(Construct group, IStream stream) {
     alarm(
         group,

@@ -34,7 +34,10 @@ public final class Sources {
   private final Monitoring monitoring;
   private final boolean enabled;
 
-  /** The text {@code ARN=stream} by resolved ARN, as two tokens may stand for one ARN. */
+  /**
+   * Each binding's text, {@code ARN=stream}. The key is the resolved ARN, because two CDK tokens
+   * may stand for the same one.
+   */
   private final Map<Object, String> bindings = new LinkedHashMap<>();
 
   public Sources(
@@ -160,7 +163,8 @@ public final class Sources {
             .eventSourceArn(arn)
             .enabled(enabled)
             .batchSize(polling.batchSize())
-            // Without this, Lambda takes a reply that lists unfinished records for a success.
+            // Without this, Lambda ignores a reply's list of unfinished records, and takes the
+            // whole batch as done.
             .functionResponseTypes(List.of("ReportBatchItemFailures"));
     return polling.window().isZero()
         ? mapping

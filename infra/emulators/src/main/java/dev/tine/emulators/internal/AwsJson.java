@@ -75,7 +75,8 @@ public final class AwsJson {
     http.setConnectTimeout(TIMEOUT_MILLIS);
     http.setReadTimeout(TIMEOUT_MILLIS);
     http.setDoOutput(true);
-    // A streamed body is never sent again behind the caller's back.
+    // The JDK silently resends a buffered POST after some failures. It never resends a streamed
+    // one.
     http.setFixedLengthStreamingMode(body.length);
     http.setRequestProperty("Content-Type", "application/x-amz-json-" + service.protocolVersion);
     http.setRequestProperty("X-Amz-Target", service.target + "." + action);

@@ -87,7 +87,8 @@ public final class FunctionSteps {
   }
 
   /**
-   * It is said to produce a feature so that a refused topology stops the build before packaging.
+   * This step claims to produce a feature, which makes Quarkus run it before packaging. A topology
+   * that Tine refuses then stops the build before there is a zip.
    */
   @BuildStep(onlyIf = IsProduction.class)
   @Produce(FeatureBuildItem.class)

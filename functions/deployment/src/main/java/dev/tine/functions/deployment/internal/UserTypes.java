@@ -131,7 +131,8 @@ final class UserTypes {
     List<Type> parts = new ArrayList<>(List.of(type.getGenericInterfaces()));
     Optional.ofNullable(type.getGenericSuperclass()).ifPresent(parts::add);
     Optional.ofNullable(type.getPermittedSubclasses()).map(List::of).ifPresent(parts::addAll);
-    // What a mere program holds, such as a client, is no tuple, and reflecting on it is costly.
+    // The fields of a class that is only code, such as a client that it holds, are never
+    // tuples. Registering them for reflection would make the image much larger.
     if (code.contains(type.getName()) && TopologyProvider.class.isAssignableFrom(type)) {
       return parts;
     }

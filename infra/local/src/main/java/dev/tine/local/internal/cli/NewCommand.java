@@ -32,7 +32,8 @@ final class NewCommand extends Subcommand {
           "A new project needs Tine's libraries, which are built from source."
               + " Run this with the ./tine of a clone of Tine's repository.");
     }
-    // First, so that a failure leaves the directory fit for another try.
+    // This comes before any file is written, so that after a failure the directory is still
+    // empty and the command can be run again.
     err().println("Installing Tine's libraries in your local Maven repository");
     new Maven(mvnw, home)
         .build("Tine's libraries", List.of("--also-make", "--projects", LIBRARIES, "install"));

@@ -36,7 +36,10 @@ public final class Console {
     stack.front().mount("DELETE", "/local/kill", console::disarm);
   }
 
-  /** Just short of the commit, every key of the batch has an uncommitted cell to show. */
+  /**
+   * The kill comes just before the commit. By then every key of the batch has an uncommitted cell
+   * for the console to show.
+   */
   private void arm(HttpExchange exchange) throws IOException {
     kill = stack.killIngestMidBatch(Integer.MAX_VALUE);
     Replies.json(exchange, Map.of());

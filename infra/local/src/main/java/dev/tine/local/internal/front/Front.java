@@ -49,7 +49,10 @@ public final class Front {
         });
   }
 
-  /** Host gives away a name that was rebound to loopback; Origin, a page from somewhere else. */
+  /**
+   * Two headers show a request from a foreign web page. Host shows a foreign name that has been
+   * pointed at loopback, and Origin shows a page that was served from elsewhere.
+   */
   private static boolean isForeign(HttpExchange exchange) {
     String host = exchange.getRequestHeaders().getFirst("Host");
     String origin = exchange.getRequestHeaders().getFirst("Origin");

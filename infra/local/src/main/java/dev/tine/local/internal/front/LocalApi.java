@@ -43,7 +43,8 @@ public final class LocalApi {
       throws IOException {
     Question question = Wire.JSON.readValue(exchange.getRequestBody(), Question.class);
     if (!question.run().equals(stack.run())) {
-      // What the last run delivered is forgotten, so the sender would wait for it in vain.
+      // The stack has been restarted, and has forgotten what it delivered before. The sender
+      // would wait for those records for ever, so it is told instead.
       Replies.problem(exchange, 409, "The stack was restarted during the send.");
       return;
     }

@@ -67,7 +67,8 @@ public record FunctionPackage(Path root, List<String> command) {
             "-Djava.io.tmpdir=" + scratch));
     Optional<String> library = nativeClientLibrary();
     if (library.isPresent()) {
-      // Left to itself, every copy would unpack the library to the same file in /tmp.
+      // The library is unpacked here once. Otherwise every copy of the function would unpack it
+      // to the same file in /tmp, and they would overwrite each other.
       command.add("-D" + NATIVE_CLIENT + "=" + copyResource(library.get(), scratch));
       String jars =
           RUNTIME.stream()

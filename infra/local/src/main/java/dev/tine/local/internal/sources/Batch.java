@@ -33,7 +33,7 @@ final class Batch {
     return true;
   }
 
-  /** How many records like these a full event would hold. */
+  /** How many records of the size seen so far would fill an event. */
   long capacity() {
     return (long) Result.PAYLOAD_BYTES * size / json.size();
   }

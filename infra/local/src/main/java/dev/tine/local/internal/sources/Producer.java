@@ -111,7 +111,8 @@ public final class Producer {
         Map.of(Tag.ATTRIBUTE, Map.of("DataType", "String", "StringValue", tag.text())));
     if (source.via() == Via.SQS_FIFO) {
       entry.put("MessageGroupId", tag.send());
-      // Receipts drop the repeats. If the queue did, the sender would wait for them in vain.
+      // The queue must not drop a repeat itself, because the sender waits until each record
+      // that it put has been delivered. The receipts drop the repeats.
       entry.put("MessageDeduplicationId", UUID.randomUUID().toString());
     }
     return entry;
