@@ -110,10 +110,10 @@ class DecodersTest {
         "2026-03-01 12:00:00 +0200"
       })
   void aTimeMayBeSpelledInAnyWayThatHasAnOffset(String time) {
-    record Times(Instant instant, OffsetDateTime offset, ZonedDateTime zoned) {}
+    record Moments(Instant instant, OffsetDateTime offset, ZonedDateTime zoned) {}
     String json = "{'instant':'%1$s','offset':'%1$s','zoned':'%1$s'}".formatted(time);
 
-    Times times = Decoders.json(Times.class).decode(bytes(json));
+    Moments times = Decoders.json(Moments.class).decode(bytes(json));
 
     assertThat(List.of(times.instant(), times.offset().toInstant(), times.zoned().toInstant()))
         .containsOnly(Instant.parse("2026-03-01T10:00:00Z"));
@@ -121,12 +121,12 @@ class DecodersTest {
 
   @Test
   void aZoneIsKeptAndALeapSecondStaysInItsDay() {
-    record Times(ZonedDateTime zoned, Instant leap) {}
+    record Moments(ZonedDateTime zoned, Instant leap) {}
     String zoned = "2026-03-01T11:00:00+01:00[Europe/Paris]";
     String json = "{'zoned':'%s','leap':'2016-12-31T23:59:60Z'}".formatted(zoned);
 
-    assertThat(Decoders.json(Times.class).decode(bytes(json)))
-        .isEqualTo(new Times(ZonedDateTime.parse(zoned), Instant.parse("2016-12-31T23:59:59Z")));
+    assertThat(Decoders.json(Moments.class).decode(bytes(json)))
+        .isEqualTo(new Moments(ZonedDateTime.parse(zoned), Instant.parse("2016-12-31T23:59:59Z")));
   }
 
   @Test

@@ -26,9 +26,6 @@ final class LaneWriter {
   /** A lease only keeps live writers from interrupting each other. No count depends on it. */
   private static final long LEASE_MILLIS = 6_000;
 
-  /** Writes between two looks at the lease and the deadline. */
-  private static final int SLICE = 500;
-
   private final Context context;
   private final int number;
   private final String attempt;
@@ -171,9 +168,10 @@ final class LaneWriter {
 
   /** Writes cells and receipts, in parallel. A refused write ends the attempt. */
   void writeAll(List<Put> puts) {
-    for (int from = 0; from < puts.size(); from += SLICE) {
+    for (int from = 0; from < puts.size(); ) {
       keepAlive("writing a batch");
-      List<Put> slice = puts.subList(from, Math.min(puts.size(), from + SLICE));
+      List<Put> slice = puts.subList(from, Math.min(puts.size(), from + context.pace().slice()));
+      from += slice.size();
       long start = context.clock().now();
       List<Put> refused = context.store().put(slice);
       context.pace().measure(slice.size(), context.clock().now() - start);

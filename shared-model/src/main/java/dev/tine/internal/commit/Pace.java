@@ -8,19 +8,37 @@ final class Pace {
   /** Until the pace is known, a part has this many writes at most, since it serves to measure. */
   private static final int PROBE_WRITES = 2_000;
 
+  private static final int LARGEST_SLICE = 500;
+  private static final int SMALLEST_SLICE = 32;
+
+  /**
+   * A slice should take this long at most, which is well within the half of a lease that is sure to
+   * be left.
+   */
+  private static final long SLICE_MILLIS = 1_500;
+
   private static final double FASTEST = 0.001;
 
   /** Until it is measured, a guess that is slow for DynamoDB. */
   private double millisPerWrite = 1;
 
   private boolean measured;
+  private int slice = LARGEST_SLICE;
+
+  /** How many writes to make between two looks at the lease and the deadline. */
+  int slice() {
+    return slice;
+  }
 
   /**
    * One stalled request must not shrink later txids, so the estimate rises slowly and falls fast.
    */
   void measure(int writes, long millis) {
     double seen = Math.max(FASTEST, (double) millis / writes);
-    if (writes < TELLING_WRITES) {
+    boolean telling = writes >= Math.min(slice, TELLING_WRITES);
+    if (telling) {
+      slice = (int) Math.max(SMALLEST_SLICE, Math.min(LARGEST_SLICE, SLICE_MILLIS / seen));
+    } else {
       millisPerWrite = Math.min(millisPerWrite, seen);
       return;
     }

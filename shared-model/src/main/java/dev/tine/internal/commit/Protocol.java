@@ -98,10 +98,9 @@ final class Protocol<R> {
     // ours.
     attempts.published(owner, lane.attempt(), set.result(), started);
 
-    // 6. Write any files, and then the receipts and the cells. [file-before-cell] A sealed txid can
-    // no
-    // longer be undone, so it must own its receipts before it is sealed, and be sealed before it
-    // writes a cell.
+    // 6. Write any files, and then the receipts and the cells. [file-before-cell] A sealed txid
+    // can no longer be undone, so it must own its receipts before it is sealed, and be sealed
+    // before it writes a cell.
     set.attachments().forEach(Attachment::write);
     List<Put> receiptPuts = set.receipts().stream().map(change -> change.put(owner)).toList();
     List<Put> cellPuts =
@@ -165,8 +164,8 @@ final class Protocol<R> {
     if (outlivedUndo || context.ledger().head(owner.lane()).epoch() < owner.epoch()) {
       throw new TineException(
           Kind.CONFLICT,
-          ("A receipt is from txid %s of lane %s, which the state table knows nothing of. One of the"
-                  + " two tables must have been restored. Restore both, whole, to one time.")
+          ("A receipt is from txid %s of lane %s, which the state table knows nothing of. One of"
+                  + " the two tables must have been restored. Restore both, whole, to one time.")
               .formatted(owner.txid(), owner.lane()));
     }
   }

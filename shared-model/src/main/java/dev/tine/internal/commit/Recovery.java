@@ -147,8 +147,9 @@ final class Recovery {
 
   /** Reads and replaces items, again where one changes in between, until none is left. */
   private void rewrite(List<ItemKey> keys, Rule rule) {
-    for (int from = 0; from < keys.size(); from += CellReader.LARGE_SLICE) {
-      List<ItemKey> left = keys.subList(from, Math.min(keys.size(), from + CellReader.LARGE_SLICE));
+    int slice = Math.min(CellReader.LARGE_SLICE, context.pace().slice());
+    for (int from = 0; from < keys.size(); from += slice) {
+      List<ItemKey> left = keys.subList(from, Math.min(keys.size(), from + slice));
       while (!left.isEmpty()) {
         lane.keepAlive("recovering lane " + lane.number());
         Map<ItemKey, Item> found = context.store().get(left);

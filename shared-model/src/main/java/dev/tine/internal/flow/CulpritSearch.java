@@ -6,9 +6,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -71,8 +71,8 @@ public final class CulpritSearch<S> {
    * succeeds, since a record may be refused for want of room that a failing one has taken. So what
    * was found before a further culprit came to light is looked for again.
    */
-  private SortedMap<Integer, Throwable> examineKeys(Trial<S> first) {
-    Map<String, SortedMap<Integer, Throwable>> suspects = new LinkedHashMap<>();
+  private NavigableMap<Integer, Throwable> examineKeys(Trial<S> first) {
+    Map<String, NavigableMap<Integer, Throwable>> suspects = new LinkedHashMap<>();
     Set<String> examinedStates = new HashSet<>();
     Trial<S> trial = first;
     while (trial.result().failedKeys().isPresent()) {
@@ -86,7 +86,7 @@ public final class CulpritSearch<S> {
       if (examinedStates.add(keys.state())) {
         suspects.clear();
       }
-      SortedMap<Integer, Throwable> ofState =
+      NavigableMap<Integer, Throwable> ofState =
           suspects.computeIfAbsent(keys.state(), state -> new TreeMap<>());
       examination
           .result()
@@ -158,9 +158,9 @@ public final class CulpritSearch<S> {
         .forEach((record, failure) -> runs.fail(trial.ran().get(record), failure));
   }
 
-  private static SortedMap<Integer, Throwable> all(
-      Map<String, SortedMap<Integer, Throwable>> suspects) {
-    SortedMap<Integer, Throwable> all = new TreeMap<>();
+  private static NavigableMap<Integer, Throwable> all(
+      Map<String, NavigableMap<Integer, Throwable>> suspects) {
+    NavigableMap<Integer, Throwable> all = new TreeMap<>();
     suspects.values().forEach(all::putAll);
     return all;
   }

@@ -136,8 +136,7 @@ final class Packed implements StateLayout {
     boolean spilled = false;
     for (Cell cell : listing.inEveryLane(bucket(number))) {
       // If the spilled cells were judged by an older txid than the bucket, a key that has just
-      // moved
-      // out of the bucket would be found in neither place.
+      // moved out of the bucket would be found in neither place.
       Bucket bucket = new Bucket(merge.catchUpWith(cell));
       spilled |= bucket.hasSpilled();
       bucket

@@ -1,5 +1,7 @@
 package dev.tine.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.Limits;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.layout.Cursor;
@@ -27,7 +29,7 @@ final class Page<R> implements StateLayout.KeyVisitor {
   @Override
   public boolean visit(String key, List<Value> shares) {
     lastKey = key;
-    return rows.add(key, state.result(shares)) && ++count < Limits.PAGE_KEYS;
+    return rows.add(key, requireNonNull(state.result(shares))) && ++count < Limits.PAGE_KEYS;
   }
 
   @Nullable Cursor range(

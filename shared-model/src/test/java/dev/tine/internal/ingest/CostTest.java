@@ -10,6 +10,8 @@ import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windows;
+import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Head;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,6 +78,32 @@ class CostTest {
 
     assertThat(txids).containsExactly(1, 1, 1);
     assertThat(rig.count("all")).isEqualTo(16_000);
+  }
+
+  @Test
+  void aWriterKeepsItsLeaseOnAStoreThatTakesWritesSlowly() {
+    rig.store.beforePut = put -> rig.now += 20;
+    rig.ingest(rig.next(IntStream.range(0, 600).mapToObj(i -> "w" + i).toList()));
+    List<Long> leaseLeft = new ArrayList<>();
+    rig.store.afterPut =
+        put -> {
+          if (put.item() instanceof Cell) {
+            leaseLeft.add(
+                ((Head)
+                            rig.store
+                                .memory
+                                .get(List.of(rig.plan.addresses().head(0)))
+                                .values()
+                                .iterator()
+                                .next())
+                        .leaseUntil()
+                    - rig.now);
+          }
+        };
+
+    rig.ingest(rig.next(IntStream.range(0, 2_000).mapToObj(i -> "w" + i).toList()));
+
+    assertThat(leaseLeft).hasSize(2_000).allMatch(millis -> millis > 1_000);
   }
 
   @Test
