@@ -37,6 +37,25 @@ public final class GroupedStream<K, T extends @Nullable Object> {
     return new GroupedStream<>(plan, grouping.window(windows.scheme, eventTime));
   }
 
+  /**
+   * Divides each group by windows of its own, such as a customer's billing periods.
+   *
+   * <pre>{@code
+   * .window(usage -> Windows.months(usage.zone(), usage.anchorDay()), Usage::time)
+   * }</pre>
+   *
+   * <p>The window's name becomes the second part of the key, and its bounds become the last. So if
+   * a key's windows change, totals over different spans of time stay apart, each under its own
+   * {@link Window}. Records that were counted before the change are not moved.
+   *
+   * @param windows gives a tuple's windows, which may have no allowed lateness and no retention
+   */
+  public GroupedStream<Windowed<K>, T> window(
+      Function<? super T, Windows> windows, Function<? super T, Instant> eventTime) {
+    return new GroupedStream<>(
+        plan, grouping.ownWindow(tuple -> windows.apply(tuple).scheme, eventTime));
+  }
+
   /** Replaces each batch with the aggregate of each key in it. */
   public <R> Stream<Keyed<K, R>> aggregate(CombinerAggregator<? super T, ?, R> combiner) {
     return aggregate(combiner.perBatch());

@@ -92,8 +92,10 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
 
   /**
    * Groups tuples by a key of another type. To be persistent, that is a String, Long, Integer,
-   * Boolean, enum, UUID, LocalDate or YearMonth, or a record of those. A record is a composite key:
-   * its components are the key's parts, and keys with the same first part can be read as a range.
+   * Boolean, enum, UUID, LocalDate or YearMonth, or a record of those and of Optionals of those.
+   * The keys whose part is empty form a group of their own, which sorts last. A record is a
+   * composite key: its components are the key's parts, and keys with the same first part can be
+   * read as a range.
    */
   public <K> GroupedStream<K, T> groupBy(Function<? super T, ? extends K> key, Class<K> keyType) {
     return new GroupedStream<>(plan, Grouping.by(node, key, keyType));

@@ -1,5 +1,6 @@
 package dev.tine;
 
+import dev.tine.internal.keys.Arguments;
 import dev.tine.internal.plan.Blueprint;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
@@ -39,6 +40,25 @@ public final class Topology extends Blueprint {
    */
   public Stream<String> newDrpcStream(String function) {
     return new Stream<>(plan(), plan().addFunction(function));
+  }
+
+  /**
+   * Declares a DRPC function whose arguments are the components of a record, in order.
+   *
+   * <pre>{@code
+   * record Span(String customer, Instant from, Instant to) {}
+   * topology.newDrpcStream("chart", Span.class)
+   * }</pre>
+   *
+   * <p>The caller separates them by white space, or sends them as a JSON array. A component is of a
+   * type that a {@linkplain Stream#groupBy(java.util.function.Function, Class) key's part} may
+   * have, an Instant or a BigDecimal; one that is an Optional may be left out. If just one is a
+   * String and none is optional, that one may have spaces in it. An argument that is missing or
+   * wrong, or that the record's constructor refuses, makes the reply a 400 with the expected form.
+   */
+  public <A extends Record> Stream<A> newDrpcStream(String function, Class<A> arguments) {
+    Arguments<A> parser = new Arguments<>(arguments);
+    return newDrpcStream(function).map(parser::parse);
   }
 
   /**

@@ -5,8 +5,10 @@ import java.time.Instant;
 /**
  * A span of event time. {@link Windows} makes them.
  *
- * @param name the window as a key part: {@code 2026-03} for a month, {@code 2026-03-01} for a day,
- *     and otherwise its start, as in {@code 2026-03-01T10:05:00Z}
+ * @param name the window as a key part: {@code 2026} for a year, {@code 2026-Q1} for a quarter,
+ *     {@code 2026-03} for a calendar month, the first day as in {@code 2026-03-01} for a day, a
+ *     week or a month with an anchor day, and otherwise its start, as in {@code
+ *     2026-03-01T10:05:00Z}
  * @param start its first instant
  * @param end the first instant after it
  */

@@ -1,7 +1,11 @@
 package dev.tine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.keys.Cuts;
+import dev.tine.internal.keys.Periods;
 import dev.tine.internal.keys.WindowScheme;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -27,17 +31,47 @@ public final class Windows {
    * Windows of a fixed length, one starting every {@code slide}. A record is in each it overlaps.
    */
   public static Windows sliding(Duration size, Duration slide) {
-    return new Windows(new WindowScheme(Cuts.Fixed.of(size, slide), null, null));
+    return of(Cuts.Fixed.of(size, slide));
   }
 
   /** Calendar days in a zone, however many hours each has. */
   public static Windows days(ZoneId zone) {
-    return new Windows(new WindowScheme(new Cuts.Days(zone), null, null));
+    return of(new Cuts.Days(zone));
   }
 
   /** Calendar months in a zone. */
   public static Windows months(ZoneId zone) {
-    return new Windows(new WindowScheme(new Cuts.Months(zone), null, null));
+    return of(new Cuts.Months(zone));
+  }
+
+  /**
+   * Months that start at midnight in a zone on an anchor day, or on the last day of a month that is
+   * too short for it. Each is named by its first day. With the anchor 31, the windows of 2026 are
+   * {@code 2026-01-31}, {@code 2026-02-28}, {@code 2026-03-31} and so on.
+   *
+   * @param anchorDay from 1 to 31
+   */
+  public static Windows months(ZoneId zone, int anchorDay) {
+    return of(new Periods.AnchoredMonths(requireNonNull(zone, "The zone is null."), anchorDay));
+  }
+
+  /** Weeks that start at midnight in a zone on a chosen day. Each is named by its first day. */
+  public static Windows weeks(ZoneId zone, DayOfWeek firstDay) {
+    return of(new Periods.Weeks(requireNonNull(zone), requireNonNull(firstDay)));
+  }
+
+  /** Calendar quarters in a zone, with names such as {@code 2026-Q1}. */
+  public static Windows quarters(ZoneId zone) {
+    return of(new Periods.Quarters(requireNonNull(zone)));
+  }
+
+  /** Calendar years in a zone, with names such as {@code 2026}. */
+  public static Windows years(ZoneId zone) {
+    return of(new Periods.Years(requireNonNull(zone)));
+  }
+
+  private static Windows of(Cuts cuts) {
+    return new Windows(new WindowScheme(cuts, null, null));
   }
 
   /**

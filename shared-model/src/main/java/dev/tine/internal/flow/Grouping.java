@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.Window;
 import dev.tine.Windowed;
 import dev.tine.internal.keys.KeyShape;
+import dev.tine.internal.keys.KeyWindows;
 import dev.tine.internal.keys.WindowScheme;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -18,11 +21,19 @@ public final class Grouping<K, T> {
     void of(T tuple, BiConsumer<K, T> out);
   }
 
+  /** Moves a tuple's key to the first of the tuple's windows that ends after a time. */
+  private interface Mover<K, T> {
+    K move(K key, T tuple, Instant time);
+  }
+
   private final Node<T> input;
   private final Keys<K, T> keys;
   private final Supplier<KeyShape<K>> shape;
 
-  private Grouping(Node<T> input, Keys<K, T> keys, Supplier<KeyShape<K>> shape) {
+  private final Mover<K, T> mover;
+
+  private Grouping(Node<T> input, Keys<K, T> keys, Supplier<KeyShape<K>> shape, Mover<K, T> mover) {
+    this.mover = mover;
     this.input = input;
     this.keys = keys;
     this.shape = shape;
@@ -33,18 +44,59 @@ public final class Grouping<K, T> {
     return new Grouping<>(
         input,
         (tuple, out) -> out.accept(requireNonNull(key.apply(tuple), "A key is null."), tuple),
-        () -> KeyShape.of(type));
+        () -> KeyShape.of(type),
+        (same, tuple, time) -> same);
   }
 
+  /** Divides the groups by windows that all keys share. */
   public Grouping<Windowed<K>, T> window(WindowScheme windows, Function<? super T, Instant> time) {
+    return within(new KeyWindows.Shared(windows), time, (tuple, at) -> windows.containing(at));
+  }
+
+  /** Divides the groups by the windows that each tuple names. */
+  public Grouping<Windowed<K>, T> ownWindow(
+      Function<? super T, WindowScheme> windows, Function<? super T, Instant> time) {
+    return within(
+        new KeyWindows.Own(),
+        time,
+        (tuple, at) -> {
+          WindowScheme own = windows.apply(tuple);
+          if (own.lateness() != null || own.retention() != null) {
+            throw new IllegalArgumentException(
+                "Windows that a key has of its own cannot have an allowed lateness or a retention.");
+          }
+          return own.containing(at);
+        });
+  }
+
+  /** Divides the groups by the exact time of each tuple. */
+  public Grouping<Windowed<K>, T> readings(Function<? super T, Instant> time) {
+    return within(
+        new KeyWindows.Readings(), time, (tuple, at) -> List.of(KeyWindows.Readings.at(at)));
+  }
+
+  private Grouping<Windowed<K>, T> within(
+      KeyWindows kind,
+      Function<? super T, Instant> time,
+      BiFunction<T, Instant, List<Window>> windows) {
     return new Grouping<>(
         input,
         (tuple, out) -> {
-          for (Window window : windows.containing(time.apply(tuple))) {
+          for (Window window : windows.apply(tuple, time.apply(tuple))) {
             keys.of(tuple, (key, same) -> out.accept(new Windowed<>(key, window), same));
           }
         },
-        () -> shape().windowed(windows));
+        () -> shape().windowed(kind),
+        (key, tuple, at) -> new Windowed<>(key.key(), windows.apply(tuple, at).get(0)));
+  }
+
+  /**
+   * The same key in the first window that ends after a time. Where windows lie end to end, the end
+   * of the key's window gives the next one. It takes the key's tuple, since a stored key has the
+   * bounds of a window of its own, but not the zone and the anchor day. A key with no window stays.
+   */
+  K inFirstWindowEndingAfter(Instant time, K key, T tuple) {
+    return mover.move(key, tuple, time);
   }
 
   public Node<T> input() {

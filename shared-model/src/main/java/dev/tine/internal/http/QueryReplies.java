@@ -1,5 +1,7 @@
 package dev.tine.internal.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
@@ -204,16 +206,16 @@ public final class QueryReplies {
 
   /** A key as replies give it: its text, or a list of its parts' texts if it has several. */
   private static Object shown(StateSpec<?, ?, ?> state, String key) {
-    List<String> texts = state.keys().texts(key);
-    return texts.size() == 1 ? texts.get(0) : texts;
+    List<@Nullable String> texts = state.keys().texts(key);
+    return state.keys().isOneText() ? requireNonNull(texts.get(0)) : texts;
   }
 
   private static String parse(StateSpec<?, ?, ?> state, String key) {
     List<String> names = state.keys().partNames();
-    if (names.size() == 1) {
+    if (state.keys().isOneText()) {
       return state.keys().prefix(List.of(key));
     }
-    List<String> texts = key.stripLeading().startsWith("[") ? Json.texts(key) : List.of();
+    List<@Nullable String> texts = key.stripLeading().startsWith("[") ? Json.texts(key) : List.of();
     if (texts.size() != names.size()) {
       throw new IllegalArgumentException(
           "A key of state '%s' is a JSON array of its parts: %s."

@@ -64,21 +64,21 @@ public final class Json {
   }
 
   /**
-   * Reads an array of strings, numbers and booleans as their texts.
+   * Reads an array of strings, numbers and booleans as their texts, and nulls as null.
    *
    * @throws IllegalArgumentException for anything else
    */
-  public static List<String> texts(String jsonArray) {
+  public static List<@Nullable String> texts(String jsonArray) {
     try (JsonParser in = FACTORY.createParser(jsonArray)) {
       if (in.nextToken() != JsonToken.START_ARRAY) {
         throw notTexts(null);
       }
-      List<String> texts = new ArrayList<>();
+      List<@Nullable String> texts = new ArrayList<>();
       for (JsonToken token = in.nextToken(); token != JsonToken.END_ARRAY; token = in.nextToken()) {
-        if (!token.isScalarValue() || token == JsonToken.VALUE_NULL) {
+        if (!token.isScalarValue()) {
           throw notTexts(null);
         }
-        texts.add(in.getText());
+        texts.add(token == JsonToken.VALUE_NULL ? null : in.getText());
       }
       if (in.nextToken() != null) {
         throw notTexts(null);

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Where event time is cut into windows. Names of windows sort in the order of time. */
-public sealed interface Cuts {
+public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods {
   List<Window> containing(Instant time);
 
   /** The window that a name stands for. If the name is not right, this has another. */

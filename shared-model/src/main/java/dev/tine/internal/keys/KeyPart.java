@@ -1,52 +1,88 @@
 package dev.tine.internal.keys;
 
-import dev.tine.Window;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One part of a key. A value has two spellings: the text that people use, and a stored form that
- * sorts as the values do. They differ only for whole numbers.
+ * sorts as the values do.
  *
  * @param type what the manifest calls the part's type
+ * @param optional whether its values are {@link Optional}s. The text of an empty one is null.
  */
-record KeyPart(String name, String type, Function<String, ?> parse, Function<Object, String> text) {
-  private static final String WHOLE = "whole";
+record KeyPart(
+    String name,
+    String type,
+    Function<String, ?> parse,
+    Function<Object, String> text,
+    StoredForm form,
+    boolean optional) {
 
-  static KeyPart of(String name, Class<?> type) {
-    if (type == String.class) {
-      return new KeyPart(name, "text", text -> text, Object::toString);
-    } else if (type == Long.class || type == long.class) {
-      return new KeyPart(name, WHOLE, Long::valueOf, Object::toString);
-    } else if (type == Integer.class || type == int.class) {
-      return new KeyPart(name, WHOLE, Integer::valueOf, Object::toString);
-    } else if (type == Boolean.class || type == boolean.class) {
-      return choice(name, "boolean", List.of(false, true), Object::toString);
-    } else if (type.isEnum()) {
-      return choice(name, "text", List.of(type.getEnumConstants()), e -> ((Enum<?>) e).name());
-    } else if (type == UUID.class) {
-      return new KeyPart(name, "uuid", UUID::fromString, Object::toString);
-    } else if (type == LocalDate.class) {
-      return new KeyPart(name, "date", LocalDate::parse, KeyPart::calendarText);
-    } else if (type == YearMonth.class) {
-      return new KeyPart(name, "month", YearMonth::parse, KeyPart::calendarText);
+  // These lead the stored form of an optional part, so an absent one sorts after all the others.
+  private static final String PRESENT = "=";
+  private static final String ABSENT = "?";
+
+  /** The part for a record's component, which may be an Optional of a type that partOf knows. */
+  static KeyPart of(String name, Type type, BiFunction<String, Type, KeyPart> partOf) {
+    if (type instanceof ParameterizedType generic
+        && generic.getRawType() == Optional.class
+        && generic.getActualTypeArguments()[0] instanceof Class<?> inner) {
+      KeyPart part = partOf.apply(name, inner);
+      return new KeyPart(name, "optional " + part.type, part.parse, part.text, part.form, true);
     }
-    throw new IllegalArgumentException(
-        type.getName()
-            + " cannot be part of a stored key. Use a String, Long, Integer, Boolean, enum, UUID,"
-            + " LocalDate or YearMonth, or a record of those.");
+    return partOf.apply(name, type);
   }
 
-  static KeyPart of(WindowScheme windows) {
-    return new KeyPart("window", "window", windows::named, window -> ((Window) window).name());
+  static KeyPart of(String name, Type type) {
+    if (type == String.class) {
+      return plain(name, "text", text -> text, Object::toString);
+    } else if (type == Long.class || type == long.class) {
+      return new KeyPart(name, "whole", Long::valueOf, Object::toString, StoredForm.WHOLE, false);
+    } else if (type == Integer.class || type == int.class) {
+      return new KeyPart(
+          name, "whole", Integer::valueOf, Object::toString, StoredForm.WHOLE, false);
+    } else if (type == Boolean.class || type == boolean.class) {
+      return choice(name, "boolean", List.of(false, true), Object::toString);
+    } else if (type instanceof Class<?> known && known.isEnum()) {
+      return choice(name, "text", List.of(known.getEnumConstants()), e -> ((Enum<?>) e).name());
+    } else if (type == UUID.class) {
+      return plain(name, "uuid", UUID::fromString, Object::toString);
+    } else if (type == LocalDate.class) {
+      return plain(name, "date", LocalDate::parse, KeyPart::calendarText);
+    } else if (type == YearMonth.class) {
+      return plain(name, "month", YearMonth::parse, KeyPart::calendarText);
+    }
+    throw new IllegalArgumentException(
+        type.getTypeName()
+            + " cannot be part of a stored key. Use a String, Long, Integer, Boolean, enum, UUID,"
+            + " LocalDate or YearMonth, or a record of those and of Optionals of those.");
+  }
+
+  static KeyPart plain(
+      String name, String type, Function<String, ?> parse, Function<Object, String> text) {
+    return new KeyPart(name, type, parse, text, StoredForm.PLAIN, false);
+  }
+
+  static KeyPart newestFirst(String name) {
+    return new KeyPart(
+        name,
+        "time, newest first",
+        text -> WindowScheme.requireTime(Instant.parse(text)),
+        Object::toString,
+        StoredForm.NEWEST_FIRST,
+        false);
   }
 
   /** The stored form of a value, as a terminated part. */
@@ -54,14 +90,22 @@ record KeyPart(String name, String type, Function<String, ?> parse, Function<Obj
     if (value == null) {
       throw new IllegalArgumentException("The key's " + name + " is null.");
     }
-    return KeyText.part(
-        type.equals(WHOLE) ? storedWhole(((Number) value).longValue()) : text.apply(value));
+    if (!optional) {
+      return KeyText.part(stored(value));
+    }
+    return KeyText.part(((Optional<?>) value).map(some -> PRESENT + stored(some)).orElse(ABSENT));
   }
 
   /** The value that a person's text stands for. */
-  Object valueOf(String typed) {
+  Object valueOf(@Nullable String typed) {
+    if (typed == null) {
+      if (optional) {
+        return Optional.empty();
+      }
+      throw new IllegalArgumentException("The key's " + name + " is null, but is not optional.");
+    }
     try {
-      return parse.apply(typed);
+      return optional ? Optional.of(parse.apply(typed)) : parse.apply(typed);
     } catch (NumberFormatException | DateTimeException e) {
       throw new IllegalArgumentException(
           "'%s' is no value for the key's %s (%s).".formatted(typed, name, type), e);
@@ -69,21 +113,15 @@ record KeyPart(String name, String type, Function<String, ?> parse, Function<Obj
   }
 
   /** The text of a stored form. */
-  String textOf(String stored) {
-    if (!type.equals(WHOLE)) {
-      return stored;
+  @Nullable String textOf(String stored) {
+    if (!optional) {
+      return form.text(stored);
     }
-    String digits = stored.substring(1);
-    return stored.startsWith("-") ? Long.toString(Long.parseLong(digits) + Long.MIN_VALUE) : digits;
+    return stored.equals(ABSENT) ? null : form.text(stored.substring(PRESENT.length()));
   }
 
-  /** A letter that counts the digits, then those; or "-" and the distance from the least long. */
-  private static String storedWhole(long number) {
-    if (number < 0) {
-      return String.format(Locale.ROOT, "-%019d", number - Long.MIN_VALUE);
-    }
-    String digits = Long.toString(number);
-    return (char) ('a' + digits.length() - 1) + digits;
+  private String stored(Object value) {
+    return form.store(text.apply(value));
   }
 
   private static String calendarText(Object date) {
@@ -108,6 +146,6 @@ record KeyPart(String name, String type, Function<String, ?> parse, Function<Obj
           }
           return value;
         };
-    return new KeyPart(name, type, parse, text);
+    return plain(name, type, parse, text);
   }
 }

@@ -7,6 +7,7 @@ import dev.tine.Windowed;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,14 @@ public final class KeyShape<K> {
   private final Function<K, List<Object>> split;
   private final Function<List<Object>, K> join;
   private final boolean isRecord;
-  private final @Nullable WindowScheme windows;
+  private final @Nullable KeyWindows windows;
 
   private KeyShape(
       List<KeyPart> parts,
       Function<K, List<Object>> split,
       Function<List<Object>, K> join,
       boolean isRecord,
-      @Nullable WindowScheme windows) {
+      @Nullable KeyWindows windows) {
     this.parts = parts;
     this.split = split;
     this.join = join;
@@ -41,7 +42,7 @@ public final class KeyShape<K> {
       "unchecked") // The part parses to K, or to its box where K's class is primitive.
   public static <K> KeyShape<K> of(Class<K> type) {
     if (type.isRecord()) {
-      RecordParts<K> record = new RecordParts<>(type);
+      RecordParts<K> record = new RecordParts<>(type, KeyPart::of);
       return new KeyShape<>(record.parts(), record::split, record::join, true, null);
     }
     return new KeyShape<>(
@@ -52,26 +53,24 @@ public final class KeyShape<K> {
         null);
   }
 
-  /** These keys with a window as their second part. */
-  public KeyShape<Windowed<K>> windowed(WindowScheme scheme) {
+  /** These keys, each within a window. */
+  public KeyShape<Windowed<K>> windowed(KeyWindows added) {
     if (windows != null) {
       throw new IllegalArgumentException("A stored key has one window at most.");
     }
-    List<KeyPart> longer = new ArrayList<>(parts);
-    longer.add(WINDOW_PART, KeyPart.of(scheme));
     return new KeyShape<>(
-        longer,
+        added.addParts(parts),
         key -> {
           List<Object> values = new ArrayList<>(split.apply(key.key()));
-          values.add(WINDOW_PART, key.window());
+          added.add(values, key.window());
           return values;
         },
         values -> {
-          Window window = (Window) values.remove(WINDOW_PART);
+          Window window = added.remove(values);
           return new Windowed<>(join.apply(values), window);
         },
         isRecord,
-        scheme);
+        added);
   }
 
   public String encode(K key) {
@@ -92,25 +91,29 @@ public final class KeyShape<K> {
   }
 
   public K decode(String encoded) {
-    List<String> texts = texts(encoded);
+    return join.apply(values(encoded));
+  }
+
+  private List<Object> values(String encoded) {
+    List<@Nullable String> texts = texts(encoded);
     List<Object> values = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       values.add(parts.get(i).valueOf(texts.get(i)));
     }
-    return join.apply(values);
+    return values;
   }
 
-  /** The parts of an encoded key, as people write them. */
-  public List<String> texts(String encoded) {
-    List<String> texts = KeyText.split(encoded);
-    for (int i = 0; i < texts.size(); i++) {
-      texts.set(i, parts.get(i).textOf(texts.get(i)));
+  /** The parts of an encoded key, as people write them. An absent optional part is null. */
+  public List<@Nullable String> texts(String encoded) {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (String stored : KeyText.split(encoded)) {
+      texts.add(parts.get(texts.size()).textOf(stored));
     }
     return texts;
   }
 
   /** What every encoded key with these first parts starts with; for all parts, the key itself. */
-  public String prefix(List<String> texts) {
+  public String prefix(List<? extends @Nullable String> texts) {
     if (texts.isEmpty() || texts.size() > parts.size()) {
       throw new IllegalArgumentException(
           "Give from 1 to %s of the key's parts, %s, not %s."
@@ -118,9 +121,19 @@ public final class KeyShape<K> {
     }
     StringBuilder joined = new StringBuilder();
     for (int i = 0; i < texts.size(); i++) {
-      joined.append(parts.get(i).encode(parts.get(i).valueOf(texts.get(i))));
+      joined.append(part(i, texts.get(i)));
     }
     return KeyText.bounded("A key", joined.toString());
+  }
+
+  /** One part in its stored form, from the text that people write. */
+  String part(int index, @Nullable String text) {
+    return parts.get(index).encode(parts.get(index).valueOf(text));
+  }
+
+  /** Whether a key is spelled as a text. Any other is spelled as a list of its parts' texts. */
+  public boolean isOneText() {
+    return parts.size() == 1 && !parts.get(0).optional();
   }
 
   public List<String> partNames() {
@@ -134,25 +147,49 @@ public final class KeyShape<K> {
     return description.toString();
   }
 
+  /** The windows that all keys share, if they do. */
   public @Nullable WindowScheme windows() {
-    return windows;
+    return windows instanceof KeyWindows.Shared shared ? shared.scheme() : null;
+  }
+
+  /** Whether each key has a window: a shared one, one of its own, or the instant of a reading. */
+  public boolean hasWindow() {
+    return windows != null;
+  }
+
+  /** Whether the second part of each key is the name of its window. */
+  public boolean hasWindowSecond() {
+    return windows instanceof KeyWindows.Shared || windows instanceof KeyWindows.Own;
+  }
+
+  /** The windows, if it is the part with this index that orders keys by them. */
+  Optional<KeyWindows> windowsAt(int index) {
+    int at = hasWindowSecond() ? WINDOW_PART : parts.size() - 1;
+    return index == at ? Optional.ofNullable(windows) : Optional.empty();
+  }
+
+  /** The window of an encoded key. The keys must have one. */
+  public Window windowOf(String encoded) {
+    return requireNonNull(windows, "These keys have no window.").remove(values(encoded));
   }
 
   /** When the key's window closes, or {@link WindowScheme#NEVER}. */
   public long closes(String encoded) {
-    return windows == null || (windows.lateness() == null && windows.retention() == null)
+    WindowScheme scheme = windows();
+    return scheme == null || (scheme.lateness() == null && scheme.retention() == null)
         ? WindowScheme.NEVER
-        : windows.closes(windows.named(windowName(encoded)));
+        : scheme.closes(scheme.named(windowName(encoded)));
   }
 
   /** When the key's window is forgotten, or {@link WindowScheme#NEVER}. */
   public long expires(String encoded) {
-    return windows == null || windows.retention() == null
+    WindowScheme scheme = windows();
+    return scheme == null || scheme.retention() == null
         ? WindowScheme.NEVER
-        : windows.expires(windows.named(windowName(encoded)));
+        : scheme.expires(scheme.named(windowName(encoded)));
   }
 
-  /** The name of a windowed key's window. */
+  /** The name of the window of a key that has it as its second part. */
   public static String windowName(String encoded) {
     return KeyText.split(encoded).get(WINDOW_PART);
   }

@@ -3,8 +3,10 @@ package dev.tine.internal.keys;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Takes records apart into their components, and puts them together again. */
 final class RecordParts<K> {
@@ -12,15 +14,15 @@ final class RecordParts<K> {
   private final List<KeyPart> parts = new ArrayList<>();
   private final Constructor<K> constructor;
 
-  RecordParts(Class<K> type) {
+  RecordParts(Class<K> type, BiFunction<String, Type, KeyPart> partOf) {
     RecordComponent[] components = type.getRecordComponents();
-    if (components.length == 0) {
-      throw new IllegalArgumentException(type.getName() + " has no components to make a key of.");
+    if (components == null || components.length == 0) {
+      throw new IllegalArgumentException(type.getName() + " has no components.");
     }
     Class<?>[] types = new Class<?>[components.length];
     for (int i = 0; i < components.length; i++) {
       types[i] = components[i].getType();
-      parts.add(KeyPart.of(components[i].getName(), types[i]));
+      parts.add(KeyPart.of(components[i].getName(), components[i].getGenericType(), partOf));
       Method accessor = components[i].getAccessor();
       accessor.setAccessible(true);
       accessors.add(accessor);

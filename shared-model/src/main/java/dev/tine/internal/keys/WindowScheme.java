@@ -27,12 +27,31 @@ public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Dur
   }
 
   public List<Window> containing(Instant time) {
+    return cuts.containing(requireTime(time));
+  }
+
+  /** The window that started last, at this time or before it. */
+  Window lastStarted(Instant time) {
+    List<Window> windows = containing(time);
+    return windows.get(windows.size() - 1);
+  }
+
+  /** The time itself, or the nearest one that a record may have. */
+  public static Instant nearestTime(Instant time) {
+    if (time.isBefore(FIRST)) {
+      return FIRST;
+    }
+    return time.isBefore(LAST) ? time : LAST.minusNanos(1);
+  }
+
+  /** Returns a time, unless no record may have it. */
+  static Instant requireTime(Instant time) {
     requireNonNull(time, "An event time is null.");
     if (time.isBefore(FIRST) || !time.isBefore(LAST)) {
       throw new IllegalArgumentException(
           "The time " + time + " is not in the years 1 to 9998, from 0001-01-02 on.");
     }
-    return cuts.containing(time);
+    return time;
   }
 
   public Window named(String name) {

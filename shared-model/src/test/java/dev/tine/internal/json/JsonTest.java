@@ -80,11 +80,12 @@ class JsonTest {
 
   @Test
   void readsScalarsAsTheirTexts() {
-    assertThat(Json.texts(" [\"a b\", 1.50, true] ")).containsExactly("a b", "1.50", "true");
+    assertThat(Json.texts(" [\"a b\", 1.50, true, null] "))
+        .containsExactly("a b", "1.50", "true", null);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "a", "\"a\"", "[", "[\"a\"", "[null]", "[[1]]", "[{}]", "[1] 2"})
+  @ValueSource(strings = {"", "a", "\"a\"", "[", "[\"a\"", "[[1]]", "[{}]", "[1] 2"})
   void refusesWhatIsNoArrayOfScalars(String json) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Json.texts(json))

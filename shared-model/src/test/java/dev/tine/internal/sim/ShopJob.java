@@ -1,6 +1,7 @@
 package dev.tine.internal.sim;
 
 import static dev.tine.internal.sim.Violation.requireEqual;
+import static java.util.Objects.requireNonNull;
 
 import dev.tine.State;
 import dev.tine.internal.TineException;
@@ -176,7 +177,9 @@ final class ShopJob implements Job {
               items,
               (key, value) ->
                   rows.add(
-                      new long[] {shop.numberOf(items.keys().texts(key).get(1)), (Long) value}));
+                      new long[] {
+                        shop.numberOf(requireNonNull(items.keys().texts(key).get(1))), (Long) value
+                      }));
       return rows;
     }
     for (Object tuple :
