@@ -55,7 +55,8 @@ public final class StoreBindings {
     }
   }
 
-  private static URI url(String state, String text) {
+  /** Reads the URL of one state's store. */
+  public static URI url(String state, String text) {
     try {
       return new URI(text);
     } catch (URISyntaxException e) {

@@ -77,6 +77,11 @@ public final class StoreServer implements AutoCloseable {
     }
   }
 
+  /** Whether a kind of server keeps what it has acknowledged when it stops. */
+  public static boolean isDurable(String kind) {
+    return !kind.equals("memcached");
+  }
+
   /** The URL that its driver opens. It stays the same through restarts. */
   public URI url() {
     return recipe.url();

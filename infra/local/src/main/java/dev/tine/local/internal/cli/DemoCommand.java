@@ -40,7 +40,7 @@ final class DemoCommand extends Subcommand {
   void run() throws IOException, InterruptedException {
     App app = new AppBuild(Home.wordCount(), Home.directory(), err()).ensure(false);
     out().println("Starting word count on local stand-ins for Kinesis, Lambda and DynamoDB.");
-    Stack.Options options = new Stack.Options(new Backend.Memory(), 0, 1, 2, 1);
+    Stack.Options options = new Stack.Options(new Backend.Memory(), 0, 1, 2, 1, List.of());
     try (Stack stack = Stack.start(app, options, notice -> {})) {
       tell(stack, new Api(stack.front().url(), null));
     }

@@ -14,4 +14,9 @@ final class Home {
   static Path wordCount() {
     return directory().resolve("examples").resolve("wordcount");
   }
+
+  /** Word count with every driver. */
+  static Path stores() {
+    return directory().resolve("examples").resolve("stores");
+  }
 }

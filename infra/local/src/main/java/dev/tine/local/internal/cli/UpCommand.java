@@ -5,17 +5,24 @@ import dev.tine.local.internal.console.Console;
 import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
+import dev.tine.local.internal.stack.StoreChoice;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "up",
     description = "Run an app on the local stack until interrupted.",
-    footer = {"%nExample:", "  tine up --app examples/metering --data .tine"})
+    footer = {
+      "%nExample:",
+      "  tine up --app examples/metering --data .tine",
+      "  tine up --app examples/stores --store counts=cassandra"
+    })
 final class UpCommand extends Subcommand {
   private static final int SHARDS = 2;
   private static final int INGEST_COPIES = 3;
@@ -49,12 +56,16 @@ final class UpCommand extends Subcommand {
   @Option(names = "--native", description = "Run the native binary, built if need be.")
   boolean wantNative;
 
+  @Mixin StoreOption store = new StoreOption();
+
   @Override
   void run() throws IOException {
     require(port >= 0 && port <= 0xffff, "--port is from 0 to 65535.");
     require(data == null || endpoint == null, "With --endpoint the data is there: drop --data.");
+    List<StoreChoice> stores = store.choices(this);
     App app = new AppBuild(directory, Home.directory(), err()).ensure(wantNative);
-    Stack.Options options = new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES);
+    Stack.Options options =
+        new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES, stores);
     try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
       Console.mount(stack);
       stack.poll();

@@ -130,6 +130,10 @@ public final class FunctionPool implements Invoker, AutoCloseable {
     return copy == null ? 0 : copy.kill();
   }
 
+  public boolean isBusy() {
+    return copies.values().stream().anyMatch(FunctionProcess::isBusy);
+  }
+
   /** Kills a copy that is in the middle of an invocation. False if none is. */
   public boolean killBusy() {
     Optional<FunctionProcess> busy =

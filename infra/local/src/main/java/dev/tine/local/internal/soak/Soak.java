@@ -1,12 +1,15 @@
 package dev.tine.local.internal.soak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Role;
+import dev.tine.emulators.internal.servers.StoreServer;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.sources.Source;
 import dev.tine.local.internal.sources.Via;
 import dev.tine.local.internal.stack.Stack;
+import dev.tine.local.internal.stack.StoreChoice;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Feeds word count through every source and kills its functions, while a reader watches. */
@@ -33,6 +37,8 @@ public final class Soak {
   /** Bounds the backlog, so that the run ends soon after the last kill on any machine. */
   private static final int SENDS_IN_FLIGHT = 12;
 
+  private static final int KILLS_PER_OUTAGE = 25;
+  private static final int KEYS_PER_READ = 100;
   private static final Duration TICK = Duration.ofMillis(50);
   private static final Duration STALL = Duration.ofMinutes(5);
 
@@ -41,13 +47,18 @@ public final class Soak {
 
   private final Stack stack;
   private final Api api;
+  private final boolean canExport;
   private final Random random = new Random();
   private final Map<String, Long> sent = new ConcurrentHashMap<>();
   private final List<UUID> inFlight = new ArrayList<>();
   private int sends;
   private volatile boolean over;
 
-  public Soak(Stack stack) {
+  /** Raised as a store's server is killed and again once it is back, so it is odd in between. */
+  private final AtomicInteger outageEdges = new AtomicInteger();
+
+  public Soak(Stack stack, List<StoreChoice> stores) {
+    this.canExport = stores.stream().noneMatch(store -> store.kind().equals("memcached"));
     this.stack = stack;
     this.api = new Api(stack.front().url(), null);
   }
@@ -61,6 +72,9 @@ public final class Soak {
           stack.sources().splitShard(STREAM);
         }
         kill(done);
+        if (done % KILLS_PER_OUTAGE == Math.min(1, kills - 1)) {
+          killServers();
+        }
         progress.show(done + 1L, kills);
         // Some work commits between kills, or the run would show nothing but retries.
         int before = sends - inFlight.size();
@@ -72,7 +86,7 @@ public final class Soak {
     }
     try {
       long records = (long) sends * RECORDS_PER_SEND;
-      return Report.audit(kills, records, sent, counted(), watching.get());
+      return Report.audit(kills, outageEdges.get() / 2, records, sent, counted(), watching.get());
     } catch (ExecutionException e) {
       throw new CommandFailure("The reader failed: " + e.getCause());
     }
@@ -87,6 +101,16 @@ public final class Soak {
       }
       case 1, 3 -> await(true, () -> stack.killBusy(Role.INGEST));
       default -> await(true, () -> stack.killBusy(Role.QUERY));
+    }
+  }
+
+  /** Kills each durable server while ingest is at work, and starts it again on its data. */
+  private void killServers() throws IOException, InterruptedException {
+    for (StoreServer server : stack.stores().durableServers()) {
+      await(true, () -> stack.isBusy(Role.INGEST));
+      outageEdges.incrementAndGet();
+      server.restart();
+      outageEdges.incrementAndGet();
     }
   }
 
@@ -137,13 +161,36 @@ public final class Soak {
   private Watcher watch() throws InterruptedException {
     Watcher watcher = new Watcher();
     while (!over) {
-      watcher.check(api.get(Watcher.target()), word -> sent.getOrDefault(word, 0L));
+      int edges = outageEdges.get();
+      try {
+        watcher.check(api.get(Watcher.target()), word -> sent.getOrDefault(word, 0L));
+      } catch (CommandFailure e) {
+        // A read may fail if the server was down at some time during it.
+        if (edges % 2 == 0 && edges == outageEdges.get()) {
+          throw e;
+        }
+      }
       Thread.sleep(TICK.toMillis());
     }
     return watcher;
   }
 
   private Map<String, Long> counted() {
+    return canExport ? exported() : lookedUp();
+  }
+
+  private Map<String, Long> lookedUp() {
+    Map<String, Long> counts = new HashMap<>();
+    List<String> words = List.copyOf(sent.keySet());
+    for (int from = 0; from < words.size(); from += KEYS_PER_READ) {
+      List<String> some = words.subList(from, Math.min(from + KEYS_PER_READ, words.size()));
+      JsonNode reply = api.get("/state/counts?key=" + String.join("&key=", some));
+      some.forEach(word -> counts.put(word, reply.path(word).asLong()));
+    }
+    return counts;
+  }
+
+  private Map<String, Long> exported() {
     Map<String, Long> counts = new HashMap<>();
     api.forEachPage(
         "/state/counts/export",

@@ -39,8 +39,15 @@ public final class Stack implements AutoCloseable {
    *
    * @param port of the HTTP front; 0 picks a free one
    * @param shards of each Kinesis stream that is created
+   * @param stores where states are kept, other than in DynamoDB
    */
-  public record Options(Backend backend, int port, int shards, int ingestCopies, int queryCopies) {}
+  public record Options(
+      Backend backend,
+      int port,
+      int shards,
+      int ingestCopies,
+      int queryCopies,
+      List<StoreChoice> stores) {}
 
   private final App app;
   private final Options options;
@@ -50,11 +57,13 @@ public final class Stack implements AutoCloseable {
   private final Path log;
   private final FunctionPool ingest;
   private final FunctionPool query;
+  private final StateStores stores;
   private final StoreProxy proxy;
   private final Sources sources;
 
   /** Starts everything but the pollers, and returns once every function waits for events. */
   public static Stack start(App app, Options options, Consumer<String> notices) throws IOException {
+    StateStores.check(options.stores(), app);
     Resources resources = new Resources(notices);
     Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
     try {
@@ -76,12 +85,14 @@ public final class Stack implements AutoCloseable {
     LocalApi.Description services = startServices(options.backend(), resources, broken);
     Tables tables = Tables.create(services.dynamodb(), "tine");
 
-    Path logs = options.backend() instanceof Backend.Directory data ? data.path() : scratch;
-    log = logs.toAbsolutePath().resolve("functions.log");
+    Path kept = options.backend() instanceof Backend.Directory data ? data.path() : scratch;
+    log = kept.toAbsolutePath().resolve("functions.log");
     Files.write(log, new byte[0]);
+    stores = new StateStores(options.stores(), kept, resources, notices, broken::complete);
     ingest = new FunctionPool(Role.INGEST, log, notices);
     query = new FunctionPool(Role.QUERY, log, notices);
-    proxy = resources.add(new StoreProxy(tables.endpoint(), ingest::kill));
+    proxy =
+        resources.add(new StoreProxy(tables.endpoint(), ingest::kill, !options.stores().isEmpty()));
     List<String> streams = app.topology().streams();
     Checkpoints checkpoints = new Checkpoints(tables.endpoint(), app.topology().name());
     sources =
@@ -95,6 +106,7 @@ public final class Stack implements AutoCloseable {
     FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
     variables.put(Variables.SOURCES, Sources.bindings(streams));
+    variables.putAll(stores.environment());
     query.start(options.queryCopies(), function, Map.copyOf(variables));
     variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
     ingest.start(options.ingestCopies(), function, variables);
@@ -107,6 +119,7 @@ public final class Stack implements AutoCloseable {
       front.mount("POST", InvokeApi.path(role), new InvokeApi(pool(role)));
     }
     front.open(new Gateway(this::pool));
+    stores.requireAccepted(front.url());
   }
 
   private static LoopbackServer bind(int port) throws IOException {
@@ -159,6 +172,10 @@ public final class Stack implements AutoCloseable {
     return sources;
   }
 
+  public StateStores stores() {
+    return stores;
+  }
+
   /** The file that takes what the functions print. */
   public Path log() {
     return log;
@@ -166,11 +183,16 @@ public final class Stack implements AutoCloseable {
 
   /**
    * Has the next batch's process killed with SIGKILL once {@code cellWrites} of its cells are
-   * written, or just before its commit if it has no more. The future gives the id of the process.
-   * While one kill is pending, this returns that one.
+   * written, or just before its commit if it has no more in DynamoDB. The future gives the id of
+   * the process. While one kill is pending, this returns that one.
    */
   public CompletableFuture<Long> killIngestMidBatch(int cellWrites) {
     return proxy.killAfter(cellWrites);
+  }
+
+  /** Whether a copy of the function is in an invocation. */
+  public boolean isBusy(Role role) {
+    return pool(role).isBusy();
   }
 
   /** Kills a copy of the function wherever it is in an invocation. False if none is in one. */

@@ -18,10 +18,18 @@ final class StoreProxy implements AutoCloseable {
   private final LoopbackServer server = new LoopbackServer(0);
   private final URI store;
   private final ToLongFunction<String> kill;
+  private final boolean cellsElsewhere;
   private volatile @Nullable Trap trap;
 
-  /** Forwards to {@code store}. {@code kill} ends the named copy, and returns its process id. */
-  StoreProxy(URI store, ToLongFunction<String> kill) throws IOException {
+  /**
+   * Forwards to {@code store}.
+   *
+   * @param kill ends the named copy, and returns its process id
+   * @param cellsElsewhere whether a batch may write no cell here, so that it is known by its
+   *     receipts
+   */
+  StoreProxy(URI store, ToLongFunction<String> kill, boolean cellsElsewhere) throws IOException {
+    this.cellsElsewhere = cellsElsewhere;
     this.store = store;
     this.kill = kill;
     server.serve(this::handle);
@@ -80,7 +88,8 @@ final class StoreProxy implements AutoCloseable {
       String copy = signer(exchange);
       String type = Wire.JSON.readTree(body).at("/Item/t/S").asText();
       boolean isCell = type.equals("cell");
-      if (victim == null && isCell && !sprung.isDone()) {
+      boolean isUnderWay = isCell || (cellsElsewhere && type.equals("receipt"));
+      if (victim == null && isUnderWay && !sprung.isDone()) {
         victim = copy;
       }
       if (copy.equals(victim)) {

@@ -60,6 +60,14 @@ class MainTest {
         "send s pom.xml --via sqs --region eu-west-1 | 1 | is for the local stack",
         "status --url localhost:8080 | 2 | is not a URL",
         "up --port 70000 | 2 | --port",
+        "up --store s3 | 2 | STATE=KIND",
+        "up --store counts= | 2 | STATE=KIND",
+        "up --store counts=redis | 2 | cassandra, hdfs, memcached, s3",
+        "up --store counts=127.0.0.1:9042 | 2 | The URL of the store of 'counts' is wrong",
+        "up --store counts=hdfs://127.0.0.1/tine | 2 | webhdfs://",
+        "up --store counts=s3://bucket | 2 | endpoint=http",
+        "up --store counts=cassandra://127.0.0.1/tine?secret=login | 2 | secretsEndpoint=http",
+        "soak --store counts=redis | 2 | no kind of store",
         "up --app no-such-directory | 1 | There is no directory",
         "up --app src | 1 | has no target/function.zip",
         "dead-letters discard | 2 | either the ids or --all",
@@ -71,6 +79,13 @@ class MainTest {
     assertThat(tine(line)).isEqualTo(status);
     assertThat(err.toString()).contains(cause).doesNotContain("\tat ", "Exception");
     assertThat(out.toString()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cassandra://me:hunter2@127.0.0.1/a?b=c", "counts=x://me:hunter2@^"})
+  void aWrongStoreIsNotQuotedSinceItMayHoldAPassword(String binding) {
+    assertThat(tine("up --store " + binding)).isEqualTo(2);
+    assertThat(err.toString()).contains("--store is wrong").doesNotContain("hunter2");
   }
 
   @Test

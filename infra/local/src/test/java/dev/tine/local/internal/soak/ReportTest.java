@@ -19,9 +19,9 @@ class ReportTest {
   void aLossAndADoubleDoNotCancelOut() {
     read(1, 1);
     Report report =
-        Report.audit(1, 2, Map.of("a", 1L, "b", 1L), Map.of("b", 2L, "stray", 1L), watcher);
+        Report.audit(1, 0, 2, Map.of("a", 1L, "b", 1L), Map.of("b", 2L, "stray", 1L), watcher);
 
-    assertThat(report).isEqualTo(new Report(1, 2, 1, 1, 2, 0));
+    assertThat(report).isEqualTo(new Report(1, 0, 2, 1, 1, 2, 0));
     assertThat(report.isExact()).isFalse();
   }
 
