@@ -180,7 +180,7 @@ paths:
     get:
       operationId: status
       tags: [query]
-      summary: Shows the lanes, how far each shard has got, and the count of pending dead letters.
+      summary: Shows the lanes, how far each shard has got, held sources and the count of dead letters.
       responses:
         '200':
           description: The status.
@@ -446,7 +446,7 @@ components:
           contentEncoding: base64
     Status:
       type: object
-      required: [topology, records, deadLetters, lanes, sources]
+      required: [topology, records, deadLetters, lanes, sources, held]
       properties:
         topology: {type: string}
         records: {type: integer}
@@ -474,6 +474,22 @@ components:
               index: {type: integer, description: The place within an aggregate.}
               arrived: {type: string, format: date-time}
               ageSeconds: {type: integer}
+        held:
+          description: The sources whose next batch keeps failing, the longest held first.
+          type: array
+          items:
+            type: object
+            required: [source, shard, stream, since, until, cause]
+            properties:
+              source: {type: string, description: The ARN of a Kinesis stream or a queue.}
+              shard: {type: [string, 'null'], description: Null for a queue.}
+              stream: {type: string}
+              since: {type: string, format: date-time, description: The first failure.}
+              until:
+                description: When the hold ends by itself, or null if it lasts as long as its cause.
+                type: [string, 'null']
+                format: date-time
+              cause: {type: string}
     Topology:
       type: object
       required: [name, lanes, streams, states, functions, steps]

@@ -264,4 +264,25 @@ class WordCountConsoleTest extends ConsoleCase {
   private void openTheOtherSite() {
     page.open("http://127.0.0.1:" + otherSite.getAddress().getPort());
   }
+
+  /** The page is handed a status, because a source that was really held would stay so for all. */
+  @Test
+  void aHeldSourceShowsWithItsCauseAsText() {
+    assertThat(page.text("#holds")).isEmpty();
+
+    page.run(
+        """
+        const real = fetch;
+        const held = [{source: "arn:aws:sqs:us-east-1:0:till", shard: null, stream: "sentences",
+                       since: "2026-03-15T10:00:00Z", until: null, cause: "<img src=x> fails."}];
+        window.fetch = async (path, options) => {
+          const reply = await real(path, options);
+          return path === "/status" ? Response.json({...(await reply.json()), held}) : reply;
+        };
+        """);
+
+    shows("#holds", "<img src=x> fails.");
+    assertThat(page.texts("#held td")).contains("till", "sentences", "someone acts");
+    assertThat(page.text("#held")).contains("/03/2026");
+  }
 }

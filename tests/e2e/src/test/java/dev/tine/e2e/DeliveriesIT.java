@@ -30,7 +30,7 @@ class DeliveriesIT {
 
   DeliveriesIT(RunningStack stack) {
     this.stack = stack;
-    this.events = new RawEvents(stack);
+    this.events = new RawEvents(stack, "sentences");
   }
 
   @Test
@@ -75,7 +75,7 @@ class DeliveriesIT {
   void shardsThatRunAtOnceLoseNoUpdateOfAKeyThatTheyShare() {
     List<CompletableFuture<Void>> shards = new ArrayList<>();
     for (int i = 0; i < 6; i++) {
-      RawEvents shard = new RawEvents(stack);
+      RawEvents shard = new RawEvents(stack, "sentences");
       shards.add(
           CompletableFuture.runAsync(
               () ->

@@ -81,7 +81,7 @@ class HttpIT {
 
   @Test
   void aPageFromAnotherOriginCanNeitherSendNorInvoke() {
-    RawEvents events = new RawEvents(stack);
+    RawEvents events = new RawEvents(stack, "sentences");
     String event = Wire.JSON.valueToTree(Map.of("Records", events.records(1, 1, word))).toString();
     String[] foreign = {"Origin", "https://elsewhere.example"};
 

@@ -3,6 +3,7 @@ package dev.tine.e2e;
 import static dev.tine.e2e.RunningStack.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -20,8 +21,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -144,6 +149,61 @@ class MeteringIT {
             .orElseThrow();
     assertThat(json(drpc("top", meter + " 2026-03 1")).at("/0/0").asText() + " 2026-03")
         .isEqualTo(largest);
+  }
+
+  /** Each source has 300 events, of which 200 are in all three, in an order of its own. */
+  @Test
+  void batchesThatShareIdsOverHttpKinesisAndSqsAllCommitWithoutUndoingEachOther() {
+    List<String> shared = Stream.generate(() -> event("1")).limit(200).toList();
+    Random random = new Random(7);
+    Supplier<List<String>> batch =
+        () -> {
+          List<String> events = new ArrayList<>(shared);
+          Stream.generate(() -> event("1")).limit(100).forEach(events::add);
+          Collections.shuffle(events, random);
+          return events;
+        };
+    RawEvents raw = new RawEvents(stack, "usage");
+    String body = String.join("\n", batch.get());
+    List<String> onShard = batch.get();
+    List<Map<String, Object>> records =
+        IntStream.range(0, onShard.size()).mapToObj(n -> raw.record(n, onShard.get(n))).toList();
+    List<Map<String, Object>> messages =
+        batch.get().stream().map(event -> raw.message(UUID.randomUUID(), event)).toList();
+    long before = writesToHeads();
+
+    Stream.<Runnable>of(
+            () -> json(stack.post("/streams/usage", body)),
+            () -> raw.deliver(records),
+            () -> raw.deliver(messages))
+        .map(delivery -> CompletableFuture.runAsync(delivery, task -> new Thread(task).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    assertThat(billed()).isEqualByComparingTo("500");
+    assertThat(pending()).isZero();
+    // A batch needs three, and a few more to renew its lease. Batches that undo each other make
+    // hundreds.
+    assertThat(writesToHeads() - before).isLessThanOrEqualTo(40);
+  }
+
+  private static long writesToHeads() {
+    return json(stack.get("/status")).findValues("epoch").stream()
+        .mapToLong(JsonNode::asLong)
+        .sum();
+  }
+
+  @Test
+  void aBadProducerOnAQuietShardHoldsUpNobody() {
+    RawEvents raw = new RawEvents(stack, "usage");
+    raw.deliver(List.of(raw.record(1, event("1"))));
+
+    raw.deliver(raw.records(10, 33, "oops"));
+    raw.deliver(IntStream.range(40, 50).mapToObj(n -> raw.record(n, event("1"))).toList());
+
+    assertThat(billed()).isEqualByComparingTo("11");
+    assertThat(pending()).isEqualTo(24);
+    assertThat(json(stack.get("/status")).required("held")).isEmpty();
   }
 
   @Test

@@ -29,7 +29,7 @@ class OperatorIT {
   @Test
   void statusShowsTheSameFiguresAsATableAndAsJson() throws IOException {
     long before = json(stack.get("/status")).path("records").asLong();
-    RawEvents events = new RawEvents(stack);
+    RawEvents events = new RawEvents(stack, "sentences");
     events.deliver(events.records(776, 777, word));
 
     JsonNode status = json(stack.tine("status", "--json").success());

@@ -18,13 +18,15 @@ final class RawEvents {
   private static final String ARN = "arn:aws:%s:us-east-1:000000000000:%s";
 
   private final RunningStack stack;
+  private final String stream;
   private final String shard =
       "shardId-%012d".formatted(new Random().nextLong(1_000, 1_000_000_000_000L));
   private final long arrival = Instant.now().getEpochSecond();
 
-  /** Has a shard of its own. */
-  RawEvents(RunningStack stack) {
+  /** Events for one of the topology's streams, with a shard of their own. */
+  RawEvents(RunningStack stack, String stream) {
     this.stack = stack;
+    this.stream = stream;
   }
 
   /** A Kinesis record on this shard. */
@@ -35,7 +37,7 @@ final class RawEvents {
         "eventID",
         shard + ":" + sequence,
         "eventSourceARN",
-        ARN.formatted("kinesis", "stream/sentences"),
+        ARN.formatted("kinesis", "stream/" + stream),
         "kinesis",
         Map.of(
             "partitionKey",
@@ -62,7 +64,7 @@ final class RawEvents {
         "eventSource",
         "aws:sqs",
         "eventSourceARN",
-        ARN.formatted("sqs", "sentences"),
+        ARN.formatted("sqs", stream),
         "messageId",
         id,
         "body",

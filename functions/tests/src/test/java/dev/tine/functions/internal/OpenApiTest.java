@@ -3,6 +3,7 @@ package dev.tine.functions.internal;
 import static dev.tine.functions.internal.Events.Gateway.HTTP_API;
 import static dev.tine.functions.internal.Events.body;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -44,6 +46,9 @@ class OpenApiTest {
         .filter(node -> node.has("properties"))
         .toList()
         .forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
+    List<String> failing = Collections.nCopies(10, "!throw");
+    assertThatThrownBy(() -> functions.ingest(Events.kinesis("shardId-000000000002", 1, failing)))
+        .hasMessageContaining("the source is held");
     functions.ingest(Events.kinesis("shardId-000000000001", 1, List.of("a b", "!throw")));
     functions.ingest(
         HTTP_API.post("/streams/sales", "{\"customer\":\"c\",\"item\":\"i\",\"price\":1}"));
@@ -78,6 +83,14 @@ class OpenApiTest {
     JsonNode response = invoke(route, request(route).put("rawQueryString", "unknown=1"));
 
     assertFits(operation(route).at("/responses/default"), 400, response);
+  }
+
+  @Test
+  void theStatusThatIsCheckedHasAHeldSource() {
+    JsonNode held = body(200, functions.query(HTTP_API.get("/status"))).get("held");
+
+    assertThat(held.findValuesAsText("shard")).containsExactly("shardId-000000000002");
+    assertThat(held.at("/0/cause").asText()).startsWith("At least 10 of 10 records fail");
   }
 
   @Test

@@ -7,7 +7,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
-    description = "Show the lanes, how far each shard is counted, and pending dead letters.",
+    description = "Show the lanes, how far each shard is counted, held sources and dead letters.",
     footer = {"%nExample:", "  tine status --json"})
 final class StatusCommand extends Subcommand {
   @Option(names = "--json", description = "Print JSON.")
@@ -27,6 +27,21 @@ final class StatusCommand extends Subcommand {
     out().println("Dead letters  " + status.path("deadLetters"));
     table(status.path("lanes"), "lane", "txid", "epoch", "state", "records");
     table(status.path("sources"), "source", "shard", "sequence", "ageSeconds");
+    status.path("held").forEach(this::held);
+  }
+
+  /** A cause is a few sentences long, and so would not fit a table. */
+  private void held(JsonNode hold) {
+    String shard = hold.hasNonNull("shard") ? " " + Grid.text(hold.get("shard")) : "";
+    out().println();
+    out().println("Held          " + Grid.text(hold.path("source")) + shard);
+    out().println("  Stream      " + Grid.text(hold.path("stream")));
+    out().println("  Since       " + Grid.text(hold.path("since")));
+    out()
+        .println(
+            "  Until       "
+                + (hold.hasNonNull("until") ? Grid.text(hold.get("until")) : "someone acts"));
+    out().println("  Cause       " + Grid.text(hold.path("cause")));
   }
 
   private void table(JsonNode rows, String... fields) {

@@ -55,7 +55,8 @@ function showRate(records) {
   say("rate", count(Math.round(rates.at(-1))));
 }
 
-function showStatus(status) {
+/** An app that was built with an earlier release reports no held sources. */
+function showStatus({ held = [], ...status }) {
   showRate(status.records);
   say("records", count(status.records));
   say("pending", count(status.deadLetters), status.deadLetters > 0 && "warn");
@@ -76,6 +77,20 @@ function showStatus(status) {
     "shards",
     status.sources.map((shard) => [shard.source.split("/").at(-1), shard.shard, `${count(shard.ageSeconds)} s ago`]),
   );
+  byId("holds").hidden = held.length === 0;
+  tabulate("held", held.map(holdRow));
+}
+
+function holdRow(hold) {
+  const time = (instant) => new Date(instant).toLocaleString("en-GB");
+  return [
+    hold.source.split(/[/:]/).at(-1),
+    hold.shard ?? "",
+    hold.stream,
+    time(hold.since),
+    hold.until === null ? "someone acts" : time(hold.until),
+    hold.cause,
+  ];
 }
 
 /** Shows what is watched under a name, unless a later read of it has begun. */

@@ -2,6 +2,7 @@ package dev.tine.local.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.http.Wire;
@@ -86,6 +87,38 @@ class MainTest {
   void aWrongStoreIsNotQuotedSinceItMayHoldAPassword(String binding) {
     assertThat(tine("up --store " + binding)).isEqualTo(2);
     assertThat(err.toString()).contains("--store is wrong").doesNotContain("hunter2");
+  }
+
+  @Test
+  void statusShowsEachHeldSourceWithItsTimesAndItsCauseAsText() throws IOException {
+    JsonNode status =
+        Wire.JSON.readTree(
+            """
+            {"held": [
+              {"source": "clicks", "shard": "shardId-1", "stream": "events", "cause": "Bad \\u001b[2J.",
+               "since": "2026-03-01T10:00:00Z", "until": "2026-03-01T11:00:00Z"},
+              {"source": "till", "shard": null, "stream": "sales", "cause": "Too many fail.",
+               "since": "2026-03-01T10:05:00Z", "until": null}]}
+            """);
+    try (LoopbackServer stack = new LoopbackServer(0)) {
+      stack.serve(exchange -> Replies.json(exchange, status));
+
+      assertThat(tine("status --url " + stack.url())).isZero();
+    }
+
+    assertThat(out.toString().lines())
+        .endsWith(
+            "Held          clicks shardId-1",
+            "  Stream      events",
+            "  Since       2026-03-01T10:00:00Z",
+            "  Until       2026-03-01T11:00:00Z",
+            "  Cause       Bad \\u001b[2J.",
+            "",
+            "Held          till",
+            "  Stream      sales",
+            "  Since       2026-03-01T10:05:00Z",
+            "  Until       someone acts",
+            "  Cause       Too many fail.");
   }
 
   @Test
