@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Usage(
     String id, String customer, String meter, BigDecimal quantity, String user, Instant time) {
 
-  // A total has 38 digits. One absurd quantity would use them up, and shut out the sane ones.
+  // A total has 38 digits. One absurd quantity could use them all, and make later events fail.
   private static final int WHOLE_DIGITS = 20;
   private static final int DECIMAL_PLACES = 24;
 

@@ -53,7 +53,7 @@ final class AttributeValues {
         : AttributeValue.fromS((String) plain);
   }
 
-  /** A type that Tine never writes stays as it is, for the format to refuse by name. */
+  /** A type that Tine never writes is passed on, so that ItemFormat can name it in an error. */
   private static Object plain(AttributeValue value) {
     return switch (value.type()) {
       case S -> value.s();

@@ -82,14 +82,14 @@ public final class ClientSettings {
     return DefaultRetryStrategy.standardStrategyBuilder()
         // The SDK would otherwise add its own conditions, and throttling is one of them.
         .useClientDefaults(false)
-        .retryOnException(ClientSettings::isPassing)
+        .retryOnException(ClientSettings::isTemporary)
         .maxAttempts(ATTEMPTS)
         .backoffStrategy(
             BackoffStrategy.exponentialDelay(Duration.ofMillis(25), Duration.ofMillis(100)))
         .build();
   }
 
-  private static boolean isPassing(Throwable failure) {
+  private static boolean isTemporary(Throwable failure) {
     if (failure instanceof SdkServiceException reply) {
       return !reply.isThrottlingException()
           && (reply.statusCode() >= 500 || reply.isClockSkewException());

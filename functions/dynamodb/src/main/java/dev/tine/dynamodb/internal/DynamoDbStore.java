@@ -200,7 +200,7 @@ public final class DynamoDbStore implements OrderedStore {
             meter(options.writeUnits(), client.putItem(request).consumedCapacity());
             return true;
           } catch (ConditionalCheckFailedException refusal) {
-            // A refusal is billed too, but does not say how much: one unit is the least.
+            // DynamoDB bills a refused write without reporting its cost. It is at least one unit.
             options.writeUnits().accept(1);
             return false;
           }

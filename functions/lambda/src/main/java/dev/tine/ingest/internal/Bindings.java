@@ -50,8 +50,8 @@ final class Bindings {
   }
 
   /**
-   * A Kinesis stream's own ARN, given that or one of its consumers'. Receipts go by it, so that
-   * registering a consumer again does not count the stream again.
+   * A Kinesis stream's own ARN, given that or one of its consumers'. Receipts are stored under the
+   * stream's ARN, so registering a new consumer does not count the stream again.
    */
   static String withoutConsumer(String arn) {
     // The search starts past the first slash, since a stream may itself be named "consumer".

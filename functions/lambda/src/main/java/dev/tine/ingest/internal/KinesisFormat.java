@@ -43,7 +43,7 @@ final class KinesisFormat implements EventFormat {
     return messages;
   }
 
-  /** A shard starts again at the one record that is named. */
+  /** Lambda delivers again from the named record onwards, so naming the first is enough. */
   @Override
   public List<String> failures(List<Message> notDone) {
     return notDone.stream()

@@ -54,7 +54,7 @@ final class SourceRecord {
     return value;
   }
 
-  /** A record cannot be used. The message goes on a sentence that starts with the record. */
+  /** A record cannot be used. The message is the end of a sentence whose subject is the record. */
   static final class Unfit extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

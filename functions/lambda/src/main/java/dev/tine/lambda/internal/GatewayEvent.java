@@ -124,7 +124,7 @@ public final class GatewayEvent {
     if (isFromHttpApi() && rest.startsWith("/" + stage + "/")) {
       rest = rest.substring(rest.indexOf('/', 1));
     }
-    // A custom domain's base path is named nowhere, but it ends where the matched route begins.
+    // The event does not give a custom domain's base path. It ends where the route begins.
     String[] matched = orEmpty(template).split("/", 3);
     int start = matched.length < 2 ? -1 : (rest + "/").indexOf("/" + matched[1] + "/");
     return start > 0 ? rest.substring(start) : rest;

@@ -21,8 +21,9 @@ import org.eclipse.microprofile.config.ConfigProvider;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 
 /**
- * Makes what the handlers are built from. Each part is made when the first event needs it: never
- * while a native image is built, and where a failure is reported to Lambda with its cause.
+ * Makes what the handlers are built from. Each part is made when the first event needs it, and
+ * never while a native image is built, so that a failure happens within an invocation and reaches
+ * Lambda with its cause.
  */
 @Singleton
 public final class Wiring {

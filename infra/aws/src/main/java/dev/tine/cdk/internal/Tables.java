@@ -20,7 +20,10 @@ import software.amazon.awscdk.services.iam.PolicyStatement;
 import software.amazon.awscdk.services.lambda.Function;
 import software.constructs.Construct;
 
-/** The state and receipts tables. They are regional: a replica would not honour conditions. */
+/**
+ * The state and receipts tables. They have no replicas, because a conditional write is checked in
+ * one region only.
+ */
 public final class Tables {
   private final Map<Table, ITable> tables = new EnumMap<>(Table.class);
 

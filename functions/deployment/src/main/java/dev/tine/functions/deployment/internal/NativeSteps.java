@@ -25,8 +25,9 @@ import java.util.stream.Stream;
 @BuildSteps(onlyIf = NativeSteps.Enabled.class)
 public final class NativeSteps {
   /**
-   * Whether this build makes a native image. It is asked before any step runs, which is the only
-   * time to name a missing toolchain: Quarkus's own first step would blame Docker alone.
+   * Whether this build makes a native image. Quarkus asks this before any build step runs, so a
+   * missing toolchain is reported here. Quarkus's own error would come next, and mentions only
+   * Docker.
    */
   public record Enabled(NativeConfig config) implements BooleanSupplier {
     @Override

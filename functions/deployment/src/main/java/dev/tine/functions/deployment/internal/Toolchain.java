@@ -42,7 +42,7 @@ record Toolchain(List<Path> homes, String path) {
         .toList();
   }
 
-  /** A client may well be installed with no engine behind it. */
+  /** The docker or podman command may be installed although no engine is running. */
   private static boolean isRunning(Path client) {
     try {
       Process info =

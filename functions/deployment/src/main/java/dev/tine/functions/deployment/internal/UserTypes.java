@@ -31,8 +31,8 @@ import java.util.stream.Stream;
  * Jackson reach by reflection. Generics leave no trace of them at run time, so it reads the code.
  *
  * <p>The code is the app's own classes, and the library classes they use that are written against
- * Tine. The data is those, what they pass as class literals or through lambdas, the records and
- * enums that they touch, and all that any of these hold.
+ * Tine. The data types are those classes, the types that they pass as class literals or through
+ * lambdas, the records and enums that they use, and the types of the fields of all these.
  */
 final class UserTypes {
   private static final String API = TopologyProvider.class.getPackageName();

@@ -8,7 +8,10 @@ import org.apache.commons.csv.CSVFormat;
 
 /** The lines of an export in CSV: a column for each part of the key, then the value. */
 final class Csv {
-  /** What a spreadsheet would run. Leading apostrophes count, so that the guard can be undone. */
+  /**
+   * Text that a spreadsheet would run as a formula, which gets an apostrophe in front. So does such
+   * text after apostrophes, so that a reader can always take one off again.
+   */
   private static final Pattern FORMULA = Pattern.compile("'*[=+\\-@\\t\\r].*", Pattern.DOTALL);
 
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?([eE][+-]?\\d+)?");

@@ -121,7 +121,7 @@ final class DeadLettersCommand extends Subcommand {
     return ids;
   }
 
-  /** All ids come first: a listing that ran alongside a replay would meet the letters it makes. */
+  /** Lists every id first. A replay makes new letters, which a later page would include. */
   private static List<String> pending(Api api) {
     List<String> ids = new ArrayList<>();
     api.forEachPage(PATH, page -> page.forEach(letter -> ids.add(letter.path("id").asText())));

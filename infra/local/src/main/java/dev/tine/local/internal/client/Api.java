@@ -25,13 +25,13 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stack's routes. Passing trouble is retried with the very same request, so callers make only
+ * A stack's routes. A temporary failure is retried with the very same request, so callers make only
  * requests that are safe to repeat. A refusal is a {@link CommandFailure} with the stack's reason.
  */
 public final class Api {
   private static final int ATTEMPTS = 12;
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
-  private static final Set<Integer> PASSING = Set.of(429, 502, 503, 504);
+  private static final Set<Integer> TEMPORARY = Set.of(429, 502, 503, 504);
 
   private final URI base;
   private final @Nullable Signer signer;
@@ -113,7 +113,7 @@ public final class Api {
   }
 
   private String call(String method, String target, byte[] body, Map<String, String> headers) {
-    String trouble = "";
+    String cause = "";
     try {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         pause(attempt);
@@ -124,20 +124,20 @@ public final class Api {
           if (reply.statusCode() == 200) {
             return reply.body();
           }
-          trouble = reason(reply);
-          if (!isPassing(reply)) {
-            throw new CommandFailure(reply.statusCode(), trouble);
+          cause = reason(reply);
+          if (!isTemporary(reply)) {
+            throw new CommandFailure(reply.statusCode(), cause);
           }
         } catch (IOException e) {
           failIfNeverReached(e);
-          trouble = e instanceof ConnectException ? "Nothing answers there now." : e.toString();
+          cause = e instanceof ConnectException ? "Nothing answers there now." : e.toString();
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CommandFailure("Interrupted.");
     }
-    throw new CommandFailure("Gave up on %s after %d tries. %s".formatted(base, ATTEMPTS, trouble));
+    throw new CommandFailure("Gave up on %s after %d tries. %s".formatted(base, ATTEMPTS, cause));
   }
 
   private void pause(int attempt) throws InterruptedException {
@@ -172,9 +172,10 @@ public final class Api {
     }
   }
 
-  /** A 500 that is not one of Tine's own problems is API Gateway's word for a crashed function. */
-  private static boolean isPassing(HttpResponse<String> reply) {
-    return PASSING.contains(reply.statusCode()) || (reply.statusCode() == 500 && !isProblem(reply));
+  /** API Gateway answers 500 when a function crashes. Tine's own 500s are problem documents. */
+  private static boolean isTemporary(HttpResponse<String> reply) {
+    return TEMPORARY.contains(reply.statusCode())
+        || (reply.statusCode() == 500 && !isProblem(reply));
   }
 
   private static boolean isProblem(HttpResponse<String> reply) {

@@ -70,7 +70,7 @@ public final class Front {
     }
     Replies.problem(exchange, 413, "The body is over the limit of " + limit + " bytes.");
     exchange.getResponseBody().flush();
-    // A client that is still writing would see a reset in place of the reply.
+    // Read the rest first, or a client that is still writing gets a reset and no reply.
     in.transferTo(OutputStream.nullOutputStream());
     return Optional.empty();
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Threads that each repeat a step until they are told to stop. A step is never interrupted. */
 public final class Workers implements AutoCloseable {
-  private static final Duration AFTER_TROUBLE = Duration.ofSeconds(2);
+  private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
   private static final Duration GRACE = Duration.ofSeconds(10);
 
   /** One round of work. */
@@ -38,7 +38,7 @@ public final class Workers implements AutoCloseable {
         try {
           rest = step.run();
         } catch (IOException | RuntimeException e) {
-          rest = AFTER_TROUBLE;
+          rest = AFTER_FAILURE;
           if (!isStopping()) {
             notices.accept(name + ": " + e);
           }

@@ -11,7 +11,8 @@ import java.util.UUID;
 
 /** Posts the records in order. A request's idempotency key is the send's id and its place in it. */
 final class HttpTransport implements Transport {
-  // With other bounds, a send begun by an earlier release would be refused for its keys.
+  // These must never change. A send that an earlier release began would be cut differently, and its
+  // idempotency keys would be refused for coming with other bodies.
   private static final int RECORDS_PER_REQUEST = 1_000;
   private static final int CHARS_PER_REQUEST = 256 << 10;
 

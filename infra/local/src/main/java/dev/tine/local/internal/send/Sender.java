@@ -49,7 +49,10 @@ public final class Sender {
                     () -> new CommandFailure("--via " + via + " needs a stack from `tine up`.")));
   }
 
-  /** Empty for something else on this machine, such as a deployment in LocalStack. */
+  /**
+   * Describes the local stack. It is empty if the URL is something else on this machine, such as a
+   * deployment in LocalStack.
+   */
   private static Optional<LocalApi.Description> describe(Api api, String stream) {
     LocalApi.Description stack;
     try {

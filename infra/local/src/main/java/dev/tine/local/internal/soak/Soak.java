@@ -144,7 +144,10 @@ public final class Soak {
     return new CommandFailure(message.toString());
   }
 
-  /** A record is a word of its own, which shows its fate, and a pair that others share. */
+  /**
+   * A record has a unique word, whose count shows if it was lost or doubled, and a pair of words
+   * that other records share.
+   */
   private void feed() throws IOException {
     List<String> records = new ArrayList<>();
     for (int i = 0; i < RECORDS_PER_SEND; i++) {

@@ -11,7 +11,7 @@ import java.util.Map;
 
 /**
  * How far a topology has acknowledged each shard, which on AWS its event source mapping keeps. They
- * are in a table beside the state, so that the two last equally long.
+ * are in a table beside the state, so they are kept or lost together with it.
  */
 public final class Checkpoints {
   private static final String TABLE = "tine-checkpoints";

@@ -14,7 +14,10 @@ public final class Deliveries {
   /** Errors in a row after which a source counts as stuck. */
   private static final int STUCK_AFTER = 3;
 
-  /** Crashes in a row after which it does: a few can be chance, or a kill that was asked for. */
+  /**
+   * Crashes in a row after which a source counts as stuck. It is higher than for errors, because a
+   * few crashes may be kills that the user asked for.
+   */
   private static final int STUCK_AFTER_CRASHES = 10;
 
   private final Consumer<String> notices;

@@ -25,7 +25,10 @@ final class QueuePoller {
   /** The most messages that one request to SQS may name. */
   static final int PER_REQUEST = 10;
 
-  /** In place of long polling, on which ElasticMQ spins while a FIFO group is in flight. */
+  /**
+   * The pause after an empty read. Long polling is not used, because it keeps ElasticMQ busy while
+   * a FIFO group is in flight.
+   */
   private static final Duration IDLE = Duration.ofMillis(400);
 
   private final AwsJson sqs;
@@ -64,7 +67,7 @@ final class QueuePoller {
     done.forEach(message -> deliveries.acknowledged(id(message)));
     Duration rest = streak.after(result);
     leftOver.addAll(0, failed.getOrDefault(true, List.of()));
-    // One delay for all, so that they come back as a batch that the failure limit can judge.
+    // All get the same delay, so they return as one batch and the failure limit still applies.
     forEach("ChangeMessageVisibilityBatch", leftOver, Map.of("VisibilityTimeout", 1));
     return rest;
   }

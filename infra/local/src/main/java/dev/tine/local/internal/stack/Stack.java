@@ -98,7 +98,8 @@ public final class Stack implements AutoCloseable {
     sources =
         resources.add(
             new Sources(streams, services.kinesis(), services.sqs(), checkpoints, ingest, notices));
-    // Pollers stop before the functions die and end after it, to hand back what was in flight.
+    // Pollers take no new batch once the functions are to die, but are closed only afterwards, so
+    // that they can hand back the batches in flight.
     resources.onClose(ingest);
     resources.onClose(query);
     resources.onClose(sources::stop);

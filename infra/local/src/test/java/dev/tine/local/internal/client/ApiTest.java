@@ -45,7 +45,7 @@ class ApiTest {
   }
 
   @Test
-  void aCutConnectionAndPassingErrorsAreRetriedWithTheSameKeyAndBody() {
+  void aCutConnectionAndTemporaryErrorsAreRetriedWithTheSameKeyAndBody() {
     server.serve(
         exchange -> {
           String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
@@ -76,7 +76,7 @@ class ApiTest {
   }
 
   @Test
-  void lastingTroubleEndsWithItsCause() {
+  void aLastingFailureEndsWithItsCause() {
     server.serve(exchange -> Replies.problem(exchange, 503, "Busy."));
     assertThatThrownBy(() -> api().get("/status")).hasMessageContainingAll("Gave up", "Busy.");
   }
