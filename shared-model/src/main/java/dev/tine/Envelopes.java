@@ -2,7 +2,9 @@ package dev.tine;
 
 import dev.tine.internal.codec.AwsEnvelopes;
 import dev.tine.internal.codec.Gzip;
+import dev.tine.internal.codec.JsonEnvelope;
 import dev.tine.internal.codec.Lines;
+import java.util.List;
 
 /** The built-in envelopes. They nest: gzip and then lines reads a zipped file of records. */
 public final class Envelopes {
@@ -18,22 +20,31 @@ public final class Envelopes {
     return new Lines();
   }
 
+  /**
+   * One record for each JSON value, however the values are laid out, and for each element of an
+   * array. The built-in JSON decoders need no such envelope. It is for a decoder of your own.
+   */
+  public static Envelope json() {
+    return JsonEnvelope.of(List::of);
+  }
+
   /** The {@code Message} of an SNS notification that came without raw message delivery. */
   public static Envelope sns() {
-    return new AwsEnvelopes()::sns;
+    return JsonEnvelope.of(new AwsEnvelopes()::sns);
   }
 
   /** The {@code detail} of an EventBridge event, as JSON with every decimal exact. */
   public static Envelope eventBridge() {
-    return new AwsEnvelopes()::eventBridge;
+    return JsonEnvelope.of(new AwsEnvelopes()::eventBridge);
   }
 
   /**
    * The text of each log event from a CloudWatch Logs subscription. This unzips by itself, and
-   * finds no records in the service's control messages.
+   * finds no records in the service's control messages. It also reads deliveries as Firehose passes
+   * them on: several joined into one message, zipped or not.
    */
   public static Envelope cloudWatchLogs() {
-    return new AwsEnvelopes()::logMessages;
+    return AwsEnvelopes.ofLogs(new AwsEnvelopes()::logMessages);
   }
 
   /**
@@ -42,6 +53,6 @@ public final class Envelopes {
    * with the id a stream can drop the repeat.
    */
   public static Envelope cloudWatchLogEvents() {
-    return new AwsEnvelopes()::logEvents;
+    return AwsEnvelopes.ofLogs(new AwsEnvelopes()::logEvents);
   }
 }

@@ -5,6 +5,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.state.Guarantee;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Function;
 
 /**
@@ -43,7 +44,24 @@ public final class Source<T> extends Stream<T> {
    * @param horizon for how long after it was applied an id is certain to be remembered
    */
   public Source<T> dedupeBy(Function<? super T, String> eventId, Duration horizon) {
-    spec.dedupeBy(eventId, horizon);
+    return dedupeBy(eventId, horizon, OnConflict.DEAD_LETTER);
+  }
+
+  /**
+   * Like {@link #dedupeBy(Function, Duration)}, with a choice for the same id with other content.
+   */
+  public Source<T> dedupeBy(
+      Function<? super T, String> eventId, Duration horizon, OnConflict onConflict) {
+    spec.dedupeBy(eventId, horizon, onConflict);
+    return this;
+  }
+
+  /**
+   * Makes a dead letter of a record whose time is more than {@code furthest} ahead of the ingest
+   * function's clock. It can be replayed once its time is near enough. No failure limit counts it.
+   */
+  public Source<T> refuseAhead(Function<? super T, Instant> time, Duration furthest) {
+    spec.refuseAhead(time, furthest);
     return this;
   }
 

@@ -5,10 +5,10 @@ public final class Limits {
   /** Bytes of one record, once its envelopes are open. */
   public static final int RECORD_BYTES = 1 << 20;
 
-  /** Bytes that one message may unzip to. */
+  /** Bytes that one message or HTTP body may unzip to. */
   public static final int UNZIPPED_BYTES = 8 << 20;
 
-  /** Records that the envelopes of one message may hold. */
+  /** Records that one message may hold, in its envelopes or as JSON values. */
   public static final int RECORDS_PER_MESSAGE = 10_000;
 
   /** Bytes of an HTTP body: its base64 form must fit Lambda's 6 MB event. */
@@ -49,6 +49,9 @@ public final class Limits {
 
   /** Dead letters in one page, and in one request to replay or discard. */
   public static final int DEAD_LETTERS_PER_REQUEST = 100;
+
+  /** Dead letters that the reply to a request describes. It counts all. */
+  public static final int DEAD_LETTERS_IN_REPLY = 5;
 
   /** Lanes of a topology. */
   public static final int LANES = 64;

@@ -53,7 +53,13 @@ public final class Fixtures {
     JSON.writeValue(
         target.resolve(TopologyDescription.FILE).toFile(),
         new TopologyDescription(
-            "usage", lanes, List.of("events", "refunds"), List.of(), List.of(), List.of()));
+            "usage",
+            lanes,
+            List.of("events", "refunds"),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of()));
     return project;
   }
 

@@ -5,10 +5,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Opens the JSON that AWS services put around records. */
+/** Opens one of the JSON documents that AWS services put around records. */
 public final class AwsEnvelopes {
   private final TextCodec text = new TextCodec();
   private final StrictJson json = new StrictJson();
+
+  /** The envelope of log deliveries, which come zipped unless Firehose has unzipped them. */
+  public static JsonEnvelope ofLogs(Function<byte[], List<byte[]>> contents) {
+    return new JsonEnvelope(
+        Framing.JSON_VALUES,
+        message -> Gzip.isZipped(message) ? Gzip.unzip(message) : message,
+        contents);
+  }
 
   /** The message of a notification. */
   public List<byte[]> sns(byte[] message) {
@@ -42,7 +50,7 @@ public final class AwsEnvelopes {
   }
 
   private List<byte[]> logs(byte[] message, Function<JsonNode, byte[]> toRecord) {
-    JsonNode delivery = json.tree(Gzip.unzip(message));
+    JsonNode delivery = json.tree(message);
     String type = delivery.path("messageType").asText();
     if (type.equals("CONTROL_MESSAGE")) {
       return List.of();

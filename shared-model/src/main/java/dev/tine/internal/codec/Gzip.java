@@ -11,12 +11,22 @@ import java.util.zip.GZIPInputStream;
 public final class Gzip implements Envelope {
   private static final int TRAILER_BYTES = 8;
 
-  static byte[] unzip(byte[] message) {
+  /** Whether the bytes start as gzip does, which no UTF-8 text can. */
+  public static boolean isZipped(byte[] bytes) {
+    return bytes.length >= 2 && bytes[0] == 0x1F && bytes[1] == (byte) 0x8B;
+  }
+
+  /**
+   * Unzips all members of a message.
+   *
+   * @throws TooLarge as soon as they pass the limit
+   * @throws IllegalArgumentException if the message is anything but whole gzip data
+   */
+  public static byte[] unzip(byte[] message) {
     try (Members in = new Members(message)) {
       byte[] bytes = in.readNBytes(Limits.UNZIPPED_BYTES + 1);
       if (bytes.length > Limits.UNZIPPED_BYTES) {
-        throw new IllegalArgumentException(
-            "The message unzips to more than " + Limits.UNZIPPED_BYTES + " bytes.");
+        throw new TooLarge();
       }
       // The JDK silently ignores any bytes after the last gzip member, so they are checked for
       // here.
@@ -32,6 +42,15 @@ public final class Gzip implements Envelope {
   @Override
   public List<byte[]> open(byte[] message) {
     return List.of(unzip(message));
+  }
+
+  /** Says that a message unzips to more than the limit. */
+  public static final class TooLarge extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    TooLarge() {
+      super("The message unzips to more than " + Limits.UNZIPPED_BYTES + " bytes.");
+    }
   }
 
   private static final class Members extends GZIPInputStream {

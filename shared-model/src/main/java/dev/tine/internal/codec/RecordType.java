@@ -21,6 +21,7 @@ import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What can be told about a record's JSON from how Jackson reads its type. */
 record RecordType(DeserializationContext context, JavaType type) {
@@ -49,19 +50,24 @@ record RecordType(DeserializationContext context, JavaType type) {
   List<Field> fields(String... within) {
     List<Field> fields = new ArrayList<>();
     if (readsFields(reader(type)) || within.length > 0) {
-      collect(type, List.of(within), fields);
+      collect(type, reader(type), List.of(within), fields);
     }
     return fields;
   }
 
-  private void collect(JavaType declared, List<String> path, List<Field> fields) {
+  private void collect(
+      JavaType declared,
+      @Nullable JsonDeserializer<?> reader,
+      List<String> path,
+      List<Field> fields) {
     JavaType of = declared.isReferenceType() ? declared.getReferencedType() : declared;
-    JsonDeserializer<?> reader = reader(of);
-    if (!readsFields(reader) || path.size() == DEEPEST) {
-      fields.add(new Field(path, readsFields(reader) ? Field.Kind.JSON : kindOf(of)));
+    if (!(reader instanceof BeanDeserializerBase bean)
+        || !readsFields(bean)
+        || path.size() == DEEPEST) {
+      fields.add(new Field(path, kindOf(of)));
       return;
     }
-    Iterator<SettableBeanProperty> properties = ((BeanDeserializerBase) reader).properties();
+    Iterator<SettableBeanProperty> properties = bean.properties();
     while (properties.hasNext()) {
       SettableBeanProperty property = properties.next();
       List<String> longer = new ArrayList<>(path);
@@ -69,7 +75,7 @@ record RecordType(DeserializationContext context, JavaType type) {
       if (hasOwnReader(property)) {
         fields.add(new Field(longer, Field.Kind.TEXT));
       } else {
-        collect(property.getType(), longer, fields);
+        collect(property.getType(), property.getValueDeserializer(), longer, fields);
       }
     }
   }
@@ -89,7 +95,8 @@ record RecordType(DeserializationContext context, JavaType type) {
     } else if (Temporal.class.isAssignableFrom(raw)) {
       return Field.Kind.TIME;
     }
-    boolean holdsValues = type.isContainerType() || type.isTypeOrSubTypeOf(Iterable.class);
+    boolean holdsValues =
+        type.isContainerType() || type.isRecordType() || type.isTypeOrSubTypeOf(Iterable.class);
     return holdsValues && raw != byte[].class ? Field.Kind.JSON : Field.Kind.TEXT;
   }
 

@@ -1,12 +1,16 @@
 package dev.tine.internal.describe;
 
+import dev.tine.internal.codec.Field;
+import dev.tine.internal.codec.Framing;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What the tools need to know of a topology without running it. The build writes it as JSON to
  * {@link #FILE}, next to function.zip, and {@code GET /topology} serves it.
  *
  * @param steps the graph; every step comes after its inputs
+ * @param inputs what each stream takes
  */
 public record TopologyDescription(
     String name,
@@ -14,9 +18,18 @@ public record TopologyDescription(
     List<String> streams,
     List<StateInfo> states,
     List<String> functions,
-    List<Step> steps) {
+    List<Step> steps,
+    List<Input> inputs) {
 
   public static final String FILE = "tine-topology.json";
+
+  /** Takes a description that has no inputs, as an earlier release serves, for one with none. */
+  public TopologyDescription {
+    inputs = Objects.requireNonNullElse(inputs, List.of());
+  }
+
+  /** How a file is cut into records for a stream, and the fields that its columns can fill. */
+  public record Input(String stream, Framing framing, List<Field> fields) {}
 
   /** A state, with the names of its key's parts in order. */
   public record StateInfo(String name, String kind, String aggregator, List<String> keyParts) {}

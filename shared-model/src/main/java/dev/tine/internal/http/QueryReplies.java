@@ -18,6 +18,7 @@ import dev.tine.internal.store.Cell;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -123,13 +124,28 @@ public final class QueryReplies {
     return Json.write(plan.describe());
   }
 
-  /** A page of the pending dead letters. */
+  /** A page of all pending dead letters. */
   public String deadLetters(@Nullable String cursor) {
+    return deadLetters(null, null, cursor);
+  }
+
+  /**
+   * A page of the pending dead letters. A filter thins the page out, and may leave it empty.
+   *
+   * @param stream the stream that they must be of, or null for any
+   * @param cause a text that their cause must have, in upper or lower case, or null for any
+   */
+  public String deadLetters(
+      @Nullable String stream, @Nullable String cause, @Nullable String cursor) {
+    String text = cause == null ? "" : cause.toLowerCase(Locale.ROOT);
     return reply(
         () -> {
           DeadLetters.Page page = queries.deadLetters(cursor(cursor));
           StringJoiner items = new StringJoiner(",");
-          page.letters().forEach(letter -> items.add(Json.write(fields(letter))));
+          page.letters().stream()
+              .filter(letter -> stream == null || letter.stream().equals(stream))
+              .filter(letter -> letter.cause().toLowerCase(Locale.ROOT).contains(text))
+              .forEach(letter -> items.add(Json.write(fields(letter))));
           return ReplyText.page(items, page.next());
         });
   }

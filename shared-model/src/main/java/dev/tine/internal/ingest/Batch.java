@@ -64,7 +64,8 @@ final class Batch {
               stream,
               session.ledger().addresses(),
               messages.subList(from, to),
-              session.mostWrites());
+              session.mostWrites(),
+              session.now());
       PieceTransaction transaction =
           new PieceTransaction(
               session,
@@ -102,7 +103,8 @@ final class Batch {
               committed.attempt(),
               more.applied(),
               more.deadLetters(),
-              committed.millis()));
+              committed.millis(),
+              committed.result().firstDeadLetters()));
       advance(committed.result());
     } else if (answer instanceof Answer.Rehearsed<PieceTransaction.Result> rehearsed) {
       advance(rehearsed.result());
@@ -149,7 +151,8 @@ final class Batch {
               stream,
               session.ledger().addresses(),
               messages.subList(tally.messages(), end),
-              Long.MAX_VALUE);
+              Long.MAX_VALUE,
+              session.now());
       tally = tally.plus(Tally.ofDuplicates(piece.messages().size(), piece.records().size()));
     }
   }

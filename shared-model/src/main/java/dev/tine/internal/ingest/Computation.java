@@ -2,6 +2,7 @@ package dev.tine.internal.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.OnConflict;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Refusal;
 import dev.tine.internal.commit.Attachment;
@@ -162,7 +163,9 @@ final class Computation {
 
   private Result result(Success run, boolean oversized) {
     Throwable reused = new Refusal("Its event id has been used by a record with other content.");
-    run.admission().conflicts().forEach(i -> failed.put(i, reused));
+    if (piece.stream().onConflict() == OnConflict.DEAD_LETTER) {
+      run.admission().conflicts().forEach(i -> failed.put(i, reused));
+    }
     List<Rejected> rejected = new ArrayList<>();
     failed.forEach(
         (i, cause) -> rejected.add(new Rejected(records.get(i), Faults.describe(cause))));

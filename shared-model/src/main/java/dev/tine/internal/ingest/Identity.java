@@ -207,9 +207,7 @@ public sealed interface Identity {
     @Override
     public boolean isCoveredBy(Position position, long arrived) {
       if (!position.mark().equals(request.digest())) {
-        throw new TineException(
-            Kind.UNPROCESSABLE,
-            "This Idempotency-Key has been used with another body. Nothing was applied; use a new key.");
+        throw new TineException(Kind.UNPROCESSABLE, Request.KEY_REUSED);
       }
       return index <= position.index();
     }
@@ -239,7 +237,13 @@ public sealed interface Identity {
    *     guards against the engine's own retries.
    * @param digest the {@link Bytes#digest} of its body
    */
-  record Request(String stream, String id, boolean keyed, String digest) {}
+  record Request(String stream, String id, boolean keyed, String digest) {
+    /**
+     * The refusal of a request whose receipt has another digest. Callers know it by these words.
+     */
+    public static final String KEY_REUSED =
+        "This Idempotency-Key has been used with another body. Nothing was applied; use a new key.";
+  }
 
   /**
    * A dead letter that is replayed or discarded. Its receipt is what says that it is no longer

@@ -50,7 +50,20 @@ public record Outcome(
         stopped == null ? later.stopped : stopped);
   }
 
-  /** One committed txid, and the time from its first read to its commit. */
+  /**
+   * One committed txid, and the time from its first read to its commit.
+   *
+   * @param firstDeadLetters as many of its dead letters as a reply describes
+   */
   public record Commit(
-      int lane, long txid, String attempt, long applied, long deadLetters, long millis) {}
+      int lane,
+      long txid,
+      String attempt,
+      long applied,
+      long deadLetters,
+      long millis,
+      List<Letter> firstDeadLetters) {}
+
+  /** A new dead letter, with the index in the batch of the message that held its record. */
+  public record Letter(String id, int message, String cause) {}
 }

@@ -1,7 +1,7 @@
 package dev.tine.internal.ingest;
 
-import dev.tine.Envelope;
 import dev.tine.internal.Limits;
+import dev.tine.internal.codec.Intake;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.state.Addresses;
@@ -19,7 +19,11 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
    * they have {@code mostReceipts}, so that no receipts are read that there is no time to write.
    */
   static Piece open(
-      StreamSpec<?> stream, Addresses addresses, List<Message> messages, long mostReceipts) {
+      StreamSpec<?> stream,
+      Addresses addresses,
+      List<Message> messages,
+      long mostReceipts,
+      long now) {
     List<InputRecord> records = new ArrayList<>();
     long bytes = 0;
     long receipts = 0;
@@ -29,19 +33,10 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
         && bytes < MOST_BYTES
         && (taken == 0 || receipts < mostReceipts)) {
       Message message = messages.get(taken);
-      List<Bytes> inner = List.of();
-      try {
-        inner = recordsOf(stream, message);
-      } catch (Throwable e) {
-        records.add(new InputRecord(taken, message.data(), false, null, Faults.blameable(e)));
-      }
-      // On a stream with no envelopes, a record is still as it was sent. It may fail because
-      // the stream lacks an envelope, so its replay goes through any that have been declared by
-      // then.
-      boolean opened = message.form() == Message.Form.OPENED || !stream.envelopes().isEmpty();
-      for (Bytes record : inner) {
-        records.add(identify(stream, addresses, taken, record, opened));
-        bytes += record.size();
+      List<Intake.Content> inner = contentsOf(stream, message);
+      for (Intake.Content content : inner) {
+        records.add(identify(stream, addresses, taken, content, now));
+        bytes += content.data().length;
       }
       receipts +=
           (message.identity().mayBeShared() ? 1 : 0) + (stream.hasEventIds() ? inner.size() : 0);
@@ -61,38 +56,22 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
         .orElse("");
   }
 
-  private static List<Bytes> recordsOf(StreamSpec<?> stream, Message message) {
+  private static List<Intake.Content> contentsOf(StreamSpec<?> stream, Message message) {
     if (message.form() == Message.Form.EMPTY) {
       return List.of();
     }
-    List<Bytes> records = List.of(message.data());
-    if (message.form() == Message.Form.SENT) {
-      for (Envelope envelope : stream.envelopes()) {
-        records = openAll(envelope, records);
-      }
-    }
-    return records;
-  }
-
-  private static List<Bytes> openAll(Envelope envelope, List<Bytes> outer) {
-    List<Bytes> inner = new ArrayList<>();
-    long bytes = 0;
-    for (Bytes wrapped : outer) {
-      for (byte[] record : envelope.open(wrapped.array().clone())) {
-        inner.add(new Bytes(record));
-        bytes += record.length;
-        if (inner.size() > Limits.RECORDS_PER_MESSAGE || bytes > Limits.UNZIPPED_BYTES) {
-          throw new IllegalArgumentException(
-              "A message may hold at most %s records and %s bytes."
-                  .formatted(Limits.RECORDS_PER_MESSAGE, Limits.UNZIPPED_BYTES));
-        }
-      }
-    }
-    return inner;
+    return stream
+        .intake()
+        .open(message.data().array(), message.form() == Message.Form.OPENED, Faults::blameable);
   }
 
   private static InputRecord identify(
-      StreamSpec<?> stream, Addresses addresses, int message, Bytes record, boolean opened) {
+      StreamSpec<?> stream, Addresses addresses, int message, Intake.Content content, long now) {
+    Bytes record = new Bytes(content.data());
+    boolean opened = content.unwrapped();
+    if (content.failure() != null) {
+      return new InputRecord(message, record, opened, null, content.failure());
+    }
     try {
       if (record.size() > Limits.RECORD_BYTES) {
         throw new IllegalArgumentException(
@@ -100,8 +79,8 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
                 .formatted(record.size(), Limits.RECORD_BYTES));
       }
       InputRecord.Event event = null;
-      if (stream.hasEventIds()) {
-        String id = stream.eventIdOf(record.array().clone());
+      String id = stream.examine(record.array(), now);
+      if (id != null) {
         String digest = new Bytes(stream.decoder().canonical(record.array().clone())).digest();
         event = new InputRecord.Event(addresses.receipt("event", stream.name(), id), digest);
       }

@@ -56,7 +56,8 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
       int cells,
       int otherWrites,
       boolean wasOversized,
-      int fileStateFill) {
+      int fileStateFill,
+      List<Outcome.Letter> firstDeadLetters) {
     /** How many of the piece's first messages would make about so many writes. At least one. */
     int messagesWithin(long writes) {
       return footprint.messagesWithin(writes, cells, otherWrites);
@@ -134,7 +135,8 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
             stateCells,
             cells.size() - stateCells + moved.size(),
             computed.wasOversized(),
-            computed.attachments().stream().mapToInt(Attachment::percentFull).max().orElse(0));
+            computed.attachments().stream().mapToInt(Attachment::percentFull).max().orElse(0),
+            Rejections.first(lane.owner(), computed.rejected(), before.messages()));
     return new WriteSet<>(
         cells,
         moved,

@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.Limits;
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.state.Addresses;
@@ -13,6 +14,7 @@ import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Turns rejected records into the cells of dead letters. */
 final class Rejections {
@@ -46,5 +48,18 @@ final class Rejections {
       }
     }
     return changes;
+  }
+
+  /** Describes the first few, for a piece that so many of its batch's messages come before. */
+  static List<Outcome.Letter> first(
+      Receipt.Owner owner, List<Computation.Rejected> rejected, int messagesBefore) {
+    return IntStream.range(0, Math.min(rejected.size(), Limits.DEAD_LETTERS_IN_REPLY))
+        .mapToObj(
+            i ->
+                new Outcome.Letter(
+                    DeadLetter.id(owner.lane(), owner.epoch(), i),
+                    messagesBefore + rejected.get(i).record().message(),
+                    rejected.get(i).cause()))
+        .toList();
   }
 }

@@ -62,7 +62,8 @@ public final class Replays {
                     committed.attempt(),
                     0,
                     0,
-                    committed.millis());
+                    committed.millis(),
+                    List.of());
             return Outcome.ofDuplicates(ids.size() - committed.result())
                 .plus(Outcome.ofApplied(committed.result()))
                 .plus(ended(session, List.of(commit), null));

@@ -209,7 +209,13 @@ public final class Plan {
               state.keys().partNames()));
     }
     return new TopologyDescription(
-        name, lanes(), streamNames(), infos, List.copyOf(functions.keySet()), graph.describe());
+        name,
+        lanes(),
+        streamNames(),
+        infos,
+        List.copyOf(functions.keySet()),
+        graph.describe(),
+        streamNames().stream().map(stream -> stream(stream).describe()).toList());
   }
 
   private boolean isDrpc(Set<Node<?>> roots) {

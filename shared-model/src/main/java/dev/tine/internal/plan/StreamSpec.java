@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.Decoder;
 import dev.tine.Envelope;
+import dev.tine.OnConflict;
+import dev.tine.internal.codec.Intake;
+import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.state.Guarantee;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +26,8 @@ public final class StreamSpec<T> {
   private Guarantee kind = Guarantee.OPAQUE;
   private @Nullable Function<? super T, String> eventId;
   private Duration horizon = Duration.ZERO;
+  private OnConflict onConflict = OnConflict.DEAD_LETTER;
+  private @Nullable TimeBound<T> timeBound;
   private @Nullable FailureLimit failureLimit;
 
   StreamSpec(String name, Decoder<T> decoder, Node<T> node) {
@@ -35,14 +41,20 @@ public final class StreamSpec<T> {
     envelopes.add(requireNonNull(envelope));
   }
 
-  public void dedupeBy(Function<? super T, String> id, Duration remembered) {
+  public void dedupeBy(Function<? super T, String> id, Duration remembered, OnConflict conflict) {
     requireNoSteps();
     if (remembered.toSeconds() < 1 || remembered.toDays() > 365_000) {
       throw new IllegalArgumentException("An event id's horizon is from a second to 1,000 years.");
     }
     eventId = requireNonNull(id);
     horizon = remembered;
+    onConflict = requireNonNull(conflict);
     requireIdentity();
+  }
+
+  public void refuseAhead(Function<? super T, Instant> time, Duration furthest) {
+    requireNoSteps();
+    timeBound = new TimeBound<>(requireNonNull(time), furthest);
   }
 
   public void setKind(Guarantee next) {
@@ -71,8 +83,12 @@ public final class StreamSpec<T> {
     return node;
   }
 
-  public List<Envelope> envelopes() {
-    return envelopes;
+  public Intake intake() {
+    return new Intake(envelopes, decoder);
+  }
+
+  TopologyDescription.Input describe() {
+    return new TopologyDescription.Input(name, intake().framing(), intake().fields());
   }
 
   public Guarantee kind() {
@@ -83,9 +99,27 @@ public final class StreamSpec<T> {
     return eventId != null;
   }
 
-  /** The event id of a record, for a stream that has them. */
-  public String eventIdOf(byte[] record) {
-    String id = requireNonNull(eventId).apply(decoder.decode(record));
+  public OnConflict onConflict() {
+    return onConflict;
+  }
+
+  /**
+   * Throws if the stream's own rules refuse a record at this epoch millisecond.
+   *
+   * @return its event id, or null if the stream has none
+   */
+  public @Nullable String examine(byte[] record, long now) {
+    if (eventId == null && timeBound == null) {
+      return null;
+    }
+    T tuple = decoder.decode(record.clone());
+    if (timeBound != null) {
+      timeBound.require(tuple, now);
+    }
+    if (eventId == null) {
+      return null;
+    }
+    String id = eventId.apply(tuple);
     if (id == null || id.isBlank()) {
       throw new IllegalArgumentException("The record has no event id.");
     }

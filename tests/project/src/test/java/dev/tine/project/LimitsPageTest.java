@@ -25,8 +25,8 @@ class LimitsPageTest {
         .hasSameSizeAs(Limits.class.getFields())
         .containsOnly(
             entry("A record, once its envelopes are open", Limits.RECORD_BYTES),
-            entry("What one message unzips to", Limits.UNZIPPED_BYTES),
-            entry("Records in one message's envelopes", Limits.RECORDS_PER_MESSAGE),
+            entry("What one message or HTTP body unzips to", Limits.UNZIPPED_BYTES),
+            entry("Records in one message", Limits.RECORDS_PER_MESSAGE),
             entry("Nesting in JSON", Limits.JSON_DEPTH),
             entry("A stored key, an event id or an idempotency key, in bytes", Limits.KEY_BYTES),
             entry("A stored value, for each key and lane", Limits.VALUE_BYTES),
@@ -48,6 +48,8 @@ class LimitsPageTest {
             entry(
                 "Dead letters in a page, or in a request to replay or discard",
                 Limits.DEAD_LETTERS_PER_REQUEST),
+            entry(
+                "Dead letters that the reply to a request describes", Limits.DEAD_LETTERS_IN_REPLY),
             entry("Lanes", Limits.LANES),
             entry("Windows that one record falls into", Limits.WINDOWS_PER_RECORD));
   }
