@@ -208,6 +208,14 @@ paths:
       tags: [query]
       summary: Lists a page of the pending dead letters.
       parameters:
+        - name: stream
+          in: query
+          description: Only those of this stream. A page before the last may then be empty.
+          schema: {type: string}
+        - name: cause
+          in: query
+          description: Only those whose cause has this text, in upper or lower case.
+          schema: {type: string}
         - $ref: '#/components/parameters/cursor'
       responses:
         '200':
@@ -248,7 +256,11 @@ paths:
     post:
       operationId: send
       tags: [ingest]
-      summary: Applies one record for each line that is not blank, and replies after the commit.
+      summary: Applies the records in the body, and replies after the commit.
+      description: >-
+        A stream of JSON takes values in any framing, and any other stream a record for each line
+        that is not blank. A stream of CloudEvents also takes one event in the binary mode, with its
+        attributes in headers whose names start with ce- and its data as the body.
       parameters:
         - name: stream
           in: path
@@ -260,8 +272,22 @@ paths:
             With one, a repeat applies nothing and the same key with another body is 422. Without
             one, the request is at least once.
           schema: {type: string}
+        - name: Content-Encoding
+          in: header
+          schema: {enum: [identity, gzip]}
+        - name: Tine-Other-Records
+          in: header
+          description: For a part of a file, the records in its other parts.
+          schema: {type: integer, minimum: 0}
+        - name: Tine-Other-Failures
+          in: header
+          description: For a part of a file, the sum of `failures` in the replies so far.
+          schema: {type: integer, minimum: 0}
       requestBody:
         content:
+          application/json: {}
+          application/cloudevents+json: {}
+          application/cloudevents-batch+json: {}
           text/plain:
             schema: {type: string}
       responses:
@@ -278,6 +304,21 @@ paths:
                   applied: {type: integer}
                   duplicates: {type: integer}
                   deadLetters: {type: integer}
+                  failures:
+                    description: Those dead letters that the failure limit counts. Absent if it has none.
+                    type: integer
+                  firstDeadLetters:
+                    description: The first of the dead letters that it counts. Absent if it has none.
+                    type: array
+                    maxItems: 5
+                    items:
+                      type: object
+                      required: [id, record, line, cause]
+                      properties:
+                        id: {type: string}
+                        record: {type: integer, description: 'Its number in the body, from 1.'}
+                        line: {type: integer, description: 'The line that it starts on, from 1.'}
+                        cause: {type: string}
         default: {$ref: '#/components/responses/Problem'}
 
   /dead-letters/replay:
@@ -492,8 +533,27 @@ components:
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps]
+      required: [name, lanes, streams, states, functions, steps, inputs]
       properties:
+        inputs:
+          description: What each stream takes, from which `tine send` knows how to read a file.
+          type: array
+          items:
+            type: object
+            required: [stream, framing, fields]
+            properties:
+              stream: {type: string}
+              framing:
+                description: JSON takes an array for its elements, and JSON_VALUES for one record.
+                enum: [LINES, JSON, JSON_VALUES]
+              fields:
+                type: array
+                items:
+                  type: object
+                  required: [path, kind]
+                  properties:
+                    path: {type: array, items: {type: string}}
+                    kind: {enum: [TEXT, NUMBER, BOOLEAN, TIME, JSON]}
         name: {type: string}
         lanes: {type: integer}
         streams: {type: array, items: {type: string}}

@@ -36,7 +36,7 @@ public final class IngestHandler extends Handler {
         new Ingestor(
             plan, stores, host, FailureLimits.deploy(settings.require(Variables.BUILD), settings));
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
-    this.routes = new WriteRoutes(ingestor, host, log);
+    this.routes = new WriteRoutes(plan, ingestor, host, log);
     this.host = host;
     this.log = log;
   }

@@ -2,7 +2,9 @@ package dev.tine.ingest.internal;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.internal.Host;
+import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.FileHeaders;
 import dev.tine.internal.http.Route;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
@@ -10,24 +12,26 @@ import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.json.Json;
+import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
-import dev.tine.lambda.internal.Bodies;
 import dev.tine.lambda.internal.Request;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP routes that write: sending records, and replaying or discarding dead letters. */
 final class WriteRoutes {
+  private final Plan plan;
   private final Ingestor ingestor;
   private final Replays replays;
   private final Host host;
   private final BatchLog log;
 
-  WriteRoutes(Ingestor ingestor, Host host, BatchLog log) {
+  WriteRoutes(Plan plan, Ingestor ingestor, Host host, BatchLog log) {
+    this.plan = plan;
     this.ingestor = ingestor;
     this.replays = new Replays(ingestor);
     this.host = host;
@@ -47,53 +51,94 @@ final class WriteRoutes {
 
   private String send(Request request, Context context, long deadline) {
     String stream = request.segment("stream");
+    Submission submission = Submission.of(request, plan.stream(stream).intake());
     Identity.Request identity =
-        identity(stream, request.headers().get("idempotency-key"), request.body());
-    List<Message> messages = messages(identity, request.body());
+        identity(stream, request.headers().get("idempotency-key"), submission.digest());
+    Ingestor.Elsewhere elsewhere = FileHeaders.read(request.headers());
+    AtomicReference<Submission> applied = new AtomicReference<>(submission);
     Outcome outcome =
         log.run(
-            batch(context, Route.SEND, stream, messages.size()),
-            () -> ingestor.ingest(stream, messages, deadline));
+            batch(context, Route.SEND, stream, submission.parts().size()),
+            () -> {
+              try {
+                return ingest(identity, submission, elsewhere, deadline);
+              } catch (TineException e) {
+                if (!Identity.Request.KEY_REUSED.equals(e.getMessage())) {
+                  throw e;
+                }
+                // Nothing was applied, and the receipt may be one that counts this body's lines.
+                Submission byLine = submission.countedByLine().orElseThrow(() -> e);
+                applied.set(byLine);
+                return ingest(identity, byLine, elsewhere, deadline);
+              }
+            });
     requireDone(
         outcome,
-        "of its first lines",
+        "of its first records",
         identity.keyed()
             ? "Send the same request again: it goes on from there."
-            : "Later lines may be done too: only an Idempotency-Key makes a retry safe.");
+            : "Later records may be done too: only an Idempotency-Key makes a retry safe.");
     List<Outcome.Commit> commits = outcome.commits();
     Outcome.Commit last = commits.isEmpty() ? null : commits.get(commits.size() - 1);
     Map<String, @Nullable Object> reply = new LinkedHashMap<>();
     reply.put("txid", last == null ? null : last.txid());
     reply.put("lane", last == null ? null : last.lane());
     reply.putAll(counts(outcome));
+    if (outcome.deadLetters() > 0) {
+      reply.put("failures", outcome.failures());
+      reply.put(
+          "firstDeadLetters",
+          commits.stream()
+              .flatMap(commit -> commit.firstDeadLetters().stream())
+              .limit(Limits.DEAD_LETTERS_IN_REPLY)
+              .map(letter -> fields(letter, applied.get()))
+              .toList());
+    }
     return Json.write(reply);
   }
 
-  private Identity.Request identity(String stream, @Nullable String key, Bytes body) {
+  private static Map<String, Object> fields(Outcome.Letter letter, Submission submission) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("id", letter.id());
+    fields.put("record", submission.parts().get(letter.message()).index() + 1);
+    fields.put("line", submission.lineOf(letter.message()));
+    fields.put("cause", letter.cause());
+    return fields;
+  }
+
+  private Identity.Request identity(String stream, @Nullable String key, String digest) {
     if (key == null) {
       String id = new UUID(host.random(), host.random()).toString();
-      return new Identity.Request(stream, id, false, body.digest());
+      return new Identity.Request(stream, id, false, digest);
     }
     if (key.isBlank()) {
       throw new TineException(
           TineException.Kind.BAD_REQUEST,
           "The Idempotency-Key is blank. Give each body a key of its own, or leave the header out.");
     }
-    return new Identity.Request(stream, key, true, body.digest());
+    return new Identity.Request(stream, key, true, digest);
   }
 
-  private List<Message> messages(Identity.Request request, Bytes body) {
-    List<Bytes> lines = Bodies.lines(body);
+  private Outcome ingest(
+      Identity.Request identity,
+      Submission submission,
+      Ingestor.Elsewhere elsewhere,
+      long deadline) {
+    Identity.Request request =
+        new Identity.Request(
+            identity.stream(), identity.id(), identity.keyed(), submission.digest());
+    return ingestor.ingest(request.stream(), messages(request, submission), elsewhere, deadline);
+  }
 
+  private List<Message> messages(Identity.Request request, Submission submission) {
     long now = host.now();
-    if (lines.isEmpty() && request.keyed()) {
+    if (submission.parts().isEmpty() && request.keyed()) {
       // With nothing to apply, the key must still be checked against the body that it came with.
       return List.of(
           new Message(new Identity.InRequest(request, 0), now, Bytes.EMPTY, Message.Form.EMPTY));
     }
-    return IntStream.range(0, lines.size())
-        .mapToObj(
-            index -> new Message(new Identity.InRequest(request, index), now, lines.get(index)))
+    return submission.parts().stream()
+        .map(part -> new Message(new Identity.InRequest(request, part.index()), now, part.data()))
         .toList();
   }
 

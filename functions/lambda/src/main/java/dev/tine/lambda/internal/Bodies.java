@@ -1,12 +1,9 @@
 package dev.tine.lambda.internal;
 
-import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.Bytes;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 
 /** Reads the body of a request as the UTF-8 text that it must be. */
 public final class Bodies {
@@ -23,14 +20,19 @@ public final class Bodies {
     return Text.utf8("The body", Arrays.copyOfRange(bytes, afterBom(bytes, 0), bytes.length));
   }
 
+  /** Takes the place of a line, from {@code start} up to but not including {@code end}. */
+  @FunctionalInterface
+  public interface LineSink {
+    void accept(int start, int end);
+  }
+
   /**
-   * The lines that are not blank, ended by LF, CRLF or CR. They stay bytes, so that a line of bad
-   * UTF-8 can become a dead letter by itself. Receipts count these lines: changing what a line is
-   * would misplace a request that is retried across the change.
+   * Finds the lines that are not blank, ended by LF, CRLF or CR. They stay bytes, so that a line of
+   * bad UTF-8 can become a dead letter by itself. Receipts count these lines: changing what a line
+   * is would misplace a request that is retried across the change.
    */
-  public static List<Bytes> lines(Bytes body) {
+  public static void forEachLine(Bytes body, LineSink lines) {
     byte[] bytes = refuseOtherEncodings(body);
-    List<Bytes> lines = new ArrayList<>();
     int end = -1;
     while (end < bytes.length) {
       // Files joined with cat have a byte order mark at the start of each.
@@ -40,16 +42,9 @@ public final class Bodies {
         blank = blank && bytes[end] >= 0 && Character.isWhitespace(bytes[end]);
       }
       if (!blank) {
-        lines.add(body.slice(start, end - start));
-      }
-      if (lines.size() > Limits.RECORDS_PER_REQUEST) {
-        throw new TineException(
-            TineException.Kind.TOO_LARGE,
-            "The body has more than %d lines. Send it in several requests."
-                .formatted(Limits.RECORDS_PER_REQUEST));
+        lines.accept(start, end);
       }
     }
-    return lines;
   }
 
   private static int afterBom(byte[] bytes, int at) {
@@ -58,11 +53,12 @@ public final class Bodies {
   }
 
   /** ASCII in UTF-16 is valid UTF-8, full of zeros, and would be counted as other keys. */
-  private static byte[] refuseOtherEncodings(Bytes body) {
+  public static byte[] refuseOtherEncodings(Bytes body) {
     String start = HexFormat.ofDelimiter(" ").formatHex(body.slice(0, SAMPLE_BYTES).array());
     if (start.startsWith("1f 8b")) {
       throw new TineException(
-          TineException.Kind.BAD_REQUEST, "The body is gzipped. Send it as plain UTF-8 text.");
+          TineException.Kind.BAD_REQUEST,
+          "The body is gzipped. Send it with the header Content-Encoding: gzip.");
     }
     if (start.startsWith("ff fe") || start.startsWith("fe ff") || start.contains("00")) {
       throw new TineException(

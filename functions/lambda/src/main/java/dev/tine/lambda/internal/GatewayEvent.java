@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
+import dev.tine.internal.codec.Gzip;
 import dev.tine.internal.http.Route;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
@@ -168,12 +169,35 @@ public final class GatewayEvent {
               .formatted(bytes.length, Limits.BODY_BYTES));
     }
     String encoding = headers.getOrDefault("content-encoding", "identity");
-    if (!encoding.equalsIgnoreCase("identity")) {
+    return switch (encoding.toLowerCase(Locale.ROOT)) {
+      case "identity" -> new Bytes(bytes);
+      case "gzip", "x-gzip" -> new Bytes(unzipped(bytes));
+      default ->
+          throw new TineException(
+              TineException.Kind.BAD_REQUEST,
+              "The body has Content-Encoding " + encoding + ". Send it plain, or as gzip.");
+    };
+  }
+
+  private byte[] unzipped(byte[] bytes) {
+    // A REST API, whose events have no version, may have unzipped the body itself.
+    if (bytes.length == 0 || (version == null && !Gzip.isZipped(bytes))) {
+      return bytes;
+    }
+    try {
+      return Gzip.unzip(bytes);
+    } catch (Gzip.TooLarge e) {
+      throw new TineException(
+          TineException.Kind.TOO_LARGE,
+          "The body unzips to more than %d bytes. Send it in several requests."
+              .formatted(Limits.UNZIPPED_BYTES),
+          e);
+    } catch (IllegalArgumentException e) {
       throw new TineException(
           TineException.Kind.BAD_REQUEST,
-          "The body has Content-Encoding " + encoding + ". Send it as plain UTF-8 text.");
+          "The body has Content-Encoding gzip, but is not gzip, or is cut short or damaged.",
+          e);
     }
-    return new Bytes(bytes);
   }
 
   private static String orEmpty(@Nullable String text) {

@@ -22,7 +22,7 @@ public final class Text {
   }
 
   /** Decodes percent-escapes once. A plus sign stays what it is. */
-  static String percentDecoded(String encoded) {
+  public static String percentDecoded(String encoded) {
     if (encoded.indexOf('%') < 0) {
       return encoded;
     }

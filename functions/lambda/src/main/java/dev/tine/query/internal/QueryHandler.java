@@ -60,7 +60,9 @@ public final class QueryHandler extends Handler {
       case STATE_EXPORT -> queries.export(request.segment("state"), given.optional("cursor"));
       case STATUS -> queries.status();
       case TOPOLOGY -> queries.topology();
-      case DEAD_LETTERS -> queries.deadLetters(given.optional("cursor"));
+      case DEAD_LETTERS ->
+          queries.deadLetters(
+              given.optional("stream"), given.optional("cause"), given.optional("cursor"));
       case DEAD_LETTER ->
           queries.deadLetter(request.segment("id"), offset(given.optional("offset")));
       case SEND, REPLAY, DISCARD ->

@@ -6,11 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tine.internal.Limits;
-import dev.tine.internal.TineException;
-import dev.tine.internal.http.Statuses;
 import dev.tine.internal.store.Bytes;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -20,6 +18,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BodiesTest {
+  private static List<Bytes> lines(Bytes body) {
+    List<Bytes> lines = new ArrayList<>();
+    Bodies.forEachLine(body, (start, end) -> lines.add(body.slice(start, end - start)));
+    return lines;
+  }
+
   @Test
   void linesAreThoseOfTheJdkLessTheBlankOnes() {
     List<String> pieces = List.of("\n", "\r\n", "\r", " ", "\t", "\f", "a", "b c", "é", "🙂");
@@ -32,7 +36,7 @@ class BodiesTest {
               .collect(Collectors.joining());
       String bom = random.nextBoolean() ? "\uFEFF" : "";
 
-      assertThat(Bodies.lines(Bytes.of(bom + text)))
+      assertThat(lines(Bytes.of(bom + text)))
           .as("seed %d", seed)
           .isEqualTo(text.lines().filter(line -> !line.isBlank()).map(Bytes::of).toList());
     }
@@ -40,13 +44,13 @@ class BodiesTest {
 
   @Test
   void filesJoinedTogetherLoseEachOfTheirByteOrderMarks() {
-    assertThat(Bodies.lines(Bytes.of("\uFEFFa\r\n\uFEFF\r\n\uFEFFb")))
+    assertThat(lines(Bytes.of("\uFEFFa\r\n\uFEFF\r\n\uFEFFb")))
         .containsExactly(Bytes.of("a"), Bytes.of("b"));
   }
 
   @Test
   void aLineThatIsNotUtf8KeepsItsBytes() {
-    assertThat(Bodies.lines(new Bytes("a\ncafé\nb".getBytes(ISO_8859_1))))
+    assertThat(lines(new Bytes("a\ncafé\nb".getBytes(ISO_8859_1))))
         .containsExactly(Bytes.of("a"), new Bytes("café".getBytes(ISO_8859_1)), Bytes.of("b"));
   }
 
@@ -55,7 +59,7 @@ class BodiesTest {
   void wideEncodingsAreRefusedByName(String charset) {
     Bytes body = new Bytes("the cow\r\n".getBytes(Charset.forName(charset)));
 
-    assertThatThrownBy(() -> Bodies.lines(body)).hasMessageContainingAll("UTF-16", "as UTF-8");
+    assertThatThrownBy(() -> lines(body)).hasMessageContainingAll("UTF-16", "as UTF-8");
     assertThatThrownBy(() -> Bodies.text(body)).hasMessageContaining("UTF-16");
   }
 
@@ -63,24 +67,14 @@ class BodiesTest {
   void utf16IsRefusedEvenAfterAGatewayHasTakenItForText() {
     Bytes mangled = Bytes.of(new String("\uFEFFthe cow".getBytes(UTF_16LE), UTF_8));
 
-    assertThatThrownBy(() -> Bodies.lines(mangled)).hasMessageContaining("UTF-16");
+    assertThatThrownBy(() -> lines(mangled)).hasMessageContaining("UTF-16");
   }
 
   @Test
   void gzipIsRefusedByName() {
     Bytes gzip = new Bytes(HexFormat.of().parseHex("1f8b08000000000000ff0300"));
 
-    assertThatThrownBy(() -> Bodies.lines(gzip)).hasMessageContaining("gzipped");
-  }
-
-  @Test
-  void oneLinePastTheLimitIsTooLarge() {
-    String full = "a\n\n".repeat(Limits.RECORDS_PER_REQUEST);
-
-    assertThat(Bodies.lines(Bytes.of(full))).hasSize(Limits.RECORDS_PER_REQUEST);
-    assertThatThrownBy(() -> Bodies.lines(Bytes.of(full + "a")))
-        .isInstanceOfSatisfying(
-            TineException.class, e -> assertThat(Statuses.of(e.kind())).isEqualTo(413));
+    assertThatThrownBy(() -> lines(gzip)).hasMessageContaining("gzipped");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.Topology;
 import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.emulators.internal.Emulator;
@@ -51,10 +52,20 @@ final class Functions {
   }
 
   Functions(Stores stores, Host host, Map<String, String> variables) {
+    this(new Shop().topology(), Shop.SOURCES, stores, host, variables);
+  }
+
+  /** The handlers of another topology than the shop's. */
+  Functions(Topology topology, String sources, OrderedStore store) {
+    this(topology, sources, Stores.of(store), Host.system(), Map.of());
+  }
+
+  private Functions(
+      Topology topology, String sources, Stores stores, Host host, Map<String, String> variables) {
     Map<String, String> settings = new HashMap<>(variables);
     settings.putIfAbsent(Variables.BUILD, "test");
-    settings.put(Variables.SOURCES, Shop.SOURCES);
-    Plan plan = Plan.of(new Shop().topology());
+    settings.put(Variables.SOURCES, sources);
+    Plan plan = Plan.of(topology);
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
     ingest =
         new IngestHandler(plan, stores, host, name -> Optional.ofNullable(settings.get(name)), log);
