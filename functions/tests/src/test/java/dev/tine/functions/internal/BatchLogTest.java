@@ -92,11 +92,13 @@ class BatchLogTest {
 
   @Test
   void aRefusedBatchHasALineTooAndNoLineQuotesARecord() {
-    functions.ingest(Gateway.HTTP_API.post("/streams/sentences", "secret\n!throw", "secret-key"));
+    // This comes first, because a build that has committed a healthy batch holds no queue.
     assertThatThrownBy(() -> functions.ingest(queue("sqs", "m", Collections.nCopies(10, "!throw"))))
         .hasMessageContaining("!throw");
+    functions.ingest(Gateway.HTTP_API.post("/streams/sentences", "secret\n!throw", "secret-key"));
 
-    assertThat(functions.logLines().get(1).get("error").asText()).isEqualTo("UNPROCESSABLE");
+    assertThat(functions.logLines()).hasSize(2);
+    assertThat(functions.logLines().get(0).get("error").asText()).isEqualTo("UNPROCESSABLE");
     assertThat(functions.logLines().toString()).doesNotContain("secret", "!throw");
   }
 

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each source is told when a batch is not done in full. */
 class StoppedBatchTest {
-  /** No two of these fit in one txid. */
+  /** A function with a minute left, that has not yet measured its store, commits these singly. */
   private static final List<String> LARGE =
       List.of("a", "b", "c").stream()
           .map(prefix -> words(prefix, Limits.KEYS_PER_MESSAGE / 2 + 1))
@@ -35,6 +36,11 @@ class StoppedBatchTest {
 
   private final FailingStore failing = new FailingStore(1);
   private final Functions functions = new Functions(failing.store());
+
+  @BeforeEach
+  void leaveAMinute() {
+    functions.remaining = Duration.ofMinutes(1);
+  }
 
   @Test
   void aShardIsToldWhereToGoOn() {
