@@ -3,8 +3,10 @@ package dev.tine.cdk;
 import dev.tine.cdk.internal.Api;
 import dev.tine.cdk.internal.Functions;
 import dev.tine.cdk.internal.Monitoring;
+import dev.tine.cdk.internal.Network;
 import dev.tine.cdk.internal.PackagedTopology;
 import dev.tine.cdk.internal.Sources;
+import dev.tine.cdk.internal.StateStores;
 import dev.tine.cdk.internal.Tables;
 import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
@@ -19,11 +21,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.services.ec2.IVpc;
+import software.amazon.awscdk.services.ec2.SubnetSelection;
 import software.amazon.awscdk.services.iam.Grant;
 import software.amazon.awscdk.services.iam.IGrantable;
 import software.amazon.awscdk.services.kinesis.IStream;
 import software.amazon.awscdk.services.lambda.Function;
 import software.amazon.awscdk.services.logs.RetentionDays;
+import software.amazon.awscdk.services.s3.IBucket;
 import software.amazon.awscdk.services.sns.ITopic;
 import software.amazon.awscdk.services.sqs.IQueue;
 import software.constructs.Construct;
@@ -46,11 +51,14 @@ public final class TineService extends Construct {
   private final Functions functions;
   private final Api api;
   private final Sources sources;
+  private final StateStores stores;
 
   private TineService(Builder builder, PackagedTopology topology) {
     super(builder.scope, builder.id);
     Tables tables = new Tables(this, builder.tableNames, builder.warmth);
-    functions = new Functions(this, topology, tables, builder.memory, builder.logRetention);
+    functions =
+        new Functions(
+            this, topology, tables, builder.memory, builder.logRetention, builder.network);
     builder.environment.forEach(functions.of(Role.INGEST)::addEnvironment);
     if (builder.paused) {
       functions.stopIngest();
@@ -63,6 +71,7 @@ public final class TineService extends Construct {
     sources =
         new Sources(
             this, topology.description(), functions.of(Role.INGEST), monitoring, !builder.paused);
+    stores = new StateStores(this, topology, functions, monitoring);
     CfnOutput.Builder.create(this, "Url").description("The API's URL").value(api.url()).build();
   }
 
@@ -92,6 +101,36 @@ public final class TineService extends Construct {
    */
   public void addQueueSource(String stream, IQueue existing) {
     sources.existingQueue(stream, existing);
+  }
+
+  /**
+   * Keeps {@code state} in memory, backed by files in a versioned bucket that outlives the stack.
+   * All such states share the one bucket. A state's kind of store cannot change once it has data.
+   */
+  public IBucket addS3Store(String state) {
+    return stores.newS3(state);
+  }
+
+  /** Keeps {@code state} in memory, backed by files in an existing bucket of this region. */
+  public void addS3Store(String state, IBucket existing) {
+    stores.existingS3(state, existing);
+  }
+
+  /**
+   * Keeps {@code state} in the store at a URL, such as {@code memcached://HOST}. The functions are
+   * allowed to use a bucket or a secret that it names. A store with no password needs {@link
+   * Builder#vpc}.
+   */
+  public void addStore(String state, String url) {
+    stores.byUrl(state, url, url);
+  }
+
+  /**
+   * Like {@link #addStore(String, String)}, with a login for each function, so that the store can
+   * keep the query function from writing. The URLs differ only in {@code secret} or {@code user}.
+   */
+  public void addStore(String state, String ingestUrl, String queryUrl) {
+    stores.byUrl(state, ingestUrl, queryUrl);
   }
 
   /** Allows DRPC, state reads, the status and the topology's description. */
@@ -139,6 +178,7 @@ public final class TineService extends Construct {
     private RetentionDays logRetention = RetentionDays.ONE_MONTH;
     private @Nullable Integer memory;
     private @Nullable ITopic alarmTopic;
+    private @Nullable Network network;
     private boolean restApi;
     private boolean paused;
 
@@ -217,6 +257,15 @@ public final class TineService extends Construct {
      */
     public Builder warmThroughput(int readUnits, int writeUnits) {
       warmth = new Tables.Warmth(readUnits, writeUnits);
+      return this;
+    }
+
+    /**
+     * Runs both functions in a private network, where they can reach a store's servers. The subnets
+     * need a route to DynamoDB, and to S3 or Secrets Manager if a store uses them.
+     */
+    public Builder vpc(IVpc vpc, SubnetSelection subnets) {
+      network = new Network(vpc, subnets);
       return this;
     }
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tine.definition.internal.Drivers;
 import dev.tine.internal.describe.TopologyDescription;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -32,6 +35,18 @@ public final class Fixtures {
 
   public static Path withBootstrap(Path project, byte[] bootstrap) throws IOException {
     return write(project, 8, "bootstrap", bootstrap);
+  }
+
+  /** Gives a package the states "hourly" and "totals", and every driver but that of HDFS. */
+  public static void withStores(Path project) throws IOException {
+    Path target = project.resolve("target");
+    File file = target.resolve(TopologyDescription.FILE).toFile();
+    ObjectNode description = (ObjectNode) JSON.readTree(file);
+    for (String state : List.of("hourly", "totals")) {
+      description.withArray("states").addObject().put("name", state).putArray("keyParts");
+    }
+    JSON.writeValue(file, description);
+    new Drivers(List.of("cassandra", "memcached", "s3")).write(target);
   }
 
   /** The header of a Linux binary, and a table of the strings that it names. */

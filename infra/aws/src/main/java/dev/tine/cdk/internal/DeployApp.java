@@ -1,14 +1,23 @@
 package dev.tine.cdk.internal;
 
 import dev.tine.cdk.TineService;
+import dev.tine.definition.internal.StoreBindings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import software.amazon.awscdk.Annotations;
 import software.amazon.awscdk.App;
+import software.amazon.awscdk.Fn;
 import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.services.ec2.ISubnet;
+import software.amazon.awscdk.services.ec2.IVpc;
+import software.amazon.awscdk.services.ec2.Subnet;
+import software.amazon.awscdk.services.ec2.SubnetSelection;
+import software.amazon.awscdk.services.ec2.Vpc;
+import software.amazon.awscdk.services.ec2.VpcAttributes;
 import software.amazon.awscdk.services.kinesis.Stream;
 import software.amazon.awscdk.services.sns.Topic;
 import software.amazon.awscdk.services.sqs.Queue;
@@ -58,7 +67,11 @@ public final class DeployApp {
       throw new IllegalArgumentException("Name both tables, as in -c tables=STATE,RECEIPTS.");
     }
     setting("warmThroughput").ifPresent(units -> warm(builder, units));
+    if (setting("vpc").isPresent()) {
+      connect(stack, builder, list("vpc"));
+    }
     TineService service = builder.build();
+    setting("stores").ifPresent(bindings -> addStores(service, bindings));
     list("sources").forEach(binding -> addSource(stack, service, binding));
     return stack;
   }
@@ -71,6 +84,41 @@ public final class DeployApp {
               .formatted(units));
     }
     builder.warmThroughput(Integer.parseInt(both.group(1)), Integer.parseInt(both.group(2)));
+  }
+
+  private static void connect(Stack stack, TineService.Builder builder, List<String> ids) {
+    if (!String.join(",", ids).matches("vpc-\\w+(,subnet-\\w+)+")) {
+      throw new IllegalArgumentException(
+          "vpc is a VPC's id and then its subnets' ids, as in vpc-0a1b,subnet-2c3d,subnet-4e5f.");
+    }
+    IVpc vpc =
+        Vpc.fromVpcAttributes(
+            stack,
+            "Vpc",
+            VpcAttributes.builder()
+                .vpcId(ids.get(0))
+                .availabilityZones(List.of(Fn.select(0, Fn.getAzs())))
+                .build());
+    List<ISubnet> subnets =
+        ids.stream().skip(1).distinct().map(id -> Subnet.fromSubnetId(stack, id, id)).toList();
+    // The stack adds no routes, so it need not know the subnets' route tables.
+    subnets.forEach(
+        subnet ->
+            Annotations.of(subnet).acknowledgeWarning("@aws-cdk/aws-ec2:noSubnetRouteTableId"));
+    builder.vpc(vpc, SubnetSelection.builder().subnets(subnets).build());
+  }
+
+  /** Spaces separate the bindings, since a URL may hold commas. */
+  private static void addStores(TineService service, String bindings) {
+    StoreBindings.read(bindings)
+        .forEach(
+            (state, url) -> {
+              if (url.toString().equalsIgnoreCase("s3")) {
+                service.addS3Store(state);
+              } else {
+                service.addStore(state, url.toString());
+              }
+            });
   }
 
   private static void addSource(Stack stack, TineService service, String binding) {

@@ -27,20 +27,27 @@ public final class Functions {
       "io.quarkus.amazon.lambda.runtime.QuarkusStreamHandler::handleRequest";
 
   private final Map<Role, Function> functions = new EnumMap<>(Role.class);
+  private final boolean inVpc;
 
   public Functions(
       Construct scope,
       PackagedTopology topology,
       Tables tables,
       @Nullable Integer megabytes,
-      RetentionDays logRetention) {
+      RetentionDays logRetention,
+      @Nullable Network network) {
+    inVpc = network != null;
     boolean jvm = topology.platform() == Platform.JVM;
     Code code = Code.fromAsset(topology.zip().toString());
     for (Role role : Role.values()) {
       String id = Ids.of(role);
       LogGroup logs = LogGroup.Builder.create(scope, id + "Logs").retention(logRetention).build();
+      Function.Builder builder = Function.Builder.create(scope, id);
+      if (network != null) {
+        builder.vpc(network.vpc()).vpcSubnets(network.subnets());
+      }
       Function function =
-          Function.Builder.create(scope, id)
+          builder
               .description("Tine " + role.handler() + " for " + topology.description().name())
               .code(code)
               .runtime(jvm ? Runtime.JAVA_21 : Runtime.PROVIDED_AL2023)
@@ -63,6 +70,9 @@ public final class Functions {
               .build();
       logs.grantWrite(function);
       tables.connect(role, function);
+      if (inVpc) {
+        Network.grant(function);
+      }
       // The CDK makes a function depend on its role, which cfn-lint reports as redundant.
       resourceOf(function)
           .addMetadata("cfn-lint", Map.of("config", Map.of("ignore_checks", List.of("W3005"))));
@@ -78,6 +88,10 @@ public final class Functions {
 
   public Function of(Role role) {
     return requireNonNull(functions.get(role));
+  }
+
+  boolean areInVpc() {
+    return inVpc;
   }
 
   /** Makes Lambda throttle every invocation of ingest. */

@@ -32,6 +32,7 @@ public final class Monitoring {
   private final @Nullable ITopic topic;
   private final Dashboard dashboard;
   private boolean watchingShards;
+  private boolean watchingFiles;
 
   public Monitoring(Construct scope, Functions functions, Api api, @Nullable ITopic topic) {
     this.scope = scope;
@@ -67,6 +68,20 @@ public final class Monitoring {
         1,
         1,
         "Records became dead letters and are in no total.");
+  }
+
+  /** Ingest reports one fill for all states in files: that of the fullest. */
+  void watchFiles() {
+    if (!watchingFiles) {
+      watchingFiles = true;
+      alarm(
+          scope,
+          "FileStateFill",
+          published(Metric.FILE_STATE_FILL, "Maximum"),
+          70,
+          1,
+          "A state in files is nearing the most that a function's memory holds.");
+    }
   }
 
   /** Lambda reports one age for all the shards that a function reads. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awscdk.CfnResource;
+import software.amazon.awscdk.services.lambda.Function;
 import software.constructs.IConstruct;
 
 /** Records on a resource, as cdk-nag reads it, why one of its rules does not apply. */
@@ -21,5 +22,14 @@ final class Nag {
                 rules.add(new TreeMap<>(Map.of("id", "AwsSolutions-" + rule, "reason", reason))));
     CfnResource resource = (CfnResource) requireNonNull(construct.getNode().getDefaultChild());
     resource.addMetadata("cdk_nag", Map.of("rules_to_suppress", rules));
+  }
+
+  /** For a function whose policy has to name resources with a wildcard. */
+  static void exemptWildcards(Function function) {
+    exempt(
+        requireNonNull(function.getRole()).getNode().findChild("DefaultPolicy"),
+        Map.of(
+            "IAM5",
+            "A state's files and a function's network interfaces get their names at run time."));
   }
 }

@@ -3,6 +3,7 @@ package dev.tine.cdk.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.definition.internal.Drivers;
 import dev.tine.internal.describe.TopologyDescription;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,7 +16,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** What a build leaves in a project's target folder. */
-public record PackagedTopology(Path zip, TopologyDescription description, Platform platform) {
+public record PackagedTopology(
+    Path zip, TopologyDescription description, Platform platform, Drivers drivers) {
   private static final int ELF_MAGIC = 0x464c457f;
   private static final int ELF_MACHINE_OFFSET = 18;
   private static final int ELF_X86_64 = 0x3e;
@@ -51,7 +53,8 @@ public record PackagedTopology(Path zip, TopologyDescription description, Platfo
       return new PackagedTopology(
           zip,
           new ObjectMapper().readValue(description.toFile(), TopologyDescription.class),
-          platformOf(zip));
+          platformOf(zip),
+          Drivers.read(target));
     } catch (IOException e) {
       throw new IllegalArgumentException(
           "The package in %s cannot be read. Build it again. (%s)"

@@ -30,7 +30,7 @@ class DeployAppTest {
 
   @BeforeEach
   void pack() throws IOException {
-    Fixtures.jvm(project, 8);
+    Fixtures.withStores(Fixtures.jvm(project, 8));
   }
 
   private Stack define(App.Builder app, Map<String, String> settings) {
@@ -44,7 +44,7 @@ class DeployAppTest {
   @CsvSource({"http, true", "rest, false"})
   void cdkNagFindsNothing(String api, boolean isNative) throws IOException {
     if (isNative) {
-      Fixtures.withBootstrap(project, Fixtures.elf(0xb7));
+      Fixtures.withStores(Fixtures.withBootstrap(project, Fixtures.elf(0xb7)));
     }
     Path out = Path.of("cdk.out", api).toAbsolutePath();
     Stack stack =
@@ -55,6 +55,10 @@ class DeployAppTest {
                 api,
                 "warmThroughput",
                 "12000, 8000",
+                "stores",
+                "hourly=s3 totals=memcached://a.internal,b.internal",
+                "vpc",
+                "vpc-0a1b2c3d, subnet-1a1b2c3d, subnet-2a1b2c3d",
                 "sources",
                 "events=kinesis, events=sqs, refunds=sqs-fifo"));
     App app = (App) stack.getNode().getRoot();
@@ -71,7 +75,12 @@ class DeployAppTest {
         .doesNotContain("Non-Compliant");
     assertThat(out.resolve("tine-usage.template.json"))
         .content()
-        .contains("AWS::Lambda::Function", "WarmThroughput")
+        .contains(
+            "AWS::Lambda::Function",
+            "WarmThroughput",
+            "AWS::S3::Bucket",
+            "totals=memcached://a.internal,b.internal",
+            "subnet-2a1b2c3d")
         .doesNotContain("AWS::CDK::Metadata");
   }
 
@@ -148,6 +157,9 @@ class DeployAppTest {
           warmThroughput  | 10000                 | is READ,WRITE
           warmThroughput  | 40,000                | is READ,WRITE
           warmThroughput  | 4000,12000            | at least a new table's
+          stores          | s3                    | STATE=URL
+          stores          | totals=cassandra      | needs a URL
+          vpc             | vpc-0a1b2c3d          | its subnets
           tables          | one                   | Name both tables
           tables          | one,one               | need a table each
           """)

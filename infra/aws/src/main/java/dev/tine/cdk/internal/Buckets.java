@@ -1,0 +1,74 @@
+package dev.tine.cdk.internal;
+
+import dev.tine.definition.internal.Role;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.RemovalPolicy;
+import software.amazon.awscdk.services.iam.PolicyStatement;
+import software.amazon.awscdk.services.kms.IKey;
+import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.s3.BlockPublicAccess;
+import software.amazon.awscdk.services.s3.Bucket;
+import software.amazon.awscdk.services.s3.BucketEncryption;
+import software.amazon.awscdk.services.s3.IBucket;
+import software.amazon.awscdk.services.s3.LifecycleRule;
+import software.constructs.Construct;
+
+/** The bucket for states in files, and what each function may do in one. */
+final class Buckets {
+  /** A table can be restored to 35 days ago, and then needs the files of that time. */
+  private static final int DAYS_TO_KEEP_DELETED = 36;
+
+  private Buckets() {}
+
+  static IBucket create(Construct scope) {
+    Bucket bucket =
+        Bucket.Builder.create(scope, "Files")
+            .blockPublicAccess(BlockPublicAccess.BLOCK_ALL)
+            .encryption(BucketEncryption.S3_MANAGED)
+            .enforceSsl(true)
+            .versioned(true)
+            .lifecycleRules(
+                List.of(
+                    LifecycleRule.builder()
+                        .noncurrentVersionExpiration(Duration.days(DAYS_TO_KEEP_DELETED))
+                        .expiredObjectDeleteMarker(true)
+                        .build()))
+            .removalPolicy(RemovalPolicy.RETAIN)
+            .build();
+    Nag.exempt(
+        bucket, Map.of("S1", "Only the two functions use it, and each batch would add log lines."));
+    CfnOutput.Builder.create(scope, "FilesBucket").value(bucket.getBucketName()).build();
+    return bucket;
+  }
+
+  /**
+   * Neither function can delete a version, so a versioned bucket keeps whatever ingest deletes.
+   * Both may list the bucket: without that, S3 reports a missing file as a refusal.
+   *
+   * @param files a pattern for the keys of one state's files
+   */
+  static void grant(Role role, Function function, IBucket bucket, String files) {
+    List<String> actions =
+        role == Role.INGEST
+            ? List.of("s3:DeleteObject", "s3:GetObject", "s3:PutObject")
+            : List.of("s3:GetObject");
+    allow(function, actions, bucket.arnForObjects(files));
+    allow(function, List.of("s3:ListBucket"), bucket.getBucketArn());
+    IKey key = bucket.getEncryptionKey();
+    if (key != null) {
+      key.grantDecrypt(function);
+      if (role == Role.INGEST) {
+        key.grant(function, "kms:GenerateDataKey");
+      }
+    }
+    Nag.exemptWildcards(function);
+  }
+
+  private static void allow(Function function, List<String> actions, String resource) {
+    function.addToRolePolicy(
+        PolicyStatement.Builder.create().actions(actions).resources(List.of(resource)).build());
+  }
+}

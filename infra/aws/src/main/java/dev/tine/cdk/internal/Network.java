@@ -1,0 +1,37 @@
+package dev.tine.cdk.internal;
+
+import java.util.List;
+import java.util.Map;
+import software.amazon.awscdk.services.ec2.IVpc;
+import software.amazon.awscdk.services.ec2.SubnetSelection;
+import software.amazon.awscdk.services.iam.Effect;
+import software.amazon.awscdk.services.iam.PolicyStatement;
+import software.amazon.awscdk.services.lambda.Function;
+
+/** The private network that both functions run in. */
+public record Network(IVpc vpc, SubnetSelection subnets) {
+  /** What Lambda needs of a function's role to connect it. EC2 cannot narrow these by resource. */
+  private static final List<String> ACTIONS =
+      List.of(
+          "ec2:AssignPrivateIpAddresses",
+          "ec2:CreateNetworkInterface",
+          "ec2:DeleteNetworkInterface",
+          "ec2:DescribeNetworkInterfaces",
+          "ec2:DescribeSubnets",
+          "ec2:UnassignPrivateIpAddresses");
+
+  /** Allows the calls to Lambda, and denies them to the function's own code. */
+  static void grant(Function function) {
+    function.addToRolePolicy(statement().build());
+    function.addToRolePolicy(
+        statement()
+            .effect(Effect.DENY)
+            .conditions(Map.of("Null", Map.of("lambda:SourceFunctionArn", "false")))
+            .build());
+    Nag.exemptWildcards(function);
+  }
+
+  private static PolicyStatement.Builder statement() {
+    return PolicyStatement.Builder.create().actions(ACTIONS).resources(List.of("*"));
+  }
+}

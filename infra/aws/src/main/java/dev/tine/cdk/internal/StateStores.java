@@ -1,0 +1,163 @@
+package dev.tine.cdk.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.StoreBindings;
+import dev.tine.definition.internal.Variables;
+import dev.tine.internal.store.StoreProviders;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awscdk.Annotations;
+import software.amazon.awscdk.Token;
+import software.amazon.awscdk.services.s3.Bucket;
+import software.amazon.awscdk.services.s3.IBucket;
+import software.amazon.awscdk.services.secretsmanager.ISecret;
+import software.amazon.awscdk.services.secretsmanager.Secret;
+import software.constructs.Construct;
+
+/**
+ * Binds states to stores other than DynamoDB. A URL here may hold references that only
+ * CloudFormation resolves, so it is read as text and its driver has the last word.
+ */
+public final class StateStores {
+  private static final Pattern S3 = Pattern.compile("(?i)s3://([^/?]+)/?([^?]*?)/?(\\?.*)?");
+
+  private final Construct scope;
+  private final PackagedTopology topology;
+  private final Functions functions;
+  private final Monitoring monitoring;
+  private final Map<Role, Map<String, String>> urls = new EnumMap<>(Role.class);
+  private @Nullable IBucket ownBucket;
+
+  public StateStores(
+      Construct scope, PackagedTopology topology, Functions functions, Monitoring monitoring) {
+    this.scope = scope;
+    this.topology = topology;
+    this.functions = functions;
+    this.monitoring = monitoring;
+  }
+
+  /** Keeps a state in the service's own bucket, which is made for the first such state. */
+  public IBucket newS3(String state) {
+    check(state, "s3");
+    if (ownBucket == null) {
+      ownBucket = Buckets.create(scope);
+    }
+    existingS3(state, ownBucket);
+    return ownBucket;
+  }
+
+  public void existingS3(String state, IBucket bucket) {
+    check(state, "s3");
+    String url = "s3://" + bucket.getBucketName();
+    for (Role role : Role.values()) {
+      grantFiles(role, state, bucket, "");
+      bind(role, state, url);
+    }
+    monitoring.watchFiles();
+  }
+
+  /** The two URLs name one store, and may differ in how each function logs in. */
+  public void byUrl(String state, String ingestUrl, String queryUrl) {
+    Map<Role, String> byRole = Map.of(Role.INGEST, ingestUrl.strip(), Role.QUERY, queryUrl.strip());
+    String kind = kindOf(state, ingestUrl.strip());
+    if (!kindOf(state, queryUrl.strip()).equals(kind)
+        || !withoutLogin(ingestUrl.strip()).equals(withoutLogin(queryUrl.strip()))) {
+      throw wrong(state, "has two URLs, which may differ only in their secret or user.");
+    }
+    check(state, kind);
+    for (Role role : Role.values()) {
+      String url = requireNonNull(byRole.get(role));
+      Optional<String> secret = option(url, "secret");
+      if (!functions.areInVpc() && !kind.equals("s3") && secret.isEmpty()) {
+        throw wrong(
+            state,
+            "takes no password, so it belongs in a private network. Put the functions there with the setting vpc.");
+      }
+      secret.ifPresent(name -> secret(state + Ids.of(role), name).grantRead(functions.of(role)));
+      Matcher s3 = S3.matcher(url);
+      if (s3.matches() && option(url, "endpoint").isEmpty()) {
+        IBucket bucket = Bucket.fromBucketName(scope, state + Ids.of(role) + "Bucket", s3.group(1));
+        grantFiles(role, state, bucket, s3.group(2).isEmpty() ? "" : s3.group(2) + "/");
+      }
+      bind(role, state, url);
+    }
+    if (kind.equals("s3") || kind.equals("hdfs")) {
+      monitoring.watchFiles();
+    }
+    if (kind.equals("cassandra")
+        && option(ingestUrl, "secret").equals(option(queryUrl, "secret"))) {
+      Annotations.of(scope)
+          .addWarningV2(
+              "tine:queryMayWrite",
+              "The query function can write to the state '%s'. Give it a URL of its own, with the secret of a role that may only SELECT."
+                  .formatted(state));
+    }
+  }
+
+  private void check(String state, String kind) {
+    StoreBindings.requireState(topology.description(), state);
+    topology.drivers().require(kind);
+    if (urls.getOrDefault(Role.INGEST, Map.of()).containsKey(state)) {
+      throw new IllegalArgumentException("The state '" + state + "' is given two stores.");
+    }
+  }
+
+  private void bind(Role role, String state, String url) {
+    Map<String, String> bound = urls.computeIfAbsent(role, none -> new TreeMap<>());
+    bound.put(state, url);
+    functions.of(role).addEnvironment(Variables.STORES, StoreBindings.write(bound));
+  }
+
+  private void grantFiles(Role role, String state, IBucket bucket, String folder) {
+    String files = folder + topology.description().name() + "/" + state + "/*";
+    Buckets.grant(role, functions.of(role), bucket, files);
+  }
+
+  private ISecret secret(String id, String name) {
+    return name.startsWith("arn:") || Token.isUnresolved(name)
+        ? Secret.fromSecretCompleteArn(scope, id + "Secret", name)
+        : Secret.fromSecretNameV2(scope, id + "Secret", name);
+  }
+
+  /** No message repeats the URL, into which someone may have put a password. */
+  private static String kindOf(String state, String url) {
+    if (!url.matches("[A-Za-z][A-Za-z0-9]*://[^\\s/?]+\\S*")) {
+      throw wrong(state, "needs a URL with no spaces, such as cassandra://HOST/KEYSPACE.");
+    }
+    if (url.matches("[^/]*//[^/?]*@.*")) {
+      throw wrong(state, "has a user or a password in its URL. Name a secret with ?secret=ARN.");
+    }
+    return StoreProviders.kindOf(URI.create(url.substring(0, url.indexOf(':')) + "://host"));
+  }
+
+  private static Set<String> withoutLogin(String url) {
+    return Arrays.stream(url.split("[?&]", -1))
+        .filter(part -> !part.startsWith("secret=") && !part.startsWith("user="))
+        .collect(toSet());
+  }
+
+  private static Optional<String> option(String url, String name) {
+    return Pattern.compile("[?&]" + name + "=([^&]+)")
+        .matcher(url)
+        .results()
+        .map(found -> URLDecoder.decode(found.group(1).replace("+", "%2B"), UTF_8))
+        .findFirst();
+  }
+
+  private static IllegalArgumentException wrong(String state, String why) {
+    return new IllegalArgumentException("The store of '" + state + "' " + why);
+  }
+}
