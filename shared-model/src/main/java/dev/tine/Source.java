@@ -66,6 +66,22 @@ public final class Source<T> extends Stream<T> {
   }
 
   /**
+   * Keeps the original bytes of every record that is applied, filed by whom it is about. With that,
+   * a subject's records can be listed, one can be cancelled, and the states can be rebuilt. It
+   * costs about one write for each subject in a batch, and the bytes once they are deflated. A
+   * record with no subject or no time, or of more than 180 KiB, becomes a dead letter. Once a
+   * stream has a history, every later deploy must keep it.
+   *
+   * @param keep how long a record stays after it was applied, or after its own time if that is
+   *     later
+   */
+  public Source<T> keepHistory(
+      Function<? super T, String> subject, Function<? super T, Instant> time, Duration keep) {
+    spec.keepHistory(subject, time, keep);
+    return this;
+  }
+
+  /**
    * Sets this stream's failure limit, in the place of the topology's. {@link Topology#failureLimit}
    * says what the two numbers mean.
    */

@@ -2,7 +2,11 @@ package dev.tine;
 
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.plan.Plan;
+import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
  * A stored map that a stream keeps up to date. Read it with {@link Stream#stateQuery(State)}, or
@@ -37,5 +41,64 @@ public final class State<K, V> {
   public Stream<Keyed<K, V>> newValuesStream() {
     plan.emitNewValues(spec);
     return new Stream<>(plan, node);
+  }
+
+  /**
+   * Says that the first part of each key is the subject: the customer, or whoever else the key is
+   * about. An erase then removes the subject's keys, and a reader who is held to one subject can
+   * read them.
+   */
+  public State<K, V> bySubject() {
+    return bySubject(spec.keys().partNames().get(0));
+  }
+
+  /** Like {@link #bySubject()}, for the component of the key's record that has this name. */
+  public State<K, V> bySubject(String part) {
+    spec.rules().setSubject(part);
+    return this;
+  }
+
+  /**
+   * Counts a record whose window {@code tine close} has closed in the first window that is still
+   * open. Without this, such a record becomes a dead letter. The windows must lie end to end.
+   */
+  public State<K, V> carryLate() {
+    spec.rules().carryLate();
+    return this;
+  }
+
+  /**
+   * Puts one entry in the outbox for each key whose total meets a condition. The condition is
+   * tested on the committed total over all lanes, after each batch that has changed it.
+   *
+   * @param name the name of the entries
+   */
+  public State<K, V> emitWhen(String name, BiPredicate<? super K, ? super V> condition) {
+    plan.addTrigger(new Trigger<>(name, spec, Optional.of(Trigger.plain(condition))));
+    return this;
+  }
+
+  /**
+   * Like {@link #emitWhen(String, BiPredicate)}, for a condition on a total and a value of another
+   * state, such as a quota. It is not met while there is no such value.
+   *
+   * <pre>{@code
+   * used.emitWhen("quota", plans, Windowed::key, (total, plan) -> total >= plan.quota());
+   * }</pre>
+   */
+  public <L, W> State<K, V> emitWhen(
+      String name,
+      State<L, W> other,
+      Function<? super K, ? extends L> otherKey,
+      BiPredicate<? super V, ? super W> condition) {
+    plan.addTrigger(
+        new Trigger<>(name, spec, Optional.of(Trigger.against(other.spec, otherKey, condition))));
+    return this;
+  }
+
+  /** Puts one entry in the outbox for each key that {@code tine close} makes final. */
+  public State<K, V> emitOnClose(String name) {
+    plan.addTrigger(new Trigger<>(name, spec, Optional.empty()));
+    return this;
   }
 }

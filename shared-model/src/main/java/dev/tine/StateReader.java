@@ -29,4 +29,9 @@ public interface StateReader<K, V> {
    * lesser key first. It reads every key with the prefix, and no other.
    */
   List<Keyed<K, V>> top(int n, Comparator<? super V> order, String... prefix);
+
+  /**
+   * Whether a window has been closed by {@code tine close}, so that its values never change again.
+   */
+  boolean isFinal(Window window);
 }

@@ -3,7 +3,7 @@ package dev.tine;
 import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.state.Placement;
 
-/** How a state is stored. A state keeps its storage for good. */
+/** How a state is stored. A state keeps its storage until it is rebuilt from a history. */
 public final class Storage {
   private final Placement placement;
 

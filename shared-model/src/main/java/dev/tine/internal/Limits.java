@@ -5,6 +5,9 @@ public final class Limits {
   /** Bytes of one record, once its envelopes are open. */
   public static final int RECORD_BYTES = 1 << 20;
 
+  /** Bytes of one record on a stream with a history, where it must fit one cell. */
+  public static final int HISTORY_RECORD_BYTES = 180 << 10;
+
   /** Bytes that one message or HTTP body may unzip to. */
   public static final int UNZIPPED_BYTES = 8 << 20;
 

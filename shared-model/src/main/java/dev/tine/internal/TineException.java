@@ -10,6 +10,8 @@ public final class TineException extends RuntimeException {
   /** Why it was thrown. */
   public enum Kind {
     BAD_REQUEST,
+    /** A reader that is held to one subject has asked for something else. */
+    FORBIDDEN,
     NOT_FOUND,
     /** The stored data disagrees with this topology or with itself. An operator must act. */
     CONFLICT,

@@ -18,13 +18,15 @@ public final class Decimals {
 
   public static <T> CombinerAggregator<T, BigDecimal, BigDecimal> sum(
       Function<? super T, ? extends Number> value) {
-    return new Combiner<T, BigDecimal, BigDecimal>(
-        "sum",
-        new DecimalCodec(),
-        () -> BigDecimal.ZERO,
-        tuple -> DecimalCodec.storable(decimal(Combiner.input(value.apply(tuple), "sum"))),
-        BigDecimal::add,
-        DecimalCodec::plain);
+    return new Subtracting<>(
+        new Combiner<T, BigDecimal, BigDecimal>(
+            "sum",
+            new DecimalCodec(),
+            () -> BigDecimal.ZERO,
+            tuple -> DecimalCodec.storable(decimal(Combiner.input(value.apply(tuple), "sum"))),
+            BigDecimal::add,
+            DecimalCodec::plain),
+        BigDecimal::negate);
   }
 
   public static <T> CombinerAggregator<T, ?, BigDecimal> average(

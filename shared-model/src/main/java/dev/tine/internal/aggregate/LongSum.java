@@ -3,12 +3,12 @@ package dev.tine.internal.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.Codec;
-import dev.tine.CombinerAggregator;
+import dev.tine.SubtractingAggregator;
 import dev.tine.internal.codec.LongCodec;
 import java.util.function.ToLongFunction;
 
 /** The aggregators that add longs. Each is a class, since a lambda costs time on a cold start. */
-public abstract sealed class LongSum<T> implements CombinerAggregator<T, Long, Long> {
+public abstract sealed class LongSum<T> implements SubtractingAggregator<T, Long, Long> {
   private final Codec<Long> codec = new LongCodec();
 
   /** Adds one for each tuple. */
@@ -69,6 +69,11 @@ public abstract sealed class LongSum<T> implements CombinerAggregator<T, Long, L
   @Override
   public final Long combine(Long left, Long right) {
     return Math.addExact(left, right);
+  }
+
+  @Override
+  public final Long negate(Long total) {
+    return Math.negateExact(total);
   }
 
   @Override

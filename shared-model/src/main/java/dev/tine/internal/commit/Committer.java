@@ -11,11 +11,14 @@ import dev.tine.internal.ledger.Ledger;
 public final class Committer {
   private final Ledger ledger;
   private final Host host;
+  private final String build;
   private final KnownHeads heads;
   private final Pace pace = new Pace();
   private final Shortcuts shortcuts = new Shortcuts();
 
-  public Committer(Ledger ledger, Host host) {
+  /** Takes a name of the build that differs whenever the code does. */
+  public Committer(Ledger ledger, Host host, String build) {
+    this.build = build;
     this.ledger = ledger;
     this.host = host;
     this.heads = new KnownHeads(Heads.none(ledger.addresses()));
@@ -27,6 +30,13 @@ public final class Committer {
     LeaseKeeper keeper = new LeaseKeeper(clock);
     return new Session(
         new Context(
-            ledger.with(keeper), clock, keeper, heads, pace, shortcuts, new Context.Counts()));
+            ledger.with(keeper),
+            build,
+            clock,
+            keeper,
+            heads,
+            pace,
+            shortcuts,
+            new Context.Counts()));
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * All that an attempt may write, stored before it writes any of it, so that anyone can end it.
@@ -49,6 +50,15 @@ record Intent(
    */
   static Bytes encodeReservation(Map<ItemKey, Long> receipts) {
     return new Intent(false, List.of(), receipts, Head.Totals.NONE).encode();
+  }
+
+  /** This intent with only some of its cells. */
+  Intent with(Predicate<ItemKey> kept) {
+    return new Intent(
+        sealable,
+        cells.stream().filter(change -> kept.test(change.old().key())).toList(),
+        receipts,
+        totals);
   }
 
   Bytes encode() {

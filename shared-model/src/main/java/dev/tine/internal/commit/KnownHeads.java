@@ -2,6 +2,7 @@ package dev.tine.internal.commit;
 
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.ledger.Writer;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
@@ -10,7 +11,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * The heads as this process last read or wrote them. They may be out of date. The protocol relies
@@ -54,8 +54,8 @@ final class KnownHeads {
   }
 
   /** Makes the manifest cover this deploy and so many lanes. */
-  void register(Ledger ledger, int lanes, Supplier<String> tokens) {
-    Optional<Heads> registered = ledger.register(latest, lanes, tokens);
+  void register(Ledger ledger, int lanes, Writer writer) {
+    Optional<Heads> registered = ledger.register(latest, lanes, writer);
     if (registered.isEmpty()) {
       throw Interruption.stale("Another writer has changed the manifest.");
     }

@@ -93,11 +93,10 @@ final class LanePicker {
 
   private LaneWriter pick(boolean mayGoOnAfterWait) {
     int number =
-        attempts.ticket().isPresent() ? waitInLine(mayGoOnAfterWait) : choose(mayGoOnAfterWait);
-    context
-        .heads()
-        .register(
-            context.ledger(), number + 1, () -> context.clock().newId() + context.clock().newId());
+        attempts.ticket().isPresent() || transaction.lane().isPresent()
+            ? waitInLine(mayGoOnAfterWait)
+            : choose(mayGoOnAfterWait);
+    context.heads().register(context.ledger(), number + 1, context.writer());
     Head head = context.heads().latest().get(number);
     if (head.open() != null) {
       recover(number, head);
@@ -144,6 +143,7 @@ final class LanePicker {
   }
 
   private int waitInLine(boolean mayGoOnAfterWait) {
-    return new WaitingLine(context, attempts, this::isAvailable).await(mayGoOnAfterWait);
+    return new WaitingLine(context, attempts, this::isAvailable, transaction.lane())
+        .await(mayGoOnAfterWait);
   }
 }

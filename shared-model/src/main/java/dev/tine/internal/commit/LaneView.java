@@ -2,14 +2,18 @@ package dev.tine.internal.commit;
 
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.ledger.Generations;
 import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Operation;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Receipt.Owner;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The lane that a transaction is prepared on. No intent is open in it, so its cells are all
@@ -21,12 +25,14 @@ public final class LaneView {
   private final LaneWriter lane;
   private final LaneCells cells;
   private final CellReader reader;
+  private final Generations generations;
 
   LaneView(Context context, LaneWriter lane, LaneCells cells) {
 
     this.context = context;
     this.lane = lane;
     this.cells = cells;
+    this.generations = context.ledger().generations(context.heads().latest());
     this.reader = new CellReader(context.store());
   }
 
@@ -40,6 +46,31 @@ public final class LaneView {
    */
   public Owner owner() {
     return lane.nextOwner();
+  }
+
+  /** The orders that the write set must obey. */
+  public Orders orders() {
+    return context.heads().latest().orders();
+  }
+
+  public Generations generations() {
+    return generations;
+  }
+
+  /** [old-code-stays-out] Throws if a rebuild needs every record to be counted by other code. */
+  public void requireCurrentBuild() {
+    Optional<Operation> rebuild = orders().filling();
+    if (rebuild.isPresent() && !rebuild.get().build().equals(context.build())) {
+      throw new TineException(
+          Kind.CONFLICT,
+          "Another deploy is rebuilding state '%1$s', and only that one may write meanwhile. If it is gone, run `tine rebuild %1$s` again."
+              .formatted(rebuild.get().target()));
+    }
+    if (rebuild.isEmpty() && orders().barred().contains(context.build())) {
+      throw new TineException(
+          Kind.CONFLICT,
+          "A state has been rebuilt by a later deploy than this one, so this code may not add to it. Deploy the later code, or run `tine rebuild` with this.");
+    }
   }
 
   /** The attempt's random id. */

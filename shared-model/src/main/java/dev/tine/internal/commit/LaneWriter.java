@@ -41,12 +41,14 @@ final class LaneWriter {
 
   private volatile Head head;
   private volatile boolean mayHold;
+  private volatile long orders;
 
   /** Starts from a head that was read. The ticket is that of the lane's queue, or 0 for none. */
   LaneWriter(Context context, int number, Head head, String holder, long ticket) {
     this.context = context;
     this.number = number;
     this.head = head;
+    this.orders = head.orders();
     this.holder = holder;
     this.ticket = ticket;
     this.attempt = context.clock().newId();
@@ -90,6 +92,18 @@ final class LaneWriter {
   /** Whether this writer has sent a write that takes the lane, and has not freed it since. */
   boolean mayHold() {
     return mayHold;
+  }
+
+  /**
+   * [orders-never-go-back] Says which version of the orders this attempt obeys. Its next write puts
+   * that into the head. The manifest and the head are read in no order, so the head may have a
+   * later version. The attempt must then read again.
+   */
+  void obey(long version) {
+    if (version < head.orders()) {
+      throw Interruption.stale("The lane has reached later orders than the manifest has.");
+    }
+    orders = version;
   }
 
   /** Takes the lane or renews the lease, and leaves any intent as it is. */
@@ -204,7 +218,8 @@ final class LaneWriter {
             lease == 0 ? "" : holder,
             open,
             totals,
-            notes.serving(ticket));
+            notes.serving(ticket),
+            orders);
     List<Put> put = List.of(Put.replacing(head, next));
     mayHold = true;
     headWrites.incrementAndGet();

@@ -76,7 +76,8 @@ final class Protocol<R> {
     LaneWriter lane = picker.take();
     rivals.requireReservationIfNeeded();
 
-    // 4. Work out the write set in memory, from the lane's cells.
+    // 4. Work out the write set in memory, from the lane's cells and the manifest's orders.
+    lane.obey(context.heads().latest().orders().version());
     WriteSet<R> set = transaction.prepare(new LaneView(context, lane, picker.cells()));
     if (rehearsal) {
       return new Answer.Rehearsed<>(set.result());

@@ -63,9 +63,12 @@ final class Recovery {
     lane.claim();
     try {
       Intent intent = lane.intents().load(open).orElseThrow(() -> missing(open));
-      context
-          .ledger()
-          .requireSameStores(intent.cells().stream().map(change -> change.old().key()).toList());
+      intent =
+          intent.with(
+              context
+                  .ledger()
+                  .cellsToRecover(
+                      intent.cells().stream().map(change -> change.old().key()).toList()));
       if (open.sealed()) {
         finish(intent, open.epoch());
         lane.commit(intent.totals(), UnaryOperator.identity());

@@ -2,6 +2,7 @@ package dev.tine.internal.commit;
 
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.ledger.Writer;
 import dev.tine.internal.store.StoreException;
 
 /** The commits of one invocation, which share its deadline. */
@@ -37,6 +38,30 @@ public final class Session {
   /** The heads as they were last read. */
   public Heads heads() {
     return context.heads().latest();
+  }
+
+  /** Reads the heads again, and makes the manifest cover this deploy and a first lane. */
+  public Heads register() {
+    while (true) {
+      try {
+        context.heads().readAll(context.ledger());
+        context.heads().register(context.ledger(), 1, context.writer());
+        return heads();
+      } catch (Interruption e) {
+        // Another writer has changed the manifest, and so has made progress.
+      }
+    }
+  }
+
+  /** Deletes the intents that failed attempts have left, which hold the keys of their cells. */
+  public void deleteSpentIntents() {
+    for (int lane = 0; lane < heads().count(); lane++) {
+      new IntentStore(ledger(), lane).sweep();
+    }
+  }
+
+  public Writer writer() {
+    return context.writer();
   }
 
   public long now() {

@@ -4,6 +4,7 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /**
  * Work that is to commit as one txid. Each attempt calls {@link #isNeeded} and then {@link
@@ -27,6 +28,11 @@ public interface Transaction<R> {
    */
   default String holder() {
     return "";
+  }
+
+  /** The lane that it must commit in, if it changes cells that only this lane may write. */
+  default OptionalInt lane() {
+    return OptionalInt.empty();
   }
 
   /** Whether {@link #prepare} takes so little time that the lane need not be claimed for it. */

@@ -8,6 +8,7 @@ import dev.tine.internal.store.Store.Put;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -42,10 +43,13 @@ final class WaitingLine {
   private final Context context;
   private final Attempts<?> attempts;
   private final Predicate<Head> available;
+  private final OptionalInt onlyLane;
   private final Clock clock;
   private long roundTrip = 1;
 
-  WaitingLine(Context context, Attempts<?> attempts, Predicate<Head> available) {
+  WaitingLine(
+      Context context, Attempts<?> attempts, Predicate<Head> available, OptionalInt onlyLane) {
+    this.onlyLane = onlyLane;
     this.context = context;
     this.attempts = attempts;
     this.available = available;
@@ -64,7 +68,7 @@ final class WaitingLine {
     for (int tries = 0; attempts.ticket().isEmpty(); tries++) {
       clock.requireTime("waiting for a free lane");
       Line line = pickLine(tries > 0);
-      context.shortcuts().crowded = line.length() > 0;
+      context.shortcuts().crowded = onlyLane.isEmpty() && line.length() > 0;
       if (line.length() == 0 && !attempts.hasLostLane()) {
         return line.lane();
       }
@@ -104,12 +108,15 @@ final class WaitingLine {
    */
   private Line pickLine(boolean anyLane) {
     List<ItemKey> keys =
-        IntStream.range(0, context.allowedLanes())
+        (onlyLane.isPresent() ? onlyLane.stream() : IntStream.range(0, context.allowedLanes()))
             .mapToObj(context.ledger().addresses()::laneQueue)
             .toList();
     long start = clock.now();
     Map<ItemKey, Item> queues = context.store().get(keys);
     roundTrip = Math.max(1, clock.now() - start);
+    if (onlyLane.isPresent()) {
+      return line(onlyLane.getAsInt(), queues);
+    }
     LaneCells last = context.shortcuts().cells;
     int first =
         last != null && !anyLane ? last.lane() % keys.size() : clock.randomUnder(keys.size());

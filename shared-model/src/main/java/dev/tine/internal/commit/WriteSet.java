@@ -1,5 +1,6 @@
 package dev.tine.internal.commit;
 
+import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.store.Head;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -43,6 +44,26 @@ public record WriteSet<R>(
         false,
         Long.MAX_VALUE,
         Splitting.IMPOSSIBLE,
+        UnaryOperator.identity(),
+        result);
+  }
+
+  /** A write set with no receipts. It is sealed if a cell of it could not be undone. */
+  public static <R> WriteSet<R> ofCells(
+      List<Change> cells,
+      List<Attachment> attachments,
+      long commitBefore,
+      Splitting splitting,
+      R result) {
+    boolean sealed = cells.stream().anyMatch(change -> change.kind() != Guarantee.OPAQUE);
+    return new WriteSet<>(
+        cells,
+        List.of(),
+        attachments,
+        Head.Totals.NONE,
+        sealed,
+        commitBefore,
+        splitting,
         UnaryOperator.identity(),
         result);
   }

@@ -1,7 +1,5 @@
 package dev.tine.internal.files;
 
-import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
@@ -63,12 +61,7 @@ public record FileList(String folder, List<Generation> generations) {
       return new FileList("", List.of());
     }
     ByteReader in = new ByteReader(value.bytes().array());
-    long form = in.number();
-    if (form != FORM) {
-      throw new TineException(
-          Kind.CONFLICT,
-          "A list of files has form " + form + ", which a later release wrote. Upgrade Tine.");
-    }
+    in.requireForm(FORM, "A list of files");
     String folder = in.text();
     List<Generation> generations = new ArrayList<>();
     while (in.hasMore()) {

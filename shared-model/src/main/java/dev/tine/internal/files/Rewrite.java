@@ -41,6 +41,7 @@ public final class Rewrite implements Attachment {
    * The state that is written.
    *
    * @param expired whether a key's window has been forgotten, for a state that forgets any
+   * @param erased whether a key is to vanish from all files, if the txid is one of an erase
    * @param tick is called often during long work
    */
   public record Target(
@@ -49,6 +50,7 @@ public final class Rewrite implements Attachment {
       FileCache cache,
       FileRules rules,
       Optional<Predicate<String>> expired,
+      Optional<Predicate<String>> erased,
       Runnable tick) {}
 
   /**
@@ -123,7 +125,10 @@ public final class Rewrite implements Attachment {
   @Override
   public void committed() {
     target.cache().keep(after.folder(), held);
-    if (after.generations().size() <= before.generations().size()) {
+    if (target.erased().isPresent()) {
+      // This must not fail unnoticed. If it throws, the erase makes another snapshot.
+      cleanUp();
+    } else if (after.generations().size() <= before.generations().size()) {
       try {
         cleanUp();
       } catch (StoreException e) {
@@ -136,11 +141,13 @@ public final class Rewrite implements Attachment {
    * [clean-up-behind-commit] A file of this txid or an earlier one that this list lacks is in no
    * later list either, however late the deletion comes. Files of later txids may belong to attempts
    * under way. The files that this txid has replaced stay until the next clean-up, for the readers
-   * who are at them.
+   * who are at them, unless it is an erase.
    */
   private void cleanUp() {
     Set<String> kept = new HashSet<>(after.files().keySet());
-    kept.addAll(before.files().keySet());
+    if (target.erased().isEmpty()) {
+      kept.addAll(before.files().keySet());
+    }
     List<String> garbage =
         target.store().list(after.folder()).stream()
             .filter(
@@ -154,7 +161,9 @@ public final class Rewrite implements Attachment {
   /** The level of the new generation, which takes in all those of lower levels. */
   private int level(long deltaBytes) {
     List<FileList.Generation> old = before.generations();
-    if (old.isEmpty() || before.bytes() + deltaBytes > target.rules().laneBytes()) {
+    if (old.isEmpty()
+        || target.erased().isPresent()
+        || before.bytes() + deltaBytes > target.rules().laneBytes()) {
       return FileList.SNAPSHOT;
     }
     int level = 0;
@@ -189,8 +198,8 @@ public final class Rewrite implements Attachment {
               }
               if (!snapshot
                   || !(file.isRemoval(entry)
-                      || (target.expired().isPresent()
-                          && target.expired().get().test(file.key(entry))))) {
+                      || target.expired().filter(keys -> keys.test(file.key(entry))).isPresent()
+                      || target.erased().filter(keys -> keys.test(file.key(entry))).isPresent())) {
                 file.copy(entry, out);
               }
               if (out.size() >= target.rules().fileBytes()) {

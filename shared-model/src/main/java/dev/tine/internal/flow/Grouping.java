@@ -87,7 +87,14 @@ public final class Grouping<K, T> {
           }
         },
         () -> shape().windowed(kind),
-        (key, tuple, at) -> new Windowed<>(key.key(), windows.apply(tuple, at).get(0)));
+        (key, tuple, at) -> {
+          List<Window> open = windows.apply(tuple, at);
+          if (open.size() > 1) {
+            throw new IllegalArgumentException(
+                "The record is late, and its windows overlap, so none of them is the first open one.");
+          }
+          return new Windowed<>(key.key(), open.get(0));
+        });
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.Keyed;
 import dev.tine.StateReader;
+import dev.tine.Window;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -86,6 +87,13 @@ public final class Lookups {
           new Smallest<>(n, (left, right) -> order.compare(right.value(), left.value()));
       visit(prefix, top::add);
       return top.inOrder();
+    }
+
+    @Override
+    public boolean isFinal(Window window) {
+      return run.guarded(() -> run.states().finalBefore())
+          .filter(time -> !window.end().isAfter(time))
+          .isPresent();
     }
 
     private void visit(String[] prefix, Consumer<Keyed<K, V>> visitor) {

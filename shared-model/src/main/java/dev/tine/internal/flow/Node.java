@@ -15,11 +15,13 @@ public final class Node<T> {
   private final String label;
   private final Operator<T> operator;
   private final Set<Node<?>> roots;
+  private final List<Node<?>> inputs;
   private int consumers;
 
   Node(String label, List<Node<?>> inputs, Operator<T> operator) {
     this.label = label;
     this.operator = operator;
+    this.inputs = inputs;
     roots = rootsOf(inputs);
     if (inputs.isEmpty()) {
       roots.add(this);
@@ -44,6 +46,10 @@ public final class Node<T> {
 
   public List<String> rootLabels() {
     return roots.stream().map(Node::label).toList();
+  }
+
+  public List<Node<?>> inputs() {
+    return inputs;
   }
 
   public int consumers() {

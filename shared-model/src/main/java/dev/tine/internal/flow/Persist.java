@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.ReducerAggregator;
+import dev.tine.Windowed;
 import dev.tine.internal.Refusal;
 import dev.tine.internal.flow.States.Slot;
-import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
@@ -23,9 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,11 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     A into(@Nullable A stored, P partial, States states);
   }
 
+  /** What a state that can subtract does with the partial of one tuple. */
+  private record Amounts<P>(UnaryOperator<P> negate, Function<P, byte[]> bytes) {}
+
   private final Grouping<K, T> grouping;
+  private final Optional<Amounts<P>> amounts;
   private final StateSpec<K, A, R> state;
   private final Function<T, P> lift;
   private final BinaryOperator<P> gather;
@@ -51,7 +57,9 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       StateSpec<K, A, R> state,
       Function<T, P> lift,
       BinaryOperator<P> gather,
-      Fold<P, A> fold) {
+      Fold<P, A> fold,
+      Optional<Amounts<P>> amounts) {
+    this.amounts = amounts;
     this.grouping = grouping;
     this.state = state;
     this.lift = lift;
@@ -68,7 +76,10 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         state,
         combiner::init,
         combiner::combine,
-        (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial));
+        (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial),
+        state.canSubtract()
+            ? Optional.of(new Amounts<A>(state::negate, state::bytesOf))
+            : Optional.empty());
   }
 
   public static <K, T, A> Node.Operator<Keyed<K, A>> reducing(
@@ -88,22 +99,36 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
             value = reducer.reduce(value, tuple);
           }
           return value;
-        });
+        },
+        Optional.empty());
   }
 
   @Override
   public void run(Run run, Consumer<Keyed<K, R>> out) {
     States.Writable states = (States.Writable) run.states();
-    Optional<Set<String>> examined = run.examinedIn(state.name());
-    if (examined.isPresent()) {
-      throw examine(run, states, examined.get());
+    List<StateSpec<K, A, R>> generations = states.generations(state);
+    for (StateSpec<K, A, R> generation : generations) {
+      Optional<Set<String>> examined = run.examinedIn(generation.name());
+      if (examined.isPresent()) {
+        throw examine(run, states, generation, examined.get());
+      }
     }
+    States.Tracer tracer = states.tracer(state).orElse(null);
     Map<Object, Partial<P>> partials = new LinkedHashMap<>();
     List<String> keys = new ArrayList<>();
-    grouping.each(
+    each(
         run,
+        states,
         (key, tuple) -> {
           P lifted = requireNonNull(lift.apply(tuple), "An aggregator gave null.");
+          if (tracer != null) {
+            tracer.added(
+                state.keys().encode(key),
+                amounts.isEmpty() ? new byte[0] : amounts.get().bytes().apply(lifted));
+          }
+          if (states.subtracts()) {
+            lifted = amounts.orElseThrow().negate().apply(lifted);
+          }
           Object identity = state.keys().identity(key);
           Partial<P> partial = partials.get(identity);
           int message = states.message();
@@ -125,11 +150,30 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           }
         });
     if (!run.isSpoiled()) {
-      List<Value> written = store(run, states, keys, partials.values());
+      List<Value> written = List.of();
+      for (StateSpec<K, A, R> generation : generations) {
+        written = store(run, states, generation, keys, partials.values());
+      }
       if (states.emitsNewValues(state)) {
         emit(states, keys, written, out);
       }
     }
+  }
+
+  /** Shows each tuple with its keys. A late one has the first open window, if the state says so. */
+  private void each(Run run, States.Writable states, BiConsumer<K, T> out) {
+    if (!state.rules().carriesLate()) {
+      grouping.each(run, out);
+      return;
+    }
+    grouping.each(
+        run,
+        (key, tuple) -> {
+          Instant closed = Instant.ofEpochMilli(states.closedBefore());
+          boolean late =
+              key instanceof Windowed<?> windowed && !windowed.window().end().isAfter(closed);
+          out.accept(late ? grouping.inFirstWindowEndingAfter(closed, key, tuple) : key, tuple);
+        });
   }
 
   /**
@@ -137,8 +181,12 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
    * keys.
    */
   private List<Value> store(
-      Run run, States.Writable states, List<String> keys, Collection<Partial<P>> partials) {
-    Iterator<Slot> slots = states.open(state, keys).iterator();
+      Run run,
+      States.Writable states,
+      StateSpec<K, A, R> generation,
+      List<String> keys,
+      Collection<Partial<P>> partials) {
+    Iterator<Slot> slots = states.open(generation, keys).iterator();
     Iterator<String> key = keys.iterator();
     List<Value> written = new ArrayList<>(keys.size());
     Map<String, Throwable> failed = new LinkedHashMap<>();
@@ -159,7 +207,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     }
     if (!failed.isEmpty()) {
       throw run.collective(
-          failed.values().iterator().next(), new FailedKeys(state.name(), failed.keySet()));
+          failed.values().iterator().next(), new FailedKeys(generation.name(), failed.keySet()));
     }
     return written;
   }
@@ -168,10 +216,12 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
    * Adds the records of some keys to their shares one at a time, and pins each that cannot be
    * added. It sets no share, so it returns the exception that must end the run.
    */
-  private RuntimeException examine(Run run, States.Writable states, Set<String> keys) {
+  private RuntimeException examine(
+      Run run, States.Writable states, StateSpec<K, A, R> generation, Set<String> keys) {
     SortedMap<Integer, Map<String, P>> byRecord = new TreeMap<>();
-    grouping.each(
+    each(
         run,
+        states,
         (key, tuple) -> {
           String encoded = state.keys().encode(key);
           if (keys.contains(encoded)) {
@@ -181,7 +231,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           }
         });
     Map<String, @Nullable Value> shares = new HashMap<>();
-    Iterator<Slot> slots = states.open(state, List.copyOf(keys)).iterator();
+    Iterator<Slot> slots = states.open(generation, List.copyOf(keys)).iterator();
     keys.forEach(key -> shares.put(key, slots.next().get()));
     // A tuple that several records made cannot be pinned on one.
     if (!byRecord.containsKey(-1)) {
@@ -208,13 +258,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   /** Encodes a key that is new to the batch, while its record can still be blamed for it. */
   private String admit(States.Writable states, K key, int keysSoFar) {
     String encoded = state.keys().encode(key);
-    long closes = state.keys().closes(encoded);
-    if (states.now() >= closes) {
-      throw new Refusal(
-          "The record is late: window %s of state '%s' closed at %s."
-              .formatted(KeyShape.windowName(encoded), state.name(), Instant.ofEpochMilli(closes)));
-    }
-    states.commitBefore(closes);
+    states.requireOpen(state, encoded);
     states.addKey(encoded, keysSoFar);
     return encoded;
   }

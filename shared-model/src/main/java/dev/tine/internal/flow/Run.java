@@ -87,22 +87,29 @@ public final class Run {
       States states,
       Optional<FailedKeys> examined,
       Consumer<Object> out) {
-    Run run = new Run(root, records, states, examined);
+    return new Run(root, records, states, examined).through(graph.leavesOf(root), out);
+  }
+
+  /** Runs records into one state, and through no step that does not lead there. */
+  public static Result into(Node<?> state, Node<?> root, List<Bytes> records, States states) {
+    return new Run(root, records, states, Optional.empty()).through(List.of(state), tuple -> {});
+  }
+
+  private Result through(List<Node<?>> leaves, Consumer<Object> out) {
     Throwable failure = null;
     try {
-      List<Node<?>> leaves = graph.leavesOf(root);
       for (int i = 0; i < leaves.size(); i++) {
-        run.each(leaves.get(i), i == leaves.size() - 1 ? out::accept : tuple -> {});
+        each(leaves.get(i), i == leaves.size() - 1 ? out::accept : tuple -> {});
       }
     } catch (Faults.Collective e) {
       failure = e.getCause();
     } catch (Throwable e) {
       failure = Faults.blameable(e);
     }
-    if (run.engineFailure != null) {
-      throw run.engineFailure;
+    if (engineFailure != null) {
+      throw engineFailure;
     }
-    return new Result(run.blamed, failure, run.failedKeys, run.pinned);
+    return new Result(blamed, failure, failedKeys, pinned);
   }
 
   /** Pushes the tuples of a step. */

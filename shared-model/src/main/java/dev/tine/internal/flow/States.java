@@ -1,8 +1,11 @@
 package dev.tine.internal.flow;
 
 import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Value;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,9 @@ public interface States {
 
   /** Tells which record's tuples are in flight from now on; -1 for none in particular. */
   default void enter(int record) {}
+
+  /** Windows that end by this time never change again. It is empty until the first close. */
+  Optional<Instant> finalBefore();
 
   /** Throws if a step may not look up this many keys. */
   void allowLookups(int count);
@@ -48,8 +54,25 @@ public interface States {
     /** For each key, the committed share of each other lane that has one. */
     List<List<Value>> otherShares(StateSpec<?, ?, ?> state, List<String> keys);
 
-    /** Notes that the batch must not commit from this epoch millisecond on. */
-    void commitBefore(long millis);
+    /** The generations of a declared state that the run writes. */
+    <K, A, R> List<StateSpec<K, A, R>> generations(StateSpec<K, A, R> state);
+
+    /** The close that is in force for the record in flight, as in {@link Orders}. */
+    long closedBefore();
+
+    /** Throws if a key that is new to the run may not change, because its window is closed. */
+    void requireOpen(StateSpec<?, ?, ?> state, String key);
+
+    /** Whether the record in flight is to be taken out, where others are added. */
+    boolean subtracts();
+
+    /** Where to tell what each record adds to a state, if anyone wants to know. */
+    Optional<Tracer> tracer(StateSpec<?, ?, ?> state);
+  }
+
+  /** Is told of each amount that the record in flight adds to a state. */
+  interface Tracer {
+    void added(String key, byte[] amount);
   }
 
   /** One lane's share of one key. */

@@ -1,7 +1,5 @@
 package dev.tine.internal.http;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
@@ -15,6 +13,7 @@ import dev.tine.internal.read.Inspection;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Orders;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +37,16 @@ public final class QueryReplies {
   public QueryReplies(Queries queries) {
     this.queries = queries;
     this.plan = queries.plan();
+  }
+
+  /** Replies that show only one subject's keys of the states. */
+  public QueryReplies heldTo(String subject) {
+    return new QueryReplies(queries.heldTo(subject));
+  }
+
+  /** The replies that list events and the outbox. */
+  public HistoryReplies history() {
+    return new HistoryReplies(queries);
   }
 
   /** The reply of a DRPC function, which is a list of tuples. */
@@ -76,25 +85,14 @@ public final class QueryReplies {
     StringJoiner items = new StringJoiner(",");
     return reply(
         () ->
-            ReplyText.page(
-                items,
-                queries.range(
-                    spec,
-                    new Queries.Range(prefix, from, to),
-                    cursor(cursor),
-                    (key, value) -> addRow(items, spec, key, value))));
+            ReplyText.page(items, range(spec, new Queries.Range(prefix, from, to), cursor, items)));
   }
 
   /** A page of all keys, in no particular order. */
   public String export(String state, @Nullable String cursor) {
     StateSpec<?, ?, ?> spec = plan.state(state);
     StringJoiner items = new StringJoiner(",");
-    return reply(
-        () ->
-            ReplyText.page(
-                items,
-                queries.export(
-                    spec, cursor(cursor), (key, value) -> addRow(items, spec, key, value))));
+    return reply(() -> ReplyText.page(items, export(spec, cursor, items)));
   }
 
   /** A key's cells in every lane, committed or not. */
@@ -108,7 +106,7 @@ public final class QueryReplies {
               "state",
               state,
               "key",
-              shown(spec, encoded),
+              spec.keys().shown(encoded),
               "value",
               found.value(),
               "cells",
@@ -168,7 +166,17 @@ public final class QueryReplies {
         });
   }
 
-  private static String reply(Supplier<String> json) {
+  private <R> @Nullable Cursor range(
+      StateSpec<?, ?, R> state, Queries.Range range, @Nullable String cursor, StringJoiner items) {
+    return queries.range(state, range, cursor(cursor), rows(items, state));
+  }
+
+  private <R> @Nullable Cursor export(
+      StateSpec<?, ?, R> state, @Nullable String cursor, StringJoiner items) {
+    return queries.export(state, cursor(cursor), rows(items, state));
+  }
+
+  static String reply(Supplier<String> json) {
     try {
       return ReplyText.bounded(json.get());
     } catch (IllegalArgumentException e) {
@@ -176,11 +184,28 @@ public final class QueryReplies {
     }
   }
 
-  private static boolean addRow(
-      StringJoiner items, StateSpec<?, ?, ?> state, String key, @Nullable Object value) {
-    items.add(ReplyText.object("key", shown(state, key), "value", value));
-    // A character takes three bytes at most, and the next value may be large.
-    return items.length() < Limits.REPLY_BYTES / 8;
+  /** Writes the rows of a page. Those of a closed window say that they are final. */
+  private static <R> Queries.Rows<R> rows(StringJoiner items, StateSpec<?, ?, R> state) {
+    return new Queries.Rows<>() {
+      private long finalBefore = Orders.OPEN;
+
+      @Override
+      public void begin(long millis) {
+        finalBefore = millis;
+      }
+
+      @Override
+      public boolean add(String key, R value) {
+        Map<String, @Nullable Object> row =
+            ReplyText.fields("key", state.keys().shown(key), "value", value);
+        if (state.rules().endsBy(key, finalBefore)) {
+          row.put("final", true);
+        }
+        items.add(Json.write(row));
+        // A character takes three bytes at most, and the next value may be large.
+        return items.length() < Limits.REPLY_BYTES / 8;
+      }
+    };
   }
 
   private static Map<String, @Nullable Object> fields(Inspection.Share<?> share) {
@@ -220,12 +245,6 @@ public final class QueryReplies {
         letter.start().toString());
   }
 
-  /** A key as replies give it: its text, or a list of its parts' texts if it has several. */
-  private static Object shown(StateSpec<?, ?, ?> state, String key) {
-    List<@Nullable String> texts = state.keys().texts(key);
-    return state.keys().isOneText() ? requireNonNull(texts.get(0)) : texts;
-  }
-
   private static String parse(StateSpec<?, ?, ?> state, String key) {
     List<String> names = state.keys().partNames();
     if (state.keys().isOneText()) {
@@ -240,7 +259,7 @@ public final class QueryReplies {
     return state.keys().prefix(texts);
   }
 
-  private static @Nullable Cursor cursor(@Nullable String text) {
+  static @Nullable Cursor cursor(@Nullable String text) {
     return text == null || text.isEmpty() ? null : Cursor.decode(text);
   }
 

@@ -7,8 +7,10 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.store.Orders;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,15 @@ final class ReplyText {
 
   static String time(long epochMillis) {
     return Instant.ofEpochMilli(epochMillis).toString();
+  }
+
+  /** The time of a close, or null if there has been none. */
+  static @Nullable String closeTime(long epochMillis) {
+    return epochMillis == Orders.OPEN ? null : time(epochMillis);
+  }
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   static String bounded(String json) {

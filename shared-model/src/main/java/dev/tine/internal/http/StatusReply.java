@@ -4,6 +4,7 @@ import dev.tine.internal.read.Status;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Head.OpenIntent;
 import dev.tine.internal.store.Hold;
+import dev.tine.internal.store.Operation;
 import dev.tine.internal.store.Receipt.Position;
 import java.util.stream.IntStream;
 
@@ -13,13 +14,39 @@ final class StatusReply {
 
   static String of(String topology, Status status) {
     return ReplyText.object(
-        "topology", topology,
-        "records", status.records(),
-        "deadLetters", status.pendingDeadLetters(),
+        "topology",
+        topology,
+        "records",
+        status.records(),
+        "deadLetters",
+        status.pendingDeadLetters(),
         "lanes",
-            IntStream.range(0, status.lanes().size()).mapToObj(lane -> lane(lane, status)).toList(),
-        "sources", status.shards().stream().map(shard -> shard(shard, status.now())).toList(),
-        "held", status.held().stream().map(StatusReply::held).toList());
+        IntStream.range(0, status.lanes().size()).mapToObj(lane -> lane(lane, status)).toList(),
+        "sources",
+        status.shards().stream().map(shard -> shard(shard, status.now())).toList(),
+        "held",
+        status.held().stream().map(StatusReply::held).toList(),
+        "closedBefore",
+        ReplyText.closeTime(status.orders().finalBefore()),
+        "operation",
+        status.orders().running().map(StatusReply::operation).orElse(null));
+  }
+
+  /** An erase's subject is left out, since any reader may see the status. */
+  private static Object operation(Operation operation) {
+    return ReplyText.fields(
+        "operation",
+        operation.id(),
+        "kind",
+        ReplyText.word(operation.kind()),
+        "target",
+        operation.kind() == Operation.Kind.ERASE ? null : operation.target(),
+        "phase",
+        ReplyText.word(operation.phase()),
+        "started",
+        ReplyText.time(operation.started()),
+        "handled",
+        operation.counts().handled());
   }
 
   private static Object lane(int lane, Status status) {

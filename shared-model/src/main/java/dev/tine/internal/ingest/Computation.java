@@ -62,7 +62,8 @@ final class Computation {
       long commitBefore,
       Tally tally,
       Footprint footprint,
-      boolean wasOversized) {}
+      boolean wasOversized,
+      Aftermath aftermath) {}
 
   record Rejected(InputRecord record, String cause) {}
 
@@ -167,15 +168,22 @@ final class Computation {
       run.admission().conflicts().forEach(i -> failed.put(i, reused));
     }
     List<Rejected> rejected = new ArrayList<>();
-    failed.forEach(
-        (i, cause) -> rejected.add(new Rejected(records.get(i), Faults.describe(cause))));
+    int erased = 0;
+    for (Map.Entry<Integer, Throwable> failure : failed.entrySet()) {
+      InputRecord record = records.get(failure.getKey());
+      if (isBeingErased(record)) {
+        erased++;
+      } else {
+        rejected.add(new Rejected(record, Faults.describe(failure.getValue())));
+      }
+    }
     for (int i : run.admission().admitted()) {
       InputRecord.Event event = records.get(i).event();
       if (event != null) {
         receipts.use(event);
       }
     }
-    int applied = run.admission().admitted().size();
+    int applied = run.admission().admitted().size() + erased;
     int duplicates = piece.records().size() - applied - rejected.size();
     Tally tally =
         new Tally(
@@ -192,7 +200,17 @@ final class Computation {
         run.workspace().commitBefore(),
         tally,
         run.workspace().footprint(),
-        oversized);
+        oversized,
+        run.workspace().aftermath());
+  }
+
+  /** [erased-stays-out] Such a record counts as one that was applied and then erased. */
+  private boolean isBeingErased(InputRecord record) {
+    Optional<String> subject = shared.lane().orders().erasing();
+    return subject.isPresent()
+        && piece.stream()
+            .subjectsIn(record.data().array(), record.opened())
+            .equals(List.of(subject));
   }
 
   /** Runs the topology for the search. */

@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Gives dead letters up. It writes their receipts, and runs none of the topology. */
-final class Discard implements Transaction<Integer> {
+public final class Discard implements Transaction<Integer> {
   private final Receipts receipts;
   private final Session session;
   private int pending;
 
-  Discard(Session session, List<DeadLetter> letters) {
+  public Discard(Session session, List<DeadLetter> letters) {
     List<Message> messages =
         letters.stream()
             .map(

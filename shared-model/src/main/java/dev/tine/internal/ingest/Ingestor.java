@@ -5,11 +5,16 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.commit.Committer;
 import dev.tine.internal.commit.Session;
+import dev.tine.internal.desk.Desk;
 import dev.tine.internal.layout.Layouts;
 import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.outbox.Outbox;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Stores;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +31,8 @@ public final class Ingestor {
   private final Layouts layouts;
   private final Committer committer;
   private final Deploy deploy;
+  private final Queries queries;
+  private final Optional<OutboxQueue> queue;
 
   /**
    * The rest of a file that is sent in several requests, so that the failure limit can be judged
@@ -39,9 +46,24 @@ public final class Ingestor {
   }
 
   public Ingestor(Plan plan, Stores stores, Host host, Deploy deploy) {
+    this(plan, stores, host, deploy, Optional.empty());
+  }
+
+  /** Takes the queue to which the entries of the outbox go, if there is one. */
+  public Ingestor(Plan plan, Stores stores, Host host, Deploy deploy, Optional<OutboxQueue> queue) {
+    this.queue = queue;
     this.plan = plan;
     this.layouts = new Layouts(plan.addresses(), stores);
-    this.committer = new Committer(new Ledger(plan, stores), host);
+    Ledger ledger = new Ledger(plan, stores);
+    // Only a history needs to tell builds apart, and a digest costs time on a cold start.
+    this.committer =
+        new Committer(
+            ledger,
+            host,
+            plan.keepsHistory()
+                ? Bytes.of(deploy.build()).digest().substring(0, 10)
+                : deploy.build());
+    this.queries = new Queries(ledger, layouts, host);
     this.deploy = deploy;
   }
 
@@ -71,10 +93,26 @@ public final class Ingestor {
         feed.isPresent()
             ? new SourceGate(session, feed.get(), health, limit)
             : new RequestGate(health, limit.orElse(FailureLimit.DEFAULT), elsewhere);
-    return gate.guard(() -> new Batch(session, layouts, spec, messages, gate).commit());
+    return followUp(
+        session, gate.guard(() -> new Batch(session, layouts, spec, messages, gate).commit()));
   }
 
   /** Runs other work that writes, while no batch does. */
+  public synchronized <T> T operate(long deadline, BiFunction<Desk, Outbox, T> work) {
+    Desk desk = new Desk(committer.start(deadline), layouts, queries);
+    return work.apply(desk, new Outbox(desk, queue));
+  }
+
+  /** Does what the txids of a batch have left for the outbox, as far as the time allows. */
+  Outcome followUp(Session session, Outcome outcome) {
+    if (!plan.triggers().isEmpty()) {
+      Outbox outbox = new Outbox(new Desk(session, layouts, queries), queue);
+      outcome.commits().forEach(commit -> outbox.followUp(commit.lane(), commit.txid()));
+    }
+    return outcome;
+  }
+
+  /** Like {@link #operate}, for work on dead letters. */
   synchronized <T> T inSession(long deadline, BiFunction<Session, Layouts, T> work) {
     return work.apply(committer.start(deadline), layouts);
   }

@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.ItemKey;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param opened whether envelopes have come off the data; if not, it is the message as it was sent
  * @param event the identity that the record's payload gives it, if its stream has event ids
  * @param failure why it cannot be applied, if that is known already
+ * @param filing its subject and time, if its stream keeps a history
  */
 record InputRecord(
-    int message, Bytes data, boolean opened, @Nullable Event event, @Nullable Throwable failure) {
+    int message,
+    Bytes data,
+    boolean opened,
+    @Nullable Event event,
+    @Nullable Throwable failure,
+    HistorySpec.@Nullable Filing filing) {
+  /** A record that cannot be applied. */
+  static InputRecord failed(int message, Bytes data, boolean opened, Throwable failure) {
+    return new InputRecord(message, data, opened, null, failure, null);
+  }
 
   /** An event id's receipt, and a digest of what the event says. */
   record Event(ItemKey receipt, String digest) {}

@@ -3,6 +3,7 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.Limits;
 import dev.tine.internal.codec.Intake;
 import dev.tine.internal.flow.Faults;
+import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.Bytes;
@@ -70,7 +71,7 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
     Bytes record = new Bytes(content.data());
     boolean opened = content.unwrapped();
     if (content.failure() != null) {
-      return new InputRecord(message, record, opened, null, content.failure());
+      return InputRecord.failed(message, record, opened, content.failure());
     }
     try {
       if (record.size() > Limits.RECORD_BYTES) {
@@ -84,9 +85,11 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
         String digest = new Bytes(stream.decoder().canonical(record.array().clone())).digest();
         event = new InputRecord.Event(addresses.receipt("event", stream.name(), id), digest);
       }
-      return new InputRecord(message, record, opened, event, null);
+      HistorySpec.Filing filing =
+          stream.history().isEmpty() ? null : stream.history().get().file(record.array());
+      return new InputRecord(message, record, opened, event, null, filing);
     } catch (Throwable e) {
-      return new InputRecord(message, record, opened, null, Faults.blameable(e));
+      return InputRecord.failed(message, record, opened, Faults.blameable(e));
     }
   }
 }

@@ -46,7 +46,7 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
    * What a piece does.
    *
    * @param cells how many cells its states write
-   * @param otherWrites how many receipts and dead letters it writes
+   * @param otherWrites how many other items it writes
    * @param wasOversized whether it was one message that is past a limit
    * @param fileStateFill as in {@link Outcome}
    */
@@ -117,10 +117,12 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
 
   @Override
   public WriteSet<Result> prepare(LaneView lane) {
+    lane.requireCurrentBuild();
     Computation.Result computed = compute(lane);
     List<Change> cells = new ArrayList<>(computed.changes());
     cells.addAll(
         Rejections.cells(session.ledger().addresses(), piece, lane.owner(), computed.rejected()));
+    cells.addAll(computed.aftermath().cells(lane.owner()));
     List<ReceiptChange> moved = receipts.changes(session.now());
     Tally tally = computed.tally();
     long resolved =

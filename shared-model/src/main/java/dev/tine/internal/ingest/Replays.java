@@ -83,7 +83,9 @@ public final class Replays {
             total.plus(
                 ingestor.inSession(
                     deadline,
-                    (session, layouts) -> apply(session, layouts, letters, group, rehearsal)));
+                    (session, layouts) ->
+                        ingestor.followUp(
+                            session, apply(session, layouts, letters, group, rehearsal))));
       }
     }
     return total;

@@ -6,32 +6,23 @@ import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.flow.States;
 import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.keys.WindowScheme;
-import dev.tine.internal.layout.CellKind;
+import dev.tine.internal.layout.Edits;
 import dev.tine.internal.layout.Layouts;
-import dev.tine.internal.layout.OwnCells;
-import dev.tine.internal.layout.StateLayout;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.RangeBudget;
 import dev.tine.internal.read.Snapshot;
-import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.CellReader;
-import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Value;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.IntToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The state that one run of a piece sees, and the changes that it would make. Nothing is written.
  */
-final class Workspace implements States.Writable, OwnCells {
+final class Workspace implements States.Writable {
   /** What all runs of one attempt share. */
   record Shared(
       Plan plan, Layouts layouts, LaneView lane, Snapshot snapshot, long now, Runnable tick) {}
@@ -39,11 +30,9 @@ final class Workspace implements States.Writable, OwnCells {
   private final Shared shared;
   private final List<InputRecord> records;
   private final Footprint footprint;
-  private final List<Change> changes = new ArrayList<>();
-  private final Map<StateSpec<?, ?, ?>, StateLayout.Slots> opened = new LinkedHashMap<>();
-  private final List<Attachment> attachments = new ArrayList<>();
+  private final Edits edits;
+  private final Aftermath aftermath;
   private long commitBefore = WindowScheme.NEVER;
-  private long writtenBytes;
   private int record = -1;
 
   /** Makes one for a run of these records of the piece. */
@@ -51,26 +40,21 @@ final class Workspace implements States.Writable, OwnCells {
     this.shared = shared;
     this.records = records;
     this.footprint = new Footprint(piece);
+    this.edits = new Edits(shared.layouts(), shared.lane(), shared.now(), footprint::addCell);
+    this.aftermath = new Aftermath(shared, piece.stream(), records, edits);
   }
 
   /** Ends the run, and returns its changes. */
   List<Change> finish() {
-    opened.values().forEach(StateLayout.Slots::finish);
-    return changes;
+    return edits.finish();
   }
 
   List<Attachment> attachments() {
-    return attachments;
+    return edits.attachments();
   }
 
-  @Override
-  public void attach(Attachment attachment) {
-    attachments.add(attachment);
-  }
-
-  @Override
-  public LaneView lane() {
-    return shared.lane();
+  Aftermath aftermath() {
+    return aftermath;
   }
 
   Footprint footprint() {
@@ -82,8 +66,33 @@ final class Workspace implements States.Writable, OwnCells {
   }
 
   @Override
-  public void commitBefore(long millis) {
-    commitBefore = Math.min(commitBefore, millis);
+  public <K, A, R> List<StateSpec<K, A, R>> generations(StateSpec<K, A, R> state) {
+    return shared.lane().generations().written(state);
+  }
+
+  @Override
+  public long closedBefore() {
+    return shared.lane().orders().closedBefore();
+  }
+
+  @Override
+  public Optional<Instant> finalBefore() {
+    return shared.snapshot().finalBefore();
+  }
+
+  @Override
+  public void requireOpen(StateSpec<?, ?, ?> state, String key) {
+    commitBefore = Math.min(commitBefore, Lateness.requireOpen(state, key, closedBefore(), now()));
+  }
+
+  @Override
+  public boolean subtracts() {
+    return false;
+  }
+
+  @Override
+  public Optional<Tracer> tracer(StateSpec<?, ?, ?> state) {
+    return aftermath.tracer(state, () -> record);
   }
 
   @Override
@@ -145,46 +154,7 @@ final class Workspace implements States.Writable, OwnCells {
 
   @Override
   public List<Slot> open(StateSpec<?, ?, ?> state, List<String> keys) {
-    return opened.computeIfAbsent(state, s -> shared.layouts().of(s).open(this)).open(keys);
-  }
 
-  @Override
-  public List<Slot> slots(CellKind kind, List<CellAddress> addresses, IntToLongFunction expires) {
-    int lane = shared.lane().number();
-    List<ItemKey> keys = addresses.stream().map(address -> address.in(lane)).toList();
-    List<Slot> slots = new ArrayList<>(keys.size());
-    for (Cell cell : shared.lane().load(kind.state(), kind.rule(), keys, kind.slice())) {
-      slots.add(new CellSlot(cell, kind.rule(), expires.applyAsLong(slots.size())));
-    }
-    return slots;
-  }
-
-  private final class CellSlot implements Slot {
-    private final Cell cell;
-    private final Guarantee rule;
-    private final long expires;
-
-    CellSlot(Cell cell, Guarantee rule, long expires) {
-      this.cell = cell;
-      this.rule = rule;
-      this.expires = expires;
-    }
-
-    /**
-     * No intent is open, so a cell that has this very txid was undone, and holds its old value
-     * again.
-     */
-    @Override
-    public @Nullable Value get() {
-      return cell.value();
-    }
-
-    @Override
-    public void set(@Nullable Value value) {
-      footprint.addCell(changes.size());
-      writtenBytes =
-          CellReader.requireRoom(writtenBytes + (value == null ? 0 : value.bytes().size()));
-      changes.add(new Change(cell, rule, value, expires));
-    }
+    return edits.open(state, keys);
   }
 }

@@ -136,6 +136,12 @@ public final class KeyShape<K> {
     return parts.size() == 1 && !parts.get(0).optional();
   }
 
+  /** A key as replies give it: its text, or a list of its parts' texts if it has several. */
+  public Object shown(String encoded) {
+    List<@Nullable String> texts = texts(encoded);
+    return isOneText() ? requireNonNull(texts.get(0)) : texts;
+  }
+
   public List<String> partNames() {
     return parts.stream().map(KeyPart::name).toList();
   }
@@ -154,6 +160,10 @@ public final class KeyShape<K> {
 
   /** Whether each key has a window: a shared one, one of its own, or the instant of a reading. */
   public boolean hasWindow() {
+    return windows != null;
+  }
+
+  public boolean hasWindows() {
     return windows != null;
   }
 

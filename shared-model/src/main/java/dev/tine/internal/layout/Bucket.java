@@ -6,7 +6,9 @@ import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Value;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +61,13 @@ final class Bucket {
     size -= size(key, value);
     spilled |= value != null;
     return value == null;
+  }
+
+  /** Removes some keys, and returns whether it had any of them. */
+  boolean remove(Predicate<String> keys) {
+    List<String> found = values.keySet().stream().filter(keys).toList();
+    found.forEach(key -> set(key, null));
+    return !found.isEmpty();
   }
 
   Value encode() {

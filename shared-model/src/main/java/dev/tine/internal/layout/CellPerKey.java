@@ -1,6 +1,7 @@
 package dev.tine.internal.layout;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.commit.Change;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -97,6 +98,21 @@ final class CellPerKey implements StateLayout {
   @Override
   public List<StoredShare> inspect(Listing listing, String key) {
     return listing.inEveryLane(address(key)).stream().map(StoredShare::whole).toList();
+  }
+
+  @Override
+  public OrderedStore.Page traces(OrderedStore store, Doomed doomed, @Nullable ItemKey after) {
+    return doomed.list(
+        store,
+        partitions,
+        first -> partitions + first,
+        after,
+        cell -> doomed.test(keyAt(CellAddress.of(cell.key()))));
+  }
+
+  @Override
+  public void erase(OwnCells own, List<Cell> cells, Doomed doomed) {
+    cells.forEach(cell -> own.erase(Change.tombstone(cell, own.now())));
   }
 
   private boolean visitInTheirOrder(List<Item> cells, Merge merge) {

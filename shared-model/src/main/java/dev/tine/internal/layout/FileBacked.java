@@ -3,6 +3,7 @@ package dev.tine.internal.layout;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.commit.Change;
 import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.files.FileCache;
 import dev.tine.internal.files.FileList;
@@ -21,7 +22,9 @@ import dev.tine.internal.store.FileRules;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
+import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,35 +77,74 @@ final class FileBacked implements StateLayout {
   public Slots open(OwnCells cells) {
     Slot cell = cells.slots(kind, List.of(address), i -> Item.NEVER).get(0);
     LaneView lane = cells.lane();
-    FileList list =
-        cell.get() != null
-            ? FileList.decode(cell.get())
-            : new FileList(
-                addresses.folder(state.name(), lane.mark(state.name()), lane.number()), List.of());
-    Shares shares;
+    FileList list = listIn(cell.get(), lane);
+    Shares shares = load(list, lane);
+    return new FileSlots(
+        shares,
+        changes -> {
+          Rewrite rewrite =
+              new Rewrite(
+                  target(cells, Optional.empty()),
+                  list,
+                  shares,
+                  changes,
+                  lane.owner().txid(),
+                  lane.attempt());
+          cell.set(rewrite.after().encode());
+          cells.attach(rewrite);
+        });
+  }
+
+  @Override
+  public OrderedStore.Page traces(OrderedStore home, Doomed doomed, @Nullable ItemKey after) {
+    return home.query(
+        Table.STATE, address.partition(), Addresses.FIRST, Addresses.LAST, after, Limits.LANES);
+  }
+
+  /** Writes the lane a new snapshot without the keys, and deletes all its other files. */
+  @Override
+  public void erase(OwnCells own, List<Cell> cells, Doomed doomed) {
+    LaneView lane = own.lane();
+    FileList list = listIn(cells.get(0).value(), lane);
+    Shares shares = load(list, lane);
+    Rewrite rewrite =
+        new Rewrite(
+            target(own, Optional.of(doomed::test)),
+            list,
+            shares,
+            Map.of(),
+            lane.owner().txid(),
+            lane.attempt());
+    own.erase(Change.erasing(cells.get(0), rewrite.after().encode(), Item.NEVER));
+    own.attach(rewrite);
+  }
+
+  private FileList listIn(@Nullable Value value, LaneView lane) {
+    return value != null
+        ? FileList.decode(value)
+        : new FileList(
+            addresses.folder(state.name(), lane.mark(state.name()), lane.number()), List.of());
+  }
+
+  private Shares load(FileList list, LaneView lane) {
     try {
-      shares = cache.load(store, list, lane::keepAlive);
+      return cache.load(store, list, lane::keepAlive);
     } catch (MissingFile e) {
       // Only a later txid of this lane deletes files.
       lane.confirm();
       throw e.lost(state.name());
     }
+  }
+
+  private Rewrite.Target target(OwnCells cells, Optional<Predicate<String>> erased) {
     long now = cells.now() / 1000;
     WindowScheme windows = state.keys().windows();
     Optional<Predicate<String>> expired =
         windows == null || windows.retention() == null
             ? Optional.empty()
             : Optional.of(key -> state.deletableAt(key) <= now);
-    Rewrite.Target target =
-        new Rewrite.Target(state.name(), store, cache, rules, expired, lane::keepAlive);
-    return new FileSlots(
-        shares,
-        changes -> {
-          Rewrite rewrite =
-              new Rewrite(target, list, shares, changes, lane.owner().txid(), lane.attempt());
-          cell.set(rewrite.after().encode());
-          cells.attach(rewrite);
-        });
+    return new Rewrite.Target(
+        state.name(), store, cache, rules, expired, erased, cells.lane()::keepAlive);
   }
 
   @Override

@@ -20,7 +20,8 @@ public final class Layouts {
   }
 
   public StateLayout of(StateSpec<?, ?, ?> state) {
-    if (stores.bound().get(state.name()) instanceof Backing.Files backing) {
+    if (!state.isAtHome()
+        && stores.bound().get(state.declaredName()) instanceof Backing.Files backing) {
       return new FileBacked(addresses, state, backing.files(), files, stores.fileRules());
     }
     return state.placement() instanceof Placement.InBuckets packed

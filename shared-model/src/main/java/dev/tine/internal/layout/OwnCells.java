@@ -1,6 +1,7 @@
 package dev.tine.internal.layout;
 
 import dev.tine.internal.commit.Attachment;
+import dev.tine.internal.commit.Change;
 import dev.tine.internal.commit.LaneView;
 import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.state.CellAddress;
@@ -15,6 +16,9 @@ public interface OwnCells {
    * @param expires by index, the epoch second after which the store may delete the cell
    */
   List<Slot> slots(CellKind kind, List<CellAddress> addresses, IntToLongFunction expires);
+
+  /** Adds a change that erases to the write set. */
+  void erase(Change change);
 
   LaneView lane();
 

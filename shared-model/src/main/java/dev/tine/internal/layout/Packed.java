@@ -2,6 +2,7 @@ package dev.tine.internal.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.internal.commit.Change;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -10,6 +11,7 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -126,6 +128,37 @@ final class Packed implements StateLayout {
     }
     listing.inEveryLane(spill(key)).forEach(cell -> shares.add(StoredShare.whole(cell)));
     return shares;
+  }
+
+  @Override
+  public OrderedStore.Page traces(OrderedStore store, Doomed doomed, @Nullable ItemKey after) {
+    return doomed.list(
+        store,
+        partitions,
+        first -> partitions + bucketOf(first),
+        after,
+        cell ->
+            isBucket(cell)
+                ? new Bucket(cell.value()).remove(doomed::test)
+                    || new Bucket(cell.prev()).remove(doomed::test)
+                : doomed.test(keyAt(CellAddress.of(cell.key()))));
+  }
+
+  @Override
+  public void erase(OwnCells own, List<Cell> cells, Doomed doomed) {
+    for (Cell cell : cells) {
+      if (isBucket(cell)) {
+        Bucket bucket = new Bucket(cell.value());
+        bucket.remove(doomed::test);
+        own.erase(Change.erasing(cell, bucket.encode(), Item.NEVER));
+      } else {
+        own.erase(Change.tombstone(cell, own.now()));
+      }
+    }
+  }
+
+  private static boolean isBucket(Cell cell) {
+    return !cell.key().sort().startsWith(Addresses.FIRST_KEY);
   }
 
   /**

@@ -2,6 +2,8 @@ package dev.tine.internal.layout;
 
 import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Value;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are encoded. A <em>share</em> is what one lane holds of one key's value.
  */
-public sealed interface StateLayout permits CellPerKey, FileBacked, Packed {
+public sealed interface StateLayout permits CellPerKey, FileBacked, HeldToSubject, Packed {
   /** Opens the state for one run of a batch, on the cells of the run's lane. */
   Slots open(OwnCells cells);
 
@@ -29,6 +31,16 @@ public sealed interface StateLayout permits CellPerKey, FileBacked, Packed {
 
   /** A key's shares as they are stored in every lane, committed or not. */
   List<StoredShare> inspect(Listing listing, String key);
+
+  /**
+   * Lists a page of the cells, of any lane, that may hold a trace of some keys.
+   *
+   * @param after where the page before ended, or null for the first
+   */
+  OrderedStore.Page traces(OrderedStore store, Doomed doomed, @Nullable ItemKey after);
+
+  /** Takes every trace of some keys out of one lane's cells, which {@link #traces} has listed. */
+  void erase(OwnCells own, List<Cell> cells, Doomed doomed);
 
   /** The keys of a state in one run. */
   interface Slots {

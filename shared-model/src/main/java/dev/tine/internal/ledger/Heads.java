@@ -1,10 +1,14 @@
 package dev.tine.internal.ledger;
 
 import dev.tine.internal.state.Addresses;
+import dev.tine.internal.state.CellAddress;
+import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Head.OpenIntent;
 import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Receipt.Owner;
+import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +18,10 @@ public record Heads(Manifest manifest, List<Head> all) {
   /** What is known before anything has been read. */
   public static Heads none(Addresses addresses) {
     return new Heads(Manifest.absent(addresses.manifest()), List.of());
+  }
+
+  public Orders orders() {
+    return manifest.orders();
   }
 
   /** How many lanes have ever been used. */
@@ -38,6 +46,11 @@ public record Heads(Manifest manifest, List<Head> all) {
   /** Whether an attempt's txid has committed. Null stands for one that is known to have. */
   public boolean hasCommitted(@Nullable Owner owner) {
     return owner == null || owner.txid() <= committed(owner.lane());
+  }
+
+  /** The value of an opaque cell that was read after these heads, as of a committed txid. */
+  public @Nullable Value committedValue(Cell cell) {
+    return cell.txid() > committed(CellAddress.laneOf(cell.key())) ? cell.prev() : cell.value();
   }
 
   /** These heads with a newer one for one lane. */

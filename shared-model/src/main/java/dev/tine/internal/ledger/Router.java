@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -36,17 +37,29 @@ final class Router implements OrderedStore {
   /** By state, the view of its store for the mark that the manifest last had. */
   private final Map<String, Marked> marked;
 
+  /**
+   * The generations that lie in the home store, although the deploy binds their state elsewhere.
+   */
+  private final Set<String> atHome;
+
   private record Marked(String token, Store view) {}
 
   Router(Stores stores, Addresses addresses) {
-    this(stores.home(), addresses, stores.bound(), new ConcurrentHashMap<>());
+    this(
+        stores.home(),
+        addresses,
+        stores.bound(),
+        new ConcurrentHashMap<>(),
+        ConcurrentHashMap.newKeySet());
   }
 
   private Router(
       OrderedStore home,
       Addresses addresses,
       Map<String, Backing> bound,
-      Map<String, Marked> marked) {
+      Map<String, Marked> marked,
+      Set<String> atHome) {
+    this.atHome = atHome;
     this.home = home;
     this.addresses = addresses;
     this.bound = bound;
@@ -55,22 +68,29 @@ final class Router implements OrderedStore {
 
   /** Takes the marks from a manifest that has been read or written. */
   void learn(Manifest manifest) {
-    bound.forEach(
-        (state, backing) -> {
-          if (backing instanceof Backing.Cells cells
-              && cells.store() instanceof MarkableStore store) {
-            String token = Traits.mark(manifest, state).orElse(null);
-            marked.compute(
-                state,
-                (same, old) ->
-                    token == null
-                        ? null
-                        : old != null && old.token().equals(token)
+    if (bound.isEmpty()) {
+      return;
+    }
+    marked.keySet().retainAll(manifest.states().keySet());
+    manifest
+        .states()
+        .forEach(
+            (state, entry) -> {
+              String token = entry.traits().get(Traits.MARK);
+              if (!entry.traits().containsKey(Traits.STORE)) {
+                atHome.add(state);
+              } else if (token != null
+                  && backingOf(state) instanceof Backing.Cells cells
+                  && cells.store() instanceof MarkableStore store) {
+                marked.compute(
+                    state,
+                    (same, old) ->
+                        old != null && old.token().equals(token)
                             ? old
                             : new Marked(
                                 token, store.guarded(addresses.topology() + "/" + state, token)));
-          }
-        });
+              }
+            });
   }
 
   @Override
@@ -121,12 +141,17 @@ final class Router implements OrderedStore {
 
   @Override
   public Router with(Patience patience) {
-    return new Router(home.with(patience), addresses, bound, marked);
+    return new Router(home.with(patience), addresses, bound, marked, atHome);
+  }
+
+  boolean canList(String state) {
+    return !(backingOf(state) instanceof Backing.Cells cells)
+        || cells.store() instanceof OrderedStore;
   }
 
   /** Throws if a state's store cannot list its keys. */
   void requireOrdered(String state) {
-    if (bound.get(state) instanceof Backing.Cells cells
+    if (backingOf(state) instanceof Backing.Cells cells
         && !(cells.store() instanceof OrderedStore)) {
       throw new TineException(
           Kind.BAD_REQUEST,
@@ -156,7 +181,11 @@ final class Router implements OrderedStore {
 
   /** The bound state whose cells lie in a partition, or "" for the home store. */
   private String boundStateAt(String partition) {
-    return addresses.stateAt(partition).filter(bound::containsKey).orElse("");
+    return addresses.stateAt(partition).filter(state -> backingOf(state) != null).orElse("");
+  }
+
+  private @Nullable Backing backingOf(String generation) {
+    return atHome.contains(generation) ? null : bound.get(Addresses.stateOf(generation));
   }
 
   /**
@@ -164,7 +193,7 @@ final class Router implements OrderedStore {
    * items.
    */
   private Optional<Store> storeOf(String state) {
-    if (!(bound.get(state) instanceof Backing.Cells cells)) {
+    if (!(backingOf(state) instanceof Backing.Cells cells)) {
       return Optional.of(home);
     }
     if (!(cells.store() instanceof MarkableStore)) {

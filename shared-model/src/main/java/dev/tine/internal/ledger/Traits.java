@@ -1,12 +1,21 @@
 package dev.tine.internal.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.keys.WindowScheme;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.state.Placement;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.Stores;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -23,6 +32,15 @@ final class Traits {
   /** A random token that ties the manifest to the data in that store. No deploy declares it. */
   static final String MARK = "mark";
 
+  /** The epoch millisecond from which a generation has records, if a history was kept of all. */
+  static final String SINCE = "since";
+
+  /** Says that txids have left a generation out. */
+  static final String OUTDATED = "outdated";
+
+  /** The traits that the engine adds to those that a deploy declares. */
+  static final Set<String> UNDECLARED = Set.of(MARK, SINCE, OUTDATED);
+
   /** The format that each trait needs. A trait that is not listed comes from a later release. */
   private static final Map<String, Integer> FORMATS =
       Map.ofEntries(
@@ -33,7 +51,9 @@ final class Traits {
           Map.entry("windows", 1),
           Map.entry("retention", 1),
           Map.entry(STORE, 2),
-          Map.entry(MARK, 2));
+          Map.entry(MARK, 2),
+          Map.entry(SINCE, 2),
+          Map.entry(OUTDATED, 2));
 
   private Traits() {}
 
@@ -49,6 +69,39 @@ final class Traits {
     traits.put("retention", retention == null ? "for ever" : retention.toString());
     stores.kindOf(state.name()).ifPresent(kind -> traits.put(STORE, kind));
     return traits;
+  }
+
+  /**
+   * The traits in which a deploy can follow what is stored until the state has been rebuilt: its
+   * layout, and that it lies in the home store.
+   */
+  static Set<String> adoptable(StateSpec<?, ?, ?> state, Plan plan, Map<String, String> stored) {
+    Set<String> names = new HashSet<>();
+    if (!stored.containsKey(STORE)) {
+      names.add(STORE);
+    }
+    if (!Guarantee.TRANSACTIONAL.label().equals(stored.get("kind"))
+        || plan.streamsOf(state).stream()
+            .allMatch(stream -> plan.stream(stream).kind() == Guarantee.TRANSACTIONAL)) {
+      names.addAll(List.of("kind", "buckets"));
+    }
+    return names;
+  }
+
+  /** A declared state as the generation with these traits is stored. */
+  static <K, A, R> StateSpec<K, A, R> asStored(
+      StateSpec<K, A, R> declared, String name, Map<String, String> stored) {
+    int buckets = Integer.parseInt(requireNonNull(stored.get("buckets")));
+    Guarantee kind =
+        Arrays.stream(Guarantee.values())
+            .filter(one -> one.label().equals(stored.get("kind")))
+            .findFirst()
+            .orElseThrow();
+    Placement placement = declared.placement();
+    if (placement.kind() != kind || placement.buckets() != buckets) {
+      placement = buckets > 0 ? new Placement.InBuckets(buckets) : new Placement.PerKey(kind);
+    }
+    return declared.storedAs(name, placement, !stored.containsKey(STORE));
   }
 
   static Optional<String> mark(Manifest manifest, String state) {

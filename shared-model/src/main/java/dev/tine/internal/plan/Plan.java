@@ -14,6 +14,7 @@ import dev.tine.internal.state.StateSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ public final class Plan {
   private final Set<StateSpec<?, ?, ?>> emitting = new HashSet<>();
   private @Nullable FailureLimit failureLimit;
   private final Set<String> testedInFiles = new TreeSet<>();
+  private final Map<String, Node<?>> stateNodes = new HashMap<>();
+  private final Map<String, Trigger<?, ?>> triggers = new LinkedHashMap<>();
   private int hint;
   private boolean ordered;
 
@@ -111,7 +114,82 @@ public final class Plan {
       }
     }
     states.put(state.name(), state);
-    return graph.add("state", state.name(), List.of(input), List.of(), persist);
+    Node<T> node = graph.add("state", state.name(), List.of(input), List.of(), persist);
+    stateNodes.put(state.name(), node);
+    return node;
+  }
+
+  public void addTrigger(Trigger<?, ?> trigger) {
+    requireFree("kind of outbox entry", trigger.name(), triggers);
+    StateSpec<?, ?, ?> state = trigger.state();
+    if (state.placement().kind() == Guarantee.NON_TRANSACTIONAL) {
+      throw new IllegalStateException(
+          "State '%s' is non-transactional, so no outbox entry may rest on its values."
+              .formatted(state.name()));
+    }
+    if (trigger.condition().isEmpty() && !state.keys().hasWindows()) {
+      throw new IllegalStateException(
+          "State '%s' has no windows to close.".formatted(state.name()));
+    }
+    triggers.put(trigger.name(), trigger);
+  }
+
+  public Collection<Trigger<?, ?>> triggers() {
+    return triggers.values();
+  }
+
+  /** The triggers that test the totals of a declared state. */
+  public List<Trigger<?, ?>> conditionsOn(String state) {
+    return triggers().stream()
+        .filter(trigger -> trigger.condition().isPresent() && trigger.state().name().equals(state))
+        .toList();
+  }
+
+  /** The step that writes a state. */
+  public Node<?> nodeOf(StateSpec<?, ?, ?> state) {
+    return find("state", state.declaredName(), stateNodes);
+  }
+
+  /** The streams that feed a state. */
+  public List<String> streamsOf(StateSpec<?, ?, ?> state) {
+    return nodeOf(state).rootLabels();
+  }
+
+  /** The states that a stream feeds. */
+  public List<StateSpec<?, ?, ?>> statesOf(StreamSpec<?> stream) {
+    return states().stream()
+        .filter(state -> nodeOf(state).roots().contains(stream.node()))
+        .toList();
+  }
+
+  /** Whether any stream keeps a history. */
+  public boolean keepsHistory() {
+    for (StreamSpec<?> stream : streams.values()) {
+      if (stream.history().isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether every stream that feeds a state keeps a history. */
+  public boolean keepsHistoryOf(StateSpec<?, ?, ?> state) {
+    return keepsHistory()
+        && streamsOf(state).stream().allMatch(name -> stream(name).history().isPresent());
+  }
+
+  /** Why a state's values depend on the order of its records or on their batches, if they do. */
+  public Optional<String> whyOrdered(StateSpec<?, ?, ?> state) {
+    return Ordering.of(state, nodeOf(state), stateNodes.values());
+  }
+
+  /** Why no history could give a state its values again, if none could. */
+  public Optional<String> whyNotRebuilt(StateSpec<?, ?, ?> state) {
+    return keepsHistoryOf(state)
+        ? whyOrdered(state)
+        : Optional.of(
+            "It needs keepHistory on each of its streams, which are %s."
+                .formatted(streamsOf(state)));
   }
 
   public void emitNewValues(StateSpec<?, ?, ?> state) {

@@ -7,6 +7,7 @@ import dev.tine.Envelope;
 import dev.tine.OnConflict;
 import dev.tine.internal.codec.Intake;
 import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.state.Guarantee;
 import java.time.Duration;
@@ -26,6 +27,7 @@ public final class StreamSpec<T> {
   private Guarantee kind = Guarantee.OPAQUE;
   private @Nullable Function<? super T, String> eventId;
   private Duration horizon = Duration.ZERO;
+  private Optional<HistorySpec<T>> history = Optional.empty();
   private OnConflict onConflict = OnConflict.DEAD_LETTER;
   private @Nullable TimeBound<T> timeBound;
   private @Nullable FailureLimit failureLimit;
@@ -55,6 +57,40 @@ public final class StreamSpec<T> {
   public void refuseAhead(Function<? super T, Instant> time, Duration furthest) {
     requireNoSteps();
     timeBound = new TimeBound<>(requireNonNull(time), furthest);
+  }
+
+  public void keepHistory(
+      Function<? super T, String> subject, Function<? super T, Instant> time, Duration keep) {
+    requireNoSteps();
+    history = Optional.of(new HistorySpec<>(decoder, subject, time, keep));
+    requireIdentity();
+  }
+
+  public Optional<HistorySpec<T>> history() {
+    return history;
+  }
+
+  /**
+   * The subjects of the records in a message, as far as they can be told.
+   *
+   * @param unwrapped whether its envelopes are off already
+   * @return for each record its subject, or nothing if it is unreadable or the stream keeps no
+   *     history
+   */
+  public List<Optional<String>> subjectsIn(byte[] message, boolean unwrapped) {
+    List<Optional<String>> subjects = new ArrayList<>();
+    for (Intake.Content content : intake().open(message, unwrapped, Faults::blameable)) {
+      try {
+        subjects.add(
+            history
+                .filter(kept -> content.failure() == null)
+                .map(kept -> kept.subjectOf(content.data())));
+      } catch (Throwable e) {
+        var unused = Faults.blameable(e);
+        subjects.add(Optional.empty());
+      }
+    }
+    return subjects;
   }
 
   public void setKind(Guarantee next) {
@@ -137,6 +173,11 @@ public final class StreamSpec<T> {
   }
 
   private void requireIdentity() {
+    if (history.isPresent() && kind == Guarantee.NON_TRANSACTIONAL) {
+      throw new IllegalStateException(
+          "Stream '%s' is non-transactional, so its history could hold a record twice."
+              .formatted(name));
+    }
     if (eventId != null && kind == Guarantee.NON_TRANSACTIONAL) {
       throw new IllegalStateException(
           "Stream '%s' is non-transactional, so its records have no identity to drop repeats by."

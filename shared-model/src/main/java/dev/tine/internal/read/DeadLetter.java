@@ -45,7 +45,7 @@ public record DeadLetter(
     return ID.matcher(text).matches();
   }
 
-  static int laneOf(String id) {
+  public static int laneOf(String id) {
     return Integer.parseInt(id, 0, 2, 10);
   }
 

@@ -15,12 +15,14 @@ import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Table;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the pending dead letters: committed, and neither replayed nor discarded. */
@@ -69,7 +71,16 @@ public record DeadLetters(Ledger ledger, Heads heads) {
     return new Bytes(data.array());
   }
 
+  /** A page of the committed dead letters that are stored, also if they have been resolved. */
+  public Page stored(@Nullable Cursor cursor) {
+    return page(cursor, this::committed);
+  }
+
   Page page(@Nullable Cursor cursor) {
+    return page(cursor, this::unresolved);
+  }
+
+  private Page page(@Nullable Cursor cursor, Function<List<Item>, List<DeadLetter>> letters) {
     if (cursor != null && !DeadLetter.isId(cursor.second())) {
       throw Cursor.foreign(null);
     }
@@ -85,7 +96,7 @@ public record DeadLetters(Ledger ledger, Heads heads) {
                 Limits.DEAD_LETTERS_PER_REQUEST);
     ItemKey next = page.next();
     return new Page(
-        unresolved(page.items()), next == null ? null : new Cursor("dead", next.sort()));
+        letters.apply(page.items()), next == null ? null : new Cursor("dead", next.sort()));
   }
 
   Whole whole(String id) {
@@ -104,14 +115,8 @@ public record DeadLetters(Ledger ledger, Heads heads) {
    */
   private List<DeadLetter> unresolved(List<Item> listings) {
     Map<ItemKey, DeadLetter> byReceipt = new LinkedHashMap<>();
-    for (Item item : listings) {
-      String id = item.key().sort();
-      if (item instanceof Cell cell
-          && cell.value() != null
-          && cell.txid() <= heads.committed(DeadLetter.laneOf(id))) {
-        byReceipt.put(addresses().replayReceipt(id), DeadLetter.decode(id, cell.value()));
-      }
-    }
+    committed(listings)
+        .forEach(letter -> byReceipt.put(addresses().replayReceipt(letter.id()), letter));
     for (Item item : ledger.store().get(List.copyOf(byReceipt.keySet())).values()) {
       Receipt receipt = (Receipt) item;
 
@@ -120,6 +125,19 @@ public record DeadLetters(Ledger ledger, Heads heads) {
       }
     }
     return List.copyOf(byReceipt.values());
+  }
+
+  private List<DeadLetter> committed(List<Item> listings) {
+    List<DeadLetter> letters = new ArrayList<>();
+    for (Item item : listings) {
+      String id = item.key().sort();
+      if (item instanceof Cell cell
+          && cell.value() != null
+          && cell.txid() <= heads.committed(DeadLetter.laneOf(id))) {
+        letters.add(DeadLetter.decode(id, cell.value()));
+      }
+    }
+    return letters;
   }
 
   private Addresses addresses() {

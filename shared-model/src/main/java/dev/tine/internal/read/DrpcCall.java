@@ -13,7 +13,9 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,11 @@ final class DrpcCall implements States {
   @Override
   public long now() {
     return now;
+  }
+
+  @Override
+  public Optional<Instant> finalBefore() {
+    return snapshot.finalBefore();
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -32,10 +33,13 @@ import org.jspecify.annotations.Nullable;
  * TineException} or {@link StoreException}, and none writes. It is safe for concurrent use.
  */
 public final class Queries {
+  private static final int TRIES = 3;
+
   private final Plan plan;
   private final Ledger ledger;
   private final Layouts layouts;
   private final Host host;
+  private final Optional<String> subject;
   private volatile Memory memory;
 
   /**
@@ -47,6 +51,9 @@ public final class Queries {
   public interface Rows<R> {
     /** Takes one, and returns whether the page has room for another. */
     boolean add(String key, R value);
+
+    /** Is told, before the first key, by which epoch millisecond the page's windows are final. */
+    default void begin(long finalBefore) {}
   }
 
   /**
@@ -56,11 +63,27 @@ public final class Queries {
   public record Range(List<String> prefix, @Nullable String from, @Nullable String to) {}
 
   public Queries(Plan plan, Stores stores, Host host) {
-    this.plan = plan;
-    this.ledger = new Ledger(plan, stores);
-    this.layouts = new Layouts(plan.addresses(), stores);
+    this(new Ledger(plan, stores), new Layouts(plan.addresses(), stores), host);
+  }
+
+  public Queries(Ledger ledger, Layouts layouts, Host host) {
+    this(ledger, layouts, host, Optional.empty());
+  }
+
+  private Queries(Ledger ledger, Layouts layouts, Host host, Optional<String> subject) {
+    this.plan = ledger.plan();
+    this.ledger = ledger;
+    this.layouts = layouts;
+    this.subject = subject;
     this.host = host;
     this.memory = new Memory(Heads.none(plan.addresses()), new BitSet());
+  }
+
+  /** Queries that read only one subject's keys of the states, and refuse to read any other. */
+  public Queries heldTo(String only) {
+    Queries held = new Queries(ledger, layouts, host, Optional.of(only));
+    held.memory = memory;
+    return held;
   }
 
   public Plan plan() {
@@ -106,22 +129,38 @@ public final class Queries {
    */
   public <R> @Nullable Cursor range(
       StateSpec<?, ?, R> state, Range range, @Nullable Cursor cursor, Rows<R> rows) {
-    return view(snapshot ->
-            Optional.ofNullable(
-                new Page<>(state, rows)
-                    .range(layouts.of(state), snapshot.listing(state, host.now()), range, cursor)))
-        .orElse(null);
+    return page(
+        state,
+        cursor,
+        rows,
+        (snapshot, page, from) ->
+            page.range(snapshot.layout(state), snapshot.listing(state, host.now()), range, from));
   }
 
   /** Like {@link #range}, for all keys and in no particular order. */
   public <R> @Nullable Cursor export(
       StateSpec<?, ?, R> state, @Nullable Cursor cursor, Rows<R> rows) {
-    return view(snapshot ->
-            Optional.ofNullable(
-                layouts
-                    .of(state)
-                    .export(snapshot.listing(state, host.now()), cursor, new Page<>(state, rows))))
-        .orElse(null);
+    return page(
+        state,
+        cursor,
+        rows,
+        (snapshot, page, from) ->
+            snapshot.layout(state).export(snapshot.listing(state, host.now()), from, page));
+  }
+
+  /** Runs any reading on whole txids. It may run more than once. */
+  public <T> T read(Function<Snapshot, T> reading) {
+    return view(snapshot -> snapshot.consistently(() -> reading.apply(snapshot)));
+  }
+
+  /** A page of a subject's applied records, roughly in the order of their times. */
+  public Events.Page events(Events.Filter filter, @Nullable Cursor cursor) {
+    return view(snapshot -> new Events(ledger, snapshot.heads(), host.now()).page(filter, cursor));
+  }
+
+  /** A page of the outbox, in no particular order. */
+  public OutboxEntries.Page outbox(@Nullable Cursor cursor) {
+    return view(snapshot -> new OutboxEntries(ledger, snapshot.heads()).page(cursor));
   }
 
   /** A key's cells in every lane, committed or not. */
@@ -134,7 +173,7 @@ public final class Queries {
                   .consistently(() -> snapshot.shares(state, List.of(key), 0, listing.now()))
                   .get(0);
           return Inspection.of(
-              state, committed, layouts.of(state).inspect(listing, key), snapshot.heads());
+              state, committed, snapshot.layout(state).inspect(listing, key), snapshot.heads());
         });
   }
 
@@ -152,9 +191,49 @@ public final class Queries {
     return view(snapshot -> new DeadLetters(ledger, snapshot.heads()).whole(id));
   }
 
+  private interface Pager<R> {
+    @Nullable Cursor read(Snapshot snapshot, Page<R> page, @Nullable Cursor from);
+  }
+
+  /** A cursor belongs to one generation, so the pages of a list are never a mixture of two. */
+  private <R> @Nullable Cursor page(
+      StateSpec<?, ?, R> state, @Nullable Cursor cursor, Rows<R> rows, Pager<R> pager) {
+    return view(
+            1,
+            snapshot -> {
+              String generation = snapshot.live(state).name();
+              rows.begin(snapshot.heads().orders().finalBefore());
+              Cursor from = cursor == null ? null : cursor.outOf(state.declaredName(), generation);
+              return Optional.ofNullable(pager.read(snapshot, new Page<>(state, rows), from))
+                  .map(next -> next.in(state.declaredName(), generation));
+            })
+        .orElse(null);
+  }
+
   private <T> T view(Function<Snapshot, T> query) {
-    Memory before = memory;
-    Snapshot snapshot = new Snapshot(ledger, layouts, before.heads(), before.quiet());
+    return view(TRIES, query);
+  }
+
+  private <T> T view(int tries, Function<Snapshot, T> query) {
+    for (int left = tries; left > 0; left--) {
+      Snapshot snapshot = new Snapshot(ledger, layouts, memory.heads(), memory.quiet());
+      snapshot.holdTo(subject);
+      try {
+        T result = ask(snapshot, query);
+        if (!snapshot.isOutlived()) {
+          return result;
+        }
+      } catch (TineException e) {
+        if (!snapshot.isOutlived()) {
+          throw e;
+        }
+      }
+    }
+    throw new TineException(Kind.UNAVAILABLE, "A state was rebuilt while it was read. Try again.");
+  }
+
+  private <T> T ask(Snapshot snapshot, Function<Snapshot, T> query) {
+    Heads before = snapshot.latest();
     T result;
     try {
       result = query.apply(snapshot);
@@ -168,7 +247,7 @@ public final class Queries {
     Heads heads = snapshot.latest();
     BitSet quiet = new BitSet();
     for (int lane = 0; lane < heads.count(); lane++) {
-      quiet.set(lane, heads.committed(lane) == before.heads().committed(lane));
+      quiet.set(lane, heads.committed(lane) == before.committed(lane));
     }
     memory = new Memory(heads, quiet);
     return result;

@@ -7,9 +7,12 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.layout.CellKind;
 import dev.tine.internal.layout.CommittedCells;
+import dev.tine.internal.layout.HeldToSubject;
 import dev.tine.internal.layout.Layouts;
 import dev.tine.internal.layout.Listing;
 import dev.tine.internal.layout.Span;
+import dev.tine.internal.layout.StateLayout;
+import dev.tine.internal.ledger.Generations;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.CellAddress;
@@ -17,8 +20,11 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -47,6 +53,8 @@ public final class Snapshot {
   private final Map<Integer, Map<CellAddress, Optional<Value>>> seen = new HashMap<>();
   private final BitSet overtaken = new BitSet();
   private final BitSet replaced = new BitSet();
+  private Optional<String> subject = Optional.empty();
+  private @Nullable Generations generations;
   private CellReader reader;
   private @Nullable Heads heads;
 
@@ -103,9 +111,49 @@ public final class Snapshot {
     return heads == null ? earlier : heads;
   }
 
+  /** Lets this view show only the keys of one subject. */
+  void holdTo(Optional<String> only) {
+    subject = only;
+  }
+
+  public Optional<Instant> finalBefore() {
+    long millis = heads().orders().finalBefore();
+    return millis == Orders.OPEN ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+  }
+
+  /** The generation of a state that this view shows. */
+  <K, A, R> StateSpec<K, A, R> live(StateSpec<K, A, R> state) {
+    if (!ledger.plan().keepsHistory()) {
+      return state;
+    }
+    if (generations == null) {
+      generations = ledger.generations(heads());
+    }
+    return generations.live(state);
+  }
+
+  /** Every read of a state goes through the layout that this returns. */
+  StateLayout layout(StateSpec<?, ?, ?> state) {
+    StateLayout layout = layouts.of(live(state));
+    return subject.isEmpty() ? layout : new HeldToSubject(layout, state, subject.get());
+  }
+
+  /**
+   * [check-generation-after-read] Whether a rebuild has put another generation in use since this
+   * view began. What it has read may then have been cleared, or have been left out of txids.
+   */
+  boolean isOutlived() {
+    if (generations == null) {
+      return false;
+    }
+    Manifest now = ledger.manifest();
+    return !generations.areLiveIn(now);
+  }
+
   Listing listing(StateSpec<?, ?, ?> state, long now) {
-    ledger.requireOrdered(state.name());
-    return new Listing(ledger.store(), heads(), now);
+    Heads read = heads();
+    ledger.requireOrdered(live(state).name());
+    return new Listing(ledger.store(), read, now);
   }
 
   /** For each key, the committed shares in the lanes from {@code firstLane} on. */
@@ -118,8 +166,7 @@ public final class Snapshot {
         live.add(key);
       }
     }
-    layouts
-        .of(state)
+    layout(state)
         .lookUp(
             new FromLane(firstLane),
             live,
@@ -137,8 +184,7 @@ public final class Snapshot {
       long now,
       RangeBudget budget,
       BiConsumer<String, List<Value>> visitor) {
-    layouts
-        .of(state)
+    layout(state)
         .range(
             listing(state, now),
             Span.of(prefix),

@@ -2,6 +2,7 @@ package dev.tine.internal.read;
 
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Hold;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Receipt.Position;
 import java.util.List;
 
@@ -12,7 +13,8 @@ import java.util.List;
  * @param shards how far each shard has got, the newest first
  * @param held the sources that are held, the longest first
  */
-public record Status(long now, List<Head> lanes, List<Shard> shards, List<Held> held) {
+public record Status(
+    long now, List<Head> lanes, List<Shard> shards, List<Held> held, Orders orders) {
   public record Shard(String source, String shard, Position position) {}
 
   /** A queue's shard is "". */

@@ -22,7 +22,7 @@ record StatusReader(Ledger ledger, Heads heads, long now) {
   private static final int MOST_LISTED = 1_000;
 
   Status read() {
-    return new Status(now, heads.all(), shards(), held());
+    return new Status(now, heads.all(), shards(), held(), heads.orders());
   }
 
   private List<Status.Shard> shards() {

@@ -69,6 +69,26 @@ public record Addresses(String topology) {
     return end < 0 ? Optional.empty() : Optional.of(partition.substring(prefix.length(), end));
   }
 
+  /** The declared state that a generation's stored name belongs to. */
+  public static String stateOf(String generation) {
+    int dot = generation.indexOf('.');
+    return dot < 0 ? generation : generation.substring(0, dot);
+  }
+
+  /** What the partition key of each cell of the history starts with. */
+  public String history() {
+    return topology + "#history#";
+  }
+
+  public String outbox(int stripe) {
+    return topology + "#outbox#" + stripe;
+  }
+
+  /** The work that a lane's txids have left for the outbox. */
+  public String chores(int lane) {
+    return topology + "#chores#" + lane;
+  }
+
   public String deadLetters() {
     return topology + "#dead";
   }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,25 @@ public final class StateSpec<K, A, R> {
   private final Placement placement;
   private final List<Codec<A>> versions = new ArrayList<>();
 
+  private final StateRules rules;
+  private final Optional<Generation> generation;
+
+  /** Whether a generation lies in the home store, whatever the deploy binds its state to. */
+  private record Generation(boolean atHome) {}
+
   public StateSpec(String name, KeyShape<K> keys, ValueShape<A, R> values, Placement placement) {
+    this(name, keys, values, placement, new StateRules(name, keys), Optional.empty());
+  }
+
+  private StateSpec(
+      String name,
+      KeyShape<K> keys,
+      ValueShape<A, R> values,
+      Placement placement,
+      StateRules rules,
+      Optional<Generation> generation) {
+    this.rules = rules;
+    this.generation = generation;
     this.name = name;
     this.keys = keys;
     this.values = values;
@@ -50,6 +69,50 @@ public final class StateSpec<K, A, R> {
     }
   }
 
+  /** One generation of this state, as it is stored. */
+  public StateSpec<K, A, R> storedAs(String storedName, Placement stored, boolean atHome) {
+    return new StateSpec<>(
+        storedName, keys, values, stored, rules, Optional.of(new Generation(atHome)));
+  }
+
+  /** Whether this is one generation, where a declared state stands for whichever is live. */
+  public boolean isGeneration() {
+    return generation.isPresent();
+  }
+
+  public boolean isAtHome() {
+    return generation.isPresent() && generation.get().atHome();
+  }
+
+  public StateRules rules() {
+    return rules;
+  }
+
+  /** Whether its values depend on the order of its records. */
+  public boolean isInOrder() {
+    return values.inOrder();
+  }
+
+  public boolean canSubtract() {
+    return values.negate().isPresent();
+  }
+
+  /** The aggregate that undoes another. The state must be able to subtract. */
+  public A negate(A aggregate) {
+    return values.negate().orElseThrow().apply(aggregate);
+  }
+
+  /** An aggregate's bytes, with no check that they can be stored. */
+  public byte[] bytesOf(A aggregate) {
+    return values.codec().encode(aggregate);
+  }
+
+  /** The name that the topology gives the state. */
+  public String declaredName() {
+    return Addresses.stateOf(name);
+  }
+
+  /** The name under which its cells are stored. */
   public String name() {
     return name;
   }

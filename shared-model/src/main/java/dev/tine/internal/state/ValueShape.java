@@ -2,8 +2,11 @@ package dev.tine.internal.state;
 
 import dev.tine.Codec;
 import dev.tine.CombinerAggregator;
+import dev.tine.SubtractingAggregator;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * What a state's values are.
@@ -11,12 +14,26 @@ import java.util.function.Function;
  * @param <A> the stored aggregate
  * @param <R> the result that a query sees
  * @param merge combines the shares of two lanes
+ * @param negate gives the aggregate that undoes one, if there is such
  */
 public record ValueShape<A, R>(
-    String aggregator, Codec<A> codec, BinaryOperator<A> merge, Function<A, R> finish) {
+    String aggregator,
+    Codec<A> codec,
+    BinaryOperator<A> merge,
+    Function<A, R> finish,
+    Optional<UnaryOperator<A>> negate,
+    boolean inOrder) {
 
   public static <A, R> ValueShape<A, R> of(CombinerAggregator<?, A, R> combiner) {
-    return new ValueShape<>(combiner.name(), combiner.codec(), combiner::combine, combiner::finish);
+    return new ValueShape<>(
+        combiner.name(),
+        combiner.codec(),
+        combiner::combine,
+        combiner::finish,
+        combiner instanceof SubtractingAggregator<?, A, R> subtracting
+            ? Optional.of(subtracting::negate)
+            : Optional.empty(),
+        false);
   }
 
   /** Values that depend on order, which only the first lane ever holds. */
@@ -25,6 +42,6 @@ public record ValueShape<A, R>(
         (left, right) -> {
           throw new IllegalStateException("it depends on order, yet two lanes hold a share of it");
         };
-    return new ValueShape<>(aggregator, codec, never, Function.identity());
+    return new ValueShape<>(aggregator, codec, never, Function.identity(), Optional.empty(), true);
   }
 }

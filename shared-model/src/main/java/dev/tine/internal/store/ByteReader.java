@@ -2,7 +2,10 @@ package dev.tine.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.internal.TineException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ByteWriter} wrote. Anything else is an {@link IllegalArgumentException}. */
@@ -50,6 +53,28 @@ public final class ByteReader {
 
   public String text() {
     return new String(bytes(), UTF_8);
+  }
+
+  public boolean flag() {
+    return number() != 0;
+  }
+
+  public List<String> texts() {
+    List<String> texts = new ArrayList<>();
+    for (int left = count(); left > 0; left--) {
+      texts.add(text());
+    }
+    return texts;
+  }
+
+  /** Reads the number of a form, and throws unless it is the one that this release knows. */
+  public void requireForm(int known, String what) {
+    long form = number();
+    if (form != known) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          what + " has form " + form + ", which a later release wrote. Upgrade Tine.");
+    }
   }
 
   public @Nullable Value value() {

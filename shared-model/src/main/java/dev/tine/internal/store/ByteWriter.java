@@ -3,6 +3,7 @@ package dev.tine.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Tine's binary forms: unsigned LEB128 numbers, and bytes and text led by their length. */
@@ -52,6 +53,17 @@ public final class ByteWriter {
     return value == null
         ? number(0)
         : number(2L * value.codecVersion() + (value.number() ? 1 : 0)).bytes(value.bytes().array());
+  }
+
+  public ByteWriter flag(boolean flag) {
+    return number(flag ? 1 : 0);
+  }
+
+  /** Writes how many texts there are, and then each. */
+  public ByteWriter texts(List<String> texts) {
+    number(texts.size());
+    texts.forEach(this::text);
+    return this;
   }
 
   public byte[] toByteArray() {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param holder a digest of the shard that the holder is working on, or empty
  * @param open the intent of txid {@code committed + 1}, if one is published
  * @param totals what the lane's committed txids have held
+ * @param orders the version of the {@link Orders} that every later txid of the lane obeys
  */
 public record Head(
     ItemKey key,
@@ -23,12 +24,13 @@ public record Head(
     String holder,
     @Nullable OpenIntent open,
     Totals totals,
-    Notes notes)
+    Notes notes,
+    long orders)
     implements Item {
 
   /** Stands for the head of a lane that has never been written. */
   public static Head absent(ItemKey key) {
-    return new Head(key, Store.Put.ABSENT, 0, "", 0, "", null, Totals.NONE, Notes.NONE);
+    return new Head(key, Store.Put.ABSENT, 0, "", 0, "", null, Totals.NONE, Notes.NONE, 0);
   }
 
   @Override

@@ -116,7 +116,8 @@ public final class ItemFormat {
         .with("records", head.totals().records())
         .with("dead", head.totals().deadLetters())
         .with("resolved", head.totals().resolved())
-        .with("ticket", head.notes().ticket());
+        .with("ticket", head.notes().ticket())
+        .with("orders", head.orders());
     ByteBuffer healthy = ByteBuffer.allocate(Integer.BYTES * head.notes().healthy().size());
     head.notes().healthy().forEach(healthy::putInt);
     out.with("healthy", new Bytes(healthy.array()));
@@ -155,7 +156,8 @@ public final class ItemFormat {
         in.text("holder"),
         open,
         new Totals(in.number("records"), in.number("dead"), in.number("resolved")),
-        new Head.Notes(in.number("ticket"), healthy));
+        new Head.Notes(in.number("ticket"), healthy),
+        in.number("orders"));
   }
 
   private static void writeHold(Hold hold, Attributes out) {
@@ -184,6 +186,7 @@ public final class ItemFormat {
   /** A state's entries are attributes named {@code state:NAME:TRAIT} and {@code codec:NAME:N}. */
   private static void writeManifest(Manifest manifest, Attributes out) {
     out.with("format", manifest.format()).with("lanes", manifest.lanes());
+    out.with("orders", OrdersFormat.encode(manifest.orders()));
     manifest
         .states()
         .forEach(
@@ -208,6 +211,12 @@ public final class ItemFormat {
         }
       }
     }
-    return new Manifest(key, version, in.count("format"), in.count("lanes"), states);
+    return new Manifest(
+        key,
+        version,
+        in.count("format"),
+        in.count("lanes"),
+        states,
+        OrdersFormat.decode(in.bytes("orders")));
   }
 }

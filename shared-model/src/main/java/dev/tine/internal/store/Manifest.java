@@ -7,9 +7,10 @@ import java.util.Map;
  *
  * @param format the version of the stored format
  * @param lanes how many lanes have ever been used; they are numbered from 0
+ * @param states by the stored name of each generation
  */
 public record Manifest(
-    ItemKey key, long version, int format, int lanes, Map<String, StateEntry> states)
+    ItemKey key, long version, int format, int lanes, Map<String, StateEntry> states, Orders orders)
     implements Item {
 
   /**
@@ -19,6 +20,12 @@ public record Manifest(
 
   /** The newest format that this release reads and writes. */
   public static final int NEWEST_FORMAT = 2;
+
+  /** A manifest with no orders. */
+  public Manifest(
+      ItemKey key, long version, int format, int lanes, Map<String, StateEntry> states) {
+    this(key, version, format, lanes, states, Orders.NONE);
+  }
 
   /** Stands for the manifest of a topology that has stored nothing. */
   public static Manifest absent(ItemKey key) {

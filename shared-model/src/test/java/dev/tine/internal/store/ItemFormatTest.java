@@ -85,7 +85,8 @@ class ItemFormatTest {
                       "id", any.number(), any.under(3), any.bytes(), any.coin(), any.number()),
               new Head.Totals(any.number(), any.number(), any.number()),
               new Head.Notes(
-                  any.number(), any.coin() ? List.of() : List.of((int) any.number(), -1)));
+                  any.number(), any.coin() ? List.of() : List.of((int) any.number(), -1)),
+              any.number());
       case 4 -> new LaneQueue(key, version);
       case 5 ->
           new Hold(

@@ -69,7 +69,8 @@ public abstract class StoreConformance {
                 "",
                 new Head.OpenIntent("attempt", 6, 2, Bytes.EMPTY, true, 0),
                 new Head.Totals(Long.MAX_VALUE, 2, 1),
-                new Head.Notes(9, List.of(-1, 7))),
+                new Head.Notes(9, List.of(-1, 7)),
+                3),
             new IntentPart(key("intent", "0"), new Bytes(noise(1000))),
             new Manifest(
                 key("manifest", "0"),

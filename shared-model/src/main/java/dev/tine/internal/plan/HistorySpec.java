@@ -1,0 +1,66 @@
+package dev.tine.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.Decoder;
+import dev.tine.internal.Limits;
+import dev.tine.internal.keys.KeyText;
+import dev.tine.internal.keys.WindowScheme;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a stream keeps its history.
+ *
+ * @param keep how long a record stays after it was applied, or after its own time if that is later
+ */
+public record HistorySpec<T>(
+    Decoder<T> decoder,
+    Function<? super T, String> subject,
+    Function<? super T, Instant> time,
+    Duration keep) {
+  /** Whom a record is about, and when it happened. */
+  public record Filing(String subject, Instant time) {}
+
+  public HistorySpec {
+    requireNonNull(subject);
+    requireNonNull(time);
+    if (keep.toHours() < 1 || keep.toDays() > 365_000) {
+      throw new IllegalArgumentException("A history is kept for from an hour to 1,000 years.");
+    }
+  }
+
+  /** Where a record belongs in the history. It throws if the record cannot be kept. */
+  public Filing file(byte[] record) {
+    if (record.length > Limits.HISTORY_RECORD_BYTES) {
+      throw new IllegalArgumentException(
+          "The record has %s bytes, and the limit on a stream with a history is %s."
+              .formatted(record.length, Limits.HISTORY_RECORD_BYTES));
+    }
+    T tuple = decoder.decode(record.clone());
+    Instant at = time.apply(tuple);
+    if (at == null) {
+      throw new IllegalArgumentException("The record has no time.");
+    }
+    if (!WindowScheme.nearestTime(at).equals(at)) {
+      throw new IllegalArgumentException("The time " + at + " is not in the years 1 to 9998.");
+    }
+    return new Filing(requireSubject(subject.apply(tuple)), at);
+  }
+
+  /** Whom a record is about. It throws if that cannot be told. */
+  public String subjectOf(byte[] record) {
+    return requireSubject(subject.apply(decoder.decode(record.clone())));
+  }
+
+  /** Returns a subject, unless it is missing or could not be part of a key. */
+  public static String requireSubject(@Nullable String subject) {
+    if (subject == null || subject.isBlank()) {
+      throw new IllegalArgumentException("The subject is missing.");
+    }
+    KeyText.bounded("A subject", KeyText.part(subject));
+    return subject;
+  }
+}

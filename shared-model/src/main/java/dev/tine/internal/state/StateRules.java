@@ -1,0 +1,84 @@
+package dev.tine.internal.state;
+
+import dev.tine.internal.keys.KeyShape;
+import dev.tine.internal.keys.WindowScheme;
+import dev.tine.internal.store.Orders;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** What a topology says about a state after it has declared it. All generations share it. */
+public final class StateRules {
+  private final String state;
+  private final KeyShape<?> keys;
+  private OptionalInt subjectPart = OptionalInt.empty();
+  private boolean carriesLate;
+
+  StateRules(String state, KeyShape<?> keys) {
+    this.state = state;
+    this.keys = keys;
+  }
+
+  /** Says that the part of the key with this name is the subject. */
+  public void setSubject(String part) {
+    int index = keys.partNames().indexOf(part);
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "The key of state '%s' has no part named '%s'. Its parts are %s."
+              .formatted(state, part, keys.partNames()));
+    }
+    subjectPart = OptionalInt.of(index);
+  }
+
+  public boolean hasSubject() {
+    return subjectPart.isPresent();
+  }
+
+  /** Whether a key's first part is its subject, so that a subject's keys are one range. */
+  public boolean startsWithSubject() {
+    return subjectPart.equals(OptionalInt.of(0));
+  }
+
+  /**
+   * The encoded first part of a subject's keys, if they start with the subject and can have this
+   * one.
+   */
+  public Optional<String> firstPartOf(String subject) {
+    try {
+      return startsWithSubject()
+          ? Optional.of(keys.prefix(List.of(subject))).filter(first -> belongsTo(first, subject))
+          : Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether an encoded key is known to belong to a subject. */
+  public boolean belongsTo(String key, String subject) {
+    return hasSubject() && subject.equals(keys.texts(key).get(subjectPart.getAsInt()));
+  }
+
+  /** Says that a record for a closed window goes to the first open one. */
+  public void carryLate() {
+    WindowScheme windows = keys.windows();
+    if (!keys.hasWindowSecond()
+        || (windows != null && windows.containing(Instant.EPOCH).size() > 1)) {
+      throw new IllegalStateException(
+          "State '%s' needs windows that lie end to end for one of them to take late records."
+              .formatted(state));
+    }
+    carriesLate = true;
+  }
+
+  public boolean carriesLate() {
+    return carriesLate;
+  }
+
+  /** Whether the window of an encoded key, if it has one, ends by an epoch millisecond. */
+  public boolean endsBy(String key, long millis) {
+    return millis != Orders.OPEN
+        && keys.hasWindows()
+        && !keys.windowOf(key).end().isAfter(Instant.ofEpochMilli(millis));
+  }
+}
