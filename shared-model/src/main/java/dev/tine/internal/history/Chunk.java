@@ -31,8 +31,9 @@ public record Chunk(String stream, long closedBefore, Prints prints, List<Entry>
     entries.forEach(entry -> out.bytes(entry.data().array()));
     long second = 0;
     for (Entry entry : entries) {
-      long step = entry.time().getEpochSecond() - second;
-      out.number((step << 1) ^ (step >> 63)).number(entry.time().getNano());
+      Instant time = entry.time();
+      long step = time.getEpochSecond() - second;
+      out.number((step << 1) ^ (step >> 63)).number(time.getNano());
       second += step;
     }
     return Value.binary(out.toByteArray());

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The replies of the routes that correct and seal numbers, as JSON text. Arguments are as a caller
- * spells them. {@code operation} is what the reply before gave under that name, or null at first.
+ * spells them. An operation is named by the id that the reply before gave, or by null at first.
  */
 public record OperationReplies(Operations operations) {
   public String close(String before, @Nullable String operation, long deadline) {

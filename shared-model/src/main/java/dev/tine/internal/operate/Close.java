@@ -13,6 +13,7 @@ import dev.tine.internal.read.Status;
 import dev.tine.internal.store.Operation;
 import dev.tine.internal.store.Orders;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +39,8 @@ record Close(Desk desk, Outbox outbox, Instant before) implements Procedure {
           Kind.BAD_REQUEST,
           "%s is in the future, and a close cannot be taken back.".formatted(before));
     }
-    if (before.getNano() % 1_000_000 != 0 || !WindowScheme.nearestTime(before).equals(before)) {
+    if (!before.truncatedTo(ChronoUnit.MILLIS).equals(before)
+        || !WindowScheme.nearestTime(before).equals(before)) {
       throw new TineException(
           Kind.BAD_REQUEST, "The time of a close is a whole millisecond from the year 1 on.");
     }

@@ -26,27 +26,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** States whose cells are in another store than the heads. */
 class BoundStatesTest {
-  private static final Consumer<Topology> LINES =
-      topology ->
-          topology
-              .newStream(Rig.STREAM, Decoders.text())
-              .persistentAggregate("lines", Aggregators.count());
-
-  private static final Consumer<Topology> BOTH =
-      topology -> {
-        Stream<String> in = topology.newStream(Rig.STREAM, Decoders.text());
-        in.persistentAggregate("lines", Aggregators.count());
-        in.groupBy(word -> word).persistentAggregate("counts", Aggregators.count());
-      };
-
   private final Cache cache = new Cache();
-  private final Rig rig = new Rig(LINES);
+  private final Rig rig = new Rig(BoundStatesTest::lines);
+
+  private static void lines(Topology topology) {
+    topology
+        .newStream(Rig.STREAM, Decoders.text())
+        .persistentAggregate("lines", Aggregators.count());
+  }
+
+  private static void both(Topology topology) {
+    Stream<String> in = topology.newStream(Rig.STREAM, Decoders.text());
+    in.persistentAggregate("lines", Aggregators.count());
+    in.groupBy(word -> word).persistentAggregate("counts", Aggregators.count());
+  }
 
   @Test
   void tablesStayAtFormatOneUntilAStateIsBoundAndThenGoOnFromTheirOpenIntent() {
@@ -83,7 +81,8 @@ class BoundStatesTest {
   void aBindingOfAnUnknownStateIsRefused() {
     rig.bound.put("count", new Backing.Cells("memcached", cache));
 
-    assertStops(() -> rig.deploy(BOTH), Kind.NOT_FOUND, "'count'", "lines, counts");
+    assertStops(
+        () -> rig.deploy(BoundStatesTest::both), Kind.NOT_FOUND, "'count'", "lines, counts");
   }
 
   @Test
@@ -94,7 +93,7 @@ class BoundStatesTest {
     rig.dieBefore(Rig::isCommit, interrupted);
 
     rig.bound.clear();
-    rig.deploy(LINES);
+    rig.deploy(BoundStatesTest::lines);
     assertStops(() -> rig.ingest(interrupted), Kind.CONFLICT, "state 'counts'", "'memcached'");
 
     deployBoth();
@@ -129,7 +128,7 @@ class BoundStatesTest {
 
   private void deployBoth() {
     rig.bound.put("counts", new Backing.Cells("memcached", cache));
-    rig.deploy(BOTH);
+    rig.deploy(BoundStatesTest::both);
   }
 
   /** Keeps items by mark, and has no order. */

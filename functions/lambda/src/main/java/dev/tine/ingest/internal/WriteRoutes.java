@@ -18,6 +18,7 @@ import dev.tine.lambda.internal.Request;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,7 @@ final class WriteRoutes {
           commits.stream()
               .flatMap(commit -> commit.firstDeadLetters().stream())
               .limit(Limits.DEAD_LETTERS_IN_REPLY)
-              .map(letter -> fields(letter, applied.get()))
+              .map(letter -> fields(letter, Objects.requireNonNull(applied.get())))
               .toList());
     }
     return Json.write(reply);

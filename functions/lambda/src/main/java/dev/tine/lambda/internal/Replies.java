@@ -38,6 +38,7 @@ final class Replies {
   private static String title(TineException.Kind kind) {
     return switch (kind) {
       case BAD_REQUEST -> "Bad Request";
+      case FORBIDDEN -> "Forbidden";
       case NOT_FOUND -> "Not Found";
       case CONFLICT -> "Conflict";
       case TOO_LARGE -> "Content Too Large";
