@@ -1,5 +1,6 @@
 package dev.tine;
 
+import dev.tine.internal.aggregate.Levels;
 import dev.tine.internal.flow.Grouping;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Persist;
@@ -7,6 +8,7 @@ import dev.tine.internal.flow.Steps;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.state.ValueShape;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -103,6 +105,17 @@ public final class GroupedStream<K, T extends @Nullable Object> {
     StateSpec<K, R, R> spec = new StateSpec<>(name, grouping.shape(), values, storage.placement());
     plan.requireOrder();
     return state(spec, Persist.reducing(grouping, spec, reducer));
+  }
+
+  /**
+   * Keeps each key's readings of a level, such as gigabytes in use. They may come in any order. Of
+   * readings with one key and one time, the greatest holds. It costs one item for each reading.
+   */
+  public Gauge<K> persistentGauge(
+      String name, Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {
+    return new Gauge<>(
+        new GroupedStream<>(plan, grouping.readings(time))
+            .persistentAggregate(name, Levels.<T>readings(level)));
   }
 
   private <A, R> State<K, R> combine(

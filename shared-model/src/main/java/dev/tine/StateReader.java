@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads committed values of a state, merged over all lanes.
  *
- * <p>A <em>prefix</em> is the first parts of a key as text, at least one, such as {@code "acme",
- * "2026-03"}. Text that is no value of its part is an {@link IllegalArgumentException}. Ranges see
- * committed values key by key: they may have a running batch's effect on some keys and not yet on
- * others.
+ * <p>A <em>prefix</em> is the first parts of a key as text, such as {@code "acme", "2026-03"}. Text
+ * that is no value of its part is an {@link IllegalArgumentException}. Only a {@linkplain
+ * Storage#spread spread} state can be read with no prefix. Ranges see committed values key by key:
+ * they may have a running batch's effect on some keys and not yet on others.
  *
  * <p>Only Tine implements this, and a release may add methods.
  *
@@ -29,6 +29,12 @@ public interface StateReader<K, V> {
    * lesser key first. It reads every key with the prefix, and no other.
    */
   List<Keyed<K, V>> top(int n, Comparator<? super V> order, String... prefix);
+
+  /**
+   * The keys with a prefix, to be narrowed and then listed, paged, ranked or counted. Null stands
+   * for an optional part that is empty.
+   */
+  KeyRange<K, V> select(@Nullable String... prefix);
 
   /**
    * Whether a window has been closed by {@code tine close}, so that its values never change again.

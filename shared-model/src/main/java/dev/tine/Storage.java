@@ -30,6 +30,17 @@ public final class Storage {
   }
 
   /**
+   * Opaque, with the keys dealt out over a fixed number of partitions, whatever their first part.
+   * Use it where many keys share a first part, since DynamoDB takes 1,000 writes a second on one
+   * partition key, or to list or rank keys with no prefix. Every range reads all the partitions.
+   *
+   * @param partitions from 1 to 64
+   */
+  public static Storage spread(int partitions) {
+    return new Storage(new Placement.Spread(partitions));
+  }
+
+  /**
    * A value is stored with its txid alone. Exactly once, but only from {@link Source#transactional}
    * sources, and a query can see part of a batch.
    */

@@ -158,7 +158,7 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
   /**
    * Pairs tuples of this stream and another whose keys are equal, <em>within one batch</em>. The
    * two must therefore share a source. To match across sources or batches, keep one side in a state
-   * and use {@link #stateQuery(State, Function, BiFunction)}.
+   * and use {@link #lookup}.
    */
   public <U, K, R> Stream<R> join(
       Stream<U> right,
@@ -190,7 +190,8 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
    * Replaces each tuple with the value that it is the key of, or with null.
    *
    * <p>In a DRPC function, all named keys are read as of the same whole txids. During ingest they
-   * are read as of before the batch, and the topology runs on one lane.
+   * are read as of before the batch, and the topology runs on one lane; {@link #lookup} keeps all
+   * lanes.
    */
   public <V> Stream<@Nullable V> stateQuery(State<? super T, V> state) {
     return stateQuery(state, tuple -> tuple, (tuple, value) -> value);
@@ -209,6 +210,31 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
       State<K, V> state,
       BiFunction<StateReader<K, V>, ? super T, ? extends Iterable<? extends R>> query) {
     return query(state, Lookups.byFunction(node, state.spec, query));
+  }
+
+  /** Replaces each tuple with whatever a function makes of it and a gauge. */
+  public <K, R extends @Nullable Object> Stream<R> stateQuery(
+      Gauge<K> gauge,
+      BiFunction<Gauge.Reader<K>, ? super T, ? extends Iterable<? extends R>> query) {
+    return new Stream<>(
+        plan, plan.addQuery(node, gauge.node, Lookups.ofGauge(node, gauge.spec, query)));
+  }
+
+  /**
+   * Pairs each tuple with a value of <em>another</em> stream's state, or with null if the key has
+   * none, and keeps all lanes.
+   *
+   * <p>It sees committed values only, among them all that were committed before the batch arrived.
+   * It may or may not see a change that commits while the batch runs.
+   *
+   * @throws IllegalArgumentException if a stream that feeds this step also feeds the state
+   */
+  public <K, V, R extends @Nullable Object> Stream<R> lookup(
+      State<K, V> state,
+      Function<? super T, ? extends K> key,
+      BiFunction<? super T, ? super @Nullable V, ? extends R> result) {
+    return new Stream<>(
+        plan, plan.addLookup(node, state.node, Lookups.byKey(node, state.spec, key, result)));
   }
 
   /** Keeps one aggregate of the whole stream, under the key {@link State#GLOBAL}. */

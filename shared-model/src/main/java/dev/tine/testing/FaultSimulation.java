@@ -5,7 +5,9 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.sim.UserJob;
 import dev.tine.internal.store.Bytes;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -50,7 +52,24 @@ public final class FaultSimulation {
       List<String> records,
       int schedules,
       Instant start) {
-    run(topology, stream, records.stream().map(Bytes::of).toList(), schedules, start);
+    check(topology, Map.of(stream, records), schedules, start);
+  }
+
+  /**
+   * Like {@link #check(Supplier, String, List, int, Instant)}, for several streams at once. A
+   * stream with a {@link dev.tine.Stream#lookup} starts once the streams whose states it looks up
+   * have had all their records acknowledged.
+   *
+   * @param records the records of each stream, by its name
+   */
+  public static void check(
+      Supplier<Topology> topology,
+      Map<String, List<String>> records,
+      int schedules,
+      Instant start) {
+    Map<String, List<Bytes>> bytes = new HashMap<>();
+    records.forEach((stream, texts) -> bytes.put(stream, texts.stream().map(Bytes::of).toList()));
+    run(topology, bytes, schedules, start);
   }
 
   /** Like {@link #check(Supplier, String, List, int, Instant)}, for records that are not text. */
@@ -61,19 +80,14 @@ public final class FaultSimulation {
       int schedules,
       Instant start) {
     List<Bytes> copies = records.stream().map(record -> new Bytes(record.clone())).toList();
-    run(topology, stream, copies, schedules, start);
+    run(topology, Map.of(stream, copies), schedules, start);
   }
 
   private static void run(
-      Supplier<Topology> topology,
-      String stream,
-      List<Bytes> records,
-      int schedules,
-      Instant start) {
+      Supplier<Topology> topology, Map<String, List<Bytes>> records, int schedules, Instant start) {
     if (schedules < 1) {
       throw new IllegalArgumentException("Run at least one schedule, not " + schedules + ".");
     }
-    new UserJob(() -> Plan.of(topology.get()), stream, records)
-        .check(schedules, start.toEpochMilli());
+    new UserJob(() -> Plan.of(topology.get()), records).check(schedules, start.toEpochMilli());
   }
 }

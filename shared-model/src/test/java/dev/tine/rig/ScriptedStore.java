@@ -5,6 +5,7 @@ import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,6 +33,9 @@ public final class ScriptedStore implements OrderedStore {
   public Consumer<Put> afterPut = put -> {};
   public Consumer<List<ItemKey>> beforeGet = keys -> {};
   public Runnable beforeQuery = () -> {};
+
+  /** How many items the queries of partitions have returned. */
+  public long itemsListed;
 
   /** The most items in a page, as if each were large. */
   public int pageSize = Integer.MAX_VALUE;
@@ -96,7 +100,9 @@ public final class ScriptedStore implements OrderedStore {
   public Page query(
       Table table, String partition, String from, String to, ItemKey after, int limit) {
     beforeQuery.run();
-    return memory.query(table, partition, from, to, after, Math.min(limit, pageSize));
+    Page page = memory.query(table, partition, from, to, after, Math.min(limit, pageSize));
+    itemsListed += page.items().size();
+    return page;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.Objects;
  *
  * @param steps the graph; every step comes after its inputs
  * @param inputs what each stream takes
+ * @param notices what the build and {@code tine up} warn its author of
  */
 public record TopologyDescription(
     String name,
@@ -19,13 +20,18 @@ public record TopologyDescription(
     List<StateInfo> states,
     List<String> functions,
     List<Step> steps,
-    List<Input> inputs) {
+    List<Input> inputs,
+    List<String> notices) {
 
   public static final String FILE = "tine-topology.json";
 
-  /** Takes a description that has no inputs, as an earlier release serves, for one with none. */
+  /**
+   * Takes a description that has no inputs or notices, as an earlier release serves, for one with
+   * none.
+   */
   public TopologyDescription {
     inputs = Objects.requireNonNullElse(inputs, List.of());
+    notices = Objects.requireNonNullElse(notices, List.of());
   }
 
   /** How a file is cut into records for a stream, and the fields that its columns can fill. */

@@ -1,12 +1,13 @@
 package dev.tine.internal.flow;
 
+import dev.tine.internal.keys.Selection;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a run may see of stored state. Keys are encoded. */
@@ -29,8 +30,18 @@ public interface States {
   /** For each key, the committed share of each lane that has one. */
   List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys);
 
-  /** Shows the committed shares of each key with a prefix, in order. */
-  void range(StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor);
+  /** Shows the committed shares of each key of a range, in order, while the visitor says true. */
+  void range(StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor);
+
+  /**
+   * Keys that a step reads in order.
+   *
+   * @param expected after how many of them the step will probably stop
+   * @param held whether the step may keep them in memory, so that the limits on ranges apply
+   */
+  record Range(Selection keys, int expected, boolean held) {
+    static final int ALL = Integer.MAX_VALUE;
+  }
 
   /** What ingest may do besides. */
   interface Writable extends States {

@@ -5,12 +5,14 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.json.Json;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.Selection;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
 import dev.tine.internal.read.Inspection;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.state.Placement;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Orders;
@@ -21,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -81,18 +84,34 @@ public final class QueryReplies {
       @Nullable String from,
       @Nullable String to,
       @Nullable String cursor) {
+    return range(state, new Queries.Range(prefix, from, to, null), cursor);
+  }
+
+  /** A page of the keys of a range. */
+  public String range(String state, Queries.Range range, @Nullable String cursor) {
     StateSpec<?, ?, ?> spec = plan.state(state);
     StringJoiner items = new StringJoiner(",");
-    return reply(
-        () ->
-            ReplyText.page(items, range(spec, new Queries.Range(prefix, from, to), cursor, items)));
+    return reply(() -> ReplyText.page(items, range(spec, range, cursor, items)));
   }
 
   /** A page of all keys, in no particular order. */
   public String export(String state, @Nullable String cursor) {
+    return export(state, null, cursor);
+  }
+
+  /** Like {@link #export(String, String)}, for one window if it is named. A page may be empty. */
+  public String export(String state, @Nullable String window, @Nullable String cursor) {
     StateSpec<?, ?, ?> spec = plan.state(state);
+    if (window != null && spec.placement() instanceof Placement.Spread) {
+      return range(state, new Queries.Range(List.of(), null, null, window), cursor);
+    }
     StringJoiner items = new StringJoiner(",");
-    return reply(() -> ReplyText.page(items, export(spec, cursor, items)));
+    return reply(
+        () -> {
+          Selection all = Selection.of(spec.keys(), List.of());
+          Selection wanted = window == null ? all : all.inWindow(window);
+          return ReplyText.page(items, export(spec, wanted, cursor, items));
+        });
   }
 
   /** A key's cells in every lane, committed or not. */
@@ -168,12 +187,12 @@ public final class QueryReplies {
 
   private <R> @Nullable Cursor range(
       StateSpec<?, ?, R> state, Queries.Range range, @Nullable String cursor, StringJoiner items) {
-    return queries.range(state, range, cursor(cursor), rows(items, state));
+    return queries.range(state, range, cursor(cursor), rows(items, state, key -> true));
   }
 
   private <R> @Nullable Cursor export(
-      StateSpec<?, ?, R> state, @Nullable String cursor, StringJoiner items) {
-    return queries.export(state, cursor(cursor), rows(items, state));
+      StateSpec<?, ?, R> state, Selection wanted, @Nullable String cursor, StringJoiner items) {
+    return queries.export(state, cursor(cursor), rows(items, state, wanted::has));
   }
 
   static String reply(Supplier<String> json) {
@@ -185,7 +204,8 @@ public final class QueryReplies {
   }
 
   /** Writes the rows of a page. Those of a closed window say that they are final. */
-  private static <R> Queries.Rows<R> rows(StringJoiner items, StateSpec<?, ?, R> state) {
+  private static <R> Queries.Rows<R> rows(
+      StringJoiner items, StateSpec<?, ?, R> state, Predicate<String> wanted) {
     return new Queries.Rows<>() {
       private long finalBefore = Orders.OPEN;
 
@@ -196,6 +216,9 @@ public final class QueryReplies {
 
       @Override
       public boolean add(String key, R value) {
+        if (!wanted.test(key)) {
+          return true;
+        }
         Map<String, @Nullable Object> row =
             ReplyText.fields("key", state.keys().shown(key), "value", value);
         if (state.rules().endsBy(key, finalBefore)) {

@@ -6,7 +6,7 @@ import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.json.Json;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.store.Orders;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -17,7 +17,7 @@ import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 
 /**
  * The state that one run of a piece sees, and the changes that it would make. Nothing is written.
@@ -132,7 +132,11 @@ final class Workspace implements States.Writable {
 
   @Override
   public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys) {
-    return shared.snapshot().shares(state, keys, 0, now());
+    Snapshot snapshot = shared.snapshot();
+    // While other lanes commit, a packed key could be in neither its bucket nor its own cell.
+    return state.placement().buckets() > 0
+        ? snapshot.consistently(() -> snapshot.shares(state, keys, 0, now()))
+        : snapshot.shares(state, keys, 0, now());
   }
 
   @Override
@@ -143,8 +147,8 @@ final class Workspace implements States.Writable {
 
   @Override
   public void range(
-      StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    shared.snapshot().range(state, prefix, now(), new RangeBudget(), visitor);
+      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
+    shared.snapshot().range(state, range, now(), new RangeBudget(), visitor);
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.tine.internal.layout;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.Limits;
 import dev.tine.internal.commit.Change;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -18,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Each key has a cell in each lane. Keys with the same first part share a partition. */
@@ -26,7 +31,15 @@ final class CellPerKey implements StateLayout {
   private final CellKind kind;
   private final String partitions;
 
+  private final Function<String, CellAddress> places;
+
   CellPerKey(Addresses addresses, StateSpec<?, ?, ?> state) {
+    this(addresses, state, underFirstPart(addresses.cellsOf(state.name())));
+  }
+
+  /** For a layout that puts the cells elsewhere, and lists them itself. */
+  CellPerKey(Addresses addresses, StateSpec<?, ?, ?> state, Function<String, CellAddress> places) {
+    this.places = places;
     this.state = state;
     this.kind = CellKind.ofValues(state);
     this.partitions = addresses.cellsOf(state.name());
@@ -56,14 +69,15 @@ final class CellPerKey implements StateLayout {
   }
 
   @Override
-  public boolean range(Listing listing, Span span, KeyVisitor visitor) {
+  public boolean range(Listing listing, KeySpan span, KeyVisitor visitor) {
     if (span.isEmpty()) {
       return true;
     }
     int skip = span.first().length();
+    String end = requireNonNull(span.to());
     String to =
-        span.to().startsWith(span.first())
-            ? Addresses.FIRST_KEY + span.to().substring(skip)
+        end.startsWith(span.first())
+            ? Addresses.FIRST_KEY + end.substring(skip)
             : Addresses.PAST_KEYS;
     Merge merge = new Merge(listing, state, visitor);
     return merge.query(
@@ -129,10 +143,16 @@ final class CellPerKey implements StateLayout {
   }
 
   private CellAddress address(String key) {
-    int first = KeyText.firstLength(key);
-    return new CellAddress(
-        partitions + key.substring(0, first),
-        first == key.length() ? Addresses.FIRST_KEY : Addresses.FIRST_KEY + key.substring(first));
+    return places.apply(key);
+  }
+
+  private static Function<String, CellAddress> underFirstPart(String partitions) {
+    return key -> {
+      int first = KeyText.firstLength(key);
+      return new CellAddress(
+          partitions + key.substring(0, first),
+          first == key.length() ? Addresses.FIRST_KEY : Addresses.FIRST_KEY + key.substring(first));
+    };
   }
 
   private String keyAt(CellAddress address) {

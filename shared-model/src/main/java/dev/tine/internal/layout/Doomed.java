@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of a state that belong to a subject who is being erased. */
 public record Doomed(StateSpec<?, ?, ?> state, String subject) {
-  private static final int PAGE_CELLS = 500;
+  static final int PAGE_CELLS = 500;
 
   boolean test(String key) {
     return state.rules().belongsTo(key, subject);

@@ -11,6 +11,8 @@ import dev.tine.internal.files.MissingFile;
 import dev.tine.internal.files.Rewrite;
 import dev.tine.internal.files.Shares;
 import dev.tine.internal.flow.States.Slot;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -170,9 +172,12 @@ final class FileBacked implements StateLayout {
   }
 
   @Override
-  public boolean range(Listing listing, Span span, KeyVisitor visitor) {
-    return span.isEmpty()
-        || visit(listing, new Merge(listing, state, visitor), span.from(), Optional.of(span.to()));
+  public boolean range(Listing listing, KeySpan span, KeyVisitor visitor) {
+    KeySpan rest = span.after().isEmpty() ? span : span.from(span.after() + KeySpan.AFTER);
+    Merge merge =
+        new Merge(
+            listing, state, (key, shares) -> !span.contains(key) || visitor.visit(key, shares));
+    return rest.isEmpty() || visit(listing, merge, rest.from(), Optional.ofNullable(rest.to()));
   }
 
   @Override
@@ -187,7 +192,7 @@ final class FileBacked implements StateLayout {
             state,
             (key, shares) -> visitor.visit(key, shares) && ++count[0] < Limits.PAGE_KEYS);
     return visit(
-            listing, merge, cursor == null ? "" : cursor.second() + Span.AFTER, Optional.empty())
+            listing, merge, cursor == null ? "" : cursor.second() + KeySpan.AFTER, Optional.empty())
         ? null
         : new Cursor(CURSOR, merge.lastKey());
   }

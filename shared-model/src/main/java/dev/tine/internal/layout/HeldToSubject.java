@@ -2,6 +2,8 @@ package dev.tine.internal.layout;
 
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.ItemKey;
@@ -37,7 +39,7 @@ public record HeldToSubject(StateLayout layout, StateSpec<?, ?, ?> state, String
   }
 
   @Override
-  public boolean range(Listing listing, Span span, KeyVisitor visitor) {
+  public boolean range(Listing listing, KeySpan span, KeyVisitor visitor) {
     require(
         !state.rules().startsWithSubject()
             || state.rules().firstPartOf(subject).equals(Optional.of(span.first())));

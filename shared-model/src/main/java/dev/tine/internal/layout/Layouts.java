@@ -24,6 +24,9 @@ public final class Layouts {
         && stores.bound().get(state.declaredName()) instanceof Backing.Files backing) {
       return new FileBacked(addresses, state, backing.files(), files, stores.fileRules());
     }
+    if (state.placement() instanceof Placement.Spread spread) {
+      return new Spread(addresses, state, spread.partitions());
+    }
     return state.placement() instanceof Placement.InBuckets packed
         ? new Packed(addresses, state, packed.buckets())
         : new CellPerKey(addresses, state);

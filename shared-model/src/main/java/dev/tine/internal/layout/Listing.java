@@ -17,8 +17,22 @@ import java.util.stream.IntStream;
  * committed when the heads were read. Two keys may show different txids.
  *
  * @param now epoch milliseconds, by which windows have expired or not
+ * @param pageItems how many cells a range asks the store for at a time
  */
-public record Listing(OrderedStore store, Heads heads, long now) {
+public record Listing(OrderedStore store, Heads heads, long now, int pageItems) {
+  private static final int PAGE_ITEMS = 1_000;
+
+  public Listing(OrderedStore store, Heads heads, long now) {
+    this(store, heads, now, PAGE_ITEMS);
+  }
+
+  /** This, for a range that will probably stop after so many keys. */
+  public Listing expecting(int keys) {
+    // One key before them may be on a bound, and one after them shows that the last is complete.
+    long cells = (keys + 2L) * Math.max(1, heads.count());
+    return new Listing(store, heads, now, (int) Math.min(PAGE_ITEMS, cells));
+  }
+
   /** The cells that are stored at an address, in the order of their lanes. */
   List<Cell> inEveryLane(CellAddress address) {
     List<ItemKey> keys = IntStream.range(0, heads.count()).mapToObj(address::in).toList();

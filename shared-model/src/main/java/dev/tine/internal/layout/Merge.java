@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers shares by key and lane, and passes each key on once no more can come for it. */
 final class Merge {
-  private static final int PAGE_ITEMS = 1_000;
 
   private final NavigableMap<String, SortedMap<Integer, Value>> waiting =
       new TreeMap<>(ItemKey::compare);
@@ -74,7 +73,7 @@ final class Merge {
     ItemKey after = null;
     do {
       OrderedStore.Page page =
-          listing.store().query(Table.STATE, partition, from, to, after, PAGE_ITEMS);
+          listing.store().query(Table.STATE, partition, from, to, after, listing.pageItems());
       for (Item item : page.items()) {
         String key = keyAt.apply(CellAddress.of(item.key()));
         if (!passOn(waiting.headMap(key, false))) {

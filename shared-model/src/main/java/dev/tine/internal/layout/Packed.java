@@ -3,6 +3,8 @@ package dev.tine.internal.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.commit.Change;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -89,7 +91,7 @@ final class Packed implements StateLayout {
   }
 
   @Override
-  public boolean range(Listing listing, Span span, KeyVisitor visitor) {
+  public boolean range(Listing listing, KeySpan span, KeyVisitor visitor) {
     return span.isEmpty()
         || visit(
             listing,
@@ -110,7 +112,7 @@ final class Packed implements StateLayout {
       String from = cursor != null && number == first ? cursor.second() : Addresses.FIRST;
       Merge merge = new Merge(listing, state, visitor);
       if (!visit(listing, merge, number, from, null)) {
-        return new Cursor(Integer.toString(number), merge.lastKey() + Span.AFTER);
+        return new Cursor(Integer.toString(number), merge.lastKey() + KeySpan.AFTER);
       }
     }
     return end == buckets ? null : new Cursor(Integer.toString(end), Addresses.FIRST);

@@ -1,6 +1,8 @@
 package dev.tine.internal.layout;
 
 import dev.tine.internal.flow.States.Slot;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
@@ -16,15 +18,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are encoded. A <em>share</em> is what one lane holds of one key's value.
  */
-public sealed interface StateLayout permits CellPerKey, FileBacked, HeldToSubject, Packed {
+public sealed interface StateLayout permits CellPerKey, FileBacked, HeldToSubject, Packed, Spread {
   /** Opens the state for one run of a batch, on the cells of the run's lane. */
   Slots open(OwnCells cells);
 
   /** Shows each committed share of these distinct keys, lane by lane, as of whole txids. */
   void lookUp(CommittedCells cells, Collection<String> keys, BiConsumer<String, Value> shares);
 
-  /** Visits the keys of a span in order, and returns whether it got to the span's end. */
-  boolean range(Listing listing, Span span, KeyVisitor visitor);
+  /**
+   * Visits the keys of a span in order, and returns whether it got to the span's end. Only a spread
+   * state is given a span with no first part.
+   */
+  boolean range(Listing listing, KeySpan span, KeyVisitor visitor);
 
   /** Visits a page of all keys, and returns where the next one starts, or null after the last. */
   @Nullable Cursor export(Listing listing, @Nullable Cursor cursor, KeyVisitor visitor);

@@ -38,6 +38,9 @@ final class Traits {
   /** Says that txids have left a generation out. */
   static final String OUTDATED = "outdated";
 
+  /** Over how many partitions a state is spread, if it is. */
+  private static final String SPREAD = "spread";
+
   /** The traits that the engine adds to those that a deploy declares. */
   static final Set<String> UNDECLARED = Set.of(MARK, SINCE, OUTDATED);
 
@@ -50,6 +53,7 @@ final class Traits {
           Map.entry("key", 1),
           Map.entry("windows", 1),
           Map.entry("retention", 1),
+          Map.entry(SPREAD, 2),
           Map.entry(STORE, 2),
           Map.entry(MARK, 2),
           Map.entry(SINCE, 2),
@@ -67,6 +71,9 @@ final class Traits {
     traits.put("key", state.keys().describe());
     traits.put("windows", windows == null ? "none" : windows.cuts().describe());
     traits.put("retention", retention == null ? "for ever" : retention.toString());
+    if (state.placement() instanceof Placement.Spread spread) {
+      traits.put(SPREAD, Integer.toString(spread.partitions()));
+    }
     stores.kindOf(state.name()).ifPresent(kind -> traits.put(STORE, kind));
     return traits;
   }
@@ -83,7 +90,7 @@ final class Traits {
     if (!Guarantee.TRANSACTIONAL.label().equals(stored.get("kind"))
         || plan.streamsOf(state).stream()
             .allMatch(stream -> plan.stream(stream).kind() == Guarantee.TRANSACTIONAL)) {
-      names.addAll(List.of("kind", "buckets"));
+      names.addAll(List.of("kind", "buckets", SPREAD));
     }
     return names;
   }
@@ -97,9 +104,10 @@ final class Traits {
             .filter(one -> one.label().equals(stored.get("kind")))
             .findFirst()
             .orElseThrow();
-    Placement placement = declared.placement();
-    if (placement.kind() != kind || placement.buckets() != buckets) {
-      placement = buckets > 0 ? new Placement.InBuckets(buckets) : new Placement.PerKey(kind);
+    Placement placement =
+        buckets > 0 ? new Placement.InBuckets(buckets) : new Placement.PerKey(kind);
+    if (stored.containsKey(SPREAD)) {
+      placement = new Placement.Spread(Integer.parseInt(stored.get(SPREAD)));
     }
     return declared.storedAs(name, placement, !stored.containsKey(STORE));
   }

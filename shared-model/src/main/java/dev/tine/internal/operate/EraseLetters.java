@@ -6,7 +6,7 @@ import dev.tine.internal.commit.Answer;
 import dev.tine.internal.desk.Desk;
 import dev.tine.internal.desk.Paused;
 import dev.tine.internal.ingest.Discard;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;

@@ -1,7 +1,7 @@
 package dev.tine.internal.operate;
 
 import dev.tine.internal.desk.Desk;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Operation;
 import java.util.ArrayList;

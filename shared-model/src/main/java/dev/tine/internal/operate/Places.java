@@ -2,7 +2,7 @@ package dev.tine.internal.operate;
 
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.desk.Desk;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Operation;

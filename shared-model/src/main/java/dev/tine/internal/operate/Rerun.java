@@ -4,6 +4,7 @@ import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.desk.Desk;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.flow.States;
+import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.history.Prints;
 import dev.tine.internal.layout.Edits;
 import dev.tine.internal.read.RangeBudget;
@@ -15,7 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 
 /** One run of records from the history into one state. */
 final class Rerun implements States.Writable {
@@ -153,8 +154,8 @@ final class Rerun implements States.Writable {
 
   @Override
   public void range(
-      StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    snapshot.range(state, prefix, now(), new RangeBudget(), visitor);
+      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
+    snapshot.range(state, range, now(), new RangeBudget(), visitor);
   }
 
   /** The states that would take the new values depend on order, and are not run again. */

@@ -40,6 +40,9 @@ public final class Plan {
   private final Set<String> testedInFiles = new TreeSet<>();
   private final Map<String, Node<?>> stateNodes = new HashMap<>();
   private final Map<String, Trigger<?, ?>> triggers = new LinkedHashMap<>();
+
+  private final Set<String> queriedInIngest = new TreeSet<>();
+  private final Map<String, Set<String>> lookedUp = new HashMap<>();
   private int hint;
   private boolean ordered;
 
@@ -85,15 +88,38 @@ public final class Plan {
     if (Collections.disjoint(left.roots(), right.roots())) {
       throw new IllegalArgumentException(
           ("A join of %s with %s could never match: it works within a batch, and a batch has one"
-                  + " source. Keep one side in a state and use stateQuery.")
+                  + " source. Keep one side in a state, and use lookup or stateQuery.")
               .formatted(left.rootLabels(), right.rootLabels()));
     }
     return add(label, List.of(left, right), join);
   }
 
   public <T> Node<T> addQuery(Node<?> input, Node<?> state, Node.Operator<T> lookup) {
-    ordered |= !isDrpc(input.roots());
+    if (!isDrpc(input.roots())) {
+      queriedInIngest.add(state.label());
+      requireOrder();
+    }
     return graph.add("step", "stateQuery", List.of(input), List.of(state), lookup);
+  }
+
+  public <T> Node<T> addLookup(Node<?> input, Node<?> state, Node.Operator<T> lookup) {
+    if (!Collections.disjoint(input.roots(), state.roots())) {
+      throw new IllegalArgumentException(
+          ("A lookup is for another stream's state, but %s also feeds '%s', so batches that run at"
+                  + " once would miss each other's changes. Use stateQuery, which runs on one lane.")
+              .formatted(input.rootLabels(), state.label()));
+    }
+    if (!isDrpc(input.roots())) {
+      for (String stream : input.rootLabels()) {
+        lookedUp.computeIfAbsent(stream, same -> new TreeSet<>()).addAll(state.rootLabels());
+      }
+    }
+    return graph.add("step", "lookup", List.of(input), List.of(state), lookup);
+  }
+
+  /** The streams whose states a stream looks up. */
+  public Set<String> lookedUpBy(String stream) {
+    return lookedUp.getOrDefault(stream, Set.of());
   }
 
   public <T> Node<T> addState(StateSpec<?, ?, ?> state, Node<?> input, Node.Operator<T> persist) {
@@ -293,7 +319,24 @@ public final class Plan {
         infos,
         List.copyOf(functions.keySet()),
         graph.describe(),
-        streamNames().stream().map(stream -> stream(stream).describe()).toList());
+        streamNames().stream().map(stream -> stream(stream).describe()).toList(),
+        notices());
+  }
+
+  /** What a topology's author may not expect. */
+  private List<String> notices() {
+    String oneLane =
+        "Topology '%s' runs on one lane%s"
+            .formatted(name, hint > 1 ? " and ignores parallelismHint(" + hint + ")" : "");
+    if (!queriedInIngest.isEmpty()) {
+      return List.of(
+          ("%s, because a stream has a stateQuery of %s. For another stream's state, lookup keeps"
+                  + " all lanes.")
+              .formatted(oneLane, queriedInIngest));
+    }
+    return ordered && hint > 1
+        ? List.of(oneLane + ", because it has a reducer, a partitionPersist or a newValuesStream.")
+        : List.of();
   }
 
   private boolean isDrpc(Set<Node<?>> roots) {

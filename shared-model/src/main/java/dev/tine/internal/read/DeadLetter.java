@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A record that reached no state. It is stored as opaque cells, so it commits and is undone with
@@ -35,10 +36,20 @@ public record DeadLetter(
 
   public static final int START_BYTES = 512;
   private static final int PART_BYTES = Limits.VALUE_BYTES;
-  private static final Pattern ID = Pattern.compile("[0-9]{2}-[0-9]{10,19}-[0-9]{6}");
+  private static final Pattern ID = Pattern.compile("[0-9]{2}-[0-9]{10,19}-[0-9]{6}s?");
+
+  /**
+   * So many of a txid's dead letters share one partition, which is all that format 1 lists. The
+   * others are spread, so that a flood makes no partition hot, and their ids end in a mark.
+   */
+  private static final int UNSPREAD = 4;
+
+  private static final String SPREAD = "s";
+  private static final int SPREAD_PARTITIONS = 8;
 
   public static String id(int lane, long epoch, int number) {
-    return String.format(Locale.ROOT, "%02d-%010d-%06d", lane, epoch, number);
+    return String.format(Locale.ROOT, "%02d-%010d-%06d", lane, epoch, number)
+        + (number < UNSPREAD ? "" : SPREAD);
   }
 
   public static boolean isId(String text) {
@@ -50,7 +61,25 @@ public record DeadLetter(
   }
 
   static ItemKey listing(Addresses addresses, String id) {
-    return new ItemKey(Table.STATE, addresses.deadLetters(), id);
+    int partition = 0;
+    if (id.endsWith(SPREAD)) {
+      partition =
+          1
+              + Integer.parseInt(id, id.lastIndexOf('-') + 1, id.length() - 1, 10)
+                  % SPREAD_PARTITIONS;
+    }
+    return new ItemKey(Table.STATE, partition(addresses, partition), id);
+  }
+
+  /** The partitions that list dead letters. The one that is not spread comes first. */
+  static List<String> partitions(Addresses addresses) {
+    return IntStream.rangeClosed(0, SPREAD_PARTITIONS)
+        .mapToObj(n -> partition(addresses, n))
+        .toList();
+  }
+
+  private static String partition(Addresses addresses, int number) {
+    return addresses.deadLetters() + (number == 0 ? "" : "#" + SPREAD + number);
   }
 
   static DeadLetter decode(String id, Value listing) {

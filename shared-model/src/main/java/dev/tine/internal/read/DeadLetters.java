@@ -3,7 +3,7 @@ package dev.tine.internal.read;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.Addresses;
@@ -20,8 +20,10 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -84,19 +86,26 @@ public record DeadLetters(Ledger ledger, Heads heads) {
     if (cursor != null && !DeadLetter.isId(cursor.second())) {
       throw Cursor.foreign(null);
     }
-    OrderedStore.Page page =
-        ledger
-            .store()
-            .query(
-                Table.STATE,
-                addresses().deadLetters(),
-                Addresses.FIRST,
-                Addresses.LAST,
-                cursor == null ? null : DeadLetter.listing(addresses(), cursor.second()),
-                Limits.DEAD_LETTERS_PER_REQUEST);
-    ItemKey next = page.next();
+    NavigableMap<String, Item> listed = new TreeMap<>();
+    // The page is complete up to the least id at which the listing of any partition was cut.
+    String end = Addresses.LAST;
+    int limit = Limits.DEAD_LETTERS_PER_REQUEST;
+    for (String partition : DeadLetter.partitions(addresses())) {
+      ItemKey after = cursor == null ? null : new ItemKey(Table.STATE, partition, cursor.second());
+      OrderedStore.Page page =
+          ledger.store().query(Table.STATE, partition, Addresses.FIRST, end, after, limit);
+      page.items().forEach(item -> listed.put(item.key().sort(), item));
+      ItemKey next = page.next();
+      end = next == null ? end : next.sort();
+      limit = Limits.DEAD_LETTERS_PER_REQUEST / 4;
+    }
+    List<Item> items = List.copyOf(listed.headMap(end, true).values());
+    if (items.size() > Limits.DEAD_LETTERS_PER_REQUEST) {
+      items = items.subList(0, Limits.DEAD_LETTERS_PER_REQUEST);
+      end = items.get(items.size() - 1).key().sort();
+    }
     return new Page(
-        letters.apply(page.items()), next == null ? null : new Cursor("dead", next.sort()));
+        letters.apply(items), end.equals(Addresses.LAST) ? null : new Cursor("dead", end));
   }
 
   Whole whole(String id) {

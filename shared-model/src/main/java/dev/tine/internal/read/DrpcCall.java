@@ -16,7 +16,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +96,7 @@ final class DrpcCall implements States {
 
   @Override
   public void range(
-      StateSpec<?, ?, ?> state, String prefix, BiConsumer<String, List<Value>> visitor) {
-    snapshot.range(state, prefix, now, budget, visitor);
+      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
+    snapshot.range(state, range, now, budget, visitor);
   }
 }

@@ -5,8 +5,8 @@ import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.history.Chunk;
 import dev.tine.internal.history.ChunkId;
 import dev.tine.internal.history.Margin;
-import dev.tine.internal.layout.Cursor;
-import dev.tine.internal.layout.Span;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.KeySpan;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.Addresses;
@@ -60,7 +60,8 @@ public record Events(Ledger ledger, Heads heads, long now) {
       throw Cursor.foreign(null);
     }
     int limit = cursor == null ? FIRST_LIMIT : Math.max(2, Integer.parseInt(cursor.first()));
-    String from = cursor == null ? ChunkId.sortKeyAt(filter.from()) : cursor.second() + Span.AFTER;
+    String from =
+        cursor == null ? ChunkId.sortKeyAt(filter.from()) : cursor.second() + KeySpan.AFTER;
     NavigableMap<String, Cell> cells = new TreeMap<>();
     String horizon = Addresses.LAST;
     for (String partition : ChunkId.partitions(ledger.addresses(), filter.subject())) {

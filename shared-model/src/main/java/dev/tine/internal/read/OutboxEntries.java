@@ -1,6 +1,6 @@
 package dev.tine.internal.read;
 
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.Addresses;

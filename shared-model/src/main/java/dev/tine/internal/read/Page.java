@@ -3,14 +3,11 @@ package dev.tine.internal.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
-import dev.tine.internal.keys.KeyText;
-import dev.tine.internal.layout.Cursor;
-import dev.tine.internal.layout.Listing;
-import dev.tine.internal.layout.Span;
+import dev.tine.internal.keys.Cursor;
+import dev.tine.internal.keys.Selection;
 import dev.tine.internal.layout.StateLayout;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,23 +30,13 @@ final class Page<R> implements StateLayout.KeyVisitor {
   }
 
   @Nullable Cursor range(
-      StateLayout layout, Listing listing, Queries.Range range, @Nullable Cursor cursor) {
-    Span whole = Span.of(state.keys().prefix(range.prefix()));
-    String lower = range.from() == null ? whole.from() : bound(range.prefix(), range.from());
-    if (cursor != null) {
-      if (!cursor.first().equals(state.name()) || !cursor.second().startsWith(whole.from())) {
-        throw Cursor.foreign(null);
-      }
-      lower = KeyText.bounded("The cursor", cursor.second()) + Span.AFTER;
-    }
-    String upper = range.to() == null ? whole.to() : bound(range.prefix(), range.to());
-    boolean ended = layout.range(listing, new Span(whole.first(), lower, upper), this);
+      Snapshot snapshot, long now, Queries.Range range, @Nullable Cursor cursor) {
+    Selection keys = Selection.of(state.keys(), range.prefix());
+    keys = range.from() == null ? keys : keys.from(range.from());
+    keys = range.to() == null ? keys : keys.to(range.to());
+    keys = range.window() == null ? keys : keys.inWindow(range.window());
+    keys = cursor == null ? keys : keys.after(cursor, state.name());
+    boolean ended = snapshot.visit(state, keys, snapshot.listing(state, now), this);
     return ended ? null : new Cursor(state.name(), lastKey);
-  }
-
-  private String bound(List<String> prefix, String nextPart) {
-    List<String> parts = new ArrayList<>(prefix);
-    parts.add(nextPart);
-    return state.keys().prefix(parts);
   }
 }

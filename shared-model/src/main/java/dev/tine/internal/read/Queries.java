@@ -9,7 +9,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Node;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.layout.Layouts;
 import dev.tine.internal.layout.Listing;
 import dev.tine.internal.ledger.Heads;
@@ -59,8 +59,11 @@ public final class Queries {
   /**
    * The keys with a prefix whose next part is from {@code from} and under {@code to}. Parts are as
    * people write them, and a null bound is no bound.
+   *
+   * @param window the name of the one window that they are in, or null for any
    */
-  public record Range(List<String> prefix, @Nullable String from, @Nullable String to) {}
+  public record Range(
+      List<String> prefix, @Nullable String from, @Nullable String to, @Nullable String window) {}
 
   public Queries(Plan plan, Stores stores, Host host) {
     this(new Ledger(plan, stores), new Layouts(plan.addresses(), stores), host);
@@ -133,8 +136,7 @@ public final class Queries {
         state,
         cursor,
         rows,
-        (snapshot, page, from) ->
-            page.range(snapshot.layout(state), snapshot.listing(state, host.now()), range, from));
+        (snapshot, page, from) -> page.range(snapshot, host.now(), range, from));
   }
 
   /** Like {@link #range}, for all keys and in no particular order. */

@@ -5,17 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.flow.States;
+import dev.tine.internal.keys.Selection;
 import dev.tine.internal.layout.CellKind;
 import dev.tine.internal.layout.CommittedCells;
 import dev.tine.internal.layout.HeldToSubject;
 import dev.tine.internal.layout.Layouts;
 import dev.tine.internal.layout.Listing;
-import dev.tine.internal.layout.Span;
 import dev.tine.internal.layout.StateLayout;
 import dev.tine.internal.ledger.Generations;
 import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.ledger.Ledger;
 import dev.tine.internal.state.CellAddress;
+import dev.tine.internal.state.Placement;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
@@ -33,7 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +85,7 @@ public final class Snapshot {
    * Repeats a reading until it has seen whole txids only. A failure that torn values may have
    * caused is not passed on.
    */
-  <T> T consistently(Supplier<T> reading) {
+  public <T> T consistently(Supplier<T> reading) {
     for (int tries = 0; tries < TRIES; tries++) {
       try {
         T result = reading.get();
@@ -175,24 +177,37 @@ public final class Snapshot {
   }
 
   /**
-   * Shows all keys with a prefix, in order. Each has committed shares, but not all of the same
-   * txids.
+   * Shows the keys of a range, in order. Each has committed shares, but not all of the same txids.
    */
   public void range(
       StateSpec<?, ?, ?> state,
-      String prefix,
+      States.Range range,
       long now,
       RangeBudget budget,
-      BiConsumer<String, List<Value>> visitor) {
-    layout(state)
-        .range(
-            listing(state, now),
-            Span.of(prefix),
-            (key, shares) -> {
-              budget.count(shares);
-              visitor.accept(key, shares);
-              return true;
-            });
+      BiPredicate<String, List<Value>> visitor) {
+    visit(
+        state,
+        range.keys(),
+        listing(state, now).expecting(range.expected()),
+        (key, shares) -> {
+          if (range.held()) {
+            budget.count(shares);
+          }
+          return visitor.test(key, shares);
+        });
+  }
+
+  /** Visits the selected keys, and returns whether it got to their end. */
+  boolean visit(
+      StateSpec<?, ?, ?> state, Selection keys, Listing listing, StateLayout.KeyVisitor visitor) {
+    if (keys.span().first().isEmpty() && !(live(state).placement() instanceof Placement.Spread)) {
+      throw new IllegalArgumentException(
+          ("A range of state '%s' needs a prefix: from 1 to %s of the key's parts, %s. To read all"
+                  + " its keys, export it, or declare it with Storage.spread.")
+              .formatted(state.name(), state.keys().partNames().size(), state.keys().partNames()));
+    }
+    return layout(state)
+        .range(listing, keys.span(), (key, shares) -> !keys.has(key) || visitor.visit(key, shares));
   }
 
   private Map<CellAddress, Optional<Value>> seenIn(int lane) {

@@ -21,6 +21,7 @@ final class Clients {
     this.schedule = schedule;
 
     this.feeds = Feed.deal(job, schedule.dice, schedule.now());
+    feeds.forEach(schedule.network.history::expect);
   }
 
   boolean areDone() {

@@ -1,6 +1,6 @@
 package dev.tine.internal.sim;
 
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
 import dev.tine.internal.read.Queries;

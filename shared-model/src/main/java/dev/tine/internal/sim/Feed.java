@@ -24,6 +24,7 @@ final class Feed {
   private final @Nullable Feed parent;
   private final List<Message> messages = new ArrayList<>();
   private final List<Message> waiting = new ArrayList<>();
+  private final List<Feed> awaited = new ArrayList<>();
   private List<Message> last = List.of();
 
   private Feed(Type kind, String name, String stream, @Nullable Feed parent) {
@@ -35,25 +36,41 @@ final class Feed {
 
   /** Deals the records out to a few feeds. A shard comes before those that it was split into. */
   static List<Feed> deal(Job job, Dice dice, long now) {
+    List<Feed> all = new ArrayList<>();
+    for (Job.Supply supply : job.supplies()) {
+      List<Feed> earlier =
+          all.stream().filter(feed -> supply.after().contains(feed.stream)).toList();
+      List<Feed> feeds = deal(supply, "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
+      feeds.forEach(feed -> feed.awaited.addAll(earlier));
+      all.addAll(feeds);
+    }
+    return all;
+  }
+
+  private static List<Feed> deal(Job.Supply supply, String prefix, Dice dice, long now) {
     List<Feed> feeds = new ArrayList<>();
     for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
       int roll = dice.between(1, 10);
       Type kind = roll <= 5 ? Type.SHARD : roll <= 9 ? Type.MESSAGE : Type.REQUEST;
-      Feed feed = new Feed(kind, "f" + left, dice.pick(job.streams()), null);
+      Feed feed = new Feed(kind, prefix + left, dice.pick(supply.streams()), null);
       feeds.add(feed);
       if (roll == 1) {
         feeds.add(new Feed(kind, feed.name + "a", feed.stream, feed));
         feeds.add(new Feed(kind, feed.name + "b", feed.stream, feed));
       }
     }
-    job.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
+    supply.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
     feeds.removeIf(feed -> feed.messages.isEmpty());
     return feeds;
   }
 
-  /** The children of a shard wait until it has been read to its end. */
+  /**
+   * The children of a shard wait until it has been read to its end, and a supply for those before
+   * it.
+   */
   boolean isOpen() {
-    return parent == null || parent.waiting.isEmpty();
+    return (parent == null || parent.waiting.isEmpty())
+        && awaited.stream().allMatch(feed -> feed.waiting.isEmpty());
   }
 
   String stream() {

@@ -37,6 +37,7 @@ final class History {
   private final Trace trace;
   private final List<Commit> commits = new ArrayList<>();
   private final Set<Message> held = new HashSet<>();
+  private final Map<Message, String> streams = new HashMap<>();
   private final Map<ItemKey, Published> open = new HashMap<>();
 
   History(Addresses addresses, OrderedStore store, Trace trace) {
@@ -47,6 +48,15 @@ final class History {
 
   List<Commit> commits() {
     return commits;
+  }
+
+  void expect(Feed feed) {
+    feed.messages().forEach(message -> streams.put(message, feed.stream()));
+  }
+
+  /** The stream that a feed's message was sent to. */
+  String streamOf(Message message) {
+    return requireNonNull(streams.get(message));
   }
 
   void requireCommitted(List<Message> acknowledged) {

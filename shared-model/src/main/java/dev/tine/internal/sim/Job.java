@@ -23,11 +23,15 @@ interface Job {
     return Set.of();
   }
 
-  /** Each source is bound to any one of these. */
-  List<String> streams();
+  /**
+   * Records for any of some streams.
+   *
+   * @param after the streams whose records must all be acknowledged before these are delivered
+   */
+  record Supply(List<String> streams, List<Bytes> records, Set<String> after) {}
 
-  /** The data of each message. */
-  List<Bytes> records();
+  /** All the job's records. A supply comes after those that it waits for. */
+  List<Supply> supplies();
 
   /** A later deploy that replays dead letters while the faults go on, or null for none. */
   default @Nullable Plan repaired() {

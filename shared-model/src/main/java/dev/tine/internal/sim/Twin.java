@@ -20,22 +20,21 @@ import java.util.List;
 final class Twin {
   private static final long TIMEOUT_MILLIS = Long.MAX_VALUE / 4;
 
-  private final String stream;
   private final Ingestor ingestor;
   private final Queries queries;
   private long now;
   private long sequence;
 
-  Twin(Plan plan, String stream) {
+  Twin(Plan plan) {
     Stores store = Stores.of(new MemoryStore());
     Host host = new SoleHost(() -> Instant.ofEpochMilli(now));
-    this.stream = stream;
+
     this.ingestor = new Ingestor(plan, store, host, Deploy.of("twin").with(FailureLimit.NONE));
     this.queries = new Queries(plan, store, host);
   }
 
   /** Commits records as one txid. */
-  Outcome feed(List<Bytes> records, long time) {
+  Outcome feed(String stream, List<Bytes> records, long time) {
     now = time;
 
     List<Message> messages = new ArrayList<>();

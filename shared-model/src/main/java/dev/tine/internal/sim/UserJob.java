@@ -1,5 +1,7 @@
 package dev.tine.internal.sim;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.json.Json;
@@ -8,12 +10,16 @@ import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -22,13 +28,27 @@ import java.util.function.Supplier;
  */
 public final class UserJob implements Job {
   private final Supplier<Plan> plans;
-  private final String stream;
-  private final List<Bytes> records;
+  private final List<Supply> supplies = new ArrayList<>();
 
-  public UserJob(Supplier<Plan> plans, String stream, List<Bytes> records) {
+  /** Takes the records of each stream, by its name. */
+  public UserJob(Supplier<Plan> plans, Map<String, List<Bytes>> records) {
     this.plans = plans;
-    this.stream = stream;
-    this.records = records;
+    // What a lookup sees of a batch that runs meanwhile is left open, so no twin could tell.
+    Plan plan = plans.get();
+    SortedMap<String, List<Bytes>> left = new TreeMap<>(records);
+    while (!left.isEmpty()) {
+      String next =
+          left.keySet().stream()
+              .filter(stream -> Collections.disjoint(plan.lookedUpBy(stream), left.keySet()))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "The streams %s look up each other's states, so none can be sent first."
+                              .formatted(left.keySet())));
+      supplies.add(
+          new Supply(List.of(next), requireNonNull(left.remove(next)), plan.lookedUpBy(next)));
+    }
   }
 
   /** Runs the schedules with the seeds from 0 on, each starting at this epoch millisecond. */
@@ -53,21 +73,21 @@ public final class UserJob implements Job {
   }
 
   @Override
-  public List<String> streams() {
-    return List.of(stream);
-  }
-
-  @Override
-  public List<Bytes> records() {
-    return records;
+  public List<Supply> supplies() {
+    return supplies;
   }
 
   @Override
   public void verify(Queries queries, History history, long now) {
     Plan plan = plan();
-    Twin twin = new Twin(plan, stream);
+    Twin twin = new Twin(plan);
     for (History.Commit commit : history.commits()) {
-      twin.feed(commit.messages().stream().map(Message::data).toList(), commit.time());
+      if (!commit.messages().isEmpty()) {
+        twin.feed(
+            history.streamOf(commit.messages().get(0)),
+            commit.messages().stream().map(Message::data).toList(),
+            commit.time());
+      }
     }
     Contents found = new Contents(queries);
     Contents expected = twin.contents(now);
@@ -81,13 +101,16 @@ public final class UserJob implements Job {
   private void requireSomethingToCheck(long start) {
     Plan plan = plan();
     try {
-      if (plan.stream(stream).kind() == Guarantee.NON_TRANSACTIONAL) {
-        throw new IllegalArgumentException(
-            "Stream '%s' is non-transactional, so faults may make it count a record twice."
-                .formatted(stream));
+      Twin twin = new Twin(plan);
+      for (Supply supply : supplies) {
+        String stream = supply.streams().get(0);
+        if (plan.stream(stream).kind() == Guarantee.NON_TRANSACTIONAL) {
+          throw new IllegalArgumentException(
+              "Stream '%s' is non-transactional, so faults may make it count a record twice."
+                  .formatted(stream));
+        }
+        twin.feed(stream, supply.records(), start);
       }
-      Twin twin = new Twin(plan, stream);
-      twin.feed(records, start);
       Contents contents = twin.contents(start);
       if (exactStates(plan).stream().allMatch(state -> contents.of(state).isEmpty())) {
         List<Contents.Letter> letters = contents.deadLetters();

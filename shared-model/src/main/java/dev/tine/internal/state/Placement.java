@@ -24,6 +24,33 @@ public sealed interface Placement {
     }
   }
 
+  /** Each key has a cell in each lane, in one of so many partitions. */
+  record Spread(int partitions) implements Placement {
+    private static final int MOST = 64;
+
+    public Spread {
+      if (partitions < 1 || partitions > MOST) {
+        throw new IllegalArgumentException(
+            "A state is spread over 1 to %s partitions, not %s.".formatted(MOST, partitions));
+      }
+    }
+
+    @Override
+    public Guarantee kind() {
+      return Guarantee.OPAQUE;
+    }
+
+    @Override
+    public String label() {
+      return "spread";
+    }
+
+    @Override
+    public int buckets() {
+      return 0;
+    }
+  }
+
   /** Many keys share a cell, which is called a bucket. */
   record InBuckets(int buckets) implements Placement {
     /**

@@ -11,7 +11,7 @@ import dev.tine.Storage;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.layout.Cursor;
+import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.MemoryFileStore;

@@ -10,7 +10,6 @@ import dev.tine.internal.read.Queries;
 import dev.tine.internal.read.Status;
 import dev.tine.internal.sim.Sale.Flaw;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,13 +89,9 @@ final class ShopJob implements Job {
   }
 
   @Override
-  public List<String> streams() {
-    return plan.streamNames();
-  }
-
-  @Override
-  public List<Bytes> records() {
-    return sales.stream().map(Sale::encode).toList();
+  public List<Supply> supplies() {
+    return List.of(
+        new Supply(plan.streamNames(), sales.stream().map(Sale::encode).toList(), Set.of()));
   }
 
   @Override

@@ -36,8 +36,8 @@ public final class Parameters {
   public static List<String> takenBy(Route route) {
     return switch (route) {
       case STATE_KEYS, STATE_CELLS -> List.of("key");
-      case STATE_RANGE -> List.of("prefix", "from", "to", "cursor");
-      case STATE_EXPORT -> List.of("cursor");
+      case STATE_RANGE -> List.of("prefix", "from", "to", "window", "cursor");
+      case STATE_EXPORT -> List.of("window", "cursor");
       case DEAD_LETTERS -> List.of("stream", "cause", "cursor");
       case DEAD_LETTER -> List.of("offset");
       case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();

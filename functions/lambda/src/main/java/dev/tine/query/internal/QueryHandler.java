@@ -52,12 +52,16 @@ public final class QueryHandler extends Handler {
       case STATE_RANGE ->
           queries.range(
               request.segment("state"),
-              given.all("prefix"),
-              given.optional("from"),
-              given.optional("to"),
+              new Queries.Range(
+                  given.all("prefix"),
+                  given.optional("from"),
+                  given.optional("to"),
+                  given.optional("window")),
               given.optional("cursor"));
       case STATE_CELLS -> queries.cells(request.segment("state"), given.one("key"));
-      case STATE_EXPORT -> queries.export(request.segment("state"), given.optional("cursor"));
+      case STATE_EXPORT ->
+          queries.export(
+              request.segment("state"), given.optional("window"), given.optional("cursor"));
       case STATUS -> queries.status();
       case TOPOLOGY -> queries.topology();
       case DEAD_LETTERS ->

@@ -73,6 +73,7 @@ final class UpCommand extends Subcommand {
           .printf(
               "Running %s %s. Its functions log to %s%n",
               app.topology().name(), app.isNative() ? "natively" : "on the JVM", stack.log());
+      app.topology().notices().forEach(notice -> err().println(Grid.text(notice)));
       out().println("ready " + stack.front().url());
       throw new CommandFailure(stack.awaitBreakdown());
     }

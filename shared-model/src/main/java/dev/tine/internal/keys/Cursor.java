@@ -1,4 +1,4 @@
-package dev.tine.internal.layout;
+package dev.tine.internal.keys;
 
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.ByteReader;

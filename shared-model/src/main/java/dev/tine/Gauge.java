@@ -1,0 +1,72 @@
+package dev.tine;
+
+import dev.tine.internal.flow.Node;
+import dev.tine.internal.state.StateSpec;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored level for each key, such as gigabytes in use, of which each reading holds until the
+ * next. {@link GroupedStream#persistentGauge} declares one.
+ *
+ * <pre>{@code
+ * topology.newDrpcStream("gb-hours", Span.class)
+ *     .stateQuery(storage, (gauge, span) -> List.of(
+ *         gauge.over(span.customer(), span.from(), span.to()).sum(Duration.ofHours(1), 6)));
+ * }</pre>
+ *
+ * @param <K> the type of a key
+ */
+public final class Gauge<K> {
+  final StateSpec<Windowed<K>, ?, BigDecimal> spec;
+  final Node<?> node;
+
+  Gauge(State<Windowed<K>, BigDecimal> readings) {
+    this.spec = readings.spec;
+    this.node = readings.node;
+  }
+
+  /** The name of the state that holds its readings. */
+  public String name() {
+    return spec.name();
+  }
+
+  /**
+   * Reads the committed readings of a gauge. Only Tine implements this, and a release may add
+   * methods.
+   *
+   * @param <K> the type of a key
+   */
+  public interface Reader<K> {
+    /**
+     * The level of a key from one time up to another. It reads the readings in that span and the
+     * last one before it, however long ago that was, and none of the key's other history.
+     *
+     * @throws IllegalArgumentException if {@code to} is before {@code from}
+     */
+    Summary over(K key, Instant from, Instant to);
+
+    /** The level of a key over a window. */
+    default Summary over(K key, Window window) {
+      return over(key, window.start(), window.end());
+    }
+  }
+
+  /** What a level was over a span of time. Only Tine implements this. */
+  public interface Summary {
+    /**
+     * The sum of each level times how long it held. Time before the key's first reading adds
+     * nothing, and its last reading holds to the end of the span, also if that is in the future.
+     * Only the result is rounded, half to even, and it has no trailing zeros.
+     *
+     * @param unit the unit of time: an hour gives gigabyte-hours, and the whole span gives the mean
+     * @param places decimal places, from 0 to 100
+     */
+    BigDecimal sum(Duration unit, int places);
+
+    /** The greatest level that held in the span, or null if none did. */
+    @Nullable BigDecimal peak();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tine.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.KeyRange;
+import dev.tine.Keyed;
+import dev.tine.StateReader;
+import dev.tine.Window;
+import dev.tine.internal.keys.Selection;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A state, as one run of a step reads it. */
+final class Reader<K, V> implements StateReader<K, V> {
+  private final Run run;
+  private final StateSpec<K, ?, V> state;
+  private int lookups;
+
+  Reader(Run run, StateSpec<K, ?, V> state) {
+    this.run = run;
+    this.state = state;
+  }
+
+  @Override
+  public @Nullable V get(K key) {
+    List<String> keys = List.of(state.keys().encode(key));
+    return run.guarded(
+        () -> {
+          run.states().allowLookups(++lookups);
+          return state.result(run.states().shares(state, keys).get(0));
+        });
+  }
+
+  @Override
+  public List<Keyed<K, V>> range(String... prefix) {
+    return select(prefix).list();
+  }
+
+  @Override
+  public List<Keyed<K, V>> top(int n, Comparator<? super V> order, String... prefix) {
+    return select(prefix).top(n, order);
+  }
+
+  @Override
+  public KeyRange<K, V> select(@Nullable String... prefix) {
+    return new Selected<>(this, Selection.of(state.keys(), Arrays.asList(prefix)));
+  }
+
+  @Override
+  public boolean isFinal(Window window) {
+    return run.guarded(() -> run.states().finalBefore())
+        .filter(time -> !window.end().isAfter(time))
+        .isPresent();
+  }
+
+  StateSpec<K, ?, V> state() {
+    return state;
+  }
+
+  /** Shows the keys of a range with their shares, for as long as the visitor wants more. */
+  void visit(States.Range range, BiPredicate<String, List<Value>> visitor) {
+    run.guarded(
+        () -> {
+          run.states().allowLookups(++lookups);
+          run.states()
+              .range(
+                  state,
+                  range,
+                  (key, shares) -> {
+                    run.states().tick();
+                    return visitor.test(key, shares);
+                  });
+          return range;
+        });
+  }
+
+  Keyed<K, V> decode(String key, List<Value> shares) {
+    return new Keyed<>(state.storedKey(key), requireNonNull(state.result(shares)));
+  }
+}
