@@ -143,6 +143,8 @@ class InputTest {
         IntStream.range(0, lines)
             .mapToObj(i -> new Message(new Identity.InRequest(request, i), 0, Bytes.of(all.get(i))))
             .toList();
+    // The reference keeps only the method, and so drops the framing that USES declares.
+    @SuppressWarnings("UnnecessaryMethodReference")
     Decoder<Use> oneValueOnly = USES::decode;
     new Ingestor(
             Plan.of(topology(oneValueOnly)), Stores.of(store), Host.system(), Deploy.of("first"))
