@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jboss.jandex.DotName;
 import org.jboss.logging.Logger;
-import software.amazon.awscdk.App;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Makes the two functions out of an app that has nothing in it but a topology. */
