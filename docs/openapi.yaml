@@ -28,11 +28,7 @@ paths:
       summary: Calls a DRPC function with the rest of the path as its arguments.
       parameters:
         - $ref: '#/components/parameters/function'
-        - name: args
-          in: path
-          required: true
-          description: May hold slashes. A plus sign is a plus sign.
-          schema: {type: string}
+        - $ref: '#/components/parameters/args'
       responses:
         '200': {$ref: '#/components/responses/Tuples'}
         default: {$ref: '#/components/responses/Problem'}
@@ -252,6 +248,97 @@ paths:
               schema: {$ref: '#/components/schemas/DeadLetter'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /events:
+    get:
+      operationId: listEvents
+      tags: [query]
+      summary: Lists a page of the records in a subject's history.
+      parameters:
+        - name: subject
+          in: query
+          required: true
+          description: Whom the records are about.
+          schema: {type: string}
+        - $ref: '#/components/parameters/eventsFrom'
+        - $ref: '#/components/parameters/eventsTo'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/Events'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /outbox:
+    get:
+      operationId: listOutbox
+      tags: [query]
+      summary: Lists a page of the outbox, in no particular order.
+      parameters:
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200':
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, cursor]
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/OutboxEntry'}}
+                  cursor: {$ref: '#/components/schemas/Cursor'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /subjects/{subject}/drpc/{function}/{args}:
+    get:
+      operationId: callAsSubjectWithArgs
+      tags: [query]
+      summary: Calls a DRPC function that may read only the subject's keys.
+      parameters:
+        - $ref: '#/components/parameters/subject'
+        - $ref: '#/components/parameters/function'
+        - $ref: '#/components/parameters/args'
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /subjects/{subject}/drpc/{function}:
+    get:
+      operationId: callAsSubjectWithoutArgs
+      tags: [query]
+      summary: Calls such a function with empty arguments.
+      parameters:
+        - $ref: '#/components/parameters/subject'
+        - $ref: '#/components/parameters/function'
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: callAsSubjectWithBody
+      tags: [query]
+      summary: Calls such a function with the body as its arguments.
+      parameters:
+        - $ref: '#/components/parameters/subject'
+        - $ref: '#/components/parameters/function'
+      requestBody:
+        content:
+          text/plain:
+            schema: {type: string}
+      responses:
+        '200': {$ref: '#/components/responses/Tuples'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /subjects/{subject}/events:
+    get:
+      operationId: listOwnEvents
+      tags: [query]
+      summary: Lists a page of the records in the subject's history.
+      parameters:
+        - $ref: '#/components/parameters/subject'
+        - $ref: '#/components/parameters/eventsFrom'
+        - $ref: '#/components/parameters/eventsTo'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/Events'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /streams/{stream}:
     post:
       operationId: send
@@ -378,6 +465,90 @@ paths:
                   discarded: {type: integer}
         default: {$ref: '#/components/responses/Problem'}
 
+  /close:
+    post:
+      operationId: close
+      tags: [ingest]
+      summary: Makes every window final that ends by a time.
+      parameters:
+        - name: before
+          in: query
+          required: true
+          description: A time with an offset, which is not in the future.
+          schema: {type: string, format: date-time}
+        - $ref: '#/components/parameters/operation'
+      responses:
+        '200': {$ref: '#/components/responses/Progress'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /rebuild/{state}:
+    post:
+      operationId: rebuild
+      tags: [ingest]
+      summary: Computes a state anew from the history, while ingest goes on.
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - name: dryRun
+          in: query
+          description: Only shows which keys would change.
+          schema: {type: boolean, default: false}
+        - name: reopen
+          in: query
+          description: Lets closed windows change.
+          schema: {type: boolean, default: false}
+        - name: abandon
+          in: query
+          description: Gives up the rebuild of this state that is running.
+          schema: {type: boolean, default: false}
+        - $ref: '#/components/parameters/operation'
+      responses:
+        '200': {$ref: '#/components/responses/Progress'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /cancel:
+    post:
+      operationId: cancel
+      tags: [ingest]
+      summary: Takes one record out of the states, once however often it is asked for.
+      parameters:
+        - name: ref
+          in: query
+          required: true
+          description: As a list of events gives it.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The record is cancelled.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ref, repeated, uncorrected]
+                properties:
+                  ref: {type: string}
+                  repeated: {type: boolean, description: Whether it had been cancelled before.}
+                  uncorrected:
+                    description: The states that hold the record until they are rebuilt.
+                    type: array
+                    items: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /erase:
+    post:
+      operationId: erase
+      tags: [ingest]
+      summary: Removes a subject's keys, history, outbox entries and dead letters.
+      parameters:
+        - name: subject
+          in: query
+          required: true
+          description: Whom to erase.
+          schema: {type: string}
+        - $ref: '#/components/parameters/operation'
+      responses:
+        '200': {$ref: '#/components/responses/Progress'}
+        default: {$ref: '#/components/responses/Problem'}
+
 components:
   securitySchemes:
     sigv4:
@@ -402,6 +573,33 @@ components:
       in: query
       description: From the page before.
       schema: {type: string}
+    args:
+      name: args
+      in: path
+      required: true
+      description: May hold slashes. A plus sign is a plus sign.
+      schema: {type: string}
+    subject:
+      name: subject
+      in: path
+      required: true
+      description: The only subject whose data the request may read. It cannot hold a slash.
+      schema: {type: string}
+    eventsFrom:
+      name: from
+      in: query
+      description: Only records of this time or later.
+      schema: {type: string, format: date-time}
+    eventsTo:
+      name: to
+      in: query
+      description: Only records from before this time.
+      schema: {type: string, format: date-time}
+    operation:
+      name: operation
+      in: query
+      description: From the reply before, to go on with that operation and never begin another.
+      schema: {type: integer}
 
   responses:
     Tuples:
@@ -428,7 +626,63 @@ components:
                   properties:
                     key: {$ref: '#/components/schemas/Key'}
                     value: {$ref: '#/components/schemas/Value'}
+                    final: {const: true, description: Present if the key's window is closed.}
               cursor: {$ref: '#/components/schemas/Cursor'}
+    Events:
+      description: A page of applied records, roughly in the order of their times.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [items, cursor]
+            properties:
+              items:
+                type: array
+                items:
+                  type: object
+                  required: [ref, time, record, cancelled]
+                  properties:
+                    ref: {type: string, description: What a cancel takes.}
+                    time: {type: string, format: date-time}
+                    record:
+                      description: The original text, or null if the record is not UTF-8.
+                      type: [string, 'null']
+                    cancelled: {type: boolean}
+                    base64:
+                      description: The original bytes of a record that is not UTF-8.
+                      type: string
+                      contentEncoding: base64
+              cursor: {$ref: '#/components/schemas/Cursor'}
+    Progress:
+      description: How far the operation has got. Until it is done, repeat the request with `operation`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [operation, done, phase, handled, changed, changes, notes, stopped]
+            properties:
+              operation: {type: [integer, 'null'], description: Null if it has not begun yet.}
+              done: {type: boolean}
+              phase: {$ref: '#/components/schemas/Phase'}
+              handled: {$ref: '#/components/schemas/Handled'}
+              changed: {type: integer, description: The keys that a dry run has found to differ so far.}
+              changes:
+                description: Those that this request has found, or the first of them if they are large.
+                type: array
+                items:
+                  type: object
+                  required: [key, before, after]
+                  properties:
+                    key: {$ref: '#/components/schemas/Key'}
+                    before: {$ref: '#/components/schemas/Value'}
+                    after: {$ref: '#/components/schemas/Value'}
+              notes:
+                description: All that the caller should know so far, such as what an erase has left.
+                type: array
+                items: {type: string}
+              stopped:
+                description: The temporary trouble that has ended this request early, if any.
+                type: [string, 'null']
     Problem:
       description: A refusal or a failure, with its cause.
       headers:
@@ -442,7 +696,7 @@ components:
             required: [title, status, detail]
             properties:
               title: {type: string}
-              status: {enum: [400, 404, 409, 413, 422, 500, 503]}
+              status: {enum: [400, 403, 404, 409, 413, 422, 500, 503]}
               detail: {type: string}
 
   schemas:
@@ -459,6 +713,20 @@ components:
       type: array
       items: {type: string}
       maxItems: 100
+    Phase:
+      enum: [waiting, closing, replaying, comparing, emitting, clearing, erasing, done]
+    Handled:
+      description: The records that a rebuild has replayed, the entries that a close has made, or the items erased.
+      type: integer
+    OutboxEntry:
+      type: object
+      required: [id, name, key, value, delivered]
+      properties:
+        id: {type: string, description: The same for every copy of its message.}
+        name: {type: string}
+        key: {$ref: '#/components/schemas/Key'}
+        value: {$ref: '#/components/schemas/Value'}
+        delivered: {type: boolean, description: Whether the queue has taken it.}
     Cell:
       type: object
       required: [lane, value, txid, prev, prevTxid, epoch, committed]
@@ -487,8 +755,23 @@ components:
           contentEncoding: base64
     Status:
       type: object
-      required: [topology, records, deadLetters, lanes, sources, held]
+      required: [topology, records, deadLetters, lanes, sources, held, closedBefore, operation]
       properties:
+        closedBefore:
+          description: Every window that ends by this time is final. Null before the first close.
+          type: [string, 'null']
+          format: date-time
+        operation:
+          description: The close, rebuild or erase that has begun and not ended.
+          type: [object, 'null']
+          required: [operation, kind, target, phase, started, handled]
+          properties:
+            operation: {type: integer}
+            kind: {enum: [close, rebuild, erase]}
+            target: {type: [string, 'null'], description: The time or the state. Null for an erase.}
+            phase: {$ref: '#/components/schemas/Phase'}
+            started: {type: string, format: date-time}
+            handled: {$ref: '#/components/schemas/Handled'}
         topology: {type: string}
         records: {type: integer}
         deadLetters: {type: integer}
@@ -533,8 +816,12 @@ components:
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps, inputs]
+      required: [name, lanes, streams, states, functions, steps, inputs, outbox]
       properties:
+        outbox:
+          description: The names of the entries that the topology can put in its outbox.
+          type: array
+          items: {type: string}
         inputs:
           description: What each stream takes, from which `tine send` knows how to read a file.
           type: array

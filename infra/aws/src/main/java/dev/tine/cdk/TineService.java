@@ -1,7 +1,9 @@
 package dev.tine.cdk;
 
+import dev.tine.cdk.internal.Access;
 import dev.tine.cdk.internal.Api;
 import dev.tine.cdk.internal.Functions;
+import dev.tine.cdk.internal.Grants;
 import dev.tine.cdk.internal.Monitoring;
 import dev.tine.cdk.internal.Network;
 import dev.tine.cdk.internal.PackagedTopology;
@@ -11,13 +13,11 @@ import dev.tine.cdk.internal.Tables;
 import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.Variables;
-import dev.tine.internal.http.Route;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.store.Table;
 import java.nio.file.Path;
-import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awscdk.CfnOutput;
@@ -45,11 +45,10 @@ import software.constructs.Construct;
  * }</pre>
  */
 public final class TineService extends Construct {
-  private static final Set<Route> DEAD_LETTER_ROUTES =
-      Set.of(Route.DEAD_LETTERS, Route.DEAD_LETTER, Route.REPLAY, Route.DISCARD);
 
   private final Functions functions;
   private final Api api;
+  private final Grants grants;
   private final Sources sources;
   private final StateStores stores;
 
@@ -67,6 +66,7 @@ public final class TineService extends Construct {
         builder.restApi
             ? Api.rest(this, functions, builder.throttle)
             : Api.http(this, functions, builder.throttle, builder.logRetention);
+    grants = new Grants(api, topology.description());
     Monitoring monitoring = new Monitoring(this, functions, api, builder.alarmTopic);
     sources =
         new Sources(
@@ -133,22 +133,71 @@ public final class TineService extends Construct {
     stores.byUrl(state, ingestUrl, queryUrl);
   }
 
-  /** Allows DRPC, state reads, the status and the topology's description. */
+  /** Allows DRPC, reads of the states and the outbox, the status and the topology's description. */
   public Grant grantQuery(IGrantable grantee) {
-    Set<Route> routes = EnumSet.allOf(Route.class);
-    routes.removeIf(
-        route -> Role.serving(route) != Role.QUERY || DEAD_LETTER_ROUTES.contains(route));
-    return api.grant(grantee, routes);
+    return grants.all(grantee, Access.QUERY);
+  }
+
+  /** Allows calling these DRPC functions, and no other read. */
+  public Grant grantFunctions(IGrantable grantee, String... functions) {
+    return grants.functions(grantee, List.of(functions));
+  }
+
+  /**
+   * Allows DRPC for one subject: the value of the caller's principal tag {@code tag}. Under {@code
+   * /subjects/SUBJECT/drpc} a function reads only that subject's keys, whatever its arguments say.
+   *
+   * @param functions the only functions that may be called, or none for all
+   */
+  public Grant grantSubjectQuery(IGrantable grantee, String tag, String... functions) {
+    return grants.heldToTag(grantee, Access.SUBJECT_QUERY, tag, List.of(functions));
   }
 
   /** Allows sending records over HTTP, to any stream. */
   public Grant grantIngest(IGrantable grantee) {
-    return api.grant(grantee, Set.of(Route.SEND));
+    return grants.all(grantee, Access.INGEST);
+  }
+
+  /** Allows sending records over HTTP, to these streams only. */
+  public Grant grantStreams(IGrantable grantee, String... streams) {
+    return grants.streams(grantee, List.of(streams));
   }
 
   /** Allows reading dead letters, which hold records as they arrived, and resolving them. */
   public Grant grantDeadLetters(IGrantable grantee) {
-    return api.grant(grantee, DEAD_LETTER_ROUTES);
+    return grants.all(grantee, Access.DEAD_LETTERS);
+  }
+
+  /** Allows listing the records in any subject's history, as they arrived. */
+  public Grant grantHistory(IGrantable grantee) {
+    return grants.all(grantee, Access.HISTORY);
+  }
+
+  /** Allows listing the history of the subject in the caller's principal tag {@code tag}. */
+  public Grant grantSubjectHistory(IGrantable grantee, String tag) {
+    return grants.heldToTag(grantee, Access.SUBJECT_HISTORY, tag, List.of());
+  }
+
+  /** Allows closing windows, which cannot be taken back. */
+  public Grant grantClose(IGrantable grantee) {
+    return grants.all(grantee, Access.CLOSE);
+  }
+
+  /**
+   * Allows rebuilding any state, closed windows included. The replies show the values that change.
+   */
+  public Grant grantRebuild(IGrantable grantee) {
+    return grants.all(grantee, Access.REBUILD);
+  }
+
+  /** Allows cancelling any record whose ref the caller knows. */
+  public Grant grantCancel(IGrantable grantee) {
+    return grants.all(grantee, Access.CANCEL);
+  }
+
+  /** Allows erasing any subject, which cannot be taken back. */
+  public Grant grantErase(IGrantable grantee) {
+    return grants.all(grantee, Access.ERASE);
   }
 
   /** The URL that the routes are under. */

@@ -4,6 +4,7 @@ import static dev.tine.cdk.Fixtures.only;
 import static dev.tine.cdk.Fixtures.properties;
 import static dev.tine.cdk.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Role;
@@ -19,11 +20,17 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.services.iam.User;
 
 class ApiTest {
+  private static final List<String> USERS =
+      List.of(
+          "Reader Sender Operator Support Customer Auditor Closer Rebuilder Canceller Eraser Till Chart Widget"
+              .split(" "));
+  private static final String TAG = "aws:PrincipalTag/tenant";
   private static JsonNode http;
   private static JsonNode rest;
 
@@ -43,6 +50,16 @@ class ApiTest {
     service.grantQuery(new User(stack, "Reader"));
     service.grantIngest(new User(stack, "Sender"));
     service.grantDeadLetters(new User(stack, "Operator"));
+    service.grantHistory(new User(stack, "Support"));
+    service.grantSubjectQuery(new User(stack, "Customer"), "tenant");
+    service.grantSubjectHistory(new User(stack, "Auditor"), "tenant");
+    service.grantClose(new User(stack, "Closer"));
+    service.grantRebuild(new User(stack, "Rebuilder"));
+    service.grantCancel(new User(stack, "Canceller"));
+    service.grantErase(new User(stack, "Eraser"));
+    service.grantStreams(new User(stack, "Till"), "refunds");
+    service.grantFunctions(new User(stack, "Chart"), "total");
+    service.grantSubjectQuery(new User(stack, "Widget"), "tenant", "total");
     return Fixtures.template(stack);
   }
 
@@ -119,22 +136,83 @@ class ApiTest {
   @EnumSource(Route.class)
   void exactlyOneGrantCoversARouteWhateverItsParametersSay(Route route) {
     String expected =
-        route.path().startsWith("/dead-letters")
-            ? "Operator"
-            : Role.serving(route) == Role.INGEST ? "Sender" : "Reader";
-    for (String parameter : List.of("a", "a/POST/streams/b", "a/GET/dead-letters")) {
-      String request = route.method() + route.path().replaceAll("\\{.*?}", parameter);
+        switch (route.path().split("/", -1)[1]) {
+          case "drpc", "state", "status", "topology", "outbox" -> "Reader";
+          case "streams" -> "Sender";
+          case "dead-letters" -> "Operator";
+          case "events" -> "Support";
+          case "subjects" -> route.path().endsWith("/events") ? "Auditor" : "Customer";
+          case "close" -> "Closer";
+          case "rebuild" -> "Rebuilder";
+          case "cancel" -> "Canceller";
+          case "erase" -> "Eraser";
+          default -> throw new AssertionError("Say who may call " + route);
+        };
+    for (String parameter : List.of("a", "a/POST/streams/b", "a/GET/dead-letters", "a/events")) {
+      String request =
+          route.method()
+              + route.path().replace("{subject}", "acme").replaceAll("\\{.*?}", parameter);
+
       assertThat(allowed(http, "$default/" + request)).containsExactly(expected);
       assertThat(allowed(rest, "live/" + request)).containsExactly(expected);
     }
   }
 
-  /** The users whose policy matches, as IAM matches: a star stands for any text. */
+  @ParameterizedTest
+  @CsvSource({
+    "POST/streams/refunds,                    Sender Till",
+    "POST/streams/refunds2,                   Sender",
+    "POST/drpc/total,                         Reader Chart",
+    "GET/drpc/total/a/b,                      Reader Chart",
+    "GET/drpc/totals,                         Reader",
+    "GET/drpc/totals/total/a,                 Reader",
+    "GET/subjects/acme/drpc/total/a,          Customer Widget",
+    "GET/subjects/acme/drpc/totals/total/a,   Customer",
+    "GET/subjects/acme2/drpc/total/a,         ''",
+    "GET/subjects/b/drpc/total/subjects/acme/drpc/total/a, ''",
+    "GET/subjects/b/drpc/acme/events,         ''"
+  })
+  void aGrantThatNamesSomethingCoversNothingThatOnlyLooksLikeIt(String request, String users) {
+    assertThat(String.join(" ", allowed(http, "$default/" + request))).isEqualTo(users);
+  }
+
+  @Test
+  void aTagThatIsEmptyOrHasASlashHoldsNoSubject() {
+    for (String user : List.of("Customer", "Auditor", "Widget")) {
+      JsonNode condition = only(http, "IAM::Policy", user).findPath("Condition");
+
+      assertThat(condition.path("StringLike").path(TAG).asText()).isEqualTo("?*");
+      assertThat(condition.path("StringNotLike").path(TAG).asText()).isEqualTo("*/*");
+    }
+    assertThat(only(http, "IAM::Policy", "Reader").findValues("Condition")).isEmpty();
+  }
+
+  @Test
+  void aGrantOfWhatTheTopologyLacksIsRefused(@TempDir Path folder) throws IOException {
+    Stack stack = Fixtures.stack();
+    TineService service =
+        TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, 1)).build();
+    User user = new User(stack, "User");
+
+    assertThatThrownBy(() -> service.grantStreams(user, "*"))
+        .hasMessageContaining("events, refunds");
+    assertThatThrownBy(() -> service.grantFunctions(user)).hasMessageContaining("at least one");
+    assertThatThrownBy(() -> service.grantSubjectQuery(user, "t", "sum"))
+        .hasMessageContaining("no function named 'sum'");
+    assertThatThrownBy(() -> service.grantSubjectHistory(user, "t}*"))
+        .hasMessageContaining("key of the tag");
+  }
+
+  /**
+   * The users whose policy matches, as IAM matches: a star stands for any text. Their tag is
+   * "acme".
+   */
   private static List<String> allowed(JsonNode template, String request) {
-    return List.of("Reader", "Sender", "Operator").stream()
+    return USERS.stream()
         .filter(
             user ->
                 Fixtures.texts(only(template, "IAM::Policy", user).findPath("Resource")).stream()
+                    .map(arn -> arn.replace("${" + TAG + "}", "acme"))
                     .map(arn -> Pattern.quote(arn.substring(arn.indexOf('/') + 1)))
                     .anyMatch(pattern -> request.matches(pattern.replace("*", "\\E.*\\Q"))))
         .toList();

@@ -28,7 +28,7 @@ public final class Fixtures {
 
   private Fixtures() {}
 
-  /** A JVM package of the topology "usage", with the streams "events" and "refunds". */
+  /** A JVM package of the topology "usage", with two streams and two functions. */
   public static Path jvm(Path project, int lanes) throws IOException {
     return write(project, lanes, "lib/app.jar", new byte[] {1});
   }
@@ -72,6 +72,7 @@ public final class Fixtures {
             lanes,
             List.of("events", "refunds"),
             List.of(),
+            List.of("total", "totals"),
             List.of(),
             List.of(),
             List.of(),

@@ -12,6 +12,7 @@ import java.util.Objects;
  * @param steps the graph; every step comes after its inputs
  * @param inputs what each stream takes
  * @param notices what the build and {@code tine up} warn its author of
+ * @param outbox the names of the entries that the topology can put in its outbox
  */
 public record TopologyDescription(
     String name,
@@ -21,17 +22,16 @@ public record TopologyDescription(
     List<String> functions,
     List<Step> steps,
     List<Input> inputs,
-    List<String> notices) {
+    List<String> notices,
+    List<String> outbox) {
 
   public static final String FILE = "tine-topology.json";
 
-  /**
-   * Takes a description that has no inputs or notices, as an earlier release serves, for one with
-   * none.
-   */
+  /** An earlier release serves a description with no inputs, notices or outbox. */
   public TopologyDescription {
     inputs = Objects.requireNonNullElse(inputs, List.of());
     notices = Objects.requireNonNullElse(notices, List.of());
+    outbox = Objects.requireNonNullElse(outbox, List.of());
   }
 
   /** How a file is cut into records for a stream, and the fields that its columns can fill. */

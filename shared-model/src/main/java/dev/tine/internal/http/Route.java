@@ -18,9 +18,22 @@ public enum Route {
   TOPOLOGY("GET", "/topology", false),
   DEAD_LETTERS("GET", "/dead-letters", false),
   DEAD_LETTER("GET", "/dead-letters/{id}", false),
+  EVENTS("GET", "/events", false),
+  OUTBOX("GET", "/outbox", false),
+  SUBJECT_DRPC_WITH_ARGS("GET", "/subjects/{subject}/drpc/{function}/{args+}", false),
+  SUBJECT_DRPC_WITHOUT_ARGS("GET", "/subjects/{subject}/drpc/{function}", false),
+  SUBJECT_DRPC_WITH_BODY("POST", "/subjects/{subject}/drpc/{function}", false),
+  SUBJECT_EVENTS("GET", "/subjects/{subject}/events", false),
   SEND("POST", "/streams/{stream}", true),
   REPLAY("POST", "/dead-letters/replay", true),
-  DISCARD("POST", "/dead-letters/discard", true);
+  DISCARD("POST", "/dead-letters/discard", true),
+  CLOSE("POST", "/close", true),
+  REBUILD("POST", "/rebuild/{state}", true),
+  CANCEL("POST", "/cancel", true),
+  ERASE("POST", "/erase", true);
+
+  /** The path parameter of the routes that hold a reader to one subject. */
+  public static final String SUBJECT = "subject";
 
   private final String method;
   private final String path;
@@ -43,6 +56,11 @@ public enum Route {
   /** Whether the route changes what is stored. */
   public boolean writes() {
     return writes;
+  }
+
+  /** Whether the route shows only what belongs to the subject in its path. */
+  public boolean isHeldToSubject() {
+    return path.contains("{" + SUBJECT + "}");
   }
 
   /** The path parameters, still percent-encoded, if a request for {@code rawPath} is this route. */

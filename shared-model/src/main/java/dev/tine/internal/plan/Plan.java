@@ -320,7 +320,8 @@ public final class Plan {
         List.copyOf(functions.keySet()),
         graph.describe(),
         streamNames().stream().map(stream -> stream(stream).describe()).toList(),
-        notices());
+        notices(),
+        List.copyOf(triggers.keySet()));
   }
 
   /** What a topology's author may not expect. */

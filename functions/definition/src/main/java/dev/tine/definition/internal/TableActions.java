@@ -12,9 +12,10 @@ public final class TableActions {
     return switch (role) {
       case INGEST ->
           switch (table) {
-            case STATE -> List.of("BatchGetItem", "DeleteItem", "PutItem", "Query");
+            // A rebuild, a close and an erase scan for the history and for a state's keys.
+            case STATE -> List.of("BatchGetItem", "DeleteItem", "PutItem", "Query", "Scan");
             // A deleted receipt would let a record count again, so only the TTL removes one.
-            case RECEIPTS -> List.of("BatchGetItem", "PutItem");
+            case RECEIPTS -> List.of("BatchGetItem", "PutItem", "Query");
           };
       case QUERY ->
           switch (table) {

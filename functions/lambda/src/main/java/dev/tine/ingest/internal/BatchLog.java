@@ -53,22 +53,32 @@ public final class BatchLog {
    * What a line is about.
    *
    * @param source an ARN, or the method and path of a route
-   * @param stream null for dead letters, which may be of several streams
+   * @param stream null for work that may concern several streams
    */
   record Batch(Context context, String source, @Nullable String stream, int messages) {}
 
   /** Runs a batch, and writes its line whether it returns or throws. */
   Outcome run(Batch batch, Supplier<Outcome> work) {
-    Outcome outcome;
+    Outcome outcome = loggingFailure(batch, work);
+    write(batch, outcome, null);
+    return outcome;
+  }
+
+  /** Runs other work that writes. Its line shows the capacity that it has used. */
+  <T> T runWithoutRecords(Batch batch, Supplier<T> work) {
+    T result = loggingFailure(batch, work);
+    write(batch, NOTHING, null);
+    return result;
+  }
+
+  private <T> T loggingFailure(Batch batch, Supplier<T> work) {
     try {
-      outcome = work.get();
+      return work.get();
     } catch (RuntimeException | Error e) {
       write(
           batch, NOTHING, e instanceof TineException t ? t.kind().name() : e.getClass().getName());
       throw e;
     }
-    write(batch, outcome, null);
-    return outcome;
   }
 
   private void write(Batch batch, Outcome outcome, @Nullable String error) {

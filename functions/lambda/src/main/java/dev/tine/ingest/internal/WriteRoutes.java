@@ -5,6 +5,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.FileHeaders;
+import dev.tine.internal.http.OperationReplies;
 import dev.tine.internal.http.Route;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
@@ -12,6 +13,7 @@ import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.json.Json;
+import dev.tine.internal.operate.Operations;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
 import dev.tine.lambda.internal.Request;
@@ -23,11 +25,12 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP routes that write: sending records, and replaying or discarding dead letters. */
+/** The HTTP routes that write. It serves those of records and of dead letters itself. */
 final class WriteRoutes {
   private final Plan plan;
   private final Ingestor ingestor;
   private final Replays replays;
+  private final OperationRoutes operations;
   private final Host host;
   private final BatchLog log;
 
@@ -35,6 +38,7 @@ final class WriteRoutes {
     this.plan = plan;
     this.ingestor = ingestor;
     this.replays = new Replays(ingestor);
+    this.operations = new OperationRoutes(new OperationReplies(new Operations(ingestor)));
     this.host = host;
     this.log = log;
   }
@@ -46,6 +50,9 @@ final class WriteRoutes {
       case SEND -> send(request, context, deadline);
       case REPLAY -> replay(new Selection(request.body(), true), context, deadline);
       case DISCARD -> discard(new Selection(request.body(), false), context, deadline);
+      case CLOSE, REBUILD, CANCEL, ERASE ->
+          log.runWithoutRecords(
+              batch(context, request.route(), null, 0), () -> operations.reply(request, deadline));
       default -> throw new IllegalArgumentException(request.route() + " is the query function's.");
     };
   }

@@ -35,6 +35,7 @@ public final class GatewayEvent {
   private @Nullable String stage;
   private @Nullable String domain;
   private @Nullable String rawQuery;
+  private @Nullable String subject;
   private @Nullable String body;
   private boolean base64;
   private boolean fromLoadBalancer;
@@ -47,6 +48,8 @@ public final class GatewayEvent {
       case "httpMethod" -> method = in.text();
       case "path", "rawPath" -> path = in.text();
       case "resource", "routeKey" -> template = in.text();
+      case "pathParameters" ->
+          in.fields(name -> subject = name.equals(Route.SUBJECT) ? in.text() : subject);
       case "rawQueryString" -> rawQuery = in.text();
       case "queryStringParameters" ->
           in.fields(name -> lastValues.put(name, List.of(orEmpty(in.text()))));
@@ -96,19 +99,22 @@ public final class GatewayEvent {
   }
 
   private Request request(Role role) {
+    ScopedSubject.refuseSlash(orEmpty(subject));
     String routePath = routePath();
     List<String> known = new ArrayList<>();
     for (Route route : Route.values()) {
       if (Role.serving(route) == role) {
         Optional<Map<String, String>> match = route.match(orEmpty(method), routePath);
         if (match.isPresent()) {
+          Map<String, String> segments = decoded(match.get());
+          if (route.isHeldToSubject()) {
+            ScopedSubject.require(
+                orEmpty(match.get().get(Route.SUBJECT)),
+                orEmpty(segments.get(Route.SUBJECT)),
+                subject);
+          }
           return new Request(
-              route,
-              decoded(match.get()),
-              new Parameters(route, query()),
-              headers,
-              body(),
-              received);
+              route, segments, new Parameters(route, query()), headers, body(), received);
         }
         known.add(route.method() + " " + route.path());
       }

@@ -38,8 +38,16 @@ public final class Parameters {
       case STATE_KEYS, STATE_CELLS -> List.of("key");
       case STATE_RANGE -> List.of("prefix", "from", "to", "window", "cursor");
       case STATE_EXPORT -> List.of("window", "cursor");
+      case OUTBOX -> List.of("cursor");
       case DEAD_LETTERS -> List.of("stream", "cause", "cursor");
       case DEAD_LETTER -> List.of("offset");
+      case EVENTS -> List.of("subject", "from", "to", "cursor");
+      case SUBJECT_EVENTS -> List.of("from", "to", "cursor");
+      case CLOSE -> List.of("before", "operation");
+      case REBUILD -> List.of("dryRun", "reopen", "abandon", "operation");
+      case CANCEL -> List.of("ref");
+      case ERASE -> List.of("subject", "operation");
+      case SUBJECT_DRPC_WITH_ARGS, SUBJECT_DRPC_WITHOUT_ARGS, SUBJECT_DRPC_WITH_BODY -> List.of();
       case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();
       case STATE_KEYS_WITH_BODY, STATUS, TOPOLOGY, SEND, REPLAY, DISCARD -> List.of();
     };
@@ -84,6 +92,15 @@ public final class Parameters {
   /** The value of a parameter that may be given once; null if it is absent or empty. */
   public @Nullable String optional(String name) {
     return all(name).isEmpty() || one(name).isEmpty() ? null : one(name);
+  }
+
+  /** A switch, which is off unless it is given. One that is given with no value is refused. */
+  public boolean flag(String name) {
+    return switch (all(name).isEmpty() ? "false" : one(name)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw badRequest("Write %1$s=true or %1$s=false.".formatted(name));
+    };
   }
 
   private static TineException badRequest(String message) {

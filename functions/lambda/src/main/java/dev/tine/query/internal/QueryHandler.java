@@ -4,6 +4,7 @@ import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.read.Queries;
 import dev.tine.lambda.internal.Bodies;
 import dev.tine.lambda.internal.GatewayEvent;
@@ -43,9 +44,12 @@ public final class QueryHandler extends Handler {
   private String reply(Request request) {
     Parameters given = request.parameters();
     return switch (request.route()) {
-      case DRPC_WITH_ARGS -> queries.drpc(request.segment("function"), request.segment("args"));
-      case DRPC_WITHOUT_ARGS -> queries.drpc(request.segment("function"), "");
-      case DRPC_WITH_BODY -> queries.drpc(request.segment("function"), Bodies.text(request.body()));
+      case DRPC_WITH_ARGS, SUBJECT_DRPC_WITH_ARGS -> drpc(request, request.segment("args"));
+      case DRPC_WITHOUT_ARGS, SUBJECT_DRPC_WITHOUT_ARGS -> drpc(request, "");
+      case DRPC_WITH_BODY, SUBJECT_DRPC_WITH_BODY -> drpc(request, Bodies.text(request.body()));
+      case EVENTS -> events(given.one("subject"), given);
+      case SUBJECT_EVENTS -> events(request.segment(Route.SUBJECT), given);
+      case OUTBOX -> queries.history().outbox(given.optional("cursor"));
       case STATE_KEYS -> queries.keys(request.segment("state"), given.atLeastOne("key"));
       case STATE_KEYS_WITH_BODY ->
           queries.keys(request.segment("state"), KeyList.read(request.body()));
@@ -69,9 +73,23 @@ public final class QueryHandler extends Handler {
               given.optional("stream"), given.optional("cause"), given.optional("cursor"));
       case DEAD_LETTER ->
           queries.deadLetter(request.segment("id"), offset(given.optional("offset")));
-      case SEND, REPLAY, DISCARD ->
+      case SEND, REPLAY, DISCARD, CLOSE, REBUILD, CANCEL, ERASE ->
           throw new IllegalArgumentException(request.route() + " is the ingest function's.");
     };
+  }
+
+  private String drpc(Request request, String args) {
+    QueryReplies reader =
+        request.route().isHeldToSubject()
+            ? queries.heldTo(request.segment(Route.SUBJECT))
+            : queries;
+    return reader.drpc(request.segment("function"), args);
+  }
+
+  private String events(String subject, Parameters given) {
+    return queries
+        .history()
+        .events(subject, given.optional("from"), given.optional("to"), given.optional("cursor"));
   }
 
   private static int offset(@Nullable String text) {

@@ -66,6 +66,20 @@ class GrantsTest {
       body(200, functions.ingest(HTTP_API.post("/dead-letters/replay", selection(ids.get(0)))));
       body(200, functions.ingest(HTTP_API.post("/dead-letters/discard", selection(ids.get(1)))));
       byIngest.addAll(takeCalls());
+
+      Functions meter =
+          Meter.functions(1, new DynamoDbStore(client, tables.state(), tables.receipts()));
+      Meter.use(meter, "acme", 100);
+      for (String target :
+          List.of(
+              "/cancel?ref=" + Meter.anyRef(meter, "acme"),
+              "/rebuild/charged",
+              "/close?before=" + Meter.FEBRUARY,
+              "/erase?subject=acme")) {
+        assertThat(body(200, meter.ingest(HTTP_API.post(target, ""))).path("done").asBoolean(true))
+            .isTrue();
+      }
+      byIngest.addAll(takeCalls());
       assertThat(byIngest).isEqualTo(granted(Role.INGEST, tables));
     }
   }

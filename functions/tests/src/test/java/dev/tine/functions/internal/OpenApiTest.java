@@ -35,6 +35,8 @@ class OpenApiTest {
   private static final Path DOCS = Path.of("../../docs");
 
   private final Functions functions = new Functions(new MemoryStore());
+  private final MemoryStore metered = new MemoryStore();
+  private final Functions meter = Meter.functions(3, metered);
   private JsonNode document;
   private String deadLetter;
 
@@ -52,6 +54,7 @@ class OpenApiTest {
     functions.ingest(Events.kinesis("shardId-000000000001", 1, List.of("a b", "!throw")));
     functions.ingest(
         HTTP_API.post("/streams/sales", "{\"customer\":\"c\",\"item\":\"i\",\"price\":1}"));
+    Meter.use(Meter.functions(10, metered), "acme", 10);
     deadLetter = body(200, functions.query(HTTP_API.get("/dead-letters"))).findPath("id").asText();
   }
 
@@ -94,6 +97,17 @@ class OpenApiTest {
   }
 
   @Test
+  void whatACloseAddsToOtherRepliesFitsToo() {
+    invoke(Route.CLOSE, request(Route.CLOSE));
+    JsonNode range = meter.query(HTTP_API.get("/state/charged/range?prefix=acme"));
+
+    assertThat(body(200, range).findValues("final")).hasSize(1);
+    assertFits(operation(Route.STATE_RANGE).at("/responses/200"), 200, range);
+    assertFits(
+        operation(Route.STATUS).at("/responses/200"), 200, meter.query(request(Route.STATUS)));
+  }
+
+  @Test
   void itStatesEveryStatusAndTheLimitOnIds() {
     assertThat(document.at("/components/responses/Problem").findPath("enum"))
         .extracting(JsonNode::asInt)
@@ -118,11 +132,25 @@ class OpenApiTest {
       case SEND -> HTTP_API.post("/streams/sentences", "a", "key");
       case REPLAY -> HTTP_API.post(route.path(), ids + ",\"dryRun\":false}");
       case DISCARD -> HTTP_API.post(route.path(), ids + "}");
+      case EVENTS -> HTTP_API.get("/events?subject=acme");
+      case OUTBOX -> HTTP_API.get("/outbox");
+      case SUBJECT_DRPC_WITH_ARGS -> HTTP_API.get("/subjects/acme/drpc/charged/acme");
+      case SUBJECT_DRPC_WITHOUT_ARGS -> HTTP_API.get("/subjects/acme/drpc/own");
+      case SUBJECT_DRPC_WITH_BODY -> HTTP_API.post("/subjects/acme/drpc/charged", "acme");
+      case SUBJECT_EVENTS -> HTTP_API.get("/subjects/acme/events");
+      case CLOSE -> HTTP_API.post("/close?before=" + Meter.FEBRUARY, "");
+      case REBUILD -> HTTP_API.post("/rebuild/charged?dryRun=true", "");
+      case CANCEL -> HTTP_API.post("/cancel?ref=" + Meter.anyRef(meter, "acme"), "");
+      case ERASE -> HTTP_API.post("/erase?subject=acme", "");
     };
   }
 
   private JsonNode invoke(Route route, JsonNode request) {
-    return Role.serving(route) == Role.QUERY ? functions.query(request) : functions.ingest(request);
+    Functions app =
+        route.path().matches("/(events|outbox|subjects|close|rebuild|cancel|erase).*")
+            ? meter
+            : functions;
+    return Role.serving(route) == Role.QUERY ? app.query(request) : app.ingest(request);
   }
 
   private void assertFits(JsonNode described, int status, JsonNode response) {

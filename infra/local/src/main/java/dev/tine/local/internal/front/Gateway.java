@@ -16,6 +16,7 @@ import dev.tine.local.internal.runtime.Invoker;
 import dev.tine.local.internal.runtime.Result;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
@@ -85,6 +86,10 @@ public final class Gateway implements HttpHandler {
             .put("rawPath", target.getPath())
             .put("rawQueryString", Objects.toString(target.getRawQuery(), ""))
             .put("isBase64Encoded", body.length > 0);
+    route
+        .match(route.method(), target.getRawPath())
+        .orElseThrow()
+        .forEach((name, raw) -> event.withObjectProperty("pathParameters").put(name, decoded(raw)));
     ObjectNode headers = event.putObject("headers");
     exchange
         .getRequestHeaders()
@@ -100,6 +105,10 @@ public final class Gateway implements HttpHandler {
         .put("method", route.method())
         .put("path", target.getPath());
     return body.length == 0 ? event : event.put("body", body);
+  }
+
+  private static String decoded(String segment) {
+    return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
   }
 
   private static void reply(HttpExchange exchange, Result result) throws IOException {

@@ -1,0 +1,47 @@
+package dev.tine.ingest.internal;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.http.OperationReplies;
+import dev.tine.lambda.internal.Parameters;
+import dev.tine.lambda.internal.Request;
+
+/** The HTTP routes that close, rebuild, cancel and erase. */
+record OperationRoutes(OperationReplies replies) {
+
+  String reply(Request request, long deadline) {
+    // If it were ignored, a body that asks for a dry run would start a real one.
+    if (request.body().size() > 0) {
+      throw badRequest(
+          "%s %s takes no body. Give its parameters in the URL: %s."
+              .formatted(
+                  request.route().method(),
+                  request.route().path(),
+                  String.join(", ", Parameters.takenBy(request.route()))));
+    }
+    Parameters given = request.parameters();
+    return switch (request.route()) {
+      case CLOSE -> replies.close(given.one("before"), given.optional("operation"), deadline);
+      case REBUILD -> rebuild(request.segment("state"), given, deadline);
+      case CANCEL -> replies.cancel(given.one("ref"), deadline);
+      case ERASE -> replies.erase(given.one("subject"), given.optional("operation"), deadline);
+      default -> throw new IllegalArgumentException(request.route() + " is no operation.");
+    };
+  }
+
+  private String rebuild(String state, Parameters given, long deadline) {
+    boolean dryRun = given.flag("dryRun");
+    boolean reopen = given.flag("reopen");
+    if (!given.flag("abandon")) {
+      return replies.rebuild(state, dryRun, reopen, given.optional("operation"), deadline);
+    }
+    if (dryRun || reopen) {
+      throw badRequest(
+          "With abandon, leave out dryRun and reopen. It gives up any rebuild of the state.");
+    }
+    return replies.abandon(state, given.optional("operation"), deadline);
+  }
+
+  private static TineException badRequest(String message) {
+    return new TineException(TineException.Kind.BAD_REQUEST, message);
+  }
+}
