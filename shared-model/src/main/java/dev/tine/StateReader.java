@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * Storage#spread spread} state can be read with no prefix. Ranges see committed values key by key:
  * they may have a running batch's effect on some keys and not yet on others.
  *
- * <p>Only Tine implements this, and a release may add methods.
- *
  * @param <K> the type of a key
  * @param <V> the type of a value
  */
@@ -33,11 +31,18 @@ public interface StateReader<K, V> {
   /**
    * The keys with a prefix, to be narrowed and then listed, paged, ranked or counted. Null stands
    * for an optional part that is empty.
+   *
+   * @throws UnsupportedOperationException in a reader of your own that does not override this
    */
-  KeyRange<K, V> select(@Nullable String... prefix);
+  default KeyRange<K, V> select(@Nullable String... prefix) {
+    throw new UnsupportedOperationException(getClass().getName() + " does not implement select.");
+  }
 
   /**
    * Whether a window has been closed by {@code tine close}, so that its values never change again.
+   * In a reader of your own that does not override this, none has.
    */
-  boolean isFinal(Window window);
+  default boolean isFinal(Window window) {
+    return false;
+  }
 }

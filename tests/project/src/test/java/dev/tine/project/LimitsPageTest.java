@@ -25,6 +25,7 @@ class LimitsPageTest {
         .hasSameSizeAs(Limits.class.getFields())
         .containsOnly(
             entry("A record, once its envelopes are open", Limits.RECORD_BYTES),
+            entry("A record on a stream that keeps a history", Limits.HISTORY_RECORD_BYTES),
             entry("What one message or HTTP body unzips to", Limits.UNZIPPED_BYTES),
             entry("Records in one message", Limits.RECORDS_PER_MESSAGE),
             entry("Nesting in JSON", Limits.JSON_DEPTH),
