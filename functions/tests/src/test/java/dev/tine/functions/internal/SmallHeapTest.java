@@ -134,6 +134,8 @@ class SmallHeapTest {
     assertThat(
             body(200, functions.ingest(Gateway.HTTP_API.post("/streams/sentences", text)))
                 .toString())
-        .endsWith("\"applied\":1,\"duplicates\":0,\"deadLetters\":1}");
+        .contains(
+            "\"applied\":1,\"duplicates\":0,\"deadLetters\":1,",
+            "the limit is " + Limits.RECORD_BYTES);
   }
 }

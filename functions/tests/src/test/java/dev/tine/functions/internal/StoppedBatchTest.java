@@ -64,7 +64,7 @@ class StoppedBatchTest {
     JsonNode request = Gateway.HTTP_API.post("/streams/sentences", String.join("\n", LARGE), "key");
 
     assertThat(body(503, functions.ingest(request)).get("detail").asText())
-        .contains("1 of its first lines done", "The store is down.", "same request again");
+        .contains("1 of its first records done", "The store is down.", "same request again");
 
     finishWith(request);
   }
