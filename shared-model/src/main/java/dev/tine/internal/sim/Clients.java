@@ -1,5 +1,6 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
@@ -10,15 +11,17 @@ import java.util.List;
 
 /** Those who invoke the ingest function: the event sources, and an operator with dead letters. */
 final class Clients {
-  private static final long LONGEST_TIMEOUT_MILLIS = 900_000;
+  static final long LONGEST_TIMEOUT_MILLIS = 900_000;
 
   private final Schedule schedule;
 
+  private final Job job;
   private final List<Feed> feeds;
   private final List<Message> replayed = new ArrayList<>();
 
   Clients(Schedule schedule, Job job) {
     this.schedule = schedule;
+    this.job = job;
 
     this.feeds = Feed.deal(job, schedule.dice, schedule.now());
     feeds.forEach(schedule.network.history::expect);
@@ -76,7 +79,15 @@ final class Clients {
         "ingest",
         batch,
         (engine, now) -> {
-          Outcome outcome = engine.ingestor().ingest(feed.stream(), batch, now + timeout);
+          Outcome outcome;
+          try {
+            outcome = engine.ingestor().ingest(feed.stream(), batch, now + timeout);
+          } catch (TineException e) {
+            if (!job.excuses(e)) {
+              throw e;
+            }
+            return () -> schedule.trace.note(Event.REFUSED_BUILD);
+          }
           return () -> {
             take(outcome, mustEnd);
             List<Message> done = batch.subList(0, outcome.done());

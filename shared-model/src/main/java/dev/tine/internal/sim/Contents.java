@@ -3,6 +3,9 @@ package dev.tine.internal.sim;
 import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
+import dev.tine.internal.read.Events;
+import dev.tine.internal.read.OutboxEntries;
+import dev.tine.internal.read.OutboxEntry;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
@@ -43,6 +46,30 @@ public record Contents(Queries queries) {
     keys.forEach(
         key -> values.put(state.keys().decode(key), queries.values(state, List.of(key)).get(0)));
     return values;
+  }
+
+  /** A subject's applied records, page after page. */
+  public List<Events.Event> events(Events.Filter filter) {
+    List<Events.Event> events = new ArrayList<>();
+    Cursor cursor = null;
+    do {
+      Events.Page page = queries.events(filter, cursor);
+      events.addAll(page.events());
+      cursor = page.next();
+    } while (cursor != null);
+    return events;
+  }
+
+  /** The entries of the outbox, page after page. */
+  public List<OutboxEntry> outbox() {
+    List<OutboxEntry> entries = new ArrayList<>();
+    Cursor cursor = null;
+    do {
+      OutboxEntries.Page page = queries.outbox(cursor);
+      entries.addAll(page.entries());
+      cursor = page.next();
+    } while (cursor != null);
+    return entries;
   }
 
   /** The pending dead letters. Nothing may be resolving them meanwhile. */

@@ -27,6 +27,14 @@ enum Event {
   DELETED_FILE,
   MISSED_FILE,
   CHECKED_QUERY,
+  CLOSE,
+  LATE_RECORD,
+  REBUILD,
+  REFUSED_REBUILD,
+  REFUSED_BUILD,
+  CANCEL,
+  ERASE,
+  OUTBOX_ENTRY,
   /** A stalled process did something else when it was run again, so its code is not repeatable. */
   DIVERGENCE
 }

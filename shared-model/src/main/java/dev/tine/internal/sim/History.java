@@ -3,10 +3,13 @@ package dev.tine.internal.sim;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.read.OutboxEntry;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Receipt.Position;
 import java.util.ArrayList;
@@ -27,15 +30,23 @@ final class History {
    * A txid that has committed.
    *
    * @param time the clock of its writer when that published it
+   * @param task the name of the task that published it
+   * @param orders the version of the orders under which it was computed
    */
-  record Commit(int lane, List<Message> messages, long time) {}
+  record Commit(
+      int lane, List<Message> messages, long time, String task, String build, long orders) {}
 
-  private record Published(List<Message> batch, long time) {}
+  /** The orders of a manifest, which a build wrote after so many commits. */
+  record Decree(Orders orders, String build, int commitsBefore) {}
+
+  private record Published(Network.Sender sender, long orders) {}
 
   private final Addresses addresses;
   private final OrderedStore store;
   private final Trace trace;
   private final List<Commit> commits = new ArrayList<>();
+  private final List<Decree> decrees = new ArrayList<>();
+  private final List<OutboxEntry> delivered = new ArrayList<>();
   private final Set<Message> held = new HashSet<>();
   private final Map<Message, String> streams = new HashMap<>();
   private final Map<ItemKey, Published> open = new HashMap<>();
@@ -46,8 +57,25 @@ final class History {
     this.trace = trace;
   }
 
+  OrderedStore store() {
+    return store;
+  }
+
   List<Commit> commits() {
     return commits;
+  }
+
+  List<Decree> decrees() {
+    return decrees;
+  }
+
+  /** What has reached the outbox's queue, with every repeat. */
+  List<OutboxEntry> delivered() {
+    return delivered;
+  }
+
+  void landed(Manifest manifest, Network.Sender sender) {
+    decrees.add(new Decree(manifest.orders(), sender.build(), commits.size()));
   }
 
   void expect(Feed feed) {
@@ -67,8 +95,8 @@ final class History {
     }
   }
 
-  /** Takes note of a write to a head, sent at this time by a process that had this batch. */
-  void landed(Head old, Head next, List<Message> batch, long time) {
+  /** Takes note of a write to a head. */
+  void landed(Head old, Head next, Network.Sender sender) {
     Head.OpenIntent intent = old.open();
     if (next.committed() != old.committed()) {
       if (intent == null || next.committed() != old.committed() + 1) {
@@ -81,7 +109,7 @@ final class History {
     } else if (intent != null && next.open() == null) {
       trace.note(intent.isReservation() ? Event.WITHDRAWN_RESERVATION : Event.UNDO);
     } else if (next.open() != null && next.open().epoch() == next.epoch()) {
-      open.put(next.key(), new Published(batch, time));
+      open.put(next.key(), new Published(sender, next.orders()));
     }
   }
 
@@ -93,7 +121,8 @@ final class History {
     }
     Receipt.Owner owner = new Receipt.Owner(lane, head.committed(), intent.epoch());
     Set<Message> messages = new LinkedHashSet<>();
-    for (Message message : published.batch()) {
+    Network.Sender sender = published.sender();
+    for (Message message : sender.task().batch()) {
       ItemKey key = message.identity().receiptKey(addresses);
       if (store.get(List.of(key)).get(key) instanceof Receipt receipt
           && owner.equals(receipt.owner())
@@ -107,7 +136,14 @@ final class History {
         throw new Violation("A record was committed twice: " + message.data());
       }
     }
-    commits.add(new Commit(lane, List.copyOf(messages), published.time()));
+    commits.add(
+        new Commit(
+            lane,
+            List.copyOf(messages),
+            sender.time(),
+            sender.task().name(),
+            sender.build(),
+            published.orders()));
     trace.note(Event.COMMIT);
   }
 

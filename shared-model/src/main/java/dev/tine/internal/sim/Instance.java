@@ -9,6 +9,7 @@ import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -58,6 +59,7 @@ final class Instance implements Host {
   private Status status = Status.IDLE;
   private Task.@Nullable Engine engine;
   private SplittableRandom random;
+  private String build = "";
   private int played;
   private long time;
   private int slowness;
@@ -132,7 +134,7 @@ final class Instance implements Host {
   }
 
   Network.Sender sender() {
-    return new Network.Sender(this, invocations.get(invocations.size() - 1).task().batch(), time);
+    return new Network.Sender(this, build, invocations.get(invocations.size() - 1).task(), time);
   }
 
   @Override
@@ -163,6 +165,7 @@ final class Instance implements Host {
       played = 0;
       time = Long.MIN_VALUE;
       Plan deployed = plan.get();
+      build = schedule.buildOf(deployed);
       Network network = schedule.network;
       Stores store =
           schedule.stores(
@@ -173,7 +176,12 @@ final class Instance implements Host {
       // pass any limit by chance.
       warm =
           new Task.Engine(
-              new Ingestor(deployed, store, this, Deploy.of("simulated").with(FailureLimit.NONE)),
+              new Ingestor(
+                  deployed,
+                  store,
+                  this,
+                  Deploy.of(build).with(FailureLimit.NONE),
+                  Optional.of(new FaultyQueue(new Requests(this, schedule), network.history))),
               new Queries(deployed, store, this));
       for (Invocation earlier : invocations.subList(0, invocations.size() - 1)) {
         perform(earlier, warm);

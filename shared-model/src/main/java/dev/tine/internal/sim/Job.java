@@ -1,5 +1,6 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
@@ -16,6 +17,23 @@ interface Job {
   /** The topology of a new process, which differs from {@link #plan} while a deploy rolls out. */
   default Supplier<Plan> anyDeploy(Dice dice) {
     return this::plan;
+  }
+
+  /** The name of the build that has a topology. */
+  default String buildOf(Plan plan) {
+    return "simulated";
+  }
+
+  /**
+   * The topology that is left once the faults have stopped, if the deploys differ in their code.
+   */
+  default @Nullable Plan lastDeploy() {
+    return null;
+  }
+
+  /** Whether the engine is right to refuse a batch like this. */
+  default boolean excuses(TineException refusal) {
+    return false;
   }
 
   /** The states whose cells are in a second store. */
@@ -40,6 +58,23 @@ interface Job {
 
   /** A query that begins now and checks its reply, or null for none. */
   default @Nullable Task query(Dice dice, History history) {
+    return null;
+  }
+
+  /** Whether an operator closes, rebuilds, cancels or erases while the faults go on. */
+  default boolean hasOperator() {
+    return false;
+  }
+
+  /** What the operator asks for now, or null for nothing. */
+  default @Nullable Task operation(Dice dice, History history, Queries queries) {
+    return null;
+  }
+
+  /**
+   * The next thing that the operator must finish once the faults have stopped, or null for none.
+   */
+  default @Nullable Task unfinished(History history) {
     return null;
   }
 

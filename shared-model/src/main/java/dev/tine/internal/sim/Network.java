@@ -1,7 +1,6 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.files.FileList;
-import dev.tine.internal.ingest.Message;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.CellAddress;
@@ -18,12 +17,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The store that all processes share, and the writes that are still on their way to it. */
 final class Network {
-  /** Who sent a write, with the batch in hand and the time by the sender's clock. */
-  record Sender(Instance instance, List<Message> batch, long time) {}
+  /** Who sent a write, with the task in hand and the time by the sender's clock. */
+  record Sender(Instance instance, String build, Task task, long time) {}
 
   final MemoryStore store = new MemoryStore();
 
@@ -32,7 +32,7 @@ final class Network {
 
   final Disk disk = new Disk();
   final History history;
-  private final List<CellAddress> fileLists;
+  private final Set<String> inFiles;
   private final Addresses addresses;
 
   private final Dice dice;
@@ -43,7 +43,7 @@ final class Network {
 
   Network(Plan plan, Dice dice, Trace trace) {
     this.addresses = plan.addresses();
-    this.fileLists = plan.testedInFiles().stream().map(addresses::fileList).toList();
+    this.inFiles = plan.testedInFiles();
     this.dice = dice;
     this.trace = trace;
     this.history = new History(addresses, store, trace);
@@ -66,6 +66,9 @@ final class Network {
     if (landed && item instanceof LaneQueue) {
       trace.note(Event.WAIT_IN_LINE);
     }
+    if (landed && item instanceof Manifest manifest) {
+      history.landed(manifest, sender);
+    }
     if (landed && item instanceof Head head) {
       Head before = old instanceof Head stored ? stored : Head.absent(key);
       Instance holder = holders.put(key, sender.instance());
@@ -77,7 +80,7 @@ final class Network {
       }
       Head.OpenIntent open = head.open();
       sender.instance().recovering = open != null && !open.attempt().equals(head.attempt());
-      history.landed(before, head, sender.batch(), sender.time());
+      history.landed(before, head, sender);
       requireCommittedFiles();
     }
     return landed;
@@ -90,10 +93,12 @@ final class Network {
 
   /** At every moment, the files of each lane's last committed txid are all there. */
   private void requireCommittedFiles() {
-    for (CellAddress list : fileLists) {
-      for (int lane = 0;
-          read(addresses.manifest()) instanceof Manifest manifest && lane < manifest.lanes();
-          lane++) {
+    if (inFiles.isEmpty() || !(read(addresses.manifest()) instanceof Manifest manifest)) {
+      return;
+    }
+    for (String state : inFiles) {
+      CellAddress list = addresses.fileList(manifest.orders().liveName(state));
+      for (int lane = 0; lane < manifest.lanes(); lane++) {
         if (read(list.in(lane)) instanceof Cell cell
             && read(addresses.head(lane)) instanceof Head head) {
           disk.requireWhole(

@@ -1,6 +1,7 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.operate.Operations;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Backing;
@@ -35,6 +36,9 @@ final class Schedule {
    * so more would be slow.
    */
   private static final int OLDEST = 4;
+
+  /** Without faults each call ends an operation, and stragglers begin only a few more. */
+  private static final int MOST_UNFINISHED = 20;
 
   /** Far more than any schedule needs. It turns a loop without end into a failure. */
   private static final long MOST_REQUESTS = 20_000_000;
@@ -82,7 +86,7 @@ final class Schedule {
     this.wakings = dice.oneOf(10, 30, 60);
     this.arrivals = dice.oneOf(1, 4, 15);
     this.queries = dice.oneOf(0, 20, 45);
-    this.turnsLeft = dice.between(6, 24);
+    this.turnsLeft = job.hasOperator() ? dice.between(10, 40) : dice.between(6, 24);
     // A schedule has too few txids for the rules that ship to merge or delete a file.
     FileRules shipped = FileRules.forHeap(512 << 20);
     this.fileRules =
@@ -112,7 +116,7 @@ final class Schedule {
     while (turnsLeft > 0) {
       turn();
       if (clients.areDone()) {
-        turnsLeft /= 2;
+        turnsLeft = job.hasOperator() ? turnsLeft - 2 : turnsLeft / 2;
       }
     }
   }
@@ -120,6 +124,11 @@ final class Schedule {
   private void calm() {
     stormy = false;
     trace.say(() -> "The faults stop.");
+    Plan last = job.lastDeploy();
+    if (last != null) {
+      calmWithOperator(() -> last);
+      return;
+    }
     clients.lastDeliveries().forEach(task -> startCalmly(writers, job.anyDeploy(dice), task));
     Plan repaired = job.repaired();
     if (repaired != null) {
@@ -128,6 +137,43 @@ final class Schedule {
     while (straggle()) {
       // They must do no harm, however late they come.
     }
+  }
+
+  /** A straggler may begin an operation, and so hold up a delivery that must then come again. */
+  private void calmWithOperator(Supplier<Plan> last) {
+    List<Instance> pool = new ArrayList<>();
+    for (int round = 0; round < 2; round++) {
+      finishOperations(pool, last);
+      clients.lastDeliveries().forEach(task -> startCalmly(pool, last, task));
+      while (straggle()) {
+        // They must do no harm, however late they come.
+      }
+    }
+    start(
+        pool,
+        last,
+        new Task(
+            "sweep",
+            List.of(),
+            (engine, time) -> {
+              new Operations(engine.ingestor()).sweep(time + Clients.LONGEST_TIMEOUT_MILLIS);
+              return () -> {};
+            }));
+  }
+
+  private void finishOperations(List<Instance> pool, Supplier<Plan> last) {
+    for (int left = MOST_UNFINISHED; left > 0; left--) {
+      Task task = job.unfinished(network.history);
+      if (task == null) {
+        return;
+      }
+      startCalmly(pool, last, task);
+    }
+    throw new Violation("An operation made no progress once the faults had stopped.");
+  }
+
+  String buildOf(Plan deployed) {
+    return job.buildOf(deployed);
   }
 
   long now() {
@@ -194,9 +240,18 @@ final class Schedule {
     Task query = dice.percent(queries) ? job.query(dice, network.history) : null;
     if (query != null) {
       start(readers, job.anyDeploy(dice), query);
-    } else if (!startReplay()) {
+    } else if (!startReplay() && !startOperation()) {
       start(writers, job.anyDeploy(dice), clients.anyDelivery());
     }
+  }
+
+  private boolean startOperation() {
+    Task task = job.hasOperator() ? job.operation(dice, network.history, directQueries()) : null;
+    if (task != null) {
+      // An operation makes many requests, and faults must reach its last ones too.
+      start(writers, job.anyDeploy(dice), task, dice.oneOf(0, 1, 2, 5));
+    }
+    return task != null;
   }
 
   private boolean startReplay() {
@@ -229,6 +284,10 @@ final class Schedule {
   }
 
   private void start(List<Instance> pool, Supplier<Plan> deployed, Task task) {
+    start(pool, deployed, task, dice.oneOf(0, 3, 8, 20));
+  }
+
+  private void start(List<Instance> pool, Supplier<Plan> deployed, Task task, int unrest) {
     List<Instance> warm = pool.stream().filter(one -> one.isIdle() && one.age() < OLDEST).toList();
     Instance instance;
     if (warm.isEmpty() || dice.percent(15)) {
@@ -237,7 +296,7 @@ final class Schedule {
     } else {
       instance = dice.pick(warm);
     }
-    instance.unrest = dice.oneOf(0, 3, 8, 20);
+    instance.unrest = unrest;
     instance.start(task, stormy && dice.percent(8) ? dice.oneOf(1, 400) : 0);
     park(instance);
   }

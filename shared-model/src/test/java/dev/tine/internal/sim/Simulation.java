@@ -4,7 +4,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs the shop's schedules by their seeds. It is public for tests that load it anew. */
+/**
+ * Runs schedules by their seeds: two of the shop, then one of the meter, and so on. It is public
+ * for tests that load it anew.
+ */
 public final class Simulation {
   static final long START = Instant.parse("2026-03-15T12:00:00Z").toEpochMilli();
 
@@ -27,17 +30,34 @@ public final class Simulation {
 
   static void run(long seed, Trace trace) {
     Dice dice = new Dice(seed);
-    ShopJob job = ShopJob.any(dice, trace);
+    Job job = hasOperator(seed) ? new MeterJob(dice, trace) : ShopJob.any(dice, trace);
     trace.say(job::toString);
     new Schedule(job, dice, trace, START).run();
   }
 
+  /** The first wrong result of the shop among so many seeds, or "" if there is none. */
+  public static String firstWrongResult(int seeds) {
+    return firstWrong(seeds, false);
+  }
+
+  /** Likewise of the meter. */
+  public static String firstWrongOperation(int seeds) {
+    return firstWrong(seeds, true);
+  }
+
+  private static boolean hasOperator(long seed) {
+    return seed % 3 == 2;
+  }
+
   /**
-   * The first wrong result in so many schedules, or "" if there is none. A schedule in which the
-   * engine itself notices that something is amiss, and stops, does not count.
+   * A schedule in which the engine itself notices that something is amiss, and stops, does not
+   * count.
    */
-  public static String firstWrongResult(int schedules) {
-    for (int seed = 0; seed < schedules; seed++) {
+  private static String firstWrong(int seeds, boolean withOperator) {
+    for (int seed = 0; seed < seeds; seed++) {
+      if (hasOperator(seed) != withOperator) {
+        continue;
+      }
       try {
         run(seed, new Trace(null));
       } catch (Violation e) {
