@@ -32,7 +32,7 @@ public final class Histories {
 
   private Histories() {}
 
-  /** [history-has-no-gaps] Throws if this deploy would leave records out of a history. */
+  /** Throws if this deploy would leave records out of a history. */
   static void check(Orders orders, Plan plan) {
     for (String stream : orders.histories().keySet()) {
       boolean declared = plan.streamNames().contains(stream);

@@ -141,6 +141,13 @@ final class Runner {
       }
     } catch (Procedure.Overtaken e) {
       return;
+    } catch (TineException e) {
+      // A step that others have got past may find that what it was working on is gone.
+      if (e.kind() == Kind.CONFLICT
+          && !desk.ledger().manifest().orders().operation().equals(Optional.of(operation))) {
+        return;
+      }
+      throw e;
     }
     amendment.set(amendment.orders().with(next));
     if (amendment.store() && mine.isPresent()) {
