@@ -12,7 +12,12 @@ import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.json.Json;
+import dev.tine.internal.operate.Operations;
+import dev.tine.internal.operate.Progress;
+import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Events;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.sim.Contents;
 import dev.tine.internal.sim.SoleHost;
@@ -22,12 +27,16 @@ import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -47,12 +56,14 @@ import java.util.function.Supplier;
 public final class LocalDriver {
   private static final long TIMEOUT_MILLIS = Duration.ofMinutes(15).toMillis();
 
-  private final Plan plan;
   private final Host host;
-  private final Ingestor ingestor;
-  private final QueryReplies replies;
-  private final Contents contents;
+  private final MemoryStore home = new MemoryStore();
+  private final MemoryFileStore files = new MemoryFileStore();
+  private Deployment deployed;
   private long requests;
+  private int deploys;
+
+  private record Deployment(Plan plan, Ingestor ingestor, Queries queries) {}
 
   /**
    * A record that reached no state.
@@ -63,6 +74,35 @@ public final class LocalDriver {
    */
   public record DeadLetter(String stream, String record, String cause) {}
 
+  /**
+   * A record in the history.
+   *
+   * @param ref what {@link #cancel} takes
+   * @param time when it happened
+   * @param record its bytes as UTF-8
+   * @param cancelled whether it has been cancelled
+   */
+  public record Event(String ref, Instant time, String record, boolean cancelled) {}
+
+  /**
+   * An entry of the outbox.
+   *
+   * @param id the same for as long as the topology, the name and the key are
+   * @param name the name that the state gives its entries
+   * @param key the key, as JSON
+   * @param value the key's total when the entry was made, as JSON
+   */
+  public record Entry(String id, String name, String key, String value) {}
+
+  /**
+   * A key that a rebuild would change. All three are JSON.
+   *
+   * @param key the key
+   * @param before its value now, which is {@code null} if it has none
+   * @param after its value after a rebuild
+   */
+  public record Change(String key, String before, String after) {}
+
   /** Starts a topology with empty states, on the system's clock. */
   public LocalDriver(Topology topology) {
     this(topology, InstantSource.system());
@@ -70,16 +110,18 @@ public final class LocalDriver {
 
   /** Starts a topology with empty states, on another clock, such as a {@link ManualClock}. */
   public LocalDriver(Topology topology, InstantSource clock) {
-    this.plan = Plan.of(topology);
-    Map<String, Backing> files = new HashMap<>();
-    plan.testedInFiles()
-        .forEach(state -> files.put(state, new Backing.Files("memory", new MemoryFileStore())));
-    Stores store = new Stores(new MemoryStore(), files);
     this.host = new SoleHost(clock);
-    this.ingestor = new Ingestor(plan, store, host, Deploy.of("driver"));
-    Queries queries = new Queries(plan, store, host);
-    this.replies = new QueryReplies(queries);
-    this.contents = new Contents(queries);
+    this.deployed = start(topology);
+  }
+
+  /** Puts new code in the place of the running topology, and keeps all that is stored. */
+  public void deploy(Topology topology) {
+    if (!Plan.of(topology).name().equals(deployed.plan().name())) {
+      throw new IllegalArgumentException(
+          "The stored data is that of topology '%s', and a deploy must keep the name."
+              .formatted(deployed.plan().name()));
+    }
+    deployed = start(topology);
   }
 
   /** The same as {@link #feed(String, List)}. */
@@ -107,7 +149,8 @@ public final class LocalDriver {
           new Message(
               new Identity.InRequest(request, messages.size()), now, new Bytes(record.clone())));
     }
-    String stopped = call(() -> ingestor.ingest(stream, messages, now + TIMEOUT_MILLIS)).stopped();
+    String stopped =
+        call(() -> deployed.ingestor().ingest(stream, messages, now + TIMEOUT_MILLIS)).stopped();
     if (stopped != null) {
       throw new RetryableException(stopped);
     }
@@ -115,7 +158,7 @@ public final class LocalDriver {
 
   /** Calls a DRPC function, and returns the JSON that a caller over HTTP would get. */
   public String drpc(String function, String args) {
-    return call(() -> replies.drpc(function, args));
+    return call(() -> new QueryReplies(deployed.queries()).drpc(function, args));
   }
 
   /** Every key of a state with its value, as they are now. */
@@ -126,14 +169,135 @@ public final class LocalDriver {
 
   /** Like {@link #state(State)}, for a state that is known by its name only. */
   public Map<Object, Object> state(String name) {
-    return call(() -> Collections.unmodifiableMap(contents.of(plan.state(name))));
+    return call(() -> Collections.unmodifiableMap(contents().of(deployed.plan().state(name))));
   }
 
   /** The dead letters, oldest first. */
   public List<DeadLetter> deadLetters() {
-    return call(contents::deadLetters).stream()
+    return call(contents()::deadLetters).stream()
         .map(letter -> new DeadLetter(letter.stream(), letter.data().toString(), letter.cause()))
         .toList();
+  }
+
+  /** All of a subject's applied records, in the order of their times. */
+  public List<Event> events(String subject) {
+    return events(subject, Instant.MIN, Instant.MAX);
+  }
+
+  /** Those of them whose times are from {@code from} and before {@code to}. */
+  public List<Event> events(String subject, Instant from, Instant to) {
+    Events.Filter filter = new Events.Filter(HistorySpec.requireSubject(subject), from, to);
+    return call(() -> contents().events(filter)).stream()
+        .map(
+            event ->
+                new Event(event.ref(), event.time(), event.data().toString(), event.cancelled()))
+        .sorted(Comparator.comparing(Event::time))
+        .toList();
+  }
+
+  /** Makes every window final that ends by a time, and returns any warnings. */
+  public List<String> close(Instant before) {
+    return notes(finish(id -> operations().close(before, id, deadline())));
+  }
+
+  /**
+   * Computes a state anew from the history, and returns any warnings.
+   *
+   * @throws IllegalStateException if it cannot, or if a closed window would change
+   */
+  public List<String> rebuild(String state) {
+    return rebuild(state, false);
+  }
+
+  /** Like {@link #rebuild(String)}. With {@code reopen}, closed windows may change. */
+  public List<String> rebuild(String state, boolean reopen) {
+    return notes(rebuild(state, new Operations.Options(false, reopen)));
+  }
+
+  /** The keys that a rebuild would change. It changes nothing. */
+  public List<Change> dryRun(String state) {
+    return rebuild(state, new Operations.Options(true, false)).stream()
+        .flatMap(progress -> progress.differences().stream())
+        .map(
+            one ->
+                new Change(
+                    Json.write(one.key()), Json.write(one.before()), Json.write(one.after())))
+        .toList();
+  }
+
+  /** Takes a record out, and returns the states that keep it until they are rebuilt. */
+  public List<String> cancel(String ref) {
+    return call(() -> operations().cancel(ref, deadline())).uncorrected();
+  }
+
+  /** Removes what is stored about a subject, and returns sentences on what remains. */
+  public List<String> erase(String subject) {
+    return notes(finish(id -> operations().erase(subject, id, deadline())));
+  }
+
+  /**
+   * The entries of the outbox, in the order of their names and keys.
+   *
+   * @throws IllegalStateException if a condition fails
+   */
+  public List<Entry> outbox() {
+    return call(
+            () -> {
+              operations().sweep(deadline());
+              return contents().outbox();
+            })
+        .stream()
+        .map(entry -> new Entry(entry.id(), entry.name(), entry.keyJson(), entry.valueJson()))
+        .sorted(Comparator.comparing(Entry::name).thenComparing(Entry::key))
+        .toList();
+  }
+
+  private Deployment start(Topology topology) {
+    Plan plan = Plan.of(topology);
+    Map<String, Backing> bound = new HashMap<>();
+    plan.testedInFiles().forEach(state -> bound.put(state, new Backing.Files("memory", files)));
+    Stores stores = new Stores(home, bound);
+    return new Deployment(
+        plan,
+        new Ingestor(plan, stores, host, Deploy.of("deploy " + ++deploys)),
+        new Queries(plan, stores, host));
+  }
+
+  private List<Progress> rebuild(String state, Operations.Options options) {
+    return finish(id -> operations().rebuild(state, options, id, deadline()));
+  }
+
+  /** Repeats a call until its operation is done, and returns all the replies. */
+  private static List<Progress> finish(Function<OptionalLong, Progress> step) {
+    List<Progress> replies = new ArrayList<>();
+    for (OptionalLong id = OptionalLong.empty(); ; ) {
+      OptionalLong named = id;
+      Progress progress = call(() -> step.apply(named));
+      replies.add(progress);
+      if (progress.isDone()) {
+        return replies;
+      }
+      if (progress.stopped().isPresent()) {
+        throw new RetryableException(progress.stopped().get());
+      }
+      id = progress.id();
+    }
+  }
+
+  private static List<String> notes(List<Progress> replies) {
+    return replies.get(replies.size() - 1).operation().orElseThrow().notes();
+  }
+
+  private Operations operations() {
+    return new Operations(deployed.ingestor());
+  }
+
+  private Contents contents() {
+    return new Contents(deployed.queries());
+  }
+
+  private long deadline() {
+    return host.now() + TIMEOUT_MILLIS;
   }
 
   private static <T> T call(Supplier<T> engine) {

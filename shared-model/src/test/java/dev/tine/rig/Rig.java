@@ -20,6 +20,7 @@ import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Backing;
@@ -37,6 +38,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -54,6 +56,11 @@ public final class Rig implements Host {
 
   /** The states that are kept in other stores. A change takes effect at the next restart. */
   public final Map<String, Backing> bound = new HashMap<>();
+
+  /** The messages that have reached the outbox's queue. */
+  public final List<String> sent = new ArrayList<>();
+
+  public OutboxQueue queue = entries -> entries.forEach(entry -> sent.add(entry.message()));
 
   public FileRules fileRules = FileRules.forHeap(512 << 20);
   public long now = START.toEpochMilli();
@@ -123,7 +130,8 @@ public final class Rig implements Host {
   }
 
   Ingestor newIngestor(OrderedStore through, Host host) {
-    return new Ingestor(plan, stores(through), host, Deploy.of(build));
+    return new Ingestor(
+        plan, stores(through), host, Deploy.of(build), Optional.of(entries -> queue.send(entries)));
   }
 
   private Stores stores(OrderedStore home) {

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * it commits and is undone with its txid.
  *
  * @param folder where the lane's files are
- * @param generations oldest first. The first is a snapshot, and each later one overrides those
- *     before it.
+ * @param layers oldest first. The first is a snapshot, and each later one overrides those before
+ *     it.
  */
-public record FileList(String folder, List<Generation> generations) {
+public record FileList(String folder, List<Layer> layers) {
   /** The level of a snapshot. Lower levels hold changes, and level 0 those of one txid. */
   static final int SNAPSHOT = 4;
 
@@ -36,7 +36,7 @@ public record FileList(String folder, List<Generation> generations) {
    * @param attempt the random id of the attempt that wrote it, which keeps a dead attempt's late
    *     file from replacing it
    */
-  public record Generation(int level, long txid, long attempt, List<Part> parts) {
+  public record Layer(int level, long txid, long attempt, List<Part> parts) {
     long bytes() {
       return parts.stream().mapToLong(Part::bytes).sum();
     }
@@ -63,26 +63,25 @@ public record FileList(String folder, List<Generation> generations) {
     ByteReader in = new ByteReader(value.bytes().array());
     in.requireForm(FORM, "A list of files");
     String folder = in.text();
-    List<Generation> generations = new ArrayList<>();
+    List<Layer> layers = new ArrayList<>();
     while (in.hasMore()) {
-      Generation generation =
-          new Generation(in.count(), in.number(), in.number(), new ArrayList<>());
+      Layer layer = new Layer(in.count(), in.number(), in.number(), new ArrayList<>());
       for (int left = in.count(); left > 0; left--) {
-        generation.parts().add(new Part(in.count(), (int) in.number()));
+        layer.parts().add(new Part(in.count(), (int) in.number()));
       }
-      generations.add(generation);
+      layers.add(layer);
     }
-    return new FileList(folder, generations);
+    return new FileList(folder, layers);
   }
 
   public Value encode() {
     ByteWriter out = new ByteWriter().number(FORM).text(folder);
-    for (Generation generation : generations) {
-      out.number(generation.level())
-          .number(generation.txid())
-          .number(generation.attempt())
-          .number(generation.parts().size());
-      generation
+    for (Layer layer : layers) {
+      out.number(layer.level())
+          .number(layer.txid())
+          .number(layer.attempt())
+          .number(layer.parts().size());
+      layer
           .parts()
           .forEach(
               part -> out.number(part.bytes()).number(Integer.toUnsignedLong(part.checksum())));
@@ -93,24 +92,24 @@ public record FileList(String folder, List<Generation> generations) {
   /** Every file by its name, oldest first. */
   public Map<String, Part> files() {
     Map<String, Part> files = new LinkedHashMap<>();
-    for (Generation generation : generations) {
-      String txid = Long.toString(generation.txid());
+    for (Layer layer : layers) {
+      String txid = Long.toString(layer.txid());
       String stem =
           folder
               + "0".repeat(19 - txid.length())
               + txid
               + "-"
-              + HexFormat.of().toHexDigits(generation.attempt())
+              + HexFormat.of().toHexDigits(layer.attempt())
               + "-";
-      for (int i = 0; i < generation.parts().size(); i++) {
-        files.put(stem + i, generation.parts().get(i));
+      for (int i = 0; i < layer.parts().size(); i++) {
+        files.put(stem + i, layer.parts().get(i));
       }
     }
     return files;
   }
 
   public long bytes() {
-    return generations.stream().mapToLong(Generation::bytes).sum();
+    return layers.stream().mapToLong(Layer::bytes).sum();
   }
 
   /** The txid that wrote a file of this folder, or nothing if Tine did not name it. */

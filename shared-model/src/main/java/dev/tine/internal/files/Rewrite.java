@@ -20,13 +20,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one txid makes of a lane's files. It adds one generation, which holds the txid's changes and
- * may take in the newest generations before it.
+ * What one txid makes of a lane's files. It adds one layer, which holds the txid's changes and may
+ * take in the newest layers before it.
  *
- * <p>Once there are {@link FileRules#fanIn} generations of one level, they become one of the next.
- * That bounds the files that a cold reader fetches. Once the changes are as large as the snapshot,
- * all become a new snapshot. A change is so written once for each level at most, and snapshots add
- * at most twice the changes' size.
+ * <p>Once there are {@link FileRules#fanIn} layers of one level, they become one of the next. That
+ * bounds the files that a cold reader fetches. Once the changes are as large as the snapshot, all
+ * become a new snapshot. A change is so written once for each level at most, and snapshots add at
+ * most twice the changes' size.
  */
 public final class Rewrite implements Attachment {
   private static final int ENTRIES_PER_TICK = 10_000;
@@ -70,14 +70,14 @@ public final class Rewrite implements Attachment {
     this.before = before;
     this.txid = txid;
     SortedFile delta = SortedFile.of(changes);
-    List<FileList.Generation> old = before.generations();
+    List<FileList.Layer> old = before.layers();
     int level = level(delta.size());
-    List<FileList.Generation> generations =
+    List<FileList.Layer> layers =
         new ArrayList<>(
             old.stream()
                 .filter(kept -> level < FileList.SNAPSHOT && kept.level() >= level)
                 .toList());
-    int keptFiles = generations.stream().mapToInt(kept -> kept.parts().size()).sum();
+    int keptFiles = layers.stream().mapToInt(kept -> kept.parts().size()).sum();
 
     List<SortedFile> inputs =
         new ArrayList<>(shares.files().subList(keptFiles, shares.files().size()));
@@ -86,13 +86,13 @@ public final class Rewrite implements Attachment {
         level == 0 && delta.size() <= target.rules().fileBytes()
             ? inputs
             : merged(inputs, level == FileList.SNAPSHOT);
-    generations.add(
-        new FileList.Generation(
+    layers.add(
+        new FileList.Layer(
             level,
             txid,
             attempt,
             written.stream().map(file -> FileList.Part.of(file.content())).toList()));
-    this.after = new FileList(before.folder(), generations);
+    this.after = new FileList(before.folder(), layers);
 
     List<SortedFile> all = new ArrayList<>(shares.files().subList(0, keptFiles));
     all.addAll(written);
@@ -128,7 +128,7 @@ public final class Rewrite implements Attachment {
     if (target.erased().isPresent()) {
       // This must not fail unnoticed. If it throws, the erase makes another snapshot.
       cleanUp();
-    } else if (after.generations().size() <= before.generations().size()) {
+    } else if (after.layers().size() <= before.layers().size()) {
       try {
         cleanUp();
       } catch (StoreException e) {
@@ -158,9 +158,9 @@ public final class Rewrite implements Attachment {
     }
   }
 
-  /** The level of the new generation, which takes in all those of lower levels. */
+  /** The level of the new layer, which takes in all those of lower levels. */
   private int level(long deltaBytes) {
-    List<FileList.Generation> old = before.generations();
+    List<FileList.Layer> old = before.layers();
     if (old.isEmpty()
         || target.erased().isPresent()
         || before.bytes() + deltaBytes > target.rules().laneBytes()) {
@@ -178,7 +178,7 @@ public final class Rewrite implements Attachment {
   }
 
   private long countAt(int level) {
-    return before.generations().stream().filter(generation -> generation.level() == level).count();
+    return before.layers().stream().filter(layer -> layer.level() == level).count();
   }
 
   /**

@@ -85,6 +85,15 @@ public final class Generations {
   }
 
   /** Whether a generation has been left out of txids, so that nobody may read or write it. */
+  public boolean isOutdated(String generation) {
+    return isOutdated(manifest, generation);
+  }
+
+  /** Likewise of the live generation of a state. */
+  public boolean isOutdated(StateSpec<?, ?, ?> declared) {
+    return isOutdated(orders().liveName(declared.name()));
+  }
+
   static boolean isOutdated(Manifest manifest, String name) {
     StateEntry entry = manifest.states().get(name);
     return entry != null && entry.traits().containsKey(Traits.OUTDATED);

@@ -78,7 +78,7 @@ record Close(Desk desk, Outbox outbox, Instant before) implements Procedure {
     return new Emission(desk, outbox, closed > earlier ? triggers() : List.of())
         .step(operation, (rules, key) -> rules.endsBy(key, closed) && !rules.endsBy(key, earlier))
         .map(page -> operation.at(page.next(), page.made(), 0))
-        .orElseGet(() -> operation.noting(warnings()).in(Operation.Phase.DONE));
+        .orElseGet(() -> operation.noting(warnings(heads)).in(Operation.Phase.DONE));
   }
 
   private List<Trigger<?, ?>> triggers() {
@@ -87,9 +87,16 @@ record Close(Desk desk, Outbox outbox, Instant before) implements Procedure {
         .toList();
   }
 
-  private List<String> warnings() {
+  private List<String> warnings(Heads heads) {
     Status status = desk.queries().status();
     List<String> warnings = new ArrayList<>();
+    triggers().stream()
+        .filter(trigger -> desk.ledger().generations(heads).isOutdated(trigger.state()))
+        .forEach(
+            trigger ->
+                warnings.add(
+                    "The store of state '%s' was lost during this close, so entries of '%s' are missing."
+                        .formatted(trigger.state().name(), trigger.name())));
     if (status.pendingDeadLetters() > 0) {
       warnings.add(
           "Dead letters are pending: %s. If they are replayed, they cannot change a closed window."

@@ -29,6 +29,9 @@ record Emission(Desk desk, Outbox outbox, List<Trigger<?, ?>> triggers) {
       return Optional.empty();
     }
     Trigger<?, ?> trigger = triggers.get(place.part());
+    if (desk.ledger().generations(desk.session().heads()).isOutdated(trigger.state())) {
+      return Optional.of(new Page(place.after(null), 0));
+    }
     KeyPage page = KeyPage.of(desk, trigger.state(), place, Limits.PAGE_KEYS);
     List<String> keys =
         page.keys().stream().filter(key -> wanted.test(trigger.state().rules(), key)).toList();

@@ -81,10 +81,16 @@ record Erase(Desk desk, String subject) implements Procedure {
   public Operation step(Heads heads, Operation operation, Amendment amendment) {
     List<Supplier<Operation>> parts = new ArrayList<>();
     parts.add(() -> new EraseLetters(desk, subject, operation).step(heads));
-    states()
-        .forEach(
-            state ->
-                parts.add(() -> keys(desk.ledger().generations(heads).live(state), operation)));
+    Generations generations = desk.ledger().generations(heads);
+    for (StateSpec<?, ?, ?> state : states()) {
+      // The store of an outdated state was lost after the erase began, and the subject's keys with
+      // it.
+      parts.add(
+          () ->
+              generations.isOutdated(state)
+                  ? operation.at(operation.place().after(null), 0, 0)
+                  : keys(generations.live(state), operation));
+    }
     ChunkId.partitions(desk.addresses(), subject)
         .forEach(partition -> parts.add(() -> bury(partition, cell -> true, operation)));
     for (int stripe = 0; stripe < OutboxEntry.STRIPES; stripe++) {

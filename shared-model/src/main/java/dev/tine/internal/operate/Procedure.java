@@ -29,6 +29,11 @@ interface Procedure {
    */
   Operation step(Heads heads, Operation operation, Amendment amendment);
 
+  /** Is asked when the operation is held up, and returns whether it has removed a cause. */
+  default boolean clearTheWay() {
+    return false;
+  }
+
   /** Returns the differences that the last step has found. */
   default List<Progress.Difference> differences() {
     return List.of();

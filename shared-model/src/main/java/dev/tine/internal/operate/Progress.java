@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operation as it is stored; empty if it has not begun yet
  * @param differences the keys of a rebuild that this call has found to differ, or the first of them
- * @param stopped why this call has ended early, if that was not for want of time alone
+ * @param stopped why this call has ended in the middle of a step, which the next call takes up
  */
 public record Progress(
     Optional<Operation> operation, List<Difference> differences, Optional<String> stopped) {

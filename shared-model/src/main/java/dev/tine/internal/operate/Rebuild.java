@@ -11,16 +11,13 @@ import dev.tine.internal.ledger.Writer;
 import dev.tine.internal.outbox.Outbox;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Operation;
 import dev.tine.internal.store.Operation.Phase;
 import dev.tine.internal.store.Orders;
-import dev.tine.internal.store.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Computes a state anew from the history. It adds an empty generation, which every txid must write
@@ -28,8 +25,6 @@ import java.util.stream.IntStream;
  * it in use with one write to the manifest; and clears the generation that is left over.
  */
 final class Rebuild implements Procedure {
-  /** Enough keys to reach every server of a store that spreads them. */
-  private static final int PROBES = 64;
 
   private final Desk desk;
   private final Outbox outbox;
@@ -64,6 +59,11 @@ final class Rebuild implements Procedure {
     return operation.target().equals(state)
         && options.equals(
             new Operations.Options(operation.settings().dryRun(), operation.settings().reopen()));
+  }
+
+  @Override
+  public boolean clearTheWay() {
+    return !options.dryRun() && new LostStores(desk).outdate();
   }
 
   @Override
@@ -120,6 +120,11 @@ final class Rebuild implements Procedure {
   @Override
   public Operation step(Heads heads, Operation operation, Amendment amendment) {
     differences = List.of();
+    if (operation.isFilling()
+        && desk.ledger().generations(heads).isOutdated(operation.generation())) {
+      return giveUp(
+          operation, amendment, "The store has lost the new values. Run the rebuild again.");
+    }
     try {
       return switch (operation.phase()) {
         case REPLAYING ->
@@ -178,25 +183,10 @@ final class Rebuild implements Procedure {
    * Why the live generation cannot be kept up meanwhile: it is declared otherwise, or it is lost.
    */
   private Optional<String> obstacle(Heads heads, StateSpec<?, ?, ?> spec) {
-    Optional<String> declared = desk.ledger().generations(heads).obstacle(spec);
-    if (declared.isPresent()) {
-      return declared;
-    }
-    String cells = desk.addresses().cellsOf(heads.orders().liveName(state));
-    try {
-      desk.ledger()
-          .store()
-          .get(
-              IntStream.range(0, PROBES)
-                  .mapToObj(i -> new ItemKey(Table.STATE, cells + i, "-"))
-                  .toList());
-      return Optional.empty();
-    } catch (TineException e) {
-      if (e.kind() != Kind.CONFLICT) {
-        throw e;
-      }
-      return Optional.of(String.valueOf(e.getMessage()));
-    }
+    return desk.ledger()
+        .generations(heads)
+        .obstacle(spec)
+        .or(() -> new LostStores(desk).lossOf(heads.orders().liveName(state)));
   }
 
   /** The rebuild must be given up. The message says why, in whole sentences. */

@@ -57,6 +57,8 @@ record Replay(Desk desk, StateSpec<?, ?, ?> state, Operation operation) {
     ItemKey after = Places.key(operation.place());
     long bytes = 0;
     int scans = 0;
+    // A chunk costs a write for its margin, and seldom more than a few for its keys.
+    long room = desk.session().mostWrites() / 8;
     do {
       OrderedStore.Page page =
           desk.ledger().store().scan(Table.STATE, desk.addresses().history(), after, SCAN_ITEMS);
@@ -73,10 +75,11 @@ record Replay(Desk desk, StateSpec<?, ?, ?> state, Operation operation) {
           wanted.add(
               new Found(ChunkId.at(desk.addresses(), item.key()), chunk, ((Cell) item).expires()));
           bytes += value.bytes().size();
+          room--;
         }
       }
       after = page.next();
-    } while (after != null && bytes < PAGE_BYTES && ++scans < MOST_SCANS);
+    } while (after != null && room > 0 && bytes < PAGE_BYTES && ++scans < MOST_SCANS);
     long records = 0;
     for (List<Found> chunks : byStream.values()) {
       records += desk.commitAll(chunks, found -> found.id().lane(), this::prepare);

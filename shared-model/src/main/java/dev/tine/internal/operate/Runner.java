@@ -90,6 +90,7 @@ final class Runner {
       begin(heads, abandon);
     } else if (running.get().kind() != procedure.kind()
         || !(procedure.isSame(running.get()) || (abandon && isSameState(running.get())))) {
+      procedure.clearTheWay();
       throw busy(running.get());
     } else if (!abandon
         && (isForeignRebuild(running.get()) || !running.get().failure().isEmpty())) {
@@ -144,7 +145,8 @@ final class Runner {
     } catch (TineException e) {
       // A step that others have got past may find that what it was working on is gone.
       if (e.kind() == Kind.CONFLICT
-          && !desk.ledger().manifest().orders().operation().equals(Optional.of(operation))) {
+          && (!desk.ledger().manifest().orders().operation().equals(Optional.of(operation))
+              || procedure.clearTheWay())) {
         return;
       }
       throw e;

@@ -3,9 +3,9 @@ package dev.tine.internal.store;
 /**
  * The sizes by which a state in files is merged, cut and limited.
  *
- * @param fanIn how many generations of one level are merged into one of the next
+ * @param fanIn how many layers of one level are merged into one of the next
  * @param snapshotAfter the bytes of changes from which a snapshot does not wait for the next merge
- * @param fileBytes the size past which a generation goes on in another file
+ * @param fileBytes the size past which a layer goes on in another file
  * @param laneBytes the most that one lane's files of one state may hold
  * @param cacheBytes roughly the most that a process keeps in memory of all lanes and states
  */

@@ -8,25 +8,15 @@ import dev.tine.Decoders;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
-import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.MarkableStore;
 import dev.tine.internal.store.MemoryFileStore;
-import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Store;
+import dev.tine.rig.Cache;
 import dev.tine.rig.Rig;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** States whose cells are in another store than the heads. */
@@ -119,7 +109,7 @@ class BoundStatesTest {
   void aStoreThatHasLostItsMarkIsNeverMarkedAgain() {
     deployBoth();
     rig.send("dog");
-    cache.byToken.clear();
+    cache.flush();
     rig.restart();
 
     assertStops(() -> rig.send("dog"), Kind.CONFLICT, "lost");
@@ -129,58 +119,5 @@ class BoundStatesTest {
   private void deployBoth() {
     rig.bound.put("counts", new Backing.Cells("memcached", cache));
     rig.deploy(BoundStatesTest::both);
-  }
-
-  /** Keeps items by mark, and has no order. */
-  private static final class Cache extends Unordered implements MarkableStore {
-    final Map<String, MemoryStore> byToken = new HashMap<>();
-
-    Cache() {
-      super(
-          () -> {
-            throw new AssertionError("The store was used without its mark.");
-          });
-    }
-
-    @Override
-    public void mark(String state, String token) {
-      byToken.put(token, new MemoryStore());
-    }
-
-    @Override
-    public Store guarded(String state, String token) {
-      return new Unordered(
-          () ->
-              Optional.ofNullable(byToken.get(token))
-                  .orElseThrow(() -> new TineException(Kind.CONFLICT, state + " is lost.")));
-    }
-  }
-
-  private static class Unordered implements Store {
-    private final Supplier<Store> items;
-
-    Unordered(Supplier<Store> items) {
-      this.items = items;
-    }
-
-    @Override
-    public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
-      return items.get().get(keys);
-    }
-
-    @Override
-    public List<Put> put(List<Put> puts) {
-      return items.get().put(puts);
-    }
-
-    @Override
-    public void delete(Collection<ItemKey> keys) {
-      items.get().delete(keys);
-    }
-
-    @Override
-    public Sizes sizes() {
-      return items.get().sizes();
-    }
   }
 }
