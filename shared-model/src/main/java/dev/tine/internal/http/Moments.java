@@ -17,8 +17,8 @@ final class Moments {
     } catch (DateTimeException e) {
       throw new TineException(
           Kind.BAD_REQUEST,
-          "'%s' must be a time with an offset, such as 2026-04-01T00:00:00Z or 2026-04-01T00:00:00+02:00. In a URL, a plus sign is %%2B."
-              .formatted(name),
+          "'%s' must be a time with an offset, such as 2026-04-01T00:00:00Z or 2026-04-01T00:00:00+02:00. %s"
+              .formatted(name, text.matches(".*T.* .+") ? " In a URL, a plus sign is %2B." : ""),
           e);
     }
   }

@@ -34,6 +34,12 @@ import picocli.CommandLine.ScopeType;
       InspectCommand.class,
       ExportCommand.class,
       DeadLettersCommand.class,
+      EventsCommand.class,
+      RebuildCommand.class,
+      CloseCommand.class,
+      CancelCommand.class,
+      EraseCommand.class,
+      OutboxCommand.class,
       SoakCommand.class,
     })
 public final class Main {

@@ -25,9 +25,25 @@ final class StatusCommand extends Subcommand {
     out().println("Topology      " + Grid.text(status.path("topology")));
     out().println("Records       " + status.path("records"));
     out().println("Dead letters  " + status.path("deadLetters"));
+    if (status.hasNonNull("closedBefore")) {
+      out().println("Closed before " + Grid.text(status.get("closedBefore")));
+    }
+    if (status.hasNonNull("operation")) {
+      operation(status.get("operation"));
+    }
     table(status.path("lanes"), "lane", "txid", "epoch", "state", "records");
     table(status.path("sources"), "source", "shard", "sequence", "ageSeconds");
     status.path("held").forEach(this::held);
+  }
+
+  private void operation(JsonNode operation) {
+    out()
+        .printf(
+            "Unfinished    %s%s, %s, begun at %s%n",
+            Grid.text(operation.path("kind")),
+            operation.hasNonNull("target") ? " " + Grid.text(operation.get("target")) : "",
+            Grid.text(operation.path("phase")),
+            Grid.text(operation.path("started")));
   }
 
   /** A cause is a few sentences long, and so would not fit a table. */

@@ -77,6 +77,11 @@ public final class Api {
     return parse(call("GET", target, new byte[0], Map.of()));
   }
 
+  /** Posts to a route that takes no body. */
+  public JsonNode post(String target) {
+    return parse(call("POST", target, new byte[0], Map.of()));
+  }
+
   public JsonNode post(String target, Object json) {
     byte[] body = Wire.JSON.valueToTree(json).toString().getBytes(UTF_8);
     return parse(call("POST", target, body, Map.of("Content-Type", "application/json")));
@@ -107,7 +112,12 @@ public final class Api {
     JsonNode page = get(path);
     items.accept(page.path("items"));
     while (page.hasNonNull("cursor")) {
-      page = get(path + "?cursor=" + encode(page.path("cursor").asText()));
+      page =
+          get(
+              path
+                  + (path.contains("?") ? "&" : "?")
+                  + "cursor="
+                  + encode(page.path("cursor").asText()));
       items.accept(page.path("items"));
     }
   }

@@ -25,6 +25,11 @@ public final class Progress implements AutoCloseable {
     draw(String.format(Locale.ROOT, "%,d %s", done, unit));
   }
 
+  /** Shows such a count, and the phase that the job is in. */
+  public void show(String phase, long done) {
+    draw(String.format(Locale.ROOT, "%,d %s, %s", done, unit, phase));
+  }
+
   public void show(long done, long total) {
     int filled = (int) (WIDTH * done / Math.max(1, total));
     String bar = "#".repeat(filled) + "-".repeat(WIDTH - filled);

@@ -38,6 +38,12 @@ class MainTest {
         "export",
         "soak",
         "dead-letters",
+        "events",
+        "rebuild",
+        "close",
+        "cancel",
+        "erase",
+        "outbox",
         "dead-letters show",
         "dead-letters replay",
         "dead-letters discard"
@@ -74,6 +80,9 @@ class MainTest {
         "dead-letters discard | 2 | either the ids or --all",
         "dead-letters discard typo | 2 | not a dead letter",
         "dead-letters replay typo | 2 | not a dead letter",
+        "close | 2 | --before",
+        "events acme --from= | 2 | --from is blank",
+        "rebuild s --abandon --dry-run | 2 | leave out",
         "query words caf\ufffd | 2 | locale",
       })
   void aMistakeGetsItsCauseAndNoStackTrace(String line, int status, String cause) {

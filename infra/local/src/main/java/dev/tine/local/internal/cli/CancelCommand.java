@@ -1,0 +1,36 @@
+package dev.tine.local.internal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.local.internal.client.Api;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "cancel",
+    description = "Take one record out of the states, once however often this is run.",
+    footer = {"%nExample:", "  tine cancel REF"})
+final class CancelCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "REF",
+      description = "The record's ref, from `tine events`.")
+  String ref = "";
+
+  @Mixin Target target = new Target();
+
+  @Override
+  void run() {
+    JsonNode reply = target.api().post("/cancel?ref=" + Api.encode(ref));
+    out().println(reply.path("repeated").asBoolean() ? "It was cancelled already." : "Cancelled.");
+    List<String> uncorrected = reply.path("uncorrected").valueStream().map(Grid::text).toList();
+    if (!uncorrected.isEmpty()) {
+      out()
+          .println(
+              "These states hold the record until they are rebuilt: "
+                  + String.join(", ", uncorrected)
+                  + ".");
+    }
+  }
+}
