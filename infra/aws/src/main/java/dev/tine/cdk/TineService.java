@@ -6,6 +6,7 @@ import dev.tine.cdk.internal.Functions;
 import dev.tine.cdk.internal.Grants;
 import dev.tine.cdk.internal.Monitoring;
 import dev.tine.cdk.internal.Network;
+import dev.tine.cdk.internal.Outbox;
 import dev.tine.cdk.internal.PackagedTopology;
 import dev.tine.cdk.internal.Sources;
 import dev.tine.cdk.internal.StateStores;
@@ -51,6 +52,7 @@ public final class TineService extends Construct {
   private final Grants grants;
   private final Sources sources;
   private final StateStores stores;
+  private final @Nullable IQueue outbox;
 
   private TineService(Builder builder, PackagedTopology topology) {
     super(builder.scope, builder.id);
@@ -72,6 +74,10 @@ public final class TineService extends Construct {
         new Sources(
             this, topology.description(), functions.of(Role.INGEST), monitoring, !builder.paused);
     stores = new StateStores(this, topology, functions, monitoring);
+    outbox =
+        topology.description().outbox().isEmpty()
+            ? null
+            : Outbox.create(this, functions.of(Role.INGEST), !builder.paused);
     CfnOutput.Builder.create(this, "Url").description("The API's URL").value(api.url()).build();
   }
 
@@ -198,6 +204,19 @@ public final class TineService extends Construct {
   /** Allows erasing any subject, which cannot be taken back. */
   public Grant grantErase(IGrantable grantee) {
     return grants.all(grantee, Access.ERASE);
+  }
+
+  /**
+   * The standard queue that gets each entry of the outbox at least once, for your consumer to read.
+   *
+   * @throws IllegalStateException if the topology has no {@code emitWhen} or {@code emitOnClose}
+   */
+  public IQueue outboxQueue() {
+    if (outbox == null) {
+      throw new IllegalStateException(
+          "This topology has no outbox, since none of its states has emitWhen or emitOnClose.");
+    }
+    return outbox;
   }
 
   /** The URL that the routes are under. */

@@ -49,6 +49,15 @@ public final class Fixtures {
     new Drivers(List.of("cassandra", "memcached", "s3")).write(target);
   }
 
+  /** Gives a package an outbox. */
+  public static Path withOutbox(Path project) throws IOException {
+    File file = project.resolve("target").resolve(TopologyDescription.FILE).toFile();
+    ObjectNode description = (ObjectNode) JSON.readTree(file);
+    description.withArray("outbox").add("invoice");
+    JSON.writeValue(file, description);
+    return project;
+  }
+
   /** The header of a Linux binary, and a table of the strings that it names. */
   public static byte[] elf(int machine, String... strings) {
     byte[] table = (String.join("\0", strings) + "\0").getBytes(StandardCharsets.US_ASCII);

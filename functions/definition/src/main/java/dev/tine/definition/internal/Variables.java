@@ -17,6 +17,9 @@ public final class Variables {
   /** Where states are kept, other than in DynamoDB, as {@link StoreBindings}. */
   public static final String STORES = "TINE_STORES";
 
+  /** The URL of the standard SQS queue that takes the entries of the outbox. */
+  public static final String OUTBOX_QUEUE = "TINE_OUTBOX_QUEUE";
+
   /** Overrides the share of failing records, from 0 to 1, past which a batch fails. */
   public static final String MAX_FAILURE_SHARE = "TINE_MAX_FAILURE_SHARE";
 

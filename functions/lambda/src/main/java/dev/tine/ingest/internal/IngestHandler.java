@@ -2,12 +2,15 @@ package dev.tine.ingest.internal;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Sweep;
 import dev.tine.definition.internal.Variables;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.operate.Operations;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.GatewayEvent;
@@ -19,6 +22,8 @@ import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Commits what Kinesis, SQS or API Gateway delivers, and answers each in its own format. */
 @Named("ingest")
@@ -31,10 +36,20 @@ public final class IngestHandler extends Handler {
   private final BatchLog log;
 
   @Inject
-  public IngestHandler(Plan plan, Stores stores, Host host, Settings settings, BatchLog log) {
+  public IngestHandler(
+      Plan plan,
+      Stores stores,
+      Host host,
+      Settings settings,
+      BatchLog log,
+      Optional<OutboxQueue> outbox) {
     this.ingestor =
         new Ingestor(
-            plan, stores, host, FailureLimits.deploy(settings.require(Variables.BUILD), settings));
+            plan,
+            stores,
+            host,
+            FailureLimits.deploy(settings.require(Variables.BUILD), settings),
+            outbox);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
     this.routes = new WriteRoutes(plan, ingestor, host, log);
     this.host = host;
@@ -45,18 +60,24 @@ public final class IngestHandler extends Handler {
   protected String handle(InputStream json, Context context) {
     SourceBatch batch = new SourceBatch(host.now());
     GatewayEvent event = new GatewayEvent();
+    AtomicBoolean isSweep = new AtomicBoolean();
     JsonCursor.read(
         "The event",
         json,
         (field, in) -> {
           if (field.equals("Records")) {
             in.elements(() -> batch.read(in));
+          } else if (field.equals(Sweep.FIELD)) {
+            isSweep.set(in.bool());
           } else {
             event.read(field, in);
           }
         });
     if (batch.hasRecords()) {
       return commit(batch, context);
+    }
+    if (isSweep.get()) {
+      return sweep(context);
     }
     if (event.isRequest()) {
       return event.answer(Role.INGEST, request -> routes.reply(request, context));
@@ -65,6 +86,17 @@ public final class IngestHandler extends Handler {
         TineException.Kind.BAD_REQUEST,
         "The event is of no known shape. The ingest function takes Records from Kinesis or SQS,"
             + " and API Gateway's proxy events.");
+  }
+
+  /** A failure is a function error, so that the alarm tells of an outbox that is not delivered. */
+  private String sweep(Context context) {
+    long deadline = host.now() + context.getRemainingTimeInMillis();
+    return log.runWithoutRecords(
+        new BatchLog.Batch(context, "sweep", null, 0),
+        () -> {
+          new Operations(ingestor).sweep(deadline);
+          return "{}";
+        });
   }
 
   private String commit(SourceBatch batch, Context context) {

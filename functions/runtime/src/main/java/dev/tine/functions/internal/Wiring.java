@@ -6,6 +6,7 @@ import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.internal.Host;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
@@ -17,6 +18,7 @@ import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.eclipse.microprofile.config.ConfigProvider;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 
@@ -81,6 +83,14 @@ public final class Wiring {
             .get(Variables.STORES)
             .map(bindings -> BoundStores.open(bindings, plan, StoreProviders.installed()))
             .orElse(Map.of()));
+  }
+
+  /** A function that has no queue loads none of the classes that sending needs. */
+  @Produces
+  @Singleton
+  Optional<OutboxQueue> outbox(Settings settings) {
+    Optional<String> url = settings.get(Variables.OUTBOX_QUEUE);
+    return url.isEmpty() ? Optional.empty() : Optional.of(SqsOutbox.of(url.get(), settings));
   }
 
   @Produces

@@ -12,6 +12,7 @@ import dev.tine.emulators.internal.Emulator;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.ingest.internal.IngestHandler;
 import dev.tine.internal.Host;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.OrderedStore;
@@ -52,23 +53,33 @@ final class Functions {
   }
 
   Functions(Stores stores, Host host, Map<String, String> variables) {
-    this(new Shop().topology(), Shop.SOURCES, stores, host, variables);
+    this(new Shop().topology(), Shop.SOURCES, stores, host, variables, Optional.empty());
   }
 
   /** The handlers of another topology than the shop's. */
   Functions(Topology topology, String sources, OrderedStore store) {
-    this(topology, sources, Stores.of(store), Host.system(), Map.of());
+    this(topology, sources, Stores.of(store), Host.system(), Map.of(), Optional.empty());
+  }
+
+  Functions(Topology topology, OrderedStore store, OutboxQueue outbox) {
+    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.of(outbox));
   }
 
   private Functions(
-      Topology topology, String sources, Stores stores, Host host, Map<String, String> variables) {
+      Topology topology,
+      String sources,
+      Stores stores,
+      Host host,
+      Map<String, String> variables,
+      Optional<OutboxQueue> outbox) {
     Map<String, String> settings = new HashMap<>(variables);
     settings.putIfAbsent(Variables.BUILD, "test");
     settings.put(Variables.SOURCES, sources);
     Plan plan = Plan.of(topology);
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
     ingest =
-        new IngestHandler(plan, stores, host, name -> Optional.ofNullable(settings.get(name)), log);
+        new IngestHandler(
+            plan, stores, host, name -> Optional.ofNullable(settings.get(name)), log, outbox);
     query = new QueryHandler(new Queries(plan, stores, host));
   }
 

@@ -96,7 +96,7 @@ public final class Sources {
   }
 
   /** Content-based deduplication stays off: it would drop the second of two equal records. */
-  private static Queue.Builder queue(Construct group, String id, Polling polling) {
+  static Queue.Builder queue(Construct group, String id, Polling polling) {
     Queue.Builder queue =
         Queue.Builder.create(group, id)
             .retentionPeriod(Duration.seconds(Polling.QUEUE_RETENTION.toSeconds()))

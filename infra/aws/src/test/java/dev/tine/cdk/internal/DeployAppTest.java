@@ -46,6 +46,7 @@ class DeployAppTest {
     if (isNative) {
       Fixtures.withStores(Fixtures.withBootstrap(project, Fixtures.elf(0xb7)));
     }
+    Fixtures.withOutbox(project);
     Path out = Path.of("cdk.out", api).toAbsolutePath();
     Stack stack =
         define(

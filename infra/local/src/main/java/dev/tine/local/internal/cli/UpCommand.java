@@ -74,6 +74,7 @@ final class UpCommand extends Subcommand {
               "Running %s %s. Its functions log to %s%n",
               app.topology().name(), app.isNative() ? "natively" : "on the JVM", stack.log());
       app.topology().notices().forEach(notice -> err().println(Grid.text(notice)));
+      stack.outboxQueue().ifPresent(url -> err().println("Its outbox goes to the queue " + url));
       out().println("ready " + stack.front().url());
       throw new CommandFailure(stack.awaitBreakdown());
     }

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -60,6 +61,7 @@ public final class Stack implements AutoCloseable {
   private final StateStores stores;
   private final StoreProxy proxy;
   private final Sources sources;
+  private final Optional<LocalOutbox> outbox;
 
   /** Starts everything but the pollers, and returns once every function waits for events. */
   public static Stack start(App app, Options options, Consumer<String> notices) throws IOException {
@@ -103,6 +105,10 @@ public final class Stack implements AutoCloseable {
     resources.onClose(ingest);
     resources.onClose(query);
     resources.onClose(sources::stop);
+    outbox =
+        app.topology().outbox().isEmpty()
+            ? Optional.empty()
+            : Optional.of(resources.add(new LocalOutbox(services.sqs(), streams)));
 
     FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
@@ -110,6 +116,7 @@ public final class Stack implements AutoCloseable {
     variables.putAll(stores.environment());
     query.start(options.queryCopies(), function, Map.copyOf(variables));
     variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
+    outboxQueue().ifPresent(url -> variables.put(Variables.OUTBOX_QUEUE, url.toString()));
     ingest.start(options.ingestCopies(), function, variables);
     sources.create(options.shards());
     ingest.awaitStart();
@@ -121,6 +128,7 @@ public final class Stack implements AutoCloseable {
     }
     front.open(new Gateway(this::pool));
     stores.requireAccepted(front.url());
+    outbox.ifPresent(one -> one.startSweeping(ingest, notices));
   }
 
   private static LoopbackServer bind(int port) throws IOException {
@@ -175,6 +183,11 @@ public final class Stack implements AutoCloseable {
 
   public StateStores stores() {
     return stores;
+  }
+
+  /** The URL of the outbox's queue, if the topology has an outbox. */
+  public Optional<URI> outboxQueue() {
+    return outbox.map(LocalOutbox::queue);
   }
 
   /** The file that takes what the functions print. */

@@ -1,0 +1,82 @@
+package dev.tine.functions.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4FamilyHttpSigner;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.http.auth.spi.signer.SignRequest;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+
+/**
+ * Calls SQS with the signer and the HTTP client that DynamoDB's client already brings. The SDK's
+ * own SQS client would make every package larger, also that of a topology with no outbox.
+ */
+final class SqsClient {
+  private final ObjectMapper json = new ObjectMapper();
+  private final SdkHttpClient http =
+      UrlConnectionHttpClient.builder()
+          .connectionTimeout(Duration.ofSeconds(2))
+          .socketTimeout(Duration.ofSeconds(5))
+          .build();
+  private final URI endpoint;
+  private final String region;
+  private final AwsCredentialsProvider credentials;
+
+  SqsClient(URI endpoint, String region, AwsCredentialsProvider credentials) {
+    this.endpoint = endpoint;
+    this.region = region;
+    this.credentials = credentials;
+  }
+
+  /** Returns the reply, or throws with the reason for a refusal. */
+  JsonNode call(String action, Map<String, ?> request) throws IOException {
+    HttpExecuteResponse response =
+        http.prepareRequest(signed(action, json.writeValueAsBytes(request))).call();
+    try (InputStream in =
+        response.responseBody().isPresent()
+            ? response.responseBody().get()
+            : InputStream.nullInputStream()) {
+      String reply = new String(in.readAllBytes(), UTF_8);
+      if (!response.httpResponse().isSuccessful()) {
+        throw new IOException(
+            "SQS answered %s: %.500s".formatted(response.httpResponse().statusCode(), reply));
+      }
+      return json.readTree(reply);
+    }
+  }
+
+  private HttpExecuteRequest signed(String action, byte[] body) {
+    ContentStreamProvider payload = ContentStreamProvider.fromByteArrayUnsafe(body);
+    SdkHttpRequest plain =
+        SdkHttpRequest.builder()
+            .uri(endpoint)
+            .method(SdkHttpMethod.POST)
+            .putHeader("X-Amz-Target", "AmazonSQS." + action)
+            .putHeader("Content-Type", "application/x-amz-json-1.0")
+            .build();
+    var signing =
+        SignRequest.builder(credentials.resolveCredentials())
+            .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "sqs")
+            .putProperty(AwsV4HttpSigner.REGION_NAME, region)
+            .request(plain)
+            .payload(payload);
+    return HttpExecuteRequest.builder()
+        .request(AwsV4HttpSigner.create().sign(signing.build()).request())
+        .contentStreamProvider(payload)
+        .build();
+  }
+}

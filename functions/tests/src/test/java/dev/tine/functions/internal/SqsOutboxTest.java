@@ -1,0 +1,152 @@
+package dev.tine.functions.internal;
+
+import static dev.tine.functions.internal.Events.Gateway.HTTP_API;
+import static dev.tine.functions.internal.Events.body;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.tine.definition.internal.Sweep;
+import dev.tine.definition.internal.Variables;
+import dev.tine.internal.read.OutboxEntry;
+import dev.tine.internal.store.MemoryStore;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+
+/** Delivery to a stand-in for SQS that can fail. The end-to-end tests deliver to ElasticMQ. */
+class SqsOutboxTest {
+  enum Trouble {
+    REFUSES_THE_CALL,
+    FAILS_THE_MESSAGES,
+    HANGS_UP
+  }
+
+  private final List<List<String>> batches = new CopyOnWriteArrayList<>();
+  private volatile Optional<Trouble> trouble = Optional.empty();
+  private volatile String authorization;
+  private HttpServer sqs;
+  private SqsOutbox outbox;
+
+  @BeforeEach
+  void start() throws IOException {
+    sqs = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    sqs.createContext("/", this::answer);
+    sqs.start();
+    URI endpoint = URI.create("http://127.0.0.1:" + sqs.getAddress().getPort() + "/");
+    outbox =
+        new SqsOutbox(
+            endpoint + "1/outbox",
+            new SqsClient(
+                endpoint, "eu-west-1", () -> AwsSessionCredentials.create("test", "test", "test")));
+  }
+
+  @AfterEach
+  void stop() {
+    sqs.stop(0);
+  }
+
+  private void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      authorization = exchange.getRequestHeaders().getFirst("Authorization");
+      JsonNode entries = Events.JSON.readTree(exchange.getRequestBody()).get("Entries");
+      if (trouble.equals(Optional.of(Trouble.HANGS_UP))) {
+        return;
+      }
+      if (trouble.isEmpty()) {
+        batches.add(entries.findValuesAsText("MessageBody"));
+      }
+      List<?> ids = entries.findValuesAsText("Id").stream().map(id -> Map.of("Id", id)).toList();
+      byte[] reply =
+          Events.JSON.writeValueAsBytes(Map.of(trouble.isEmpty() ? "Successful" : "Failed", ids));
+      exchange.sendResponseHeaders(
+          trouble.equals(Optional.of(Trouble.REFUSES_THE_CALL)) ? 400 : 200, reply.length);
+      exchange.getResponseBody().write(reply);
+    }
+  }
+
+  @Test
+  void theBatchThatMakesAnEntryDeliversItSignedAndNoSweepRepeatsIt() {
+    Functions functions = new Functions(Meter.topology(1), new MemoryStore(), outbox);
+    Meter.use(functions, "acme", 100);
+    assertThat(batches).hasSize(1);
+    functions.ingest(Sweep.EVENT);
+
+    JsonNode entry = entryOf(functions);
+    assertThat(batches)
+        .containsExactly(
+            List.of(
+                "{\"id\":%s,\"name\":\"large\",\"key\":[\"acme\",\"2025-01\"],\"value\":100}"
+                    .formatted(entry.get("id"))));
+    assertThat(entry.get("delivered").asBoolean()).isTrue();
+    assertThat(authorization)
+        .contains("/eu-west-1/sqs/aws4_request", "x-amz-security-token", "x-amz-target");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whileSqsFailsRecordsCountAndTheSweepComplainsAndThenItDelivers(Trouble kind) {
+    Functions functions = new Functions(Meter.topology(1), new MemoryStore(), outbox);
+    trouble = Optional.of(kind);
+    Meter.use(functions, "acme", 100);
+
+    assertThatThrownBy(() -> functions.ingest(Sweep.EVENT))
+        .hasMessageContaining("The outbox cannot be delivered");
+    assertThat(entryOf(functions).get("delivered").asBoolean()).isFalse();
+
+    trouble = Optional.empty();
+    functions.ingest(Sweep.EVENT);
+
+    assertThat(batches).hasSize(1);
+    assertThat(entryOf(functions).get("delivered").asBoolean()).isTrue();
+  }
+
+  @Test
+  void batchesKeepWithinTheLimitsOfSqs() {
+    outbox.send(Collections.nCopies(23, entry("a")));
+    assertThat(batches).map(List::size).containsExactly(10, 10, 3);
+
+    batches.clear();
+    outbox.send(Collections.nCopies(5, entry("\u5355".repeat(32_000))));
+    assertThat(batches).map(List::size).containsExactly(2, 2, 1);
+  }
+
+  @Test
+  void charactersThatSqsRefusesTravelAsEscapes() {
+    String text = "\uffff\ufffe\ud83d\ude42$1";
+    outbox.send(List.of(entry(text)));
+
+    assertThat(batches.get(0).get(0)).doesNotContain("\uffff", "\ufffe");
+    assertThat(Events.parse(batches.get(0).get(0)).get("value").asText()).isEqualTo(text);
+  }
+
+  @Test
+  void aFunctionWithNoQueueHasNoClientAndAWrongUrlIsNamed() {
+    assertThat(new Wiring().outbox(variable -> Optional.empty())).isEmpty();
+    assertThatThrownBy(
+            () -> new Wiring().outbox(variable -> Optional.of("arn:aws:sqs:eu-west-1:1:q")))
+        .hasMessageContaining(Variables.OUTBOX_QUEUE);
+  }
+
+  private static OutboxEntry entry(String value) {
+    return new OutboxEntry("id", "name", "state", "k", "\"k\"", "\"" + value + "\"", false);
+  }
+
+  private static JsonNode entryOf(Functions functions) {
+    return body(200, functions.query(HTTP_API.get("/outbox"))).requiredAt("/items/0");
+  }
+}
