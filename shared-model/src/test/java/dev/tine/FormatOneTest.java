@@ -3,9 +3,12 @@ package dev.tine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.ingest.Replays;
-import dev.tine.internal.store.ItemFormat;
+import dev.tine.internal.operate.Operations;
+import dev.tine.internal.operate.Progress;
+import dev.tine.internal.store.Manifest;
 import dev.tine.rig.Dump;
 import dev.tine.rig.Rig;
 import java.math.BigDecimal;
@@ -13,10 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,9 +46,17 @@ class FormatOneTest {
   record Till(String shop, long number) {}
 
   static Consumer<Topology> shop(Function<String, List<String>> split) {
+    return shop(split, source -> source);
+  }
+
+  static Consumer<Topology> shop(
+      Function<String, List<String>> split, UnaryOperator<Source<String>> lines) {
     return topology -> {
       GroupedStream<String, String> words =
-          topology.newStream(Rig.STREAM, Decoders.text()).each(split).groupBy(word -> word);
+          lines
+              .apply(topology.newStream(Rig.STREAM, Decoders.text()))
+              .each(split)
+              .groupBy(word -> word);
       words.persistentAggregate("counts", Aggregators.count());
       words.persistentAggregate("packed", Aggregators.count(), Storage.packed(10));
 
@@ -138,17 +149,65 @@ class FormatOneTest {
     assertThat(rig.deadLetters()).isEmpty();
   }
 
-  /** What deflates to which bytes is the JDK's affair, so those are compared as items. */
   @Test
   void itemsAreStillWrittenAsTheyAreStored() {
-    assertThat(dump)
-        .allSatisfy(
-            line -> {
-              Map<String, Object> written = new TreeMap<>(ItemFormat.encode(line.item()));
-              assertThat(ItemFormat.decode(line.table(), written)).isEqualTo(line.item());
-              written.computeIfPresent("z", (name, bytes) -> line.attributes().get(name));
-              assertThat(written).isEqualTo(line.attributes());
-            });
+    Dump.assertWrittenAsStored(dump);
+  }
+
+  @Test
+  void theTablesStayAtFormatOneForATopologyThatNeedsNoMore() {
+    rig.ingest(Rig.record("shard", 10, INTERRUPTED));
+
+    assertThat(rig.store.all(Manifest.class))
+        .singleElement()
+        .matches(manifest -> manifest.format() == 1);
+  }
+
+  @Test
+  void aCloseUpgradesTheTablesAndEndsBothOpenIntentsFirst() {
+    rig.now += Duration.ofDays(30).toMillis();
+
+    Progress progress =
+        new Operations(rig.ingestor)
+            .close(Instant.parse("2026-04-01T00:00:00Z"), OptionalLong.empty(), rig.deadline());
+
+    assertThat(progress.isDone()).isTrue();
+    assertThat(rig.store.all(Manifest.class))
+        .singleElement()
+        .matches(manifest -> manifest.format() == 2);
+    assertThat(takings()).as("with the sealed sale").isEqualTo("\"10.35\"");
+    assertThat(sell("m4", sale("s4", "1", "al")).deadLetters()).isEqualTo(1);
+    assertThat(rig.ingest(Rig.record("shard", 10, INTERRUPTED)).applied()).isEqualTo(1);
+    assertWords("cat", "4");
+  }
+
+  @Test
+  void aDeployThatAddsAHistoryUpgradesTheTablesAndGoesOnFromTheOpenIntent() {
+    rig.deploy(
+        shop(
+            Rig::split,
+            source -> source.keepHistory(line -> "all", line -> Rig.START, Duration.ofDays(1))));
+    assertWords("cat", "3");
+
+    assertThat(rig.ingest(Rig.record("shard", 10, INTERRUPTED)).applied()).isEqualTo(1);
+
+    assertThat(rig.store.all(Manifest.class))
+        .singleElement()
+        .matches(manifest -> manifest.format() == 2);
+    assertWords("cat", "4");
+    assertThat(Rig.pages(cursor -> rig.queries.history().events("all", null, null, cursor)))
+        .map(event -> event.get("record").asText())
+        .containsExactly(INTERRUPTED);
+    Rig.assertStops(
+        () ->
+            new Operations(rig.ingestor)
+                .rebuild(
+                    "counts",
+                    new Operations.Options(false, false),
+                    OptionalLong.empty(),
+                    rig.deadline()),
+        TineException.Kind.CONFLICT,
+        "while no history");
   }
 
   private Outcome sell(String message, String sale) {

@@ -1,6 +1,7 @@
 package dev.tine.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.internal.store.Bytes;
@@ -33,6 +34,19 @@ public final class Dump {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** What deflates to which bytes is the JDK's affair, so those are compared as items. */
+  public static void assertWrittenAsStored(List<Line> dump) {
+    assertThat(dump)
+        .isNotEmpty()
+        .allSatisfy(
+            line -> {
+              Map<String, Object> written = new TreeMap<>(ItemFormat.encode(line.item()));
+              assertThat(ItemFormat.decode(line.table(), written)).isEqualTo(line.item());
+              written.computeIfPresent("z", (name, bytes) -> line.attributes().get(name));
+              assertThat(written).isEqualTo(line.attributes());
+            });
   }
 
   private static Line parse(String text) {
