@@ -1,6 +1,7 @@
 package dev.tine.e2e;
 
 import static dev.tine.e2e.RunningStack.json;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
@@ -206,13 +208,29 @@ class MeteringIT {
     assertThat(json(stack.get("/status")).required("held")).isEmpty();
   }
 
+  /**
+   * Makes three dead letters of events that are just too far ahead, and waits until they are not.
+   * Events that took too long to arrive are counted, so it tries again with more room.
+   *
+   * @return the arguments of their invoice
+   */
+  private String lettersThatWillReplay() throws InterruptedException {
+    for (long seconds = 2; ; seconds *= 2) {
+      String who = Words.unused();
+      Instant due = Instant.now().plusSeconds(seconds);
+      Instant time = due.plus(Duration.ofDays(3_650));
+      String body =
+          Stream.of("1", "2", "4").map(n -> event(who, meter, n, "u", time)).collect(joining());
+      if (json(stack.post("/streams/usage", body)).path("deadLetters").asInt() == 3) {
+        Thread.sleep(Math.max(0, Duration.between(Instant.now(), due).toMillis()) + 1);
+        return who + " " + YearMonth.from(time.atZone(ZoneOffset.UTC));
+      }
+    }
+  }
+
   @Test
-  void anInterruptedReplayCountsEachLetterOnceAndADryRunNone() throws IOException {
-    // Beside a total this large, these small quantities need more digits than a number has.
-    stack.send("usage", "http", List.of(event("1e19")));
-    assertThat(stack.send("usage", "http", List.of(event("1e-24"), event("2e-24"), event("4e-24"))))
-        .contains("Dead letters: 3");
-    stack.send("usage", "http", List.of(event("-1e19")));
+  void anInterruptedReplayCountsEachLetterOnceAndADryRunNone() throws Exception {
+    String bill = lettersThatWillReplay();
     List<String> ids =
         stack
             .tine("dead-letters", "--json")
@@ -223,7 +241,7 @@ class MeteringIT {
 
     assertThat(stack.tine("dead-letters", "replay", "--dry-run").success())
         .startsWith("Would apply 3, fail again 0");
-    assertThat(billed()).isZero();
+    assertThat(drpc("invoice", bill)).isEqualTo("[]");
     assertThat(pending()).isEqualTo(3);
 
     FlakyLink.interrupt(stack, "dead-letters", "replay", ids.get(0));
@@ -232,7 +250,7 @@ class MeteringIT {
     assertThat(stack.tine("dead-letters", "replay", ids.get(0), ids.get(2)).success())
         .startsWith("Applied 0,");
 
-    assertThat(billed()).isEqualByComparingTo("7e-24");
+    assertThat(drpc("invoice", bill)).isEqualTo("[[\"" + meter + "\",\"7\"]]");
     assertThat(pending()).isZero();
   }
 

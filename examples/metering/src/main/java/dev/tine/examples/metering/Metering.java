@@ -1,7 +1,6 @@
 package dev.tine.examples.metering;
 
 import static dev.tine.Aggregators.count;
-import static dev.tine.Aggregators.decimalSum;
 
 import dev.tine.Decoders;
 import dev.tine.State;
@@ -26,6 +25,9 @@ public final class Metering implements TopologyProvider {
   /** Longer than a year, so that a year's events can be sent again. */
   private static final Duration ID_HORIZON = Duration.ofDays(400);
 
+  /** Ten years: a later time is a slip, such as 2926 for 2026, and would never be billed. */
+  private static final Duration FURTHEST_AHEAD = Duration.ofDays(3_650);
+
   record CustomerMeter(String customer, String meter) {}
 
   record MeterCustomer(String meter, String customer) {}
@@ -38,13 +40,16 @@ public final class Metering implements TopologyProvider {
   public Topology topology() {
     Topology topology = new Topology("metering");
     Stream<Usage> usage =
-        topology.newStream("usage", Decoders.json(Usage.class)).dedupeBy(Usage::id, ID_HORIZON);
+        topology
+            .newStream("usage", Decoders.json(Usage.class))
+            .refuseAhead(Usage::time, FURTHEST_AHEAD)
+            .dedupeBy(Usage::id, ID_HORIZON);
 
     State<Windowed<CustomerMeter>, BigDecimal> totals =
         usage
             .groupBy(u -> new CustomerMeter(u.customer(), u.meter()), CustomerMeter.class)
             .window(MONTHS, Usage::time)
-            .persistentAggregate("totals", decimalSum(Usage::quantity));
+            .persistentAggregate("totals", Quantities.sum());
     topology
         .newDrpcStream("invoice")
         .map(Args::customer)
@@ -67,7 +72,7 @@ public final class Metering implements TopologyProvider {
         usage
             .groupBy(u -> new MeterCustomer(u.meter(), u.customer()), MeterCustomer.class)
             .window(MONTHS, Usage::time)
-            .persistentAggregate("ranking", decimalSum(Usage::quantity));
+            .persistentAggregate("ranking", Quantities.sum());
     topology
         .newDrpcStream("top")
         .map(Args::top)
@@ -82,7 +87,7 @@ public final class Metering implements TopologyProvider {
         usage
             .groupBy(u -> new Day(u.customer(), u.day(), u.meter()), Day.class)
             .window(MONTHS, Usage::time)
-            .persistentAggregate("days", decimalSum(Usage::quantity));
+            .persistentAggregate("days", Quantities.sum());
     topology
         .newDrpcStream("daily")
         .map(Args::customer)

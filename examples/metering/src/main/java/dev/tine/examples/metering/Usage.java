@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record Usage(
     String id, String customer, String meter, BigDecimal quantity, String user, Instant time) {
 
-  // A total has 38 digits. One absurd quantity could use them all, and make later events fail.
   private static final int WHOLE_DIGITS = 20;
-  private static final int DECIMAL_PLACES = 24;
+
+  /** Enough for the smallest double with all of its 17 digits. It bounds the size of a total. */
+  private static final int DECIMAL_PLACES = 340;
 
   /** Checks the event. */
   public Usage {

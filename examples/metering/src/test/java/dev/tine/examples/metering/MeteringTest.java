@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.testing.LocalDriver;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,6 +68,18 @@ class MeteringTest {
   }
 
   @Test
+  void aPrintedDoubleIsExactAndShutsOutNoLaterQuantity() {
+    List<String> quantities =
+        List.of("1.2345678901234567e-9", "4.9406564584124654e-324", "1e19", "0.30000000000000004");
+    quantities.forEach(quantity -> driver.feed("usage", event(quantity, "odd", quantity, "u")));
+
+    BigDecimal total = quantities.stream().map(BigDecimal::new).reduce(BigDecimal::add).get();
+    assertThat(driver.deadLetters()).isEmpty();
+    assertThat(driver.drpc("invoice", "odd 2026-03"))
+        .isEqualTo("[[\"api\",\"" + total.toPlainString() + "\"]]");
+  }
+
+  @Test
   void aCorrectionChangesTheRanking() {
     driver.feed("usage", event("fix", "acme", "-0.25", "u1"));
 
@@ -82,7 +95,8 @@ class MeteringTest {
         event("a", "acme ", "1", "u1"),
         event("b", "acme", "null", "u1"),
         event("c", "acme", "1e30", "u1"),
-        event("d", "acme", "1", "u1").replace("Z", ""));
+        event("d", "acme", "1", "u1").replace("Z", ""),
+        event("f", "acme", "1", "u1").replace("2026", "2926"));
 
     assertThat(driver.deadLetters())
         .map(LocalDriver.DeadLetter::cause)
@@ -91,7 +105,8 @@ class MeteringTest {
             cause -> assertThat(cause).contains("'customer'", "white space"),
             cause -> assertThat(cause).contains("'quantity' is missing"),
             cause -> assertThat(cause).contains("20 digits"),
-            cause -> assertThat(cause).contains("time"));
+            cause -> assertThat(cause).contains("time"),
+            cause -> assertThat(cause).contains("2926", "ahead"));
     assertThat(driver.drpc("invoice", "acme 2026-03")).isEqualTo(INVOICE);
   }
 

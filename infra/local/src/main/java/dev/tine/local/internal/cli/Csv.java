@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 
-/** The lines of an export in CSV: a column for each part of the key, then the value. */
+/** The lines of an export in CSV: a column for each part of the key, then the value's. */
 final class Csv {
   /**
    * Text that a spreadsheet would run as a formula, which gets an apostrophe in front. So does such
@@ -17,14 +17,19 @@ final class Csv {
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
   private final List<String> keyParts;
+  private final List<List<String>> valuePaths;
 
-  Csv(List<String> keyParts) {
+  Csv(List<String> keyParts, ValueColumns values) {
     this.keyParts = keyParts;
+    this.valuePaths = values.paths();
   }
 
   String header() {
     List<String> cells = new ArrayList<>(keyParts);
-    cells.add("value");
+    for (List<String> path : valuePaths) {
+      String name = String.join(".", path);
+      cells.add(path.isEmpty() ? "value" : keyParts.contains(name) ? "value." + name : name);
+    }
     return line(cells);
   }
 
@@ -35,7 +40,14 @@ final class Csv {
     } else {
       item.path("key").forEach(part -> cells.add(text(part)));
     }
-    cells.add(text(item.path("value")));
+    for (List<String> path : valuePaths) {
+      JsonNode value = item.path("value");
+      for (String name : path) {
+        value = value.path(name);
+      }
+      boolean absent = !path.isEmpty() && (value.isNull() || value.isMissingNode());
+      cells.add(absent ? "" : text(value));
+    }
     return line(cells);
   }
 

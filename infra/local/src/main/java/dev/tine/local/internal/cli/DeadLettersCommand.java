@@ -11,11 +11,13 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
 @Command(
     name = "dead-letters",
@@ -27,16 +29,47 @@ final class DeadLettersCommand extends Subcommand {
   @Option(names = "--json", description = "Print JSON Lines.")
   boolean json;
 
+  @Option(
+      names = "--stream",
+      paramLabel = "STREAM",
+      scope = ScopeType.INHERIT,
+      description = "Only those of this stream.")
+  @Nullable String stream;
+
+  @Option(
+      names = "--cause",
+      paramLabel = "TEXT",
+      scope = ScopeType.INHERIT,
+      description = "Only those whose cause has this text, in any case.")
+  @Nullable String cause;
+
   @Mixin Target target = new Target();
 
   private boolean any;
 
   @Override
   void run() {
-    target.api().forEachPage(PATH, this::list);
+    target.api().forEachPage(listing(), this::list);
     if (!any) {
-      err().println("There are no dead letters.");
+      err().println(isFiltered() ? "No dead letter matches." : "There are no dead letters.");
     }
+  }
+
+  private boolean isFiltered() {
+    return stream != null || cause != null;
+  }
+
+  /** An unset shell variable must not widen a discard to everything. */
+  private String listing() {
+    require(!"".equals(stream) && !"".equals(cause), "--stream and --cause cannot be empty.");
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    if (stream != null) {
+      query.add("stream=" + Api.encode(stream));
+    }
+    if (cause != null) {
+      query.add("cause=" + Api.encode(cause));
+    }
+    return PATH + query;
   }
 
   private void list(JsonNode letters) {
@@ -53,6 +86,7 @@ final class DeadLettersCommand extends Subcommand {
       description = "Write a dead letter's original bytes to standard output.",
       footer = {"%nExample:", "  tine dead-letters show ID > record.bin"})
   void show(@Parameters(paramLabel = "ID", description = "The dead letter.") String id) {
+    requireNoFilter();
     Api api = target.api();
     long offset = 0;
     JsonNode letter;
@@ -107,7 +141,10 @@ final class DeadLettersCommand extends Subcommand {
   void discard(
       @Parameters(paramLabel = "ID", arity = "0..*", description = "The dead letters to drop.")
           @Nullable List<String> ids,
-      @Option(names = "--all", description = "Drop all that are pending.") boolean all) {
+      @Option(
+              names = "--all",
+              description = "Drop all that are pending, or all that --stream and --cause match.")
+          boolean all) {
     require(all == (ids == null), "To discard, give either the ids or --all.");
     Api api = target.api();
     List<String> chosen = ids == null ? pending(api) : wellFormed(ids);
@@ -117,14 +154,19 @@ final class DeadLettersCommand extends Subcommand {
 
   /** An id that is not pending is no mistake: an interrupted command may have resolved it. */
   private List<String> wellFormed(List<String> ids) {
+    requireNoFilter();
     ids.forEach(id -> require(DeadLetter.isId(id), "'" + id + "' is not a dead letter's id."));
     return ids;
   }
 
+  private void requireNoFilter() {
+    require(!isFiltered(), "Give either ids, or --stream and --cause.");
+  }
+
   /** Lists every id first. A replay makes new letters, which a later page would include. */
-  private static List<String> pending(Api api) {
+  private List<String> pending(Api api) {
     List<String> ids = new ArrayList<>();
-    api.forEachPage(PATH, page -> page.forEach(letter -> ids.add(letter.path("id").asText())));
+    api.forEachPage(listing(), page -> page.forEach(letter -> ids.add(letter.path("id").asText())));
     return ids;
   }
 

@@ -7,8 +7,9 @@ import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.http.Wire;
+import java.io.IOException;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,31 +39,37 @@ final class ExportCommand extends Subcommand {
   private long keys;
 
   @Override
-  void run() {
+  void run() throws IOException {
     Api api = target.api();
-    Function<JsonNode, String> line = JsonNode::toString;
     if (format == Format.CSV) {
-      Csv csv = new Csv(keyParts(api));
-      out().print(csv.header() + "\n");
-      line = csv::row;
+      try (CsvExport csv = new CsvExport(keyParts(api), out())) {
+        export(api, csv::add);
+        csv.finish();
+      }
+    } else {
+      export(api, item -> out().print(item + "\n"));
     }
-    export(api, line);
+    requireWritten();
     err().println("Exported " + keys + (keys == 1 ? " key." : " keys."));
   }
 
-  private void export(Api api, Function<JsonNode, String> line) {
+  private void export(Api api, Consumer<JsonNode> output) {
     try (Progress progress = new Progress(err(), "keys")) {
       api.forEachPage(
           "/state/" + Api.encode(state) + "/export",
           items -> {
             progress.clear();
-            items.forEach(item -> out().print(line.apply(item) + "\n"));
-            if (out().checkError()) {
-              throw new CommandFailure("Could not write the output. The export is incomplete.");
-            }
+            items.forEach(output);
+            requireWritten();
             keys += items.size();
             progress.show(keys);
           });
+    }
+  }
+
+  private void requireWritten() {
+    if (out().checkError()) {
+      throw new CommandFailure("Could not write the output. The export is incomplete.");
     }
   }
 

@@ -2,7 +2,7 @@ package dev.tine.local.internal.cli;
 
 import dev.tine.emulators.internal.UserCache;
 import dev.tine.local.internal.client.CommandFailure;
-import dev.tine.local.internal.send.RecordFile;
+import dev.tine.local.internal.send.ReadOptions;
 import dev.tine.local.internal.send.Sender;
 import dev.tine.local.internal.sources.Via;
 import java.io.FileInputStream;
@@ -10,6 +10,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,15 +22,18 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "send",
     description = {
-      "Send a text file to a stream, a record a line, and wait until all are committed.",
-      "If it is cut short, run it again: it resumes, and no line counts twice."
+      "Send a file of lines, JSON or CSV to a stream, and wait until all is committed.",
+      "If it is cut short, run it again: it resumes, and no record counts twice."
     },
     footer = {"%nExample:", "  tine send sentences book.txt --via kinesis"})
 final class SendCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "STREAM", description = "A stream of the topology.")
   String stream = "";
 
-  @Parameters(index = "1", paramLabel = "FILE", description = "The file, or - for standard input.")
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "The file, which may be gzipped, or - for standard input.")
   String file = "";
 
   @Option(
@@ -44,6 +50,24 @@ final class SendCommand extends Subcommand {
   String encoding = "UTF-8";
 
   @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "lines, json or csv. Default: what the stream takes and the file looks like.")
+  ReadOptions.@Nullable Kind format;
+
+  @Option(
+      names = "--column",
+      paramLabel = "HEADER=FIELD",
+      description = "The field that a CSV column fills. With no field, the column is left out.")
+  Map<String, String> columns = new LinkedHashMap<>();
+
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "MARK",
+      description = "point or comma, for a CSV file with numbers such as 1,234.")
+  ReadOptions.@Nullable DecimalMark decimalMark;
+
+  @Option(
       names = "--key",
       paramLabel = "KEY",
       description =
@@ -57,14 +81,19 @@ final class SendCommand extends Subcommand {
     require(
         key == null || via == Via.HTTP, "--key needs --via http, which can tell changed lines.");
     require(key == null || !key.isBlank(), "--key is blank.");
-    Charset charset = charset();
-    try (InputStream in = open();
-        RecordFile records = RecordFile.read(in, charset, via)) {
+    ReadOptions options =
+        new ReadOptions(
+            file,
+            charset(),
+            Optional.ofNullable(format),
+            columns,
+            Optional.ofNullable(decimalMark));
+    try (InputStream in = open()) {
       Sender sender = new Sender(target.api(), stream, via, out(), err());
       if (key == null) {
-        sender.send(records, UserCache.directory().resolve("sends"));
+        sender.send(in, options, UserCache.directory().resolve("sends"));
       } else {
-        sender.sendOnce(records, key);
+        sender.sendOnce(in, options, key);
       }
     }
   }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Role;
+import dev.tine.internal.http.FileHeaders;
+import dev.tine.internal.ingest.Ingestor;
 import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -15,6 +17,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -87,15 +90,18 @@ public final class Api {
     return parse(call("POST", target, body, Map.of("Content-Type", "application/json")));
   }
 
-  /** Posts records, which the key makes count once however often the request is repeated. */
-  public JsonNode send(String stream, List<String> records, String idempotencyKey) {
-    return parse(
-        call(
-            "POST",
-            "/streams/" + encode(stream),
-            String.join("\n", records).getBytes(UTF_8),
-            Map.of(
-                "Content-Type", "text/plain; charset=utf-8", "Idempotency-Key", idempotencyKey)));
+  /**
+   * Posts records, which the key makes count once however often the request is repeated.
+   *
+   * @param rest the other records of the file that these come from
+   */
+  public JsonNode send(
+      String stream, List<String> records, String idempotencyKey, Ingestor.Elsewhere rest) {
+    Map<String, String> headers = new HashMap<>(FileHeaders.of(rest));
+    headers.put("Content-Type", "text/plain; charset=utf-8");
+    headers.put("Idempotency-Key", idempotencyKey);
+    byte[] body = String.join("\n", records).getBytes(UTF_8);
+    return parse(call("POST", "/streams/" + encode(stream), body, headers));
   }
 
   /** The reply of a DRPC function, as it came. The arguments go in the body, where any text can. */

@@ -26,21 +26,25 @@ final class SendId implements AutoCloseable {
   private final Path path;
   private final FileChannel file;
   private final UUID id;
+  private final String reading;
   private final boolean resumed;
 
-  private SendId(Path path, FileChannel file, UUID id, boolean resumed) {
+  private SendId(Path path, FileChannel file, UUID id, String reading, boolean resumed) {
     this.path = path;
     this.file = file;
     this.id = id;
+    this.reading = reading;
     this.resumed = resumed;
   }
 
   /**
    * Takes the id of an unfinished send with this identity, or a new one.
    *
+   * @param reading how the file is cut into records, or "" if each line is one
    * @param memory how long the stack can recognise what was sent before
    */
-  static SendId take(Path directory, UUID identity, Duration memory) throws IOException {
+  static SendId take(Path directory, UUID identity, String reading, Duration memory)
+      throws IOException {
     Files.createDirectories(directory);
     Queue<Path> unfinished = new ArrayDeque<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, identity + "-*")) {
@@ -56,7 +60,7 @@ final class SendId implements AutoCloseable {
           FileChannel.open(
               path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
       if (tryLock(file) && Files.exists(path)) {
-        return open(path, file, memory);
+        return open(path, file, reading, memory);
       }
       file.close();
     }
@@ -70,12 +74,13 @@ final class SendId implements AutoCloseable {
     }
   }
 
-  private static SendId open(Path path, FileChannel file, Duration memory) throws IOException {
+  private static SendId open(Path path, FileChannel file, String reading, Duration memory)
+      throws IOException {
     if (file.size() == 0) {
       UUID id = UUID.randomUUID();
-      file.write(UTF_8.encode(id.toString()));
+      file.write(UTF_8.encode((id + " " + reading).strip()));
       file.force(true);
-      return new SendId(path, file, id, false);
+      return new SendId(path, file, id, reading, false);
     }
     Instant begun = Files.getLastModifiedTime(path).toInstant();
     if (begun.plus(memory).isBefore(Instant.now())) {
@@ -85,12 +90,21 @@ final class SendId implements AutoCloseable {
                   + " To send them all again, delete %s.")
               .formatted(begun.truncatedTo(ChronoUnit.SECONDS), path));
     }
-    String id = new String(Channels.newInputStream(file).readAllBytes(), UTF_8);
-    return new SendId(path, file, UUID.fromString(id), true);
+    String[] kept = new String(Channels.newInputStream(file).readAllBytes(), UTF_8).split(" ", 2);
+    return new SendId(path, file, UUID.fromString(kept[0]), kept.length > 1 ? kept[1] : "", true);
   }
 
   UUID id() {
     return id;
+  }
+
+  /** How the file was cut into records when the send began. */
+  String reading() {
+    return reading;
+  }
+
+  Path path() {
+    return path;
   }
 
   boolean isResumed() {

@@ -3,7 +3,10 @@ package dev.tine.local.internal.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.codec.Framing;
 import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.internal.describe.TopologyDescription.Input;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
@@ -12,6 +15,7 @@ import dev.tine.local.internal.http.Wire;
 import dev.tine.local.internal.sources.Source;
 import dev.tine.local.internal.sources.Via;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,8 +25,11 @@ import java.util.UUID;
 /** Sends files to one stream by one route. */
 public final class Sender {
   private static final int UNPROCESSABLE = 422;
+  private static final String KEY_REUSED = Identity.Request.KEY_REUSED;
 
   private final String destination;
+  private final Optional<Input> input;
+  private final Via via;
   private final Transport transport;
   private final PrintWriter out;
   private final PrintWriter err;
@@ -34,14 +41,16 @@ public final class Sender {
           "--via %s is for the local stack. Send to a deployment by http, where a retry cannot double a line."
               .formatted(via));
     }
-    Optional<LocalApi.Description> local = api.isLocal() ? describe(api, stream) : Optional.empty();
+    Optional<LocalApi.Description> local = api.isLocal() ? describeStack(api) : Optional.empty();
     String stack = local.map(LocalApi.Description::id).orElse(api.url().toString());
+    this.input = describeStream(api, stream);
+    this.via = via;
     this.out = out;
     this.err = err;
     this.destination = String.join("\n", stack, stream, via.toString());
     this.transport =
         via == Via.HTTP
-            ? new HttpTransport(api, stream)
+            ? new HttpTransport(api, stream, err::println)
             : new SourceTransport(
                 api,
                 new Source(stream, via),
@@ -53,32 +62,54 @@ public final class Sender {
    * Describes the local stack. It is empty if the URL is something else on this machine, such as a
    * deployment in LocalStack.
    */
-  private static Optional<LocalApi.Description> describe(Api api, String stream) {
-    LocalApi.Description stack;
+  private static Optional<LocalApi.Description> describeStack(Api api) {
     try {
-      stack = Wire.JSON.convertValue(api.get(LocalApi.STACK), LocalApi.Description.class);
+      return Optional.of(
+          Wire.JSON.convertValue(api.get(LocalApi.STACK), LocalApi.Description.class));
     } catch (CommandFailure e) {
       if (e.status() == 0) {
         throw e;
       }
       return Optional.empty();
     }
-    List<String> streams =
-        Wire.JSON.convertValue(api.get("/topology"), TopologyDescription.class).streams();
-    if (!streams.contains(stream)) {
-      throw TineException.notFound("stream", stream, streams);
+  }
+
+  /** What the stream takes. It is empty if the caller may send, but may not read the topology. */
+  private static Optional<Input> describeStream(Api api, String stream) {
+    TopologyDescription topology;
+    try {
+      topology = Wire.JSON.convertValue(api.get("/topology"), TopologyDescription.class);
+    } catch (CommandFailure e) {
+      if (e.status() == 0) {
+        throw e;
+      }
+      return Optional.empty();
     }
-    return Optional.of(stack);
+    if (!topology.streams().contains(stream)) {
+      throw TineException.notFound("stream", stream, topology.streams());
+    }
+    return topology.inputs().stream().filter(input -> input.stream().equals(stream)).findFirst();
   }
 
   /** Sends the file, or the rest of it if the last send of it in {@code sendIds} was cut short. */
-  public void send(RecordFile file, Path sendIds) throws IOException {
-    try (SendId sendId = SendId.take(sendIds, identity(file), transport.memory())) {
+  public void send(InputStream in, ReadOptions options, Path sendIds) throws IOException {
+    try (Upload upload = read(in, options);
+        SendId sendId =
+            SendId.take(sendIds, identity(upload), upload.reading(), transport.memory())) {
       if (sendId.isResumed()) {
         err.println(
             "Resuming an unfinished send of these lines. None will count twice, unless a state is non-transactional.");
       }
-      deliver(file, sendId.id(), sendId.isResumed());
+      if (via == Via.HTTP || sendId.reading().equals(upload.reading())) {
+        deliver(upload, sendId.id(), sendId.isResumed());
+      } else if (sendId.reading().isEmpty()) {
+        // A source knows a record by its number alone, so the file must be cut as it was before.
+        deliverLines(upload, sendId.id());
+      } else {
+        throw new CommandFailure(
+            "An unfinished send read this file in another way. Give the options that it had, or delete %s to send all of it again."
+                .formatted(sendId.path()));
+      }
       // If the report cannot be written the command fails, and a script may well run it again.
       if (!out.checkError()) {
         sendId.finish();
@@ -91,9 +122,9 @@ public final class Sender {
    * The id comes from the key alone, so the stack refuses the first request whose lines differ from
    * those sent before, and no line of a file that has grown counts twice.
    */
-  public void sendOnce(RecordFile file, String key) {
-    try {
-      deliver(file, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
+  public void sendOnce(InputStream in, ReadOptions options, String key) throws IOException {
+    try (Upload upload = read(in, options)) {
+      deliver(upload, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
     } catch (CommandFailure e) {
       if (e.status() != UNPROCESSABLE) {
         throw e;
@@ -104,21 +135,65 @@ public final class Sender {
     }
   }
 
-  private UUID identity(RecordFile file) {
-    return UUID.nameUUIDFromBytes((destination + "\n" + file.fingerprint()).getBytes(UTF_8));
+  private Upload read(InputStream in, ReadOptions options) throws IOException {
+    Formats formats = new Formats(input.orElse(new Input("", Framing.LINES, List.of())), options);
+    if (input.isEmpty() && options.kind().isEmpty() && formats.areLines()) {
+      err.println(
+          "The stack does not say what this stream takes, so each line is sent as a record. Give --format to choose.");
+    }
+    return Upload.read(in, formats, via, err::println);
   }
 
-  private void deliver(RecordFile file, UUID id, boolean again) {
+  private UUID identity(Upload upload) {
+    return UUID.nameUUIDFromBytes((destination + "\n" + upload.lines()).getBytes(UTF_8));
+  }
+
+  /**
+   * A send that began with each line as a record, as an earlier release sent every file, can go on
+   * with other records only if its requests so far would have been the same. If not, the stack
+   * refuses the first that differs, for its key, before anything new is applied. The send is then
+   * finished as it began.
+   */
+  private void deliver(Upload upload, UUID id, boolean again) throws IOException {
+    try {
+      deliver(upload.records(), upload.reading().isEmpty() ? "line" : "record", id, again);
+    } catch (CommandFailure e) {
+      boolean keyReused =
+          e.status() == UNPROCESSABLE && String.valueOf(e.getMessage()).startsWith(KEY_REUSED);
+      if (!keyReused || upload.reading().isEmpty()) {
+        throw e;
+      }
+      try {
+        deliverLines(upload, id);
+      } catch (CommandFailure asLines) {
+        boolean beganAsLines =
+            asLines.status() != 0 && !String.valueOf(asLines.getMessage()).startsWith(KEY_REUSED);
+        throw beganAsLines ? asLines : e;
+      }
+    }
+  }
+
+  private void deliverLines(Upload upload, UUID id) throws IOException {
+    try (RecordFile lines = RecordFile.of(upload.text(), new Format.Lines(), via)) {
+      deliver(lines, "line", id, true);
+      err.println(
+          "This send began with each line as a record, so it was finished that way. See `tine dead-letters` for any that could not be read.");
+    }
+  }
+
+  private void deliver(RecordFile file, String unit, UUID id, boolean again) {
     String remark;
-    try (Progress progress = new Progress(err, "lines committed")) {
+    try (Progress progress = new Progress(err, unit + "s committed")) {
       remark = transport.deliver(file, id, again, progress);
     } catch (IOException | CommandFailure e) {
-      throw new CommandFailure(
-          e instanceof CommandFailure failure ? failure.status() : 0,
-          e.getMessage()
-              + "\nThe same command, with the same lines, resumes without doubling any.");
+      int status = e instanceof CommandFailure failure ? failure.status() : 0;
+      String advice =
+          status == UNPROCESSABLE
+              ? "Once the stack takes these lines, the same command resumes without doubling any. A changed file is a new send, so leave out of it the lines that are counted."
+              : "The same command, with the same lines, resumes without doubling any.";
+      throw new CommandFailure(status, e.getMessage() + "\n" + advice);
     }
     out.println(
-        "Committed %d %s.%s".formatted(file.size(), file.size() == 1 ? "line" : "lines", remark));
+        "Committed %d %s%s.%s".formatted(file.size(), unit, file.size() == 1 ? "" : "s", remark));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
+import dev.tine.internal.ingest.Ingestor;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import java.io.IOException;
@@ -58,7 +59,12 @@ class ApiTest {
           }
         });
 
-    assertThat(api().send("s", List.of("a", "b"), "k").path("applied").asInt()).isEqualTo(2);
+    assertThat(
+            api()
+                .send("s", List.of("a", "b"), "k", Ingestor.Elsewhere.NOTHING)
+                .path("applied")
+                .asInt())
+        .isEqualTo(2);
     assertThat(requests).hasSize(4).containsOnly("k a\nb");
   }
 

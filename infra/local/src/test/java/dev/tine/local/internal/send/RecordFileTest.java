@@ -16,6 +16,7 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
@@ -29,7 +30,8 @@ class RecordFileTest {
   private static List<RecordFile.Chunk> chunks(byte[] bytes, Charset encoding, Via via, int most)
       throws IOException {
     List<RecordFile.Chunk> chunks = new ArrayList<>();
-    try (RecordFile file = RecordFile.read(new ByteArrayInputStream(bytes), encoding, via)) {
+    try (TextFile text = TextFile.read(new ByteArrayInputStream(bytes), encoding, true);
+        RecordFile file = RecordFile.of(text, new Format.Lines(), via)) {
       file.forEachChunk(most, 20, chunks::add);
     }
     return chunks;
@@ -83,14 +85,29 @@ class RecordFileTest {
         .hasMessageContainingAll("Line 2 has a NUL", "tr -d '\\000'");
   }
 
-  @Test
-  void aGzippedFileIsToldToBeUnpacked() throws IOException {
+  private static byte[] zipped(String... members) throws IOException {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(zipped)) {
-      out.write(CLEAN.getBytes(UTF_8));
+    for (String member : members) {
+      try (OutputStream out = new GZIPOutputStream(zipped)) {
+        out.write(member.getBytes(UTF_8));
+      }
     }
-    assertThatThrownBy(() -> records(zipped.toByteArray(), UTF_8, Via.HTTP))
-        .hasMessageContainingAll("Line 1 is not UTF-8", "gunzip -c");
+    return zipped.toByteArray();
+  }
+
+  @Test
+  void aGzippedFileIsReadThroughAllItsMembers() throws IOException {
+    assertThat(records(zipped("\ufeff" + CLEAN, "more\n"), UTF_8, Via.HTTP))
+        .containsExactly("naïve café", "单词 🙂", "more");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-12, -1, 3})
+  void aGzippedFileThatIsCutShortOrGoesOnIsRefusedWhole(int change) throws IOException {
+    byte[] whole = zipped(CLEAN);
+
+    assertThatThrownBy(() -> records(Arrays.copyOf(whole, whole.length + change), UTF_8, Via.HTTP))
+        .hasMessageContainingAll("cut short or damaged", "Nothing was sent");
   }
 
   @Test
@@ -108,7 +125,7 @@ class RecordFileTest {
             return 'x';
           }
         };
-    assertThatThrownBy(() -> RecordFile.read(endless, UTF_8, Via.HTTP))
+    assertThatThrownBy(() -> TextFile.read(endless, UTF_8, true))
         .hasMessageContaining("over the limit of " + Limits.RECORD_BYTES);
   }
 
@@ -156,9 +173,9 @@ class RecordFileTest {
     String text = "a\n\nb\nc\n" + "x".repeat(30) + "\nd\n";
     assertThat(chunks(text.getBytes(UTF_8), UTF_8, Via.HTTP, 2))
         .containsExactly(
-            new RecordFile.Chunk(0, 1, 3, List.of("a", "b")),
-            new RecordFile.Chunk(2, 4, 4, List.of("c")),
-            new RecordFile.Chunk(3, 5, 5, List.of("x".repeat(30))),
-            new RecordFile.Chunk(4, 6, 6, List.of("d")));
+            new RecordFile.Chunk(0, List.of(1L, 3L), List.of("a", "b")),
+            new RecordFile.Chunk(2, List.of(4L), List.of("c")),
+            new RecordFile.Chunk(3, List.of(5L), List.of("x".repeat(30))),
+            new RecordFile.Chunk(4, List.of(6L), List.of("d")));
   }
 }
