@@ -37,6 +37,7 @@
     <module>examples/wordcount</module>
     <module>examples/metering</module>
     <module>examples/stores</module>
+    <module>infra/client</module>
     <module>infra/emulators</module>
     <module>infra/local</module>
     <module>infra/aws</module>

@@ -30,6 +30,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.tine</groupId>
+      <artifactId>tine-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
       <artifactId>tine-emulators</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -74,11 +79,7 @@
       <scope>runtime</scope>
     </dependency>
 
-    <!-- SigV4, and the services that profiles with a role, single sign-on or `aws login` call. -->
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>auth</artifactId>
-    </dependency>
+    <!-- The services that profiles with a role, single sign-on or `aws login` call. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>url-connection-client</artifactId>

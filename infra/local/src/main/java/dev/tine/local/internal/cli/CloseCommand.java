@@ -1,7 +1,7 @@
 package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.local.internal.client.Api;
+import dev.tine.client.internal.Api;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,9 +1,9 @@
 package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.client.internal.Api;
 import dev.tine.internal.Limits;
 import dev.tine.internal.read.DeadLetter;
-import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import java.util.ArrayList;

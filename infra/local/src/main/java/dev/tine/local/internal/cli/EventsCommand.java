@@ -1,6 +1,6 @@
 package dev.tine.local.internal.cli;
 
-import dev.tine.local.internal.client.Api;
+import dev.tine.client.internal.Api;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -2,6 +2,7 @@ package dev.tine.local.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.client.TineClientException;
 import dev.tine.emulators.internal.SetupException;
 import dev.tine.internal.TineException;
 import dev.tine.local.internal.client.CommandFailure;
@@ -10,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -106,12 +108,15 @@ public final class Main {
   private static int failed(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
     if (failure instanceof CommandFailure
+        || failure instanceof TineClientException
         || failure instanceof SetupException
         || failure instanceof TineException
         || failure instanceof CommandLine.TypeConversionException) {
-      command
-          .getErr()
-          .println("tine: " + Grid.printableLines(String.valueOf(failure.getMessage())));
+      String advice =
+          failure.getCause() instanceof ConnectException && failure instanceof TineClientException
+              ? " Start a stack with `tine up`, or give --url."
+              : "";
+      command.getErr().println("tine: " + Grid.printableLines(failure.getMessage() + advice));
     } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
       command.getErr().println("tine: " + failure);
     } else {

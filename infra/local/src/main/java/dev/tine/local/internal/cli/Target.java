@@ -1,9 +1,8 @@
 package dev.tine.local.internal.cli;
 
-import dev.tine.local.internal.client.Api;
-import dev.tine.local.internal.client.Signer;
+import dev.tine.client.internal.Api;
+import dev.tine.client.internal.Signer;
 import java.net.URI;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -33,7 +32,6 @@ final class Target {
         url != null
             ? url
             : new HttpUrl().convert(variable == null || variable.isBlank() ? LOCAL : variable);
-    Optional<String> signingRegion = Optional.ofNullable(region).or(() -> Signer.regionOf(stack));
-    return new Api(stack, signingRegion.map(Signer::in).orElse(null));
+    return new Api(stack, region != null ? Signer.in(region) : Signer.forUrl(stack).orElse(null));
   }
 }

@@ -4,19 +4,7 @@ package dev.tine.local.internal.client;
 public final class CommandFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final int status;
-
   public CommandFailure(String message) {
-    this(0, message);
-  }
-
-  public CommandFailure(int status, String message) {
     super(message);
-    this.status = status;
-  }
-
-  /** The HTTP status with which the stack refused, or 0 if the cause is something else. */
-  public int status() {
-    return status;
   }
 }

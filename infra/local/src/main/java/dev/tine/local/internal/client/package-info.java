@@ -1,4 +1,4 @@
-/** Calls to a stack's HTTP routes, local or deployed. */
+/** How a command that calls a stack shows its progress, and fails. */
 @NullMarked
 package dev.tine.local.internal.client;
 

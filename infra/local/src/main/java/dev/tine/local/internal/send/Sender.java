@@ -2,12 +2,13 @@ package dev.tine.local.internal.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tine.client.TineClientException;
+import dev.tine.client.internal.Api;
 import dev.tine.internal.TineException;
 import dev.tine.internal.codec.Framing;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.describe.TopologyDescription.Input;
 import dev.tine.internal.ingest.Identity;
-import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.front.LocalApi;
@@ -66,7 +67,7 @@ public final class Sender {
     try {
       return Optional.of(
           Wire.JSON.convertValue(api.get(LocalApi.STACK), LocalApi.Description.class));
-    } catch (CommandFailure e) {
+    } catch (TineClientException e) {
       if (e.status() == 0) {
         throw e;
       }
@@ -79,7 +80,7 @@ public final class Sender {
     TopologyDescription topology;
     try {
       topology = Wire.JSON.convertValue(api.get("/topology"), TopologyDescription.class);
-    } catch (CommandFailure e) {
+    } catch (TineClientException e) {
       if (e.status() == 0) {
         throw e;
       }
@@ -125,7 +126,7 @@ public final class Sender {
   public void sendOnce(InputStream in, ReadOptions options, String key) throws IOException {
     try (Upload upload = read(in, options)) {
       deliver(upload, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
-    } catch (CommandFailure e) {
+    } catch (TineClientException e) {
       if (e.status() != UNPROCESSABLE) {
         throw e;
       }
@@ -157,7 +158,7 @@ public final class Sender {
   private void deliver(Upload upload, UUID id, boolean again) throws IOException {
     try {
       deliver(upload.records(), upload.reading().isEmpty() ? "line" : "record", id, again);
-    } catch (CommandFailure e) {
+    } catch (TineClientException e) {
       boolean keyReused =
           e.status() == UNPROCESSABLE && String.valueOf(e.getMessage()).startsWith(KEY_REUSED);
       if (!keyReused || upload.reading().isEmpty()) {
@@ -165,7 +166,9 @@ public final class Sender {
       }
       try {
         deliverLines(upload, id);
-      } catch (CommandFailure asLines) {
+      } catch (CommandFailure notLines) {
+        throw e;
+      } catch (TineClientException asLines) {
         boolean beganAsLines =
             asLines.status() != 0 && !String.valueOf(asLines.getMessage()).startsWith(KEY_REUSED);
         throw beganAsLines ? asLines : e;
@@ -185,13 +188,13 @@ public final class Sender {
     String remark;
     try (Progress progress = new Progress(err, unit + "s committed")) {
       remark = transport.deliver(file, id, again, progress);
-    } catch (IOException | CommandFailure e) {
-      int status = e instanceof CommandFailure failure ? failure.status() : 0;
+    } catch (IOException | CommandFailure | TineClientException e) {
+      int status = e instanceof TineClientException failure ? failure.status() : 0;
       String advice =
           status == UNPROCESSABLE
               ? "Once the stack takes these lines, the same command resumes without doubling any. A changed file is a new send, so leave out of it the lines that are counted."
               : "The same command, with the same lines, resumes without doubling any.";
-      throw new CommandFailure(status, e.getMessage() + "\n" + advice);
+      throw new TineClientException(status, e.getMessage() + "\n" + advice, e);
     }
     out.println(
         "Committed %d %s%s.%s".formatted(file.size(), unit, file.size() == 1 ? "" : "s", remark));

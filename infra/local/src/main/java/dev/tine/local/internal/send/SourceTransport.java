@@ -1,7 +1,7 @@
 package dev.tine.local.internal.send;
 
+import dev.tine.client.internal.Api;
 import dev.tine.definition.internal.Polling;
-import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.front.LocalApi;

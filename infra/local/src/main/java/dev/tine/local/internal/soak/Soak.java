@@ -1,9 +1,10 @@
 package dev.tine.local.internal.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.client.TineClientException;
+import dev.tine.client.internal.Api;
 import dev.tine.definition.internal.Role;
 import dev.tine.emulators.internal.servers.StoreServer;
-import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.sources.Source;
@@ -167,7 +168,7 @@ public final class Soak {
       int edges = outageEdges.get();
       try {
         watcher.check(api.get(Watcher.target()), word -> sent.getOrDefault(word, 0L));
-      } catch (CommandFailure e) {
+      } catch (TineClientException e) {
         // A read may fail if the server was down at some time during it.
         if (edges % 2 == 0 && edges == outageEdges.get()) {
           throw e;

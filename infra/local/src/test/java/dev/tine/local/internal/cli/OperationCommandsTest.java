@@ -3,7 +3,7 @@ package dev.tine.local.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tine.local.internal.client.Api;
+import dev.tine.client.internal.Api;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.http.Wire;

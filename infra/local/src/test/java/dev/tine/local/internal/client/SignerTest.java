@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.client.TineClientException;
+import dev.tine.client.internal.Signer;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import java.io.IOException;
@@ -68,7 +70,7 @@ class SignerTest {
   @Test
   void aFailureToFindCredentialsGivesTheSdksCause() {
     assertThatThrownBy(this::sign)
-        .isInstanceOf(CommandFailure.class)
+        .isInstanceOf(TineClientException.class)
         .hasMessageContaining("You must re-authenticate.");
   }
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.tine.client.internal.Api;
 import dev.tine.internal.codec.Framing;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.ingest.Identity;
-import dev.tine.local.internal.client.Api;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.sources.Via;
@@ -44,7 +44,7 @@ class SenderTest {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
   private volatile Optional<Framing> framing = Optional.of(Framing.JSON);
-  private volatile Map<String, Object> reply = Map.of();
+  private volatile Map<String, Object> reply = Map.of("applied", 1);
   private LoopbackServer stack;
   @TempDir Path sendIds;
 
@@ -204,7 +204,13 @@ class SenderTest {
   @Test
   void aDeadLetterIsShownWithItsLineInTheFile() throws IOException {
     reply =
-        Map.of("deadLetters", 1, "firstDeadLetters", List.of(Map.of("line", 3, "cause", "No.")));
+        Map.of(
+            "applied",
+            1,
+            "deadLetters",
+            1,
+            "firstDeadLetters",
+            List.of(Map.of("line", 3, "cause", "No.")));
 
     send("[\n\n  {\n  },\n  {\"bad\": 1}\n]");
 

@@ -1,12 +1,13 @@
-package dev.tine.local.internal.client;
+package dev.tine.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tine.client.TineClientException;
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.http.FileHeaders;
 import dev.tine.internal.ingest.Ingestor;
-import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -24,12 +25,13 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stack's routes. A temporary failure is retried with the very same request, so callers make only
- * requests that are safe to repeat. A refusal is a {@link CommandFailure} with the stack's reason.
+ * requests that are safe to repeat. A refusal is a {@link TineClientException}.
  */
 public final class Api {
   private static final int ATTEMPTS = 12;
@@ -47,11 +49,27 @@ public final class Api {
   private final AtomicLong retries = new AtomicLong();
   private volatile boolean reached;
 
+  /**
+   * The reply to records.
+   *
+   * @param repeated whether it took several tries. The reply omits what the earlier ones did
+   */
+  public record Sent(JsonNode reply, boolean repeated) {}
+
+  private record Reply(String body, boolean repeated) {}
+
   public Api(URI base, @Nullable Signer signer) {
     this(base, signer, Duration.ofMillis(100));
   }
 
-  Api(URI base, @Nullable Signer signer, Duration firstPause) {
+  public Api(URI base, @Nullable Signer signer, Duration firstPause) {
+    if (!String.valueOf(base.getScheme()).matches("(?i)https?")
+        || base.getHost() == null
+        || base.getRawQuery() != null
+        || base.getRawFragment() != null) {
+      throw new IllegalArgumentException(
+          "'" + base + "' is not the URL of a stack, such as http://127.0.0.1:8080.");
+    }
     this.base = URI.create(base.toString().replaceFirst("/+$", ""));
     this.signer = signer;
     this.firstPause = firstPause;
@@ -77,17 +95,17 @@ public final class Api {
 
   /** Gets a path, with its query, whose parts are encoded already. */
   public JsonNode get(String target) {
-    return parse(call("GET", target, new byte[0], Map.of()));
+    return parse(call("GET", target, new byte[0], Map.of()).body());
   }
 
   /** Posts to a route that takes no body. */
   public JsonNode post(String target) {
-    return parse(call("POST", target, new byte[0], Map.of()));
+    return parse(call("POST", target, new byte[0], Map.of()).body());
   }
 
   public JsonNode post(String target, Object json) {
-    byte[] body = Wire.JSON.valueToTree(json).toString().getBytes(UTF_8);
-    return parse(call("POST", target, body, Map.of("Content-Type", "application/json")));
+    byte[] body = Mapping.write(json).getBytes(UTF_8);
+    return parse(call("POST", target, body, Map.of("Content-Type", "application/json")).body());
   }
 
   /**
@@ -95,40 +113,49 @@ public final class Api {
    *
    * @param rest the other records of the file that these come from
    */
-  public JsonNode send(
+  public Sent send(
       String stream, List<String> records, String idempotencyKey, Ingestor.Elsewhere rest) {
     Map<String, String> headers = new HashMap<>(FileHeaders.of(rest));
     headers.put("Content-Type", "text/plain; charset=utf-8");
     headers.put("Idempotency-Key", idempotencyKey);
     byte[] body = String.join("\n", records).getBytes(UTF_8);
-    return parse(call("POST", "/streams/" + encode(stream), body, headers));
+    Reply reply = call("POST", "/streams/" + encode(stream), body, headers);
+    JsonNode counts = parse(reply.body());
+    if (!counts.has("applied")) {
+      throw notTine();
+    }
+    return new Sent(counts, reply.repeated());
   }
 
   /** The reply of a DRPC function, as it came. The arguments go in the body, where any text can. */
   public String drpc(String function, String args) {
     return call(
-        "POST",
-        "/drpc/" + encode(function),
-        args.getBytes(UTF_8),
-        Map.of("Content-Type", "text/plain; charset=utf-8"));
+            "POST",
+            "/drpc/" + encode(function),
+            args.getBytes(UTF_8),
+            Map.of("Content-Type", "text/plain; charset=utf-8"))
+        .body();
   }
 
   /** Hands over the items of each page of a listing in turn. */
   public void forEachPage(String path, Consumer<JsonNode> items) {
-    JsonNode page = get(path);
-    items.accept(page.path("items"));
-    while (page.hasNonNull("cursor")) {
-      page =
-          get(
-              path
-                  + (path.contains("?") ? "&" : "?")
-                  + "cursor="
-                  + encode(page.path("cursor").asText()));
-      items.accept(page.path("items"));
-    }
+    pages(path).forEachOrdered(items);
   }
 
-  private String call(String method, String target, byte[] body, Map<String, String> headers) {
+  /** The items of each page of a listing. It reads the first page now, and the others on demand. */
+  public Stream<JsonNode> pages(String path) {
+    String next = path + (path.contains("?") ? "&" : "?") + "cursor=";
+    return Stream.iterate(
+            get(path),
+            page -> !page.isMissingNode(),
+            page ->
+                page.hasNonNull("cursor")
+                    ? get(next + encode(page.path("cursor").asText()))
+                    : MissingNode.getInstance())
+        .map(page -> page.path("items"));
+  }
+
+  private Reply call(String method, String target, byte[] body, Map<String, String> headers) {
     String cause = "";
     try {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -138,11 +165,11 @@ public final class Api {
               http.send(request(method, target, body, headers), BodyHandlers.ofString(UTF_8));
           reached = true;
           if (reply.statusCode() == 200) {
-            return reply.body();
+            return new Reply(reply.body(), attempt > 0);
           }
           cause = reason(reply);
           if (!isTemporary(reply)) {
-            throw new CommandFailure(reply.statusCode(), cause);
+            throw new TineClientException(reply.statusCode(), cause, null);
           }
         } catch (IOException e) {
           failIfNeverReached(e);
@@ -151,9 +178,10 @@ public final class Api {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new CommandFailure("Interrupted.");
+      throw new TineClientException(0, "Interrupted.", e);
     }
-    throw new CommandFailure("Gave up on %s after %d tries. %s".formatted(base, ATTEMPTS, cause));
+    throw new TineClientException(
+        0, "Gave up on %s after %d tries. %s".formatted(base, ATTEMPTS, cause), null);
   }
 
   private void pause(int attempt) throws InterruptedException {
@@ -180,11 +208,11 @@ public final class Api {
 
   private void failIfNeverReached(IOException e) {
     if (!reached && e instanceof ConnectException) {
-      throw new CommandFailure(
-          "Nothing answers at " + base + ". Start a stack with `tine up`, or give --url.");
+      throw new TineClientException(0, "Nothing answers at " + base + ".", e);
     }
     if (!reached && e instanceof SSLHandshakeException) {
-      throw new CommandFailure("No secure connection to " + base + ": " + e.getMessage());
+      throw new TineClientException(
+          0, "No secure connection to " + base + ": " + e.getMessage(), e);
     }
   }
 
@@ -206,7 +234,7 @@ public final class Api {
         switch (reply.statusCode()) {
           case 401, 403 ->
               signer == null
-                  ? " If this is a deployment on a domain of your own, give --region to sign."
+                  ? " If this is a deployment on a domain of your own, give its region to sign."
                   : " Check the URL, and that your AWS identity may call this route.";
           case 404 -> " Is that the URL of a Tine stack?";
           default -> "";
@@ -215,11 +243,16 @@ public final class Api {
     return "%s answered %d: %.200s%s".formatted(base, reply.statusCode(), body, advice);
   }
 
-  private JsonNode parse(String reply) {
+  public JsonNode parse(String reply) {
     try {
-      return Wire.JSON.readTree(reply);
+      return Mapping.JSON.readTree(reply);
     } catch (IOException e) {
-      throw new CommandFailure(base + " did not answer with JSON. Is that a Tine stack?");
+      throw notTine();
     }
+  }
+
+  private TineClientException notTine() {
+    return new TineClientException(
+        0, base + " did not answer with the JSON that is due. Is that a Tine stack?", null);
   }
 }

@@ -1,5 +1,6 @@
-package dev.tine.local.internal.client;
+package dev.tine.client.internal;
 
+import dev.tine.client.TineClientException;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ public final class Signer {
   private final String region;
   private final AwsCredentialsProvider credentials;
 
-  Signer(String region, AwsCredentialsProvider credentials) {
+  public Signer(String region, AwsCredentialsProvider credentials) {
     this.region = region;
     this.credentials = credentials;
   }
@@ -34,14 +35,19 @@ public final class Signer {
     return new Signer(region, DefaultCredentialsProvider.builder().build());
   }
 
+  /** The signer that a URL of API Gateway's calls for. Empty for any other URL. */
+  public static Optional<Signer> forUrl(URI url) {
+    return regionOf(url).map(Signer::in);
+  }
+
   /** The region that a URL of API Gateway's names. Empty for any other URL. */
-  public static Optional<String> regionOf(URI url) {
-    Matcher matcher = GATEWAY.matcher(url.getHost().toLowerCase(Locale.ROOT));
+  static Optional<String> regionOf(URI url) {
+    Matcher matcher = GATEWAY.matcher(String.valueOf(url.getHost()).toLowerCase(Locale.ROOT));
     return matcher.matches() ? Optional.of(matcher.group(1)) : Optional.empty();
   }
 
   /** The headers to add to this request. */
-  Map<String, String> headers(String method, URI url, byte[] body) {
+  public Map<String, String> headers(String method, URI url, byte[] body) {
     AwsCredentials identity = identity();
     SdkHttpRequest request =
         SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(method)).uri(url).build();
@@ -65,10 +71,12 @@ public final class Signer {
     try {
       return credentials.resolveCredentials();
     } catch (SdkException | IllegalArgumentException | IllegalStateException e) {
-      throw new CommandFailure(
+      throw new TineClientException(
+          0,
           "Found no AWS credentials to sign with. Set AWS_PROFILE or AWS_ACCESS_KEY_ID, or sign in"
               + " again with the AWS CLI. The AWS SDK says: "
-              + e.getMessage());
+              + e.getMessage(),
+          e);
     }
   }
 }

@@ -1,105 +1,76 @@
-package dev.tine.local.internal.client;
+package dev.tine.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
+import dev.tine.client.StubStack;
+import dev.tine.client.StubStack.Request;
 import dev.tine.internal.ingest.Ingestor;
-import dev.tine.local.internal.http.LoopbackServer;
-import dev.tine.local.internal.http.Replies;
-import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 
 class ApiTest {
-  private final LoopbackServer server;
-  private final List<String> requests = new CopyOnWriteArrayList<>();
-
-  ApiTest() throws IOException {
-    server = new LoopbackServer(0);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
-
-  private Api api() {
-    return new Api(server.url(), null, Duration.ZERO);
-  }
+  @AutoClose private final StubStack server = new StubStack();
 
   @Test
   void aCutConnectionAndTemporaryErrorsAreRetriedWithTheSameKeyAndBody() {
-    server.serve(
-        exchange -> {
-          String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-          requests.add(exchange.getRequestHeaders().getFirst("Idempotency-Key") + " " + body);
-          switch (requests.size()) {
-            case 1 -> throw new IOException("cut");
-            case 2 -> Replies.problem(exchange, 503, "Busy.");
-            case 3 -> Replies.send(exchange, 500, "{\"message\":\"Error\"}".getBytes(UTF_8));
-            default -> Replies.json(exchange, Map.of("applied", 2));
-          }
-        });
+    server
+        .cut()
+        .problem(503, "Busy.")
+        .reply(500, "{'message':'Error'}")
+        .reply(200, "{'applied':2}");
 
-    assertThat(
-            api()
-                .send("s", List.of("a", "b"), "k", Ingestor.Elsewhere.NOTHING)
-                .path("applied")
-                .asInt())
-        .isEqualTo(2);
-    assertThat(requests).hasSize(4).containsOnly("k a\nb");
+    Api.Sent sent = server.api().send("s", List.of("a", "b"), "k", Ingestor.Elsewhere.NOTHING);
+
+    assertThat(sent.reply().path("applied").asInt()).isEqualTo(2);
+    assertThat(sent.repeated()).isTrue();
+    assertThat(server.requests)
+        .map(r -> r.key() + " " + r.body())
+        .hasSize(4)
+        .containsOnly("k a\nb");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {404, 422, 500})
   void aRefusalIsNotRetriedAndGivesTheStacksReason(int status) {
-    server.serve(
-        exchange -> {
-          requests.add("");
-          Replies.problem(exchange, status, "The reason.");
-        });
+    server.problem(status, "The reason.");
 
-    assertThatThrownBy(() -> api().get("/status")).hasMessage("The reason.");
-    assertThat(requests).hasSize(1);
+    assertThatThrownBy(() -> server.api().get("/status")).hasMessage("The reason.");
+    assertThat(server.requests).hasSize(1);
   }
 
   @Test
   void aLastingFailureEndsWithItsCause() {
-    server.serve(exchange -> Replies.problem(exchange, 503, "Busy."));
-    assertThatThrownBy(() -> api().get("/status")).hasMessageContainingAll("Gave up", "Busy.");
+    assertThatThrownBy(() -> server.api().get("/status"))
+        .hasMessageContainingAll("Gave up", "Busy.");
   }
 
   @Test
   void aListingGoesOnPastAnEmptyPage() {
-    server.serve(
-        exchange ->
-            Replies.json(
-                exchange,
-                "cursor=a+/=".equals(exchange.getRequestURI().getQuery())
-                    ? Map.of("items", List.of("last"))
-                    : Map.of("items", List.of(), "cursor", "a+/=")));
+    server.reply(200, "{'items':[],'cursor':'a+/='}").reply(200, "{'items':['last']}");
+    List<String> listed = new ArrayList<>();
 
-    api().forEachPage("/list", items -> items.forEach(item -> requests.add(item.asText())));
+    server.api().forEachPage("/list", items -> items.forEach(item -> listed.add(item.asText())));
 
-    assertThat(requests).containsExactly("last");
+    assertThat(listed).containsExactly("last");
+    assertThat(server.requests)
+        .map(Request::target)
+        .containsExactly("/list", "/list?cursor=a%2B%2F%3D");
   }
 
   @Test
@@ -113,21 +84,17 @@ class ApiTest {
 
   @Test
   void theSignatureIsTheOneThatTheReceivedRequestCallsFor() throws GeneralSecurityException {
-    CompletableFuture<Headers> received = new CompletableFuture<>();
-    server.serve(
-        exchange -> {
-          requests.add(exchange.getRequestURI().toString());
-          received.complete(exchange.getRequestHeaders());
-          Replies.json(exchange, Map.of());
-        });
+    server.reply(200, "{}");
     Signer signer = new Signer("eu-west-1", () -> AwsSessionCredentials.create("id", "key", "t"));
     String query = "key=" + Api.encode("a b+é");
 
     new Api(server.url().resolve("/live/"), signer)
         .get("/state/" + Api.encode("a b") + "?" + query);
 
-    assertThat(requests).containsExactly("/live/state/a%20b?key=a%20b%2B%C3%A9");
-    Headers headers = received.join();
+    assertThat(server.requests)
+        .map(Request::target)
+        .containsExactly("/live/state/a%20b?key=a%20b%2B%C3%A9");
+    Headers headers = server.requests.get(0).headers();
     String names = "host;x-amz-content-sha256;x-amz-date;x-amz-security-token";
     StringJoiner canonical =
         new StringJoiner("\n").add("GET").add("/live/state/a%2520b").add(query);
