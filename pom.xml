@@ -36,6 +36,7 @@
     <module>functions/tests</module>
     <module>examples/wordcount</module>
     <module>examples/metering</module>
+    <module>examples/billing</module>
     <module>examples/stores</module>
     <module>infra/client</module>
     <module>infra/emulators</module>

@@ -59,6 +59,18 @@
     </dependency>
     <dependency>
       <groupId>dev.tine</groupId>
+      <artifactId>billing</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
       <artifactId>stores</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

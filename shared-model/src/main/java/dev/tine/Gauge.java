@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Gauge<K> {
   final StateSpec<Windowed<K>, ?, BigDecimal> spec;
   final Node<?> node;
+  private final State<Windowed<K>, BigDecimal> readings;
 
   Gauge(State<Windowed<K>, BigDecimal> readings) {
+    this.readings = readings;
     this.spec = readings.spec;
     this.node = readings.node;
   }
@@ -31,6 +33,28 @@ public final class Gauge<K> {
   /** The name of the state that holds its readings. */
   public String name() {
     return spec.name();
+  }
+
+  /** Says that the first part of each key is the subject, as {@link State#bySubject()} does. */
+  public Gauge<K> bySubject() {
+    readings.bySubject();
+    return this;
+  }
+
+  /** Like {@link #bySubject()}, for the component of the key's record that has this name. */
+  public Gauge<K> bySubject(String part) {
+    readings.bySubject(part);
+    return this;
+  }
+
+  /**
+   * Lets a reading from before the time of a {@code tine close} hold from that time on, unless the
+   * key has a later reading. Without this, such a reading becomes a dead letter. Either way, no
+   * level before the close changes.
+   */
+  public Gauge<K> carryLate() {
+    readings.carryLate();
+    return this;
   }
 
   /**

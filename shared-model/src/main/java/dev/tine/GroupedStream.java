@@ -115,7 +115,7 @@ public final class GroupedStream<K, T extends @Nullable Object> {
       String name, Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {
     return new Gauge<>(
         new GroupedStream<>(plan, grouping.readings(time))
-            .persistentAggregate(name, Levels.<T>readings(level)));
+            .persistentAggregate(name, Levels.<T>readings(time, level)));
   }
 
   private <A, R> State<K, R> combine(

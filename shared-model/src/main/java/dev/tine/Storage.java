@@ -37,7 +37,15 @@ public final class Storage {
    * @param partitions from 1 to 64
    */
   public static Storage spread(int partitions) {
-    return new Storage(new Placement.Spread(partitions));
+    return new Storage(new Placement.Spread(partitions, false));
+  }
+
+  /**
+   * Like {@link #spread}, but where the state is stored as {@link #opaque} already, it stays so and
+   * the deploy is not refused. Its ranges then still need a prefix.
+   */
+  public static Storage spreadIfNew(int partitions) {
+    return new Storage(new Placement.Spread(partitions, true));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.tine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.internal.operate.Operations;
 import dev.tine.rig.Rig;
 import dev.tine.testing.FaultSimulation;
 import dev.tine.testing.LocalDriver;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -94,6 +96,46 @@ class GaugeTest {
   }
 
   @Test
+  void aLateReadingHoldsFromTheCloseUnlessALaterOneWasTaken() {
+    Rig rig = new Rig(GaugeTest::declare);
+    rig.send("a 0 1", "b 5 1", "c 0 1", "c 10 3");
+    close(rig, 10);
+
+    rig.send("a 4 2", "a 3 9", "b 4 9", "c 9 9", "d 1 5");
+
+    assertThat(List.of("a 0 10", "a 0 12", "a 11 12", "b 10 12", "b 11 12", "c 10 12", "d 0 12"))
+        .map(span -> rig.queries.drpc("over", span).replaceAll("[\\[\\]\"]", ""))
+        .containsExactly("10,1", "14,2", "2,2", "2,1", "1,1", "6,3", "10,5");
+  }
+
+  @Test
+  void aReadingThatOneCloseHasCarriedOutdatesAnOlderOneThatTheNextCarries() {
+    Rig rig = new Rig(GaugeTest::declare);
+    close(rig, 10);
+    rig.send("a 5 2", "b 5 2");
+    close(rig, 20);
+
+    rig.send("a 4 9", "b 6 9");
+
+    assertThat(rig.queries.drpc("over", "a 19 21")).isEqualTo("[[\"4\",\"2\"]]");
+    assertThat(rig.queries.drpc("over", "b 19 21")).isEqualTo("[[\"11\",\"9\"]]");
+  }
+
+  @Test
+  void anEraseRemovesASubjectsReadings() {
+    Rig rig = new Rig(GaugeTest::declare);
+    rig.send("a 0 1");
+
+    new Operations(rig.ingestor).erase("acme", OptionalLong.empty(), rig.deadline());
+
+    assertThat(rig.queries.drpc("over", "a 0 1")).isEqualTo("[[\"0\",null]]");
+  }
+
+  private static void close(Rig rig, int hour) {
+    new Operations(rig.ingestor).close(hour(hour), OptionalLong.empty(), rig.deadline());
+  }
+
+  @Test
   void faultsAndLanesChangeNoReading() {
     List<String> readings = List.of("a 1 3", "a 1 2", "a 2 1", "b 1 1", "a 1 4", "a 0 7", "bad");
 
@@ -116,7 +158,9 @@ class GaugeTest {
             .persistentGauge(
                 "storage",
                 words -> hour(Integer.parseInt(words.get(1))),
-                words -> new BigDecimal(words.get(2)));
+                words -> new BigDecimal(words.get(2)))
+            .bySubject()
+            .carryLate();
     topology
         .newDrpcStream("over", Span.class)
         .stateQuery(

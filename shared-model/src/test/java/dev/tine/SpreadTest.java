@@ -104,6 +104,34 @@ class SpreadTest {
   }
 
   @Test
+  void aStateThatIsSpreadOnlyIfNewGoesOnWhereItIsStoredAlready() {
+    Rig rig = new Rig(ranking(Storage.opaque()));
+    rig.send("api 2026-03 1");
+
+    rig.deploy(ranking(Storage.spreadIfNew(8)));
+    rig.send(uses("api", "2026-03", 100));
+
+    assertThat(rig.value("uses", "[\"api\",\"2026-03\",\"1\"]")).isEqualTo("2");
+    assertThat(Rig.pages(cursor -> rig.queries.export("uses", "2026-03", cursor))).hasSize(100);
+    assertThat(writesByPartition(rig, "#state#")).hasSize(1);
+    assertThat(rig.store.all(Manifest.class).get(0).format()).isOne();
+    rig.deploy(ranking(Storage.spread(8)));
+    Rig.assertStops(() -> rig.queries.export("uses", null), TineException.Kind.CONFLICT, "spread");
+  }
+
+  @Test
+  void aNewStateThatIsSpreadOnlyIfNewIsSpread() {
+    Rig rig = new Rig(ranking(Storage.spreadIfNew(8)));
+
+    rig.send(uses("api", "2026-03", 100));
+
+    assertThat(writesByPartition(rig, "#state#")).hasSize(8);
+    assertThat(Rig.pages(cursor -> rig.queries.export("uses", "2026-03", cursor))).hasSize(100);
+    rig.deploy(ranking(Storage.spreadIfNew(4)));
+    Rig.assertStops(() -> rig.queries.export("uses", null), TineException.Kind.CONFLICT, "spread");
+  }
+
+  @Test
   void aFloodOfDeadLettersIsSpreadAndListedInOrder() {
     Rig rig = new Rig(ranking(Storage.opaque()).andThen(topology -> topology.failureLimit(1, 2)));
     List<String> bad = IntStream.range(0, 800).mapToObj(n -> "bad" + n).toList();

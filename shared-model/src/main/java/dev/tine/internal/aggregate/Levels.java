@@ -3,24 +3,51 @@ package dev.tine.internal.aggregate;
 import dev.tine.CombinerAggregator;
 import dev.tine.Gauge;
 import dev.tine.internal.codec.DecimalCodec;
+import dev.tine.internal.codec.InstantCodec;
+import dev.tine.internal.codec.Pair;
+import dev.tine.internal.codec.PairCodec;
+import dev.tine.internal.store.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The summary of a gauge over a span of time, worked out from its readings, newest first. */
+/**
+ * The summary of a gauge over a span of time, worked out from its readings, newest first.
+ *
+ * <p>A reading's key says from when it may hold, and its value when it was taken. The two differ if
+ * it came late and was carried to the time of a close. It then holds only if none that lies before
+ * it was taken later.
+ */
 public final class Levels implements Gauge.Summary {
   private static final int MOST_PLACES = 100;
 
+  private static final PairCodec<Instant, BigDecimal> CODEC =
+      new PairCodec<>(new InstantCodec(), new DecimalCodec());
+  private static final Comparator<Pair<Instant, BigDecimal>> LATEST =
+      Comparator.<Pair<Instant, BigDecimal>, Instant>comparing(Pair::first)
+          .thenComparing(Pair::second);
+
   private final Instant from;
+
+  /** The readings that an older key may still outdate, newest first. */
+  private final Deque<Placed> unsettled = new ArrayDeque<>();
 
   /** The time from which the readings that have been added cover the span. */
   private Instant covered;
 
   private BigDecimal levelSeconds = BigDecimal.ZERO;
   private @Nullable BigDecimal peak;
+
+  private record Placed(Instant since, Pair<Instant, BigDecimal> reading) {}
 
   public Levels(Instant from, Instant to) {
     if (to.isBefore(from)) {
@@ -30,16 +57,19 @@ public final class Levels implements Gauge.Summary {
     this.covered = to;
   }
 
-  /** The aggregator of the readings with one time: the greatest wins, whichever came first. */
-  public static <T> CombinerAggregator<T, BigDecimal, BigDecimal> readings(
-      Function<? super T, BigDecimal> level) {
-    return new Combiner<T, BigDecimal, BigDecimal>(
+  /** The aggregator of the readings with one key: the latest wins, and of those the greatest. */
+  public static <T> CombinerAggregator<T, ?, BigDecimal> readings(
+      Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {
+    return new Combiner<T, Pair<Instant, BigDecimal>, BigDecimal>(
         "gauge",
-        new DecimalCodec(),
+        CODEC,
         () -> null,
-        tuple -> DecimalCodec.storable(Combiner.input(level.apply(tuple), "gauge")),
-        BigDecimal::max,
-        DecimalCodec::plain);
+        tuple ->
+            new Pair<>(
+                time.apply(tuple),
+                DecimalCodec.storable(Combiner.input(level.apply(tuple), "gauge"))),
+        BinaryOperator.maxBy(LATEST),
+        reading -> DecimalCodec.plain(reading.second()));
   }
 
   /** Whether the readings so far reach back to the start of the span. */
@@ -47,8 +77,27 @@ public final class Levels implements Gauge.Summary {
     return !covered.isAfter(from);
   }
 
-  /** Adds a reading that is older than all before it, while the span is not complete. */
-  public void add(Instant time, BigDecimal level) {
+  /** Adds the shares of a key that is older than all before it. */
+  public void add(Instant since, List<Value> shares) {
+    Pair<Instant, BigDecimal> reading =
+        Collections.max(
+            shares.stream().map(share -> CODEC.decode(share.bytes().array())).toList(), LATEST);
+    unsettled.addLast(new Placed(since, reading));
+    if (!reading.first().isBefore(since)) {
+      settle();
+    }
+  }
+
+  /** Counts the readings that have been added, once no older key can outdate them. */
+  public void settle() {
+    while (!unsettled.isEmpty() && !isComplete()) {
+      Pair<Instant, BigDecimal> holding =
+          Collections.max(unsettled.stream().map(Placed::reading).toList(), LATEST);
+      hold(unsettled.removeFirst().since(), DecimalCodec.plain(holding.second()));
+    }
+  }
+
+  private void hold(Instant time, BigDecimal level) {
     Instant since = time.isBefore(from) ? from : time;
     levelSeconds = levelSeconds.add(level.multiply(seconds(Duration.between(since, covered))));
     peak = peak == null ? level : peak.max(level);

@@ -1,7 +1,6 @@
 package dev.tine.internal.flow;
 
 import dev.tine.Gauge;
-import dev.tine.Keyed;
 import dev.tine.Windowed;
 import dev.tine.internal.aggregate.Levels;
 import dev.tine.internal.keys.KeyShape;
@@ -20,6 +19,7 @@ record GaugeReader<K>(Reader<Windowed<K>, BigDecimal> readings) implements Gauge
     Selection all = readingsOf(key);
     add(levels, all.from(from).to(to), States.Range.ALL);
     add(levels, all.to(from), 1);
+    levels.settle();
     return levels;
   }
 
@@ -28,8 +28,7 @@ record GaugeReader<K>(Reader<Windowed<K>, BigDecimal> readings) implements Gauge
       readings.visit(
           new States.Range(keys, expected, false),
           (key, shares) -> {
-            Keyed<Windowed<K>, BigDecimal> reading = readings.decode(key, shares);
-            levels.add(reading.key().window().start(), reading.value());
+            levels.add(readings.state().keys().windowOf(key).start(), shares);
             return !levels.isComplete();
           });
     }

@@ -12,7 +12,6 @@ import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
 import dev.tine.internal.read.Inspection;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.state.Placement;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Orders;
@@ -102,7 +101,7 @@ public final class QueryReplies {
   /** Like {@link #export(String, String)}, for one window if it is named. A page may be empty. */
   public String export(String state, @Nullable String window, @Nullable String cursor) {
     StateSpec<?, ?, ?> spec = plan.state(state);
-    if (window != null && spec.placement() instanceof Placement.Spread) {
+    if (window != null && queries.read(snapshot -> snapshot.isSpread(spec))) {
       return range(state, new Queries.Range(List.of(), null, null, window), cursor);
     }
     StringJoiner items = new StringJoiner(",");

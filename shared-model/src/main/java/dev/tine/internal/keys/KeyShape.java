@@ -159,10 +159,6 @@ public final class KeyShape<K> {
   }
 
   /** Whether each key has a window: a shared one, one of its own, or the instant of a reading. */
-  public boolean hasWindow() {
-    return windows != null;
-  }
-
   public boolean hasWindows() {
     return windows != null;
   }

@@ -124,6 +124,9 @@ final class Declarations {
     Set<String> names = new TreeSet<>(declared.keySet());
     names.addAll(stored.traits().keySet());
     names.removeAll(Traits.UNDECLARED);
+    if (state.placement().onlyIfNew() && !stored.traits().containsKey(Traits.SPREAD)) {
+      names.remove(Traits.SPREAD);
+    }
     if (asStored) {
       names.removeAll(Traits.adoptable(state, plan, stored.traits()));
     }

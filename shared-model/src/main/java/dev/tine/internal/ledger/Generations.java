@@ -39,7 +39,8 @@ public final class Generations {
 
   /** The generation that readers see. It throws if this deploy cannot use it. */
   public <K, A, R> StateSpec<K, A, R> live(StateSpec<K, A, R> declared) {
-    return declared.isGeneration() || orders().histories().isEmpty()
+    return declared.isGeneration()
+            || (orders().histories().isEmpty() && !declared.placement().onlyIfNew())
         ? declared
         : stored(declared, orders().liveName(declared.name()));
   }

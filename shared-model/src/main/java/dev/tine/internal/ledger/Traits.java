@@ -39,7 +39,7 @@ final class Traits {
   static final String OUTDATED = "outdated";
 
   /** Over how many partitions a state is spread, if it is. */
-  private static final String SPREAD = "spread";
+  static final String SPREAD = "spread";
 
   /** The traits that the engine adds to those that a deploy declares. */
   static final Set<String> UNDECLARED = Set.of(MARK, SINCE, OUTDATED);
@@ -107,7 +107,7 @@ final class Traits {
     Placement placement =
         buckets > 0 ? new Placement.InBuckets(buckets) : new Placement.PerKey(kind);
     if (stored.containsKey(SPREAD)) {
-      placement = new Placement.Spread(Integer.parseInt(stored.get(SPREAD)));
+      placement = new Placement.Spread(Integer.parseInt(stored.get(SPREAD)), false);
     }
     return declared.storedAs(name, placement, !stored.containsKey(STORE));
   }

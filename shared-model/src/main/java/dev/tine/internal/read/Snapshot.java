@@ -125,13 +125,18 @@ public final class Snapshot {
 
   /** The generation of a state that this view shows. */
   <K, A, R> StateSpec<K, A, R> live(StateSpec<K, A, R> state) {
-    if (!ledger.plan().keepsHistory()) {
+    if (!ledger.plan().keepsHistory() && !state.placement().onlyIfNew()) {
       return state;
     }
     if (generations == null) {
       generations = ledger.generations(heads());
     }
     return generations.live(state);
+  }
+
+  /** Whether a state is spread as it is stored, whatever this deploy declares. */
+  public boolean isSpread(StateSpec<?, ?, ?> state) {
+    return live(state).placement() instanceof Placement.Spread;
   }
 
   /** Every read of a state goes through the layout that this returns. */
@@ -200,7 +205,7 @@ public final class Snapshot {
   /** Visits the selected keys, and returns whether it got to their end. */
   boolean visit(
       StateSpec<?, ?, ?> state, Selection keys, Listing listing, StateLayout.KeyVisitor visitor) {
-    if (keys.span().first().isEmpty() && !(live(state).placement() instanceof Placement.Spread)) {
+    if (keys.span().first().isEmpty() && !isSpread(state)) {
       throw new IllegalArgumentException(
           ("A range of state '%s' needs a prefix: from 1 to %s of the key's parts, %s. To read all"
                   + " its keys, export it, or declare it with Storage.spread.")

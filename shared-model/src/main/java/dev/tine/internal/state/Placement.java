@@ -11,6 +11,11 @@ public sealed interface Placement {
   /** How many buckets each lane packs its keys into, or 0. */
   int buckets();
 
+  /** Whether it gives way to an opaque state that is stored already. The manifest then decides. */
+  default boolean onlyIfNew() {
+    return false;
+  }
+
   /** Each key has a cell of its own in each lane. */
   record PerKey(Guarantee kind) implements Placement {
     @Override
@@ -25,7 +30,7 @@ public sealed interface Placement {
   }
 
   /** Each key has a cell in each lane, in one of so many partitions. */
-  record Spread(int partitions) implements Placement {
+  record Spread(int partitions, boolean onlyIfNew) implements Placement {
     private static final int MOST = 64;
 
     public Spread {

@@ -62,8 +62,7 @@ public final class StateRules {
   /** Says that a record for a closed window goes to the first open one. */
   public void carryLate() {
     WindowScheme windows = keys.windows();
-    if (!keys.hasWindowSecond()
-        || (windows != null && windows.containing(Instant.EPOCH).size() > 1)) {
+    if (!keys.hasWindows() || (windows != null && windows.containing(Instant.EPOCH).size() > 1)) {
       throw new IllegalStateException(
           "State '%s' needs windows that lie end to end for one of them to take late records."
               .formatted(state));

@@ -4,6 +4,7 @@ import static dev.tine.Aggregators.count;
 
 import dev.tine.Decoders;
 import dev.tine.State;
+import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
@@ -12,6 +13,7 @@ import dev.tine.Windows;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
 
@@ -36,6 +38,20 @@ public final class Metering implements TopologyProvider {
 
   record Day(String customer, LocalDate day, String meter) {}
 
+  record Bill(String customer, YearMonth month) {
+    String[] prefix() {
+      return new String[] {customer, month.toString()};
+    }
+  }
+
+  record Top(String meter, YearMonth month, int count) {
+    Top {
+      if (count < 0) {
+        throw new IllegalArgumentException("The count is negative.");
+      }
+    }
+  }
+
   @Override
   public Topology topology() {
     Topology topology = new Topology("metering");
@@ -51,9 +67,8 @@ public final class Metering implements TopologyProvider {
             .window(MONTHS, Usage::time)
             .persistentAggregate("totals", Quantities.sum());
     topology
-        .newDrpcStream("invoice")
-        .map(Args::customer)
-        .stateQuery(totals, (state, args) -> state.range(args.name(), args.month()))
+        .newDrpcStream("invoice", Bill.class)
+        .stateQuery(totals, (state, bill) -> state.range(bill.prefix()))
         .map(line -> List.of(line.key().key().meter(), line.value()));
 
     // A key for each user, where distinctCount would keep one set that can fill up.
@@ -63,24 +78,21 @@ public final class Metering implements TopologyProvider {
             .window(MONTHS, Usage::time)
             .persistentAggregate("seats", count());
     topology
-        .newDrpcStream("seats")
-        .map(Args::customer)
-        .stateQuery(seats, (state, args) -> state.range(args.name(), args.month()))
-        .aggregate(count());
+        .newDrpcStream("seats", Bill.class)
+        .stateQuery(seats, (state, bill) -> List.of(state.select(bill.prefix()).count()));
 
+    // All customers of a meter would share one partition key. Release 0.1.0 stored them so.
     State<Windowed<MeterCustomer>, BigDecimal> ranking =
         usage
             .groupBy(u -> new MeterCustomer(u.meter(), u.customer()), MeterCustomer.class)
             .window(MONTHS, Usage::time)
-            .persistentAggregate("ranking", Quantities.sum());
+            .persistentAggregate("ranking", Quantities.sum(), Storage.spreadIfNew(16));
     topology
-        .newDrpcStream("top")
-        .map(Args::top)
+        .newDrpcStream("top", Top.class)
         .stateQuery(
             ranking,
             (state, top) ->
-                state.top(
-                    top.count(), BigDecimal::compareTo, top.meter().name(), top.meter().month()))
+                state.top(top.count(), BigDecimal::compareTo, top.meter(), top.month().toString()))
         .map(line -> List.of(line.key().key().customer(), line.value()));
 
     State<Windowed<Day>, BigDecimal> days =
@@ -89,9 +101,8 @@ public final class Metering implements TopologyProvider {
             .window(MONTHS, Usage::time)
             .persistentAggregate("days", Quantities.sum());
     topology
-        .newDrpcStream("daily")
-        .map(Args::customer)
-        .stateQuery(days, (state, args) -> state.range(args.name(), args.month()))
+        .newDrpcStream("daily", Bill.class)
+        .stateQuery(days, (state, bill) -> state.range(bill.prefix()))
         .map(line -> List.of(line.key().key().day(), line.key().key().meter(), line.value()));
 
     return topology;

@@ -10,6 +10,7 @@ import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,6 +35,12 @@ final class ExportCommand extends Subcommand {
       description = "csv, the default, or jsonl for JSON Lines.")
   Format format = Format.CSV;
 
+  @Option(
+      names = "--window",
+      paramLabel = "NAME",
+      description = "Only the keys of the window with this name, such as 2026-03.")
+  @Nullable String window;
+
   @Mixin Target target = new Target();
 
   private long keys;
@@ -56,7 +63,10 @@ final class ExportCommand extends Subcommand {
   private void export(Api api, Consumer<JsonNode> output) {
     try (Progress progress = new Progress(err(), "keys")) {
       api.forEachPage(
-          "/state/" + Api.encode(state) + "/export",
+          "/state/"
+              + Api.encode(state)
+              + "/export"
+              + (window == null ? "" : "?window=" + Api.encode(window)),
           items -> {
             progress.clear();
             items.forEach(output);

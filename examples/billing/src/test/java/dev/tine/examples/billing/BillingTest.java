@@ -1,0 +1,159 @@
+package dev.tine.examples.billing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.tine.testing.FaultSimulation;
+import dev.tine.testing.LocalDriver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BillingTest {
+  private static final String PERIOD = "acme 2026-02-28";
+
+  private final LocalDriver driver = new LocalDriver(new Billing().topology());
+
+  @BeforeEach
+  void feedTheSample() throws IOException {
+    driver.feed("customers", sample("customers"));
+    driver.feed("events", sample("events"));
+  }
+
+  @Test
+  void theSampleGivesTheRepliesInTheReadme() {
+    assertThat(driver.deadLetters()).isEmpty();
+    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,7]]");
+    assertThat(driver.drpc("users", PERIOD)).isEqualTo("[[2]]");
+    assertThat(driver.drpc("gb-hours", PERIOD)).isEqualTo("[[\"1114.5\"]]");
+    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00Z 2026-03-02T00:00:00Z"))
+        .isEqualTo("[[\"2026-03-01T10:00:00Z\",19]]");
+  }
+
+  @Test
+  void aPeriodStartsAtTheCustomersMidnightOnTheAnchorDayOrTheLastOfTheMonth() {
+    driver.feed("customers", customer("zed", "Asia/Tokyo", 31));
+    driver.feed(
+        "events",
+        tokens("a", "zed", "2026-02-27T23:59:59+09:00", 1, "u"),
+        tokens("b", "zed", "2026-02-28T00:00:00+09:00", 2, "u"),
+        tokens("c", "zed", "2026-03-30T23:59:59+09:00", 4, "u"),
+        tokens("d", "zed", "2026-03-31T00:00:00+09:00", 8, "u"));
+
+    assertThat(List.of("2026-01-31", "2026-02-28", "2026-03-31"))
+        .map(period -> driver.drpc("tokens", "zed " + period))
+        .containsExactly("[[null,1]]", "[[null,6]]", "[[null,8]]");
+  }
+
+  @Test
+  void theFirstCopyOfAnEventWins() {
+    driver.feed("events", tokens("1", "acme", "2026-03-01T10:05:00Z", 999, "other"));
+
+    assertThat(driver.deadLetters()).isEmpty();
+    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,7]]");
+  }
+
+  @Test
+  void usersAreCountedPastWhatOneValueCouldHold() {
+    driver.feed(
+        "events",
+        IntStream.range(0, 6_000)
+            .mapToObj(n -> tokens("n" + n, "acme", "2026-03-02T00:00:00Z", 1, "%040d".formatted(n)))
+            .toList());
+
+    assertThat(driver.drpc("users", PERIOD)).isEqualTo("[[6002]]");
+  }
+
+  @Test
+  void aCustomersLaterTermsHold() {
+    driver.feed("customers", customer("acme", "Europe/Berlin", 1));
+
+    assertThat(driver.drpc("gb-hours", "acme 2026-04-01")).isEqualTo("[[\"1080\"]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000,799,800", "7,5,6", "1,0,1"})
+  void theQuotaIsNearFromEightyPercentOn(long quota, long under, long at) {
+    Customer customer = new Customer("acme", "UTC", 1, quota, Instant.EPOCH);
+
+    assertThat(customer.isNearQuota(under)).isFalse();
+    assertThat(customer.isNearQuota(at)).isTrue();
+  }
+
+  @Test
+  void whatCannotBeBilledIsADeadLetterWithItsCause() {
+    String time = "2026-03-01T10:00:00Z";
+    driver.feed("customers", customer("x", "Europe/Berlni", 1), customer("y", "UTC", 32));
+    driver.feed(
+        "events",
+        tokens("a", "nobody", time, 1, "u"),
+        event("b", "token", "acme", time, "{}"),
+        event("c", "tokens", "acme", time, "{\"tokens\":1}"),
+        event("d", "storage", "acme", time, "{}"));
+
+    assertThat(driver.deadLetters())
+        .map(LocalDriver.DeadLetter::cause)
+        .satisfiesExactlyInAnyOrder(
+            cause -> assertThat(cause).contains("Europe/Berlni"),
+            cause -> assertThat(cause).contains("anchor day"),
+            cause -> assertThat(cause).contains("no customer 'nobody'"),
+            cause -> assertThat(cause).contains("'tokens' or 'storage'"),
+            cause -> assertThat(cause).contains("no 'user'"),
+            cause -> assertThat(cause).contains("no 'gb'"));
+    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,7]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "tokens,acme",
+    "users,acme March",
+    "gb-hours,acme 2026-03-01",
+    "chart,acme 2026-03-01"
+  })
+  void wrongArgumentsAreTheCallersFault(String function, String args) {
+    assertThatIllegalArgumentException().isThrownBy(() -> driver.drpc(function, args));
+  }
+
+  @Test
+  void faultsChangeNoFigure() throws IOException {
+    // Each record states its time, so that two runs store the same customers.
+    List<String> customers =
+        sample("customers").stream()
+            .map(line -> line.replace("}", ",\"updated\":\"2026-01-01T00:00:00Z\"}"))
+            .toList();
+
+    FaultSimulation.check(
+        new Billing()::topology,
+        Map.of("customers", customers, "events", sample("events")),
+        50,
+        Instant.parse("2026-03-15T00:00:00Z"));
+  }
+
+  private static List<String> sample(String stream) throws IOException {
+    return Files.readAllLines(Path.of("sample", stream + ".jsonl"));
+  }
+
+  private static String customer(String id, String zone, int anchorDay) {
+    return "{\"id\":\"%s\",\"zone\":\"%s\",\"anchorDay\":%d,\"quota\":10}"
+        .formatted(id, zone, anchorDay);
+  }
+
+  private static String tokens(String id, String customer, String time, int tokens, String user) {
+    String data = "{\"tokens\":%d,\"user\":\"%s\"}".formatted(tokens, user);
+    return event(id, "tokens", customer, time, data);
+  }
+
+  private static String event(String id, String type, String customer, String time, String data) {
+    return """
+        {"specversion":"1.0","source":"api","id":"%s","type":"%s","subject":"%s","time":"%s","data":%s}"""
+        .formatted(id, type, customer, time, data);
+  }
+}
