@@ -118,17 +118,17 @@ paths:
         - $ref: '#/components/parameters/state'
         - name: prefix
           in: query
-          required: true
-          description: The leading parts of the key, in order.
-          schema: {type: array, items: {type: string}, minItems: 1}
+          description: The leading parts of the key, in order. Only a spread state needs none.
+          schema: {type: array, items: {type: string}}
         - name: from
           in: query
-          description: The least value of the part after the prefix.
+          description: The least value of the part after the prefix. For a window it may be a time.
           schema: {type: string}
         - name: to
           in: query
           description: The part after the prefix is less than this.
           schema: {type: string}
+        - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/cursor'
       responses:
         '200': {$ref: '#/components/responses/Entries'}
@@ -141,6 +141,7 @@ paths:
       summary: Reads a page of all keys, in no particular order.
       parameters:
         - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/cursor'
       responses:
         '200': {$ref: '#/components/responses/Entries'}
@@ -568,6 +569,11 @@ components:
       in: path
       required: true
       schema: {type: string}
+    window:
+      name: window
+      in: query
+      description: Keeps the keys of the window with this name.
+      schema: {type: string}
     cursor:
       name: cursor
       in: query
@@ -701,9 +707,9 @@ components:
 
   schemas:
     Key:
-      description: The text of a key, or of each of its parts.
+      description: The text of a key, or of each of its parts. An optional part that is empty is null.
       type: [string, array]
-      items: {type: string}
+      items: {type: [string, 'null']}
     Value:
       description: Any JSON. Decimals are strings, and null stands for no value.
     Cursor:
@@ -816,8 +822,12 @@ components:
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps, inputs, outbox]
+      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox]
       properties:
+        notices:
+          description: What the build and `tine up` warn the topology's author of.
+          type: array
+          items: {type: string}
         outbox:
           description: The names of the entries that the topology can put in its outbox.
           type: array

@@ -45,6 +45,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Adds nothing to the class path. It has Maven package the examples and the archive first. -->
     <dependency>
       <groupId>dev.tine</groupId>

@@ -12,10 +12,14 @@ import dev.tine.internal.json.Json;
 import dev.tine.testing.Laws;
 import dev.tine.testing.LocalDriver;
 import dev.tine.testing.ManualClock;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples of docs/api.md. */
@@ -29,6 +33,14 @@ class ApiPageTest {
   record Owner(String site, String team, Instant since) {}
 
   record Traffic(long requests, long bytes) {}
+
+  record Contract(String site, String zone, int day) {}
+
+  record Priced(Request request, Contract contract) {}
+
+  record Span(String site, Instant from, Instant to) {}
+
+  record Listing(String site, Optional<String> cursor) {}
 
   record HitV1(String path) {}
 
@@ -86,7 +98,7 @@ class ApiPageTest {
             .groupBy(Owner::site)
             .persistentAggregate("owners", latest(Owner::since, Owner::team, Codecs.text()));
     requests
-        .stateQuery(owners, Request::site, (request, team) -> team == null ? "nobody" : team)
+        .lookup(owners, Request::site, (request, team) -> team == null ? "nobody" : team)
         .groupBy(team -> team)
         .persistentAggregate("requests-by-team", count());
 
@@ -179,11 +191,88 @@ class ApiPageTest {
         .newDrpcStream("minutes")
         .stateQuery(perMinute, (state, site) -> state.range(site))
         .map(minute -> List.of(minute.key().window().name(), minute.value()));
+    topology
+        .newDrpcStream("between", Span.class)
+        .stateQuery(
+            perMinute,
+            (state, span) -> state.select(span.site()).from(span.from()).to(span.to()).list())
+        .map(Keyed::value)
+        .aggregate(sum());
+    topology
+        .newDrpcStream("pages", Listing.class)
+        .stateQuery(
+            views,
+            (state, ask) -> List.of(state.select(ask.site()).page(1, ask.cursor().orElse(null))));
 
     LocalDriver driver = fed(topology);
+    assertThat(driver.drpc("between", "shop 2026-03-01T12:00:01Z 2026-03-02T00:00:00Z"))
+        .isEqualTo("[[1]]");
+    String first = driver.drpc("pages", "shop");
+    String cursor = first.replaceFirst(".*,\"(.+)\"]]", "$1");
+    assertThat(first).contains("\"path\":\"/\"").doesNotContain("/cart");
+    assertThat(driver.drpc("pages", "shop " + cursor)).contains("/cart");
     assertThat(driver.drpc("popular", "shop")).isEqualTo("[[\"/cart\",2],[\"/\",1]]");
     assertThat(driver.drpc("minutes", "shop"))
         .isEqualTo("[[\"2026-03-01T12:00:00Z\",2],[\"2026-03-01T12:01:00Z\",1]]");
+  }
+
+  @Test
+  void countsInEachSitesOwnPeriods() {
+    Topology topology = new Topology("traffic");
+    Stream<Request> requests = requestsOf(topology);
+    State<String, Contract> contracts =
+        topology
+            .newStream("contracts", Decoders.json(Contract.class))
+            .groupBy(Contract::site)
+            .persistentAggregate(
+                "contracts", latest(c -> NOON, c -> c, Codecs.json(Contract.class)));
+    State<Windowed<String>, Long> billed =
+        requests
+            .lookup(contracts, Request::site, Priced::new)
+            .groupBy(priced -> priced.request().site())
+            .window(
+                priced ->
+                    Windows.months(ZoneId.of(priced.contract().zone()), priced.contract().day()),
+                priced -> priced.request().time())
+            .persistentAggregate("billed", count());
+
+    LocalDriver driver = new LocalDriver(topology);
+    driver.feed(
+        "contracts",
+        Json.write(
+            List.of(new Contract("shop", "UTC", 31), new Contract("blog", "Pacific/Auckland", 2))));
+    driver.feed("requests", lines);
+    assertThat(driver.state(billed).entrySet())
+        .map(e -> e.getKey().key() + " " + e.getKey().window().name() + " " + e.getValue())
+        .containsExactlyInAnyOrder("shop 2026-02-28 3", "blog 2026-03-02 1");
+  }
+
+  @Test
+  void readsAGaugeAndRanksASpreadState() {
+    Topology topology = new Topology("traffic");
+    Stream<Request> requests = requestsOf(topology);
+    Gauge<String> size =
+        requests
+            .groupBy(Request::site)
+            .persistentGauge("size", Request::time, request -> BigDecimal.valueOf(request.bytes()));
+    topology
+        .newDrpcStream("byte-minutes", Span.class)
+        .stateQuery(size, (gauge, span) -> List.of(gauge.over(span.site(), span.from(), span.to())))
+        .map(level -> level.sum(Duration.ofMinutes(1), 2));
+    State<Windowed<String>, Long> daily =
+        requests
+            .groupBy(Request::site)
+            .window(Windows.days(ZoneOffset.UTC), Request::time)
+            .persistentAggregate("daily", count(), Storage.spread(8));
+    topology
+        .newDrpcStream("busiest")
+        .stateQuery(daily, (state, day) -> state.select().inWindow(day).top(10, Long::compare))
+        .map(site -> List.of(site.key().key(), site.value()));
+
+    LocalDriver driver = fed(topology);
+    assertThat(driver.drpc("byte-minutes", "shop 2026-03-01T12:00:00Z 2026-03-01T12:02:00Z"))
+        .isEqualTo("[[\"45\"]]");
+    assertThat(driver.drpc("busiest", "2026-03-01")).isEqualTo("[[\"shop\",3],[\"blog\",1]]");
   }
 
   @Test
