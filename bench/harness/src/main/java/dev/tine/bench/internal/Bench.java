@@ -38,6 +38,7 @@ public final class Bench {
       case "storm" -> StormIngest.measure(figures);
       case "growth" -> Growth.measure(figures);
       case "batches" -> BatchCosts.measure(figures);
+      case "history" -> HistoryCosts.measure(figures);
       case "lanes" -> Contention.lanes(figures);
       case "queries" -> Contention.queries(figures);
       case "jvm", "native" -> Functions.measure(figures, root, part);

@@ -95,7 +95,7 @@ final class Growth {
     return (double) (most.get() - before);
   }
 
-  private static long usedHeap() {
+  static long usedHeap() {
     ManagementFactory.getMemoryMXBean().gc();
     return ManagementFactory.getMemoryPoolMXBeans().stream()
         .filter(pool -> pool.getCollectionUsage() != null)

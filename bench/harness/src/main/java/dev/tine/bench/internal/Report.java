@@ -50,6 +50,9 @@ record Report(Figures f) {
     sheets.put("Queries at 5 ms a request", queries());
     sheets.put("Packaged functions", functions());
     sheets.put("Growth", growth());
+    sheets.put("Writing a history", historyWrites());
+    sheets.put("Listing a subject", historyLists());
+    sheets.put("Rebuilding at 5 ms a request", rebuilds());
     sheets.put("Dollars", dollars());
     sheets.put("Ratios", ratios());
     return sheets;
@@ -182,6 +185,48 @@ record Report(Figures f) {
     double times =
         figure / f.get(new Growth.Case(batch.family(), batch.records() / 10).name() + what);
     return Sheet.number(figure) + (Double.isNaN(times) ? "" : " (x" + Sheet.number(times) + ")");
+  }
+
+  private Sheet historyWrites() {
+    Sheet sheet = new Sheet("Events in a batch", "Without a history", "With one", "Added");
+    for (int batch : HistoryCosts.BATCHES) {
+      double without = f.get("history.writes." + batch + ".without");
+      double with = f.get("history.writes." + batch + ".with");
+      sheet.add(batch, without, with, with - without);
+    }
+    return sheet;
+  }
+
+  private Sheet historyLists() {
+    Sheet sheet = new Sheet("Other subjects", "Read units", "Round trips");
+    for (int others : HistoryCosts.OTHER_SUBJECTS) {
+      String name = "history.list." + others;
+      sheet.add(others, f.get(name + ".reads"), f.get(name + ".trips"));
+    }
+    return sheet;
+  }
+
+  private Sheet rebuilds() {
+    Sheet sheet =
+        new Sheet(
+            "Events",
+            "In batches of",
+            "Ingest ms",
+            "Rebuild ms",
+            "Ingest round trips",
+            "Rebuild round trips",
+            "MB live");
+    for (HistoryCosts.Rebuild test : HistoryCosts.REBUILDS) {
+      sheet.add(
+          test.events(),
+          test.batch(),
+          f.get(test.figure("ingest.millis")),
+          f.get(test.figure("millis")),
+          f.get(test.figure("ingest.trips")),
+          f.get(test.figure("trips")),
+          f.get(test.figure("live")));
+    }
+    return sheet;
   }
 
   private Sheet dollars() {
