@@ -35,6 +35,6 @@ record Emission(Desk desk, Outbox outbox, List<Trigger<?, ?>> triggers) {
     KeyPage page = KeyPage.of(desk, trigger.state(), place, Limits.PAGE_KEYS);
     List<String> keys =
         page.keys().stream().filter(key -> wanted.test(trigger.state().rules(), key)).toList();
-    return Optional.of(new Page(page.next(), outbox.emit(trigger, keys)));
+    return Optional.of(new Page(page.next(), outbox.emit(List.of(trigger), keys)));
   }
 }

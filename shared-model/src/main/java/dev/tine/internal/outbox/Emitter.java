@@ -21,11 +21,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the entries of one trigger. */
-record Emitter<K, R>(Desk desk, Trigger<K, R> trigger) {
+/**
+ * Makes the entries of one trigger.
+ *
+ * @param failed is told of each key on which the condition throws. The other keys go on.
+ */
+record Emitter<K, R>(Desk desk, Trigger<K, R> trigger, Consumer<TineException> failed) {
   private static final int KEYS_AT_ONCE = 200;
 
   /**
@@ -52,8 +57,9 @@ record Emitter<K, R>(Desk desk, Trigger<K, R> trigger) {
   /** The totals are read again under the txid's own orders, as an erase may have come between. */
   private Desk.Draft prepare(LaneView lane, List<String> keys) {
     Optional<String> erased = lane.orders().erasing();
+    Snapshot snapshot = desk.snapshot();
     List<OutboxEntry> entries =
-        due(desk.snapshot(), keys).stream()
+        snapshot.consistently(() -> due(snapshot, keys)).stream()
             .filter(
                 entry ->
                     erased.isEmpty()
@@ -120,11 +126,16 @@ record Emitter<K, R>(Desk desk, Trigger<K, R> trigger) {
           ? Collections.nCopies(found.size(), true)
           : trigger.condition().get().test(found, totals);
     } catch (RuntimeException e) {
-      throw new TineException(
-          TineException.Kind.FAILED,
-          "The condition of '%s' failed: %s"
-              .formatted(trigger.name(), Faults.describe(Faults.blameable(e))),
-          e);
+      Throwable cause = Faults.blameable(e);
+      if (found.size() > 1) {
+        return found.stream().map(one -> test(List.of(one), totals).get(0)).toList();
+      }
+      failed.accept(
+          new TineException(
+              TineException.Kind.FAILED,
+              "The condition of '%s' failed: %s".formatted(trigger.name(), Faults.describe(cause)),
+              e));
+      return Collections.nCopies(found.size(), false);
     }
   }
 }

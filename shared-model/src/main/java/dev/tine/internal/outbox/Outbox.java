@@ -25,6 +25,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does the chores that txids have left. A batch does its own right after its commit. A sweep, which
@@ -64,9 +66,22 @@ public record Outbox(Desk desk, Optional<OutboxQueue> queue) {
     }
   }
 
-  /** Makes the entries that these keys are due, and returns how many that are. */
-  public long emit(Trigger<?, ?> trigger, List<String> keys) {
-    return new Emitter<>(desk, trigger).emit(keys);
+  /**
+   * Makes the entries that these keys are due, and returns how many that are. If a condition fails
+   * on a key, it makes the others and then throws.
+   */
+  public long emit(List<Trigger<?, ?>> triggers, List<String> keys) {
+    AtomicReference<@Nullable TineException> first = new AtomicReference<>();
+    long made = 0;
+    for (Trigger<?, ?> trigger : triggers) {
+      made +=
+          new Emitter<>(desk, trigger, failure -> first.compareAndSet(null, failure)).emit(keys);
+    }
+    TineException failure = first.get();
+    if (failure != null) {
+      throw failure;
+    }
+    return made;
   }
 
   /** Sends the entries that have not been sent, if there is a queue. */
@@ -122,9 +137,7 @@ public record Outbox(Desk desk, Optional<OutboxQueue> queue) {
       send(heads, send.ids());
     } else if (chore instanceof Chore.Test test) {
       List<Trigger<?, ?>> known = desk.plan().conditionsOn(test.state());
-      for (Trigger<?, ?> trigger : known) {
-        made += emit(trigger, test.keys());
-      }
+      made = emit(known, test.keys());
       if (!known.stream().map(Trigger::name).toList().containsAll(test.triggers())
           && desk.session().now() < test.made() + ORPHAN_MILLIS) {
         return made;

@@ -132,4 +132,26 @@ class OutboxTest {
         .noneMatch(entry -> entry.contains("2026-03"));
     assertThat(billing.rig.sent).hasSize(800);
   }
+
+  @Test
+  void aConditionThatThrowsOnOneKeyHoldsUpNoOtherEntry() {
+    Billing billing =
+        new Billing(
+            Place.PER_KEY,
+            state ->
+                state
+                    .emitWhen("share", (key, total) -> 100 / total < 2)
+                    .emitWhen("quota", (key, total) -> total >= 80));
+    billing.rig.send(use("idle", 0, 3), use("acme", 90, 3));
+
+    assertStops(
+        () -> billing.operations().sweep(billing.rig.deadline()),
+        Kind.FAILED,
+        "'share'",
+        "by zero");
+
+    assertThat(billing.outbox())
+        .containsExactly("quota [\"acme\",\"2026-03\"] 90", "share [\"acme\",\"2026-03\"] 90");
+    assertThat(billing.rig.sent).hasSize(2);
+  }
 }
