@@ -103,6 +103,15 @@ public final class KeyShape<K> {
     return values;
   }
 
+  /** Whether an encoded key has as many parts as these keys, each of the right kind. */
+  public boolean fits(String encoded) {
+    try {
+      return KeyText.split(encoded).size() == parts.size() && texts(encoded).size() == parts.size();
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
   /** The parts of an encoded key, as people write them. An absent optional part is null. */
   public List<@Nullable String> texts(String encoded) {
     List<@Nullable String> texts = new ArrayList<>();

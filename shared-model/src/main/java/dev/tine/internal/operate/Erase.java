@@ -6,6 +6,7 @@ import dev.tine.internal.commit.Change;
 import dev.tine.internal.desk.Desk;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.history.ChunkId;
+import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.layout.Doomed;
 import dev.tine.internal.layout.Edits;
 import dev.tine.internal.layout.StateLayout;
@@ -177,8 +178,14 @@ record Erase(Desk desk, String subject) implements Procedure {
   }
 
   private boolean isOwn(String state, String key) {
-    return states().stream()
-        .anyMatch(one -> one.name().equals(state) && one.rules().belongsTo(key, subject));
+    return states().stream().anyMatch(one -> one.name().equals(state) && isOwn(one, key));
+  }
+
+  /** The outbox keeps keys of the shape that a state had before it was rebuilt with another. */
+  private boolean isOwn(StateSpec<?, ?, ?> state, String key) {
+    return state.keys().fits(key)
+        ? state.rules().belongsTo(key, subject)
+        : KeyText.split(key).contains(subject);
   }
 
   private OrderedStore.Page page(String partition, Operation operation) {

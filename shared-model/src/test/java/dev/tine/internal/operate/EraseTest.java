@@ -5,6 +5,8 @@ import static dev.tine.internal.operate.Billing.use;
 import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
 import dev.tine.State;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.ingest.Message;
@@ -137,6 +139,26 @@ class EraseTest {
         () -> new Operations(words.ingestor).erase(GONE, OptionalLong.empty(), words.deadline()),
         Kind.BAD_REQUEST,
         "no subjects");
+  }
+
+  @Test
+  void entriesFromBeforeTheStateHadOtherKeysGoToo() {
+    Billing billing =
+        new Billing(Place.PER_KEY, state -> state.emitWhen("quota", (key, total) -> true));
+    billing.rig.send(use(GONE, 5, 3), use("acme", 7, 3));
+    billing.rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.json(Use.class))
+                .keepHistory(Use::customer, Use::time, billing.keep)
+                .groupBy(Use::customer)
+                .persistentAggregate("credits", Aggregators.sum(Use::tokens))
+                .bySubject());
+    billing.rebuild("credits");
+
+    billing.erase(GONE);
+
+    assertThat(billing.outbox()).singleElement().asString().contains("acme");
   }
 
   /** All that is stored, with nothing deflated, but for the keys of items. */
