@@ -132,11 +132,7 @@ final class Workspace implements States.Writable {
 
   @Override
   public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys) {
-    Snapshot snapshot = shared.snapshot();
-    // While other lanes commit, a packed key could be in neither its bucket nor its own cell.
-    return state.placement().buckets() > 0
-        ? snapshot.consistently(() -> snapshot.shares(state, keys, 0, now()))
-        : snapshot.shares(state, keys, 0, now());
+    return shared.snapshot().lookUp(state, keys, now());
   }
 
   @Override

@@ -149,7 +149,7 @@ final class Rerun implements States.Writable {
 
   @Override
   public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> some) {
-    return snapshot.shares(state, some, 0, now());
+    return snapshot.lookUp(state, some, now());
   }
 
   @Override

@@ -163,6 +163,14 @@ public final class Snapshot {
     return new Listing(ledger.store(), read, now);
   }
 
+  /** For each key, its committed shares, for a step of a txid. Keys may show different txids. */
+  public List<List<Value>> lookUp(StateSpec<?, ?, ?> state, List<String> keys, long now) {
+    // While other lanes commit, a packed key could be in neither its bucket nor its own cell.
+    return live(state).placement().buckets() > 0
+        ? consistently(() -> shares(state, keys, 0, now))
+        : shares(state, keys, 0, now);
+  }
+
   /** For each key, the committed shares in the lanes from {@code firstLane} on. */
   public List<List<Value>> shares(
       StateSpec<?, ?, ?> state, List<String> keys, int firstLane, long now) {
