@@ -82,11 +82,12 @@ final class Aftermath {
     // [erased-stays-out]
     shared.lane().orders().erasing().ifPresent(bySubject::remove);
     List<List<Integer>> chunks = new ArrayList<>();
+    int printBytes = Integer.BYTES * prints.size();
     for (List<Integer> all : bySubject.values()) {
       List<Integer> chunk = new ArrayList<>();
       int bytes = 0;
       for (int i : all) {
-        int size = records.get(i).data().size();
+        int size = records.get(i).data().size() + printBytes;
         if (!chunk.isEmpty() && (bytes + size > CHUNK_BYTES || chunk.size() == CHUNK_RECORDS)) {
           chunks.add(chunk);
           chunk = new ArrayList<>();

@@ -16,8 +16,10 @@ import dev.tine.internal.history.ChunkId;
 import dev.tine.internal.history.Margin;
 import dev.tine.internal.history.Prints;
 import dev.tine.internal.layout.Edits;
+import dev.tine.internal.ledger.Generations;
 import dev.tine.internal.outbox.Chore;
 import dev.tine.internal.outbox.Outbox;
+import dev.tine.internal.state.Addresses;
 import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
@@ -82,11 +84,13 @@ final class Cancel {
     Edits edits = new Edits(desk.layouts(), lane, now, before -> {});
     Prints prints = chunk.prints().plus(margin.prints(), name -> true);
     List<String> uncorrected = new ArrayList<>();
-    for (StateSpec<?, ?, ?> state : desk.plan().statesOf(desk.plan().stream(chunk.stream()))) {
+    List<StateSpec<?, ?, ?>> fed = desk.plan().statesOf(desk.plan().stream(chunk.stream()));
+    for (StateSpec<?, ?, ?> state : fed) {
       if (!subtract(state, chunk, prints, edits)) {
         uncorrected.add(state.name());
       }
     }
+    uncorrected.addAll(otherHolders(prints, fed, lane));
     List<Change> changes = new ArrayList<>(edits.finish());
     Margin next =
         margin.with(ref.index(), new Margin.Cancel(lane.orders().closedBefore(), uncorrected));
@@ -97,12 +101,28 @@ final class Cancel {
     return set(changes, edits.attachments(), new Cancelled(false, uncorrected));
   }
 
+  /** The stored states that hold the record, but that its stream does not feed in this deploy. */
+  private static List<String> otherHolders(
+      Prints prints, List<StateSpec<?, ?, ?>> fed, LaneView lane) {
+    return prints.byGeneration().keySet().stream()
+        .map(Addresses::stateOf)
+        .distinct()
+        .filter(name -> prints.has(lane.orders().liveName(name)))
+        .filter(name -> fed.stream().noneMatch(state -> state.name().equals(name)))
+        .toList();
+  }
+
   /**
    * Takes the record out of each generation of a state that holds it, and returns whether it could.
    */
   private boolean subtract(StateSpec<?, ?, ?> state, Chunk chunk, Prints prints, Edits edits) {
+    Generations generations = edits.lane().generations();
+    if (generations.obstacle(state).isPresent() && generations.filling(state).isEmpty()) {
+      // The state waits for a rebuild, which may itself be waiting for this cancel.
+      return !prints.has(generations.orders().liveName(state.name()));
+    }
     // [cancel-where-held] A generation that has yet to get the record will get its cancel with it.
-    List<StateSpec<?, ?, ?>> holding = new ArrayList<>(edits.lane().generations().written(state));
+    List<StateSpec<?, ?, ?>> holding = new ArrayList<>(generations.written(state));
     holding.removeIf(generation -> !prints.has(generation.name()));
     if (holding.isEmpty()) {
       return true;
@@ -141,6 +161,10 @@ final class Cancel {
     }
     try {
       for (String key : rerun.keys()) {
+        if (state.keys().expires(key) <= rerun.now()) {
+          // The window reads as empty, whatever is taken out of it.
+          continue;
+        }
         commitBefore =
             Math.min(
                 commitBefore,

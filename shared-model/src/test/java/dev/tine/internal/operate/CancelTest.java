@@ -7,11 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Aggregators;
 import dev.tine.State;
+import dev.tine.Windows;
+import dev.tine.internal.Limits;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.operate.Billing.Place;
+import dev.tine.internal.operate.Billing.Use;
 import dev.tine.internal.store.Cell;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -112,5 +118,55 @@ class CancelTest {
         Kind.BAD_REQUEST,
         "tine events");
     assertThat(billing.rig.store.written).noneMatch(Cell.class::isInstance);
+  }
+
+  @Test
+  void aStoredStateThatTheStreamNoLongerFeedsIsNamed() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.more = uses -> uses.persistentAggregate("tokens", Aggregators.sum(Use::tokens));
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 3));
+    billing.more = uses -> {};
+    billing.deploy();
+
+    assertThat(billing.cancel("acme", 5).uncorrected()).containsExactly("peak", "tokens");
+  }
+
+  @Test
+  void aWindowThatHasBeenForgottenDoesNotStandInTheWay() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.more =
+        uses ->
+            uses.groupBy(Use::customer)
+                .window(Windows.days(ZoneOffset.UTC).retention(Duration.ofDays(7)), Use::time)
+                .persistentAggregate("chart", Aggregators.count());
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 3), use("acme", 7, 3));
+    billing.rig.now += Duration.ofDays(5).toMillis();
+
+    assertThat(billing.cancel("acme", 5).uncorrected()).containsExactly("peak");
+
+    assertThat(billing.credits("acme", 3)).isEqualTo("7");
+    assertThat(billing.rig.value("chart", "[\"acme\",\"2026-03-10\"]")).isEqualTo("null");
+  }
+
+  @Test
+  void thePrintsOfManyStatesLeaveAChunkWithinACell() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.more =
+        uses ->
+            IntStream.range(0, 120)
+                .forEach(n -> uses.persistentAggregate("sum" + n, Aggregators.sum(Use::tokens)));
+    billing.deploy();
+
+    billing.rig.send(IntStream.range(0, 800).mapToObj(n -> use("a", n, 3)).toArray(String[]::new));
+
+    assertThat(
+            billing.rig.store.all(Cell.class).stream()
+                .mapToInt(Cell::valueBytes)
+                .max()
+                .orElseThrow())
+        .isLessThan(Limits.VALUE_BYTES);
+    assertThat(billing.cancel("a", 799).uncorrected()).containsExactly("peak");
   }
 }
