@@ -186,8 +186,9 @@ public final class Ledger {
   /**
    * [undo-in-own-store] Tells which of an intent's cells a recovery must write, and throws unless
    * this deploy would look for them in the stores that hold them. Another deploy may have written
-   * them, for a state that this one lacks or has not yet seen in the manifest. Cells of an outdated
-   * generation are left as they are: nobody reads them, and their store may be lost.
+   * them, for a state that this one lacks or has not yet seen in the manifest. Cells of a
+   * generation that is outdated or has been cleared are left as they are: nobody reads them, and
+   * their store may be lost or no longer known.
    */
   public Predicate<ItemKey> cellsToRecover(List<ItemKey> cells) {
     Set<String> states = new TreeSet<>();
@@ -197,7 +198,8 @@ public final class Ledger {
     }
     Manifest manifest = manifest();
     store.learn(manifest);
-    states.removeIf(state -> Generations.isOutdated(manifest, state));
+    states.removeIf(
+        state -> !manifest.states().containsKey(state) || Generations.isOutdated(manifest, state));
     for (String state : states) {
       if (!canReach(manifest, state)) {
         throw new TineException(

@@ -62,22 +62,27 @@ record Replay(Desk desk, StateSpec<?, ?, ?> state, Operation operation) {
     do {
       OrderedStore.Page page =
           desk.ledger().store().scan(Table.STATE, desk.addresses().history(), after, SCAN_ITEMS);
+      List<Found> strays = new ArrayList<>();
       for (Item item : page.items()) {
         // A chunk that is not committed by now is one of a txid that writes the generation itself.
         Value value = ChunkId.isChunk(item.key()) ? heads.committedValue((Cell) item) : null;
-        Chunk chunk = value == null ? null : Chunk.decode(value);
-        List<Found> wanted = chunk == null ? null : byStream.get(chunk.stream());
+        if (value == null) {
+          continue;
+        }
+        Chunk chunk = Chunk.decode(value);
+        Found found =
+            new Found(ChunkId.at(desk.addresses(), item.key()), chunk, ((Cell) item).expires());
+        List<Found> wanted = byStream.get(chunk.stream());
         // [replay-once]
-        if (value != null
-            && chunk != null
-            && wanted != null
-            && !chunk.prints().has(operation.generation())) {
-          wanted.add(
-              new Found(ChunkId.at(desk.addresses(), item.key()), chunk, ((Cell) item).expires()));
+        if (wanted != null && !chunk.prints().has(operation.generation())) {
+          wanted.add(found);
           bytes += value.bytes().size();
           room--;
+        } else if (!desk.plan().streamNames().contains(chunk.stream())) {
+          strays.add(found);
         }
       }
+      requireNotCounted(strays, heads);
       after = page.next();
     } while (after != null && room > 0 && bytes < PAGE_BYTES && ++scans < MOST_SCANS);
     long records = 0;
@@ -85,6 +90,30 @@ record Replay(Desk desk, StateSpec<?, ?, ?> state, Operation operation) {
       records += desk.commitAll(chunks, found -> found.id().lane(), this::prepare);
     }
     return operation.at(Places.after(operation.place(), after), records, 0);
+  }
+
+  /** Throws if the live generation holds a chunk of a stream that has left the topology. */
+  private void requireNotCounted(List<Found> strays, Heads heads) {
+    if (strays.isEmpty() || operation.settings().dryRun()) {
+      return;
+    }
+    Map<ItemKey, Item> margins =
+        desk.ledger()
+            .store()
+            .get(strays.stream().map(found -> found.id().margin(desk.addresses())).toList());
+    String live = operation.settings().replaces();
+    for (Found found : strays) {
+      Value margin =
+          margins.get(found.id().margin(desk.addresses())) instanceof Cell cell
+              ? heads.committedValue(cell)
+              : null;
+      if (found.chunk().prints().has(live) || Margin.decode(margin).prints().has(live)) {
+        throw new Rebuild.Failure(
+            ("The state has counted records of stream '%s', which this deploy does not declare."
+                    + " Declare it again: feed the state from it to keep them, or do not, to leave them out.")
+                .formatted(found.chunk().stream()));
+      }
+    }
   }
 
   private Desk.Draft prepare(LaneView lane, List<Found> chunks) {

@@ -46,7 +46,14 @@ final class Runner {
     Progress progress = turns(id, false);
     String failure = progress.operation().map(Operation::failure).orElse("");
     if (progress.isDone() && !failure.isEmpty()) {
-      throw new TineException(Kind.CONFLICT, failure + " The state is as it was.");
+      Heads heads = desk.session().heads();
+      String live = heads.orders().liveName(progress.operation().orElseThrow().target());
+      throw new TineException(
+          Kind.CONFLICT,
+          failure
+              + (desk.ledger().generations(heads).isOutdated(live)
+                  ? " The state has no values that are up to date, so its streams and queries stop until a rebuild has ended."
+                  : " The state is as it was."));
     }
     return progress;
   }

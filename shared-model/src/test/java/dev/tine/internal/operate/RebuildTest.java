@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Aggregators;
 import dev.tine.Codecs;
+import dev.tine.Decoders;
 import dev.tine.State;
+import dev.tine.Topology;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.ingest.Message;
@@ -15,6 +17,8 @@ import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
 import dev.tine.internal.store.Head;
+import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.Operation.Phase;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -308,5 +312,81 @@ class RebuildTest {
             row ->
                 assertThat(row.get("value").asLong())
                     .isEqualTo(12 * Long.parseLong(row.get("key").get(0).asText().substring(1))));
+  }
+
+  @Test
+  void aRivalThatDiesWhileClearingLeavesNoLaneStuck() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use("acme", 5, 3));
+    billing.place = Place.CACHE;
+    billing.deploy();
+    billing.rig.store.before(
+        item ->
+            item instanceof Manifest manifest
+                && manifest
+                    .orders()
+                    .running()
+                    .filter(one -> one.phase() == Phase.CLEARING && one.place().part() == 1)
+                    .isPresent(),
+        put -> {
+          billing.rig.restart();
+          billing.rig.dieBefore(Rig.cellOf("acme"), () -> billing.rebuild("credits"));
+        });
+    billing.rebuild("credits");
+    assertThat(billing.rig.store.all(Head.class)).anyMatch(head -> head.open() != null);
+
+    billing.rig.restart();
+    billing.close(MARCH);
+
+    assertThat(billing.rig.store.all(Head.class)).allMatch(head -> head.open() == null);
+    assertThat(billing.credits("acme", 3)).isEqualTo("5");
+  }
+
+  @Test
+  void recordsOfAStreamThatHasLeftTheTopologyAreNotDroppedUnasked() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use("acme", 5, 3));
+    billing.rig.deploy(topology -> countAll(topology, "renamed"));
+
+    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "stream 'in'", "does not declare");
+    assertThat(billing.rig.value("all", State.GLOBAL)).isEqualTo("1");
+
+    billing.rig.deploy(
+        topology -> {
+          countAll(topology, "renamed");
+          topology
+              .newStream(Rig.STREAM, Decoders.json(Use.class))
+              .keepHistory(Use::customer, Use::time, billing.keep);
+        });
+    billing.rebuild("all");
+    billing.rig.deploy(topology -> countAll(topology, "renamed"));
+    billing.rebuild("all");
+    assertThat(billing.rig.value("all", State.GLOBAL)).isEqualTo("null");
+  }
+
+  @Test
+  void aRecordCanBeCancelledWhileAChangedStateWaitsForItsRebuild() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use("acme", 0, 3), use("acme", 5, 3));
+    billing.credits = use -> 100 / use.tokens();
+    billing.months = Windows.years(ZoneOffset.UTC);
+    billing.deploy();
+    assertStops(
+        () -> billing.rebuild("credits"),
+        Kind.CONFLICT,
+        "cancel the record",
+        "until a rebuild has ended");
+
+    assertThat(billing.cancel("acme", 0).uncorrected()).containsExactly("credits", "peak");
+    billing.rebuild("credits");
+
+    assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo("[[\"20 false\"]]");
+  }
+
+  private static void countAll(Topology topology, String stream) {
+    topology
+        .newStream(stream, Decoders.json(Use.class))
+        .keepHistory(Use::customer, Use::time, Duration.ofDays(400))
+        .persistentAggregate("all", Aggregators.count());
   }
 }
