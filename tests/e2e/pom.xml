@@ -51,6 +51,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Lambda's runtime needs it, in the test that starts a stack in its own JVM. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>utils-lite</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Adds nothing to the class path. It has Maven package the examples and the archive first. -->
     <dependency>
       <groupId>dev.tine</groupId>
