@@ -7,10 +7,14 @@
     <format>tar</format>
   </formats>
 
-  <!-- No pom.xml goes in: that is how the launcher and the CLI know to build nothing. -->
+  <!-- No pom.xml goes at the top: that is how the launcher and the CLI know to build nothing. -->
   <files>
     <file>
       <source>${project.basedir}/../../tine</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../../mvnw</source>
       <fileMode>0755</fileMode>
     </file>
     <file>
@@ -35,6 +39,28 @@
         <include>*/target/tine-drivers.txt</include>
         <include>*/sample/*</include>
       </includes>
+    </fileSet>
+    <!-- For `tine new` and `tine publish`, laid out as in a checkout. -->
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory>libraries</outputDirectory>
+      <includes>
+        <include>pom.xml</include>
+        <include>bom/pom.xml</include>
+        <include>bom/*/pom.xml</include>
+        <include>shared-model/pom.xml</include>
+        <include>shared-model/target/*-${project.version}.jar</include>
+        <include>functions/*/pom.xml</include>
+        <include>functions/*/target/*-${project.version}.jar</include>
+        <include>infra/aws/pom.xml</include>
+        <include>infra/aws/target/*-${project.version}.jar</include>
+        <include>infra/client/pom.xml</include>
+        <include>infra/client/target/*-${project.version}.jar</include>
+      </includes>
+      <excludes>
+        <exclude>functions/conformance/**</exclude>
+        <exclude>functions/tests/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>

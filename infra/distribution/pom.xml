@@ -13,7 +13,7 @@
   <artifactId>tine-distribution</artifactId>
   <packaging>pom</packaging>
   <name>Tine distribution</name>
-  <description>The CLI and the packaged examples, to unpack anywhere.</description>
+  <description>The CLI, the libraries and the packaged examples, to unpack anywhere.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -24,6 +24,18 @@
     <dependency>
       <groupId>dev.tine</groupId>
       <artifactId>tine-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-cdk</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <exclusions>

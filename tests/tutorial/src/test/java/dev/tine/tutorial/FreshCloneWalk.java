@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -75,6 +77,40 @@ class FreshCloneWalk {
     assertThat(home.resolve("Page Views/target/surefire-reports/com.example.JobTest.txt"))
         .content()
         .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  @Test
+  void theArchivePublishesLibrariesWithWhichAColleagueBuildsANewProject(@TempDir Path other)
+      throws IOException {
+    user.run(
+        """
+        ./mvnw --batch-mode --quiet -Dmaven.test.skip --also-make --projects infra/distribution package
+        mkdir '../R & D' && tar -xf infra/distribution/target/tine-*.tar -C '../R & D'
+        ../R*D/tine-*/tine publish "$1"
+        ../R*D/tine-*/tine new "$2/job" --repository "$1"
+        """,
+        other.resolve("published").toUri().toString(),
+        other.toString());
+    Path empty = MavenRepository.withoutTine(other.resolve("repository"));
+    try (Newcomer colleague = new Newcomer(other, empty)) {
+      colleague.run(
+          """
+          cd job
+          ./mvnw --batch-mode --quiet verify
+          ./mvnw --batch-mode --quiet --file cdk/pom.xml compile
+          """);
+    } finally {
+      MavenRepository.unlink(empty);
+    }
+
+    assertThat(other.resolve("job/target/function.zip")).isNotEmptyFile();
+    List<String> artifacts =
+        Pattern.compile("<artifactId>(.*)</artifactId>")
+            .matcher(Files.readString(home.resolve("tine/bom/pom.xml")))
+            .results()
+            .map(match -> match.group(1))
+            .toList();
+    assertThat(other.resolve("published/dev/tine").toFile().list()).containsAll(artifacts);
   }
 
   @Test

@@ -11,6 +11,10 @@ final class Home {
     return Path.of(System.getProperty("tine.home", "")).toAbsolutePath().normalize();
   }
 
+  static String version() {
+    return String.valueOf(Home.class.getPackage().getImplementationVersion());
+  }
+
   static Path wordCount() {
     return directory().resolve("examples").resolve("wordcount");
   }

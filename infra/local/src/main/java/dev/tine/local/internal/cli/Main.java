@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       DemoCommand.class,
       NewCommand.class,
+      PublishCommand.class,
       UpCommand.class,
       SendCommand.class,
       QueryCommand.class,
@@ -85,7 +86,7 @@ public final class Main {
             .setUsageHelpWidth(100)
             .setParameterExceptionHandler(Main::misused)
             .setExecutionExceptionHandler(Main::failed);
-    tine.getCommandSpec().version("tine " + Main.class.getPackage().getImplementationVersion());
+    tine.getCommandSpec().version("tine " + Home.version());
     int status = tine.execute(args);
     if (out.checkError() && status == 0) {
       err.println("tine: Could not write all of the output.");

@@ -11,8 +11,8 @@ import java.util.List;
 
 /** Builds, without tests, through an {@code mvnw} script that runs in {@code directory}. */
 record Maven(Path wrapper, Path directory) {
-  /** Shows Maven's output only if it fails, after "The build of {@code subject} failed". */
-  void build(String subject, List<String> arguments) throws IOException {
+  /** Shows Maven's output only if it fails, after "{@code task} failed". */
+  void run(String task, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of("sh", wrapper.toString()));
     command.addAll(List.of("--batch-mode", "--quiet", "-Dmaven.test.skip"));
     command.addAll(arguments);
@@ -21,8 +21,7 @@ record Maven(Path wrapper, Path directory) {
             new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true));
     String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
     if (maven.onExit().join().exitValue() != 0) {
-      throw new SetupException(
-          "The build of " + subject + " failed:\n" + output.replaceAll("\033\\[\\d*m", "").strip());
+      throw new SetupException(task + " failed:\n" + output.replaceAll("\033\\[\\d*m", "").strip());
     }
   }
 }

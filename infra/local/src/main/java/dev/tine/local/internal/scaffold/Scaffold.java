@@ -6,15 +6,31 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.emulators.internal.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A new project, in a directory that is missing or empty. */
 public final class Scaffold {
+  /** The id that a project gives the repository with Tine's libraries. */
+  public static final String REPOSITORY_ID = "tine";
+
+  private static final String REPOSITORIES =
+      """
+
+        <!-- Holds Tine's libraries. Its credentials go in a server with this id in settings.xml. -->
+        <repositories>
+          <repository>
+            <id>%s</id>
+            %s
+          </repository>
+        </repositories>
+      """;
   private static final List<String> FILES =
       List.of(
           "README.md",
@@ -61,22 +77,35 @@ public final class Scaffold {
     return name.isEmpty() ? "job" : name;
   }
 
-  /** Writes a project that uses this version of Tine, with a copy of the script {@code mvnw}. */
-  public void write(String version, Path mvnw) throws IOException {
+  /**
+   * Writes a project that uses this version of Tine, with a copy of the script {@code mvnw}.
+   *
+   * @param repository where its builds find Tine, if not in the local repository alone
+   */
+  public void write(String version, Path mvnw, Optional<URI> repository) throws IOException {
+    String repositories =
+        repository
+            .map(url -> REPOSITORIES.formatted(REPOSITORY_ID, Xml.element("url", url)))
+            .orElse("");
     for (String file : FILES) {
-      fill(file, file, version);
+      fill(file, file, version, repositories);
     }
     // Maven leaves a .gitignore out of a jar.
-    fill("gitignore", ".gitignore", version);
+    fill("gitignore", ".gitignore", version, repositories);
     Files.copy(mvnw, directory.resolve("mvnw"), StandardCopyOption.COPY_ATTRIBUTES);
   }
 
-  private void fill(String template, String file, String version) throws IOException {
+  private void fill(String template, String file, String version, String repositories)
+      throws IOException {
     Path path = directory.resolve(file);
     Files.createDirectories(requireNonNull(path.getParent()));
     try (InputStream in = requireNonNull(Scaffold.class.getResourceAsStream(template), template)) {
       String text = new String(in.readAllBytes(), UTF_8);
-      Files.writeString(path, text.replace("{{name}}", name()).replace("{{version}}", version));
+      Files.writeString(
+          path,
+          text.replace("{{name}}", name())
+              .replace("{{version}}", version)
+              .replace("</project>", repositories + "</project>"));
     }
   }
 }

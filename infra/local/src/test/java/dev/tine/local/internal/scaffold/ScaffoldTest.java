@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,7 @@ class ScaffoldTest {
   void writesEveryTemplateWithTheProjectsNameAndARunnableMvnw() throws IOException {
     Path project = parent.resolve("new/My Job");
 
-    Scaffold.in(project).write("1.2.3", MVNW);
+    Scaffold.in(project).write("1.2.3", MVNW, Optional.empty());
 
     Path templates = Path.of("src/main/resources/dev/tine/local/internal/scaffold");
     assertThat(filesOf(project))
@@ -44,7 +45,7 @@ class ScaffoldTest {
 
   @Test
   void theProjectsTestCompilesAndPasses(@TempDir Path classes) throws Exception {
-    Scaffold.in(parent).write("1.2.3", MVNW);
+    Scaffold.in(parent).write("1.2.3", MVNW, Optional.empty());
     List<String> javac = new ArrayList<>(List.of("-d", classes.toString()));
     filesOf(parent.resolve("src")).forEach(source -> javac.add(source.toString()));
 
@@ -92,7 +93,7 @@ class ScaffoldTest {
   void acceptsAFreshGitRepository() throws IOException {
     Files.createDirectory(parent.resolve(".git"));
 
-    Scaffold.in(parent).write("1.2.3", MVNW);
+    Scaffold.in(parent).write("1.2.3", MVNW, Optional.empty());
 
     assertThat(parent.resolve("pom.xml")).exists();
   }
