@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -40,6 +41,10 @@ class BillingOracleIT {
       List.of("Europe/Berlin", "America/New_York", "Asia/Kathmandu", "Pacific/Kiritimati", "UTC");
   private static final List<Integer> ANCHORS = List.of(31, 1, 29, 15, 30);
   private static final List<String> MODELS = Arrays.asList("large", "small", "a #1", null);
+  private static final List<Duration> REACHES =
+      LongStream.of(1, 1, 1, 1_000, 1_000, 60_000, 60_000, 3_600_000, 3_600_000, 1_400_000_000)
+          .mapToObj(Duration::ofMillis)
+          .toList();
   private static final YearMonth FIRST = YearMonth.of(2026, 1);
   private static final int MONTHS = 4;
 
@@ -154,15 +159,13 @@ class BillingOracleIT {
     oracles.forEach((customer, oracle) -> compare(tine, customer, oracle));
   }
 
-  /** One time in ten is the first or the last millisecond of a period. */
+  /** Most times are within an hour of a period's start, and many within a millisecond. */
   private Map<String, Object> event(String customer, BillingOracle oracle) {
+    long reach = pick(REACHES).toMillis();
     Instant time =
         oracle
             .start(FIRST.plusMonths(random.nextInt(MONTHS)))
-            .plusMillis(
-                random.nextInt(10) == 0
-                    ? -random.nextInt(2)
-                    : random.nextLong(Duration.ofDays(31).toMillis()));
+            .plusMillis(random.nextLong(-reach, reach));
     Map<String, Object> event = new HashMap<>();
     event.putAll(Map.of("specversion", "1.0", "subject", customer, "time", time));
     if (random.nextInt(10) == 0) {
@@ -172,7 +175,10 @@ class BillingOracleIT {
     } else {
       BillingOracle.Call call =
           new BillingOracle.Call(
-              time, pick(MODELS), random.nextInt(500), "u" + random.nextInt(400));
+              time,
+              pick(MODELS),
+              random.nextInt(500),
+              "u" + random.nextInt(random.nextInt(10) == 0 ? 1_000 : 3));
       oracle.add(call);
       Map<String, Object> fields =
           new HashMap<>(Map.of("tokens", call.tokens(), "user", call.user()));
@@ -201,7 +207,7 @@ class BillingOracleIT {
   }
 
   private static void compare(TineClient tine, String customer, BillingOracle oracle) {
-    for (int offset = -1; offset <= MONTHS + 1; offset++) {
+    for (int offset = -1; offset <= MONTHS; offset++) {
       YearMonth month = FIRST.plusMonths(offset);
       Period period = new Period(customer, oracle.period(month));
       assertThat(tine.call("tokens", period, Line.class))

@@ -123,6 +123,66 @@ class BillingTest {
   }
 
   @Test
+  void theQuotaGivesOneEntryOverAllModels() {
+    driver.feed("events", tokens("a", "acme", "2026-03-02T00:00:00Z", 780, "u"));
+    assertThat(entries("quota", "acme")).isEmpty();
+
+    driver.feed("events", tokens("b", "acme", "2026-03-02T00:00:00Z", 1, "u"));
+    driver.feed("events", tokens("c", "acme", "2026-03-02T00:00:00Z", 1, "u"));
+
+    assertThat(entries("quota", "acme")).containsExactly("800");
+  }
+
+  @Test
+  void aCloseInvoicesEachKeyAndLateEventsGoToTheNextPeriod() {
+    driver.close(Instant.parse("2026-03-30T22:00:00Z"));
+    driver.feed(
+        "events",
+        tokens("a", "acme", "2026-03-02T00:00:00Z", 3, "late"),
+        event("b", "storage", "acme", "2026-03-02T00:00:00Z", "{\"gb\":2}"));
+
+    assertThat(driver.deadLetters()).isEmpty();
+    assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7");
+    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,7]] [[2]] [[\"1114.5\"]]");
+    assertThat(figures("acme 2026-03-31")).isEqualTo("[[null,3]] [[1]] [[\"1440\"]]");
+    for (String state : List.of("tokens", "used", "users", "hours", "storage")) {
+      assertThat(driver.dryRun(state)).as(state).isEmpty();
+    }
+  }
+
+  @Test
+  void aCancelCorrectsTheTokensAndARebuildTheRest() {
+    List<LocalDriver.Event> events = driver.events("acme");
+
+    assertThat(driver.cancel(events.get(0).ref())).containsExactly("storage");
+    assertThat(driver.cancel(events.get(3).ref())).containsExactly("users");
+    driver.rebuild("storage");
+    driver.rebuild("users");
+
+    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,0]] [[1]] [[\"0\"]]");
+  }
+
+  @Test
+  void aRebuildMovesEventsIntoACustomersNewPeriods() {
+    driver.feed("customers", customer("acme", "UTC", 1));
+    driver.rebuild("tokens");
+
+    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[]");
+    assertThat(driver.drpc("tokens", "acme 2026-03-01")).isEqualTo("[[\"large\",12],[null,7]]");
+  }
+
+  @Test
+  void anEraseLeavesTheCustomerInNoState() {
+    driver.erase("acme");
+
+    for (String state : List.of("customers", "tokens", "used", "users", "hours", "storage")) {
+      assertThat(driver.state(state).toString()).as(state).doesNotContain("acme");
+    }
+    assertThat(driver.events("acme")).isEmpty();
+    assertThat(driver.drpc("tokens", "bolt 2026-03-01")).isEqualTo("[[\"small\",85]]");
+  }
+
+  @Test
   void faultsChangeNoFigure() throws IOException {
     // Each record states its time, so that two runs store the same customers.
     List<String> customers =
@@ -135,6 +195,21 @@ class BillingTest {
         Map.of("customers", customers, "events", sample("events")),
         50,
         Instant.parse("2026-03-15T00:00:00Z"));
+  }
+
+  private String figures(String period) {
+    return String.join(
+        " ",
+        driver.drpc("tokens", period),
+        driver.drpc("users", period),
+        driver.drpc("gb-hours", period));
+  }
+
+  private List<String> entries(String name, String customer) {
+    return driver.outbox().stream()
+        .filter(entry -> entry.name().equals(name) && entry.key().contains(customer))
+        .map(LocalDriver.Entry::value)
+        .toList();
   }
 
   private static List<String> sample(String stream) throws IOException {
