@@ -190,6 +190,7 @@
     <profile>
       <id>servers</id>
       <modules>
+        <module>tests/mixed</module>
         <module>tests/storm</module>
       </modules>
       <properties>

@@ -113,6 +113,25 @@
 
   <profiles>
     <profile>
+      <id>servers</id>
+      <dependencies>
+        <!-- Adds nothing to the class path. It has Maven package that app first. -->
+        <dependency>
+          <groupId>dev.tine</groupId>
+          <artifactId>tine-mixed-app</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>native</id>
       <properties>
         <tine.native>true</tine.native>

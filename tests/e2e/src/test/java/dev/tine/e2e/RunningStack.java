@@ -26,11 +26,14 @@ final class RunningStack implements AutoCloseable {
   private Tine up;
   private URI url;
 
-  /** Runs an example. {@code backend} is --data or --endpoint, with its value. */
-  RunningStack(String example, String... backend) throws IOException {
-    Path app = Tine.CHECKOUT.resolve("examples").resolve(example);
+  /** Runs an example, with more options of {@code tine up}. */
+  RunningStack(String example, String... options) throws IOException {
+    this(Tine.CHECKOUT.resolve("examples").resolve(example), options);
+  }
+
+  RunningStack(Path app, String... options) throws IOException {
     command = Tine.packaged(Tine.command("up", "--port", "0", "--app", app.toString()));
-    command.command().addAll(List.of(backend));
+    command.command().addAll(List.of(options));
     start();
   }
 

@@ -107,6 +107,10 @@ final class Tine {
     return process.descendants().toList();
   }
 
+  List<ProcessHandle> children() {
+    return process.children().toList();
+  }
+
   /** Sends SIGTERM. */
   Exit stop() {
     process.toHandle().destroy();

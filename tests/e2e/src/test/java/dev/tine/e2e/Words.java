@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -32,6 +35,19 @@ final class Words {
         .lines()
         .map(RunningStack::json)
         .collect(Collectors.toMap(i -> i.path("key").asText(), i -> i.path("value").asLong()));
+  }
+
+  /** The counts that these words have, read by name. */
+  static Map<String, Long> lookedUp(RunningStack stack, Collection<String> words) {
+    Map<String, Long> counts = new HashMap<>();
+    List<String> keys = words.stream().map(word -> "key=" + encoded(word)).toList();
+    for (int from = 0; from < keys.size(); from += 100) {
+      String some = String.join("&", keys.subList(from, Math.min(from + 100, keys.size())));
+      RunningStack.json(stack.get("/state/counts?" + some)).properties().stream()
+          .filter(count -> !count.getValue().isNull())
+          .forEach(count -> counts.put(count.getKey(), count.getValue().asLong()));
+    }
+    return counts;
   }
 
   static String encoded(String text) {

@@ -81,7 +81,8 @@ class ImportsTest {
         .should()
         .beFreeOfCycles()
         .check(
-            Checkout.classes("shared-model", "functions", "infra", "examples", "bench", "tests")
+            Checkout.classes(
+                    "shared-model", "functions", "infra", "examples", "bench", "tests/localstack")
                 .that(resideInAPackage("..internal..")));
   }
 

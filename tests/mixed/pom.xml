@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tine</groupId>
+    <artifactId>tine-app</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../functions/app/pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tine-mixed-app</artifactId>
+  <name>Tine test app: mixed stores</name>
+  <description>An app with a state for each kind of store, which the end-to-end tests run.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-cassandra</artifactId>
+      <version>${tine.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-hdfs</artifactId>
+      <version>${tine.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-memcached</artifactId>
+      <version>${tine.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-s3</artifactId>
+      <version>${tine.version}</version>
+    </dependency>
+  </dependencies>
+</project>
