@@ -5,6 +5,7 @@ import dev.tine.internal.Refusal;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.StoreException;
+import java.time.DateTimeException;
 
 /** Tells what a record can be blamed for from what it cannot. */
 public final class Faults {
@@ -47,13 +48,36 @@ public final class Faults {
   /** A failure in one bounded line, for a dead letter or a reply. */
   public static String describe(Throwable failure) {
     boolean speaksForItself =
-        failure instanceof Refusal || failure.getClass() == IllegalArgumentException.class;
+        failure instanceof Refusal
+            || failure instanceof DateTimeException
+            || failure.getClass() == IllegalArgumentException.class;
     String message = failure.getMessage();
-    String text = speaksForItself && message != null ? message : failure.toString();
+    String text;
+    if (message == null) {
+      text = failure.toString();
+    } else if (failure instanceof ArithmeticException) {
+      text = inWords(message);
+    } else {
+      text = speaksForItself ? message : failure.toString();
+    }
     return text.codePoints()
         .limit(CAUSE_LENGTH)
         .map(c -> Character.isISOControl(c) ? ' ' : c)
         .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
         .toString();
+  }
+
+  /**
+   * Tine's own messages of arithmetic are sentences. The JDK's are a few words, such as "/ by
+   * zero".
+   */
+  private static String inWords(String arithmetic) {
+    return switch (arithmetic) {
+      case "long overflow" ->
+          "A number would overflow a long, which holds about 9.2e18. A decimal sum holds 38 digits.";
+      case "/ by zero" -> "A number was divided by zero.";
+      default ->
+          arithmetic.endsWith(".") ? arithmetic : "A calculation failed: " + arithmetic + ".";
+    };
   }
 }

@@ -7,8 +7,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Where event time is cut into windows. Names of windows sort in the order of time. */
 public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods {
@@ -19,6 +22,11 @@ public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods
 
   /** The declaration, as the manifest keeps it. */
   String describe();
+
+  /** The declaration, for a message. */
+  default String inWords() {
+    return describe();
+  }
 
   /** Windows of {@code size} seconds, starting every {@code slide} seconds. */
   record Fixed(long size, long slide) implements Cuts {
@@ -61,6 +69,23 @@ public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods
     @Override
     public String describe() {
       return size + " seconds every " + slide;
+    }
+
+    @Override
+    public String inWords() {
+      String length = "windows of " + lengthOf(size);
+      return size == slide ? length : length + " that start " + lengthOf(slide) + " apart";
+    }
+
+    private static String lengthOf(long seconds) {
+      ChronoUnit unit =
+          Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)
+              .filter(each -> seconds % each.getDuration().toSeconds() == 0)
+              .findFirst()
+              .orElse(ChronoUnit.SECONDS);
+      long count = seconds / unit.getDuration().toSeconds();
+      String plural = unit.name().toLowerCase(Locale.ROOT);
+      return count + " " + (count == 1 ? plural.substring(0, plural.length() - 1) : plural);
     }
   }
 

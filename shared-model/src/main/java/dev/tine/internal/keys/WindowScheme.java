@@ -80,8 +80,8 @@ public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Dur
   private IllegalArgumentException unknown(String name, @Nullable Throwable cause) {
     Window example = cuts.containing(Instant.parse("2026-03-15T12:00:00Z")).get(0);
     return new IllegalArgumentException(
-        "'%s' is not a window. These are %s, with names such as %s."
-            .formatted(name, cuts.describe(), example.name()),
+        "'%s' is not a window. This state has %s, with names such as %s."
+            .formatted(name, cuts.inWords(), example.name()),
         cause);
   }
 

@@ -1,9 +1,11 @@
 package dev.tine.e2e;
 
 import static dev.tine.e2e.RunningStack.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -13,9 +15,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(WordCountStack.class)
 class OperatorIT {
@@ -76,6 +81,30 @@ class OperatorIT {
         .containsEntry("\"a,b\"" + word, 1L)
         .containsEntry("'=1+" + word, 1L);
     assertThat(csv.err()).endsWith("Exported " + lines.size() + " keys.\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"export counts", "status"})
+  void aReaderThatClosesThePipeGetsNoMessage(String line) throws IOException {
+    json(stack.post("/streams/sentences", word));
+    Process tine = stack.command(line.split(" ", -1)).start();
+
+    tine.getInputStream().close();
+
+    assertThat(tine.errorReader(UTF_8).lines()).noneMatch(said -> said.startsWith("tine:"));
+    assertThat(Tine.await(tine.onExit()).exitValue()).isEqualTo(141);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFullDiskIsReported() throws IOException {
+    json(stack.post("/streams/sentences", word));
+
+    Process tine = stack.command("export", "counts").redirectOutput(new File("/dev/full")).start();
+
+    assertThat(tine.errorReader(UTF_8).lines())
+        .contains("tine: Could not write all of the output.");
+    assertThat(Tine.await(tine.onExit()).exitValue()).isOne();
   }
 
   @ParameterizedTest

@@ -97,6 +97,6 @@ final class AppBuild {
     if (isExample()) {
       arguments.addAll(List.of("--also-make", "--projects", home.relativize(app).toString()));
     }
-    new Maven(wrapper, isExample() ? home : app).run("The build of " + app, arguments);
+    new Maven(wrapper, isExample() ? home : app, err).run("The build of " + app, arguments);
   }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
 import dev.tine.internal.Limits;
 import dev.tine.internal.read.DeadLetter;
-import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -98,7 +97,7 @@ final class DeadLettersCommand extends Subcommand {
       offset += piece.length;
     } while (piece.length > 0 && offset < letter.path("size").asLong());
     if (System.out.checkError()) {
-      throw new CommandFailure("Could not write all of the output.");
+      throw new OutputFailure();
     }
   }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
 import dev.tine.internal.TineException;
 import dev.tine.internal.describe.TopologyDescription;
-import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
@@ -79,7 +78,7 @@ final class ExportCommand extends Subcommand {
 
   private void requireWritten() {
     if (out().checkError()) {
-      throw new CommandFailure("Could not write the output. The export is incomplete.");
+      throw new OutputFailure();
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.local.internal.client.CommandFailure;
 import java.io.PrintWriter;
 
 /** Prints the items of a listing, one to a line, as their pages arrive. */
@@ -17,7 +16,7 @@ final class JsonLines {
     // Outside strings JSON has no control characters, so escaping them leaves its meaning as it is.
     items.forEach(item -> out.print(Grid.text(item.toString()) + "\n"));
     if (out.checkError()) {
-      throw new CommandFailure("Could not write the output. The list is incomplete.");
+      throw new OutputFailure();
     }
     count += items.size();
   }

@@ -86,7 +86,7 @@ final class Libraries {
     Path root = home.resolve("libraries");
     if (Files.exists(home.resolve("pom.xml"))) {
       root = home;
-      new Maven(mvnw, home)
+      new Maven(mvnw, home, err)
           .run(
               "The build of Tine's libraries",
               List.of("--also-make", "--projects", String.join(",", modules), "verify"));
@@ -99,7 +99,7 @@ final class Libraries {
     Path project = Files.createTempDirectory("tine-libraries-");
     try {
       Files.writeString(project.resolve("pom.xml"), PROJECT.formatted(goal, executions));
-      new Maven(mvnw, project).run("Putting the libraries in the repository", List.of("validate"));
+      new Maven(mvnw, project, err).run("Putting the libraries in the repository", List.of("validate"));
     } finally {
       PathUtils.deleteDirectory(project);
     }

@@ -89,8 +89,7 @@ public final class Main {
     tine.getCommandSpec().version("tine " + Home.version());
     int status = tine.execute(args);
     if (out.checkError() && status == 0) {
-      err.println("tine: Could not write all of the output.");
-      return CommandLine.ExitCode.SOFTWARE;
+      return new OutputFailure().report(err);
     }
     return status;
   }
@@ -108,6 +107,9 @@ public final class Main {
 
   private static int failed(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
+    if (failure instanceof OutputFailure output) {
+      return output.report(command.getErr());
+    }
     if (failure instanceof CommandFailure
         || failure instanceof TineClientException
         || failure instanceof SetupException

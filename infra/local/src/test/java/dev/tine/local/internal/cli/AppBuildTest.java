@@ -17,6 +17,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class AppBuildTest {
@@ -73,6 +74,26 @@ class AppBuildTest {
   void aJvmPackageIsBuiltAgainWhenTheBinaryIsWanted() throws IOException {
     assertThat(ensure(false).isNative()).isFalse();
     assertThat(ensure(true).isNative()).isTrue();
+  }
+
+  @Test
+  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aBuildShowsProgressWhileMavenIsSilent() throws IOException {
+    Files.writeString(app.resolve("mvnw"), "until [ -e shown ]; do sleep 0.1; done\n" + MAVEN);
+    StringWriter said = new StringWriter();
+    PrintWriter err =
+        new PrintWriter(said) {
+          @Override
+          public void flush() {
+            if (said.toString().contains("seconds of building")) {
+              app.resolve("shown").toFile().mkdir();
+            }
+          }
+        };
+
+    assertThat(new AppBuild(app, home, err).ensure(true).isNative()).isTrue();
+
+    assertThat(said.toString()).containsPattern("takes minutes\\R\\d+ seconds of building");
   }
 
   @Test
