@@ -1,5 +1,6 @@
 package dev.tine.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
@@ -12,9 +13,12 @@ import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** A headless Chromium that can reach only this machine. */
@@ -45,8 +49,7 @@ final class Browser implements AutoCloseable {
                 "--disable-sync",
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP %s 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-                    .formatted(REBOUND),
-                "--window-size=1280,1200");
+                    .formatted(REBOUND));
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }
@@ -85,6 +88,42 @@ final class Browser implements AutoCloseable {
 
   void click(String selector) {
     element(selector).click();
+  }
+
+  /** Two clicks that are far enough apart for a reply to come between them. */
+  void doubleClick(String selector) {
+    new Actions(driver).click(element(selector)).pause(300).click().perform();
+  }
+
+  /** Moves the focus to an element, and presses Enter. */
+  void pressEnter(String selector) {
+    element(selector).sendKeys(Keys.ENTER);
+  }
+
+  void choose(String select, String option) {
+    element(select).findElement(By.xpath("option[.='" + option + "']")).click();
+  }
+
+  boolean hasFocus(String selector) {
+    return element(selector).equals(driver.switchTo().activeElement());
+  }
+
+  /** Whether all of an element is within the window, as it is scrolled now. */
+  boolean isInView(String selector) {
+    return (Boolean)
+        run(
+            """
+            const box = document.querySelector(arguments[0]).getBoundingClientRect();
+            return box.width > 0 && box.left >= 0 && box.top >= 0
+                && box.right <= innerWidth && box.bottom <= innerHeight;
+            """,
+            selector);
+  }
+
+  void resize(int width, int height) {
+    driver.switchTo().defaultContent();
+    driver.manage().window().setSize(new Dimension(width, height));
+    soon(() -> assertThat(run("return innerWidth")).isEqualTo((long) width));
   }
 
   /** The question that the page has put to the user. */

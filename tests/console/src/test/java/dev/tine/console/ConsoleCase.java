@@ -23,7 +23,8 @@ abstract class ConsoleCase {
   @BeforeEach
   void start() throws IOException {
     page = page == null ? new Browser() : page;
-    stack = stack == null ? Up.example(example) : stack;
+    stack = stack == null ? Up.example(example, 0) : stack;
+    page.resize(1280, 1200);
     openConsole();
   }
 
@@ -41,13 +42,62 @@ abstract class ConsoleCase {
   }
 
   void shows(String selector, String part) {
-    soon(() -> assertThat(page.text(selector)).contains(part));
+    soon(
+        () -> {
+          assertThat(page.texts(selector)).as(selector).isNotEmpty();
+          assertThat(page.text(selector)).contains(part);
+        });
   }
 
   void send(String lines) {
     page.type("#lines", lines);
     page.click("#send-now");
     shows("#sent", "applied");
+  }
+
+  /** Posts a body as another client would, behind the page's back. */
+  void post(String path, String body) {
+    assertThat(
+            page.run(
+                "return fetch(arguments[0], {method: 'POST', body: arguments[1]}).then(r => r.status)",
+                path,
+                body))
+        .isEqualTo(200L);
+  }
+
+  /** The next request for such a path reaches the stack, and its reply is lost. */
+  void loseTheNextReplyTo(String prefix) {
+    page.run(
+        """
+        const [real, prefix] = [window.fetch, arguments[0]];
+        window.fetch = async (path, options) => {
+          if (!path.startsWith(prefix)) {
+            return real(path, options);
+          }
+          window.fetch = real;
+          await real(path, options);
+          throw new TypeError('cut');
+        };
+        """,
+        prefix);
+  }
+
+  /** Requests for such paths wait until {@link #release}. */
+  void holdBack(String prefix) {
+    page.run(
+        """
+        const [real, prefix] = [window.fetch, arguments[0]];
+        const released = new Promise(resolve => window.release = resolve);
+        window.fetch = async (path, options) => {
+          await (path.startsWith(prefix) && released);
+          return real(path, options);
+        };
+        """,
+        prefix);
+  }
+
+  void release() {
+    page.run("release()");
   }
 
   void query(String args) {

@@ -1,13 +1,24 @@
 package dev.tine.console;
 
 import static dev.tine.console.Browser.soon;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MeteringConsoleTest extends ConsoleCase {
   private static final String MARKUP = "<img/src=x/onerror=alert(1)>&amp;";
+
+  private static final String REPLAY = "tr:not(.resolved) [data-action=replay]";
+  private static final String DISCARD = "tr:not(.resolved) [data-action=discard]";
 
   MeteringConsoleTest() {
     super("metering");
@@ -38,7 +49,7 @@ class MeteringConsoleTest extends ConsoleCase {
   }
 
   @Test
-  void markupInAKeyStaysTextInAnswersSuggestionsAndErrors() {
+  void markupInAKeyStaysTextInAnswersTablesChartsAndErrors() {
     send(usage("e1", "a&b#c", MARKUP, "2026-03-01T10:00:00Z"));
 
     query("a&b#c 2026-03");
@@ -47,12 +58,11 @@ class MeteringConsoleTest extends ConsoleCase {
     String key = "[\"a&b#c\",\"2026-03\",\"" + MARKUP + "\"]";
     inspect(key);
     shows("#total", "Readers see \"0.1\".");
+    page.type("#search", "a&b#c");
+    page.click("#browse button");
     soon(
-        () ->
-            assertThat(
-                    page.strings(
-                        "return [...document.querySelector('#keys').options].map(o => o.value)"))
-                .isEqualTo(List.of(key)));
+        () -> assertThat(page.texts("#keys td")).startsWith("a&b#c", "2026-03", MARKUP, "\"0.1\""));
+    assertThat(page.texts("#legend li")).containsExactly("a&b#c · " + MARKUP);
 
     inspect(key.replace("2026-03", MARKUP));
     shows("#total", "'" + MARKUP + "'");
@@ -71,20 +81,183 @@ class MeteringConsoleTest extends ConsoleCase {
     page.click("[data-action=discard]");
     page.question().dismiss();
 
-    List<String> first = letterIds();
-    page.click("[data-action=replay]");
-    shows("#resolved", "failed again");
-    soon(() -> assertThat(letterIds()).hasSize(1).isNotEqualTo(first));
+    page.pressEnter(REPLAY);
+    shows("#letters .resolved", "failed again");
+    soon(() -> assertThat(pendingIds()).hasSize(1));
+    assertThat(page.texts("#letters .resolved [aria-disabled=true]")).hasSize(2);
+    assertThat(page.hasFocus(".resolved [data-action=replay]")).isTrue();
 
-    page.click("[data-action=discard]");
+    page.click(DISCARD);
     page.question().accept();
-    shows("#resolved", "Discarded.");
-    shows("#letters-note", "None.");
+    soon(() -> assertThat(page.texts(".outcome")).hasSize(2).contains("Discarded."));
+    shows("#letters-note", "None is pending.");
     assertThat(page.text("#pending")).isEqualTo("0");
   }
 
-  private List<String> letterIds() {
+  @Test
+  void aLettersButtonsAreBusyUntilTheReplyAndASecondPressDoesNothing() {
+    send("broken");
+    shows("#letters", "broken");
+    holdBack("/dead-letters/");
+
+    page.click(REPLAY);
+    shows(".outcome", "Replaying");
+    page.click(REPLAY);
+    page.click(DISCARD);
+    release();
+
+    shows(".resolved .outcome", "failed again");
+    soon(() -> assertThat(pendingIds()).hasSize(1));
+    assertThat(page.text("#letters")).doesNotContain("Replayed", "Discarded", "Nothing");
+    assertThat(page.text("#pending")).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"replay, Nothing was counted", "discard, Nothing was discarded"})
+  void aLetterThatIsNoLongerPendingIsNotReportedAsDone(String action, String said) {
+    send("broken");
+    shows("#letters", "broken");
+    loseTheNextReplyTo("/dead-letters/replay");
+    page.click(REPLAY);
+    shows(".outcome.bad", "No reply came");
+
+    page.click("tr:has(.outcome.bad) [data-action=" + action + "]");
+    if (action.equals("discard")) {
+      page.question().accept();
+    }
+
+    shows(".resolved .outcome", said);
+    assertThat(page.texts("#letters .good")).isEmpty();
+  }
+
+  @Test
+  void theWholeRecordOpensByKeyboard() {
+    String record = usage("e3", "acme", "é".repeat(600), "the day before yesterday");
+    post("/streams/usage", record);
+    shows("#letters", "e3");
+
+    page.pressEnter("#letters summary");
+
+    soon(() -> assertThat(page.text("#letters pre")).isEqualTo(record));
+    assertThat(page.text("#letters td")).matches("\\d\\d/\\d\\d/\\d{4}, \\d\\d:\\d\\d:\\d\\d");
+  }
+
+  @Test
+  void everyLetterIsOnSomePageAlsoPastTheFirstPageOfTheRoute() {
+    post(
+        "/streams/usage",
+        IntStream.range(0, 105)
+            .mapToObj(
+                n ->
+                    usage("p" + n, "pager", "api", "2026-03-01T10:00:00Z")
+                        + "\n"
+                        + usage("bad" + n, "pager", "api", "never"))
+            .collect(joining("\n")));
+    Set<String> seen = new HashSet<>();
+
+    for (int first = 1; first <= 101; first += 10) {
+      shows("#letter-pages", "%d to %d of 105".formatted(first, Math.min(105, first + 9)));
+      seen.addAll(pendingIds());
+      page.pressEnter("#letter-pages button:last-child");
+    }
+
+    assertThat(seen).hasSize(105);
+    assertThat(page.texts("#letter-pages [aria-disabled=true]")).containsExactly("Next");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {390, 600})
+  void aNarrowWindowShowsCausesAndButtonsWithoutScrollingSideways(int width) {
+    page.resize(width, 900);
+    send(
+        usage("n" + width, "narrow", "api", "2026-03-01T10:00:00Z")
+            + "\n"
+            + usage("e4", "narrow", "api", "x".repeat(90)));
+    inspect("[\"narrow\",\"2026-03\",\"api\"]");
+    shows("#cells", "committed");
+    shows("#letters", "time");
+
+    page.run("document.querySelector('#letters').scrollIntoView()");
+
+    assertThat(List.of("#letters [data-label=Cause]", REPLAY, DISCARD)).allMatch(page::isInView);
+    assertThat(
+            page.strings(
+                """
+                return [...document.querySelectorAll('html, section')]
+                    .filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText.slice(0, 30));
+                """))
+        .isEmpty();
+  }
+
+  @Test
+  void everyFormIsAboveTheFoldOfALaptop() {
+    page.resize(1280, 720);
+
+    assertThat(List.of("#send", "#query", "#inspect", "#browse")).allMatch(page::isInView);
+  }
+
+  @Test
+  void aResultNamesItsQuestionAndShowsWhileItIsLoading() {
+    send(usage("e5", "asker", "api", "2026-03-01T10:00:00Z"));
+    query("asker 2026-03");
+    inspect("[\"asker\",\"2026-03\",\"api\"]");
+    shows("#answer", "0.1");
+    shows("#total", "0.1");
+
+    page.choose("#function", "seats");
+    page.choose("#state", "ranking");
+    assertThat(page.text("#asked")).isEqualTo("invoice(\"asker 2026-03\")");
+    assertThat(page.text("#inspected")).startsWith("totals at ");
+
+    holdBack("/drpc/");
+    page.click("#query button");
+    assertThat(page.texts("#asked, #answer"))
+        .containsExactly("seats(\"asker 2026-03\")", "Loading…");
+    release();
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aWindowedStateHasABarForEachKeyInProportionToItsValue() {
+    post(
+        "/streams/usage",
+        String.join(
+            "\n",
+            usage("c1", "charted", "api", "2026-01-01T10:00:00Z"),
+            usage("c2", "charted", "api", "2026-02-01T10:00:00Z"),
+            usage("c3", "charted", "api", "2026-02-02T10:00:00Z")));
+    page.click("#browse button");
+
+    page.type("#search", "charted");
+
+    soon(
+        () ->
+            assertThat(page.texts("#bars title"))
+                .containsExactly("charted · api in 2026-02: 0.2", "charted · api in 2026-01: 0.1"));
+    assertThat(
+            page.strings(
+                "return [...document.querySelectorAll('#bars rect')].map(r => Math.round(r.getBBox().height))"))
+        .containsExactly("110", "55");
+    assertThat(page.texts("#keys th")).startsWith("customer", "window", "meter");
+  }
+
+  @AfterEach
+  void leaveNoDeadLetters() {
+    if (page != null && stack != null) {
+      openConsole();
+      page.run(
+          """
+          return (async () => {
+            for (let ids; (ids = (await (await fetch('/dead-letters')).json()).items.map(l => l.id)).length; ) {
+              await fetch('/dead-letters/discard', {method: 'POST', body: JSON.stringify({ids})});
+            }
+          })();
+          """);
+    }
+  }
+
+  private List<String> pendingIds() {
     return page.strings(
-        "return [...document.querySelectorAll('[data-action=replay]')].map(b => b.dataset.id)");
+        "return [...document.querySelectorAll(arguments[0])].map(b => b.dataset.id)", REPLAY);
   }
 }

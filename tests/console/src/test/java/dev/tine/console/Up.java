@@ -9,15 +9,23 @@ import java.io.IOException;
 
 /** A running {@code ./tine up}. */
 record Up(Process process, String url) implements AutoCloseable {
-  static Up example(String name) throws IOException {
+  /** Port 0 picks a free one. */
+  static Up example(String name, int port) throws IOException {
     Process process =
         ChildProcesses.start(
-            new ProcessBuilder("./tine", "up", "--port", "0", "--app", "examples/" + name)
+            new ProcessBuilder(
+                    "./tine", "up", "--port", Integer.toString(port), "--app", "examples/" + name)
                 .directory(new File("../.."))
                 .redirectError(ProcessBuilder.Redirect.INHERIT));
     String line = process.inputReader(UTF_8).readLine();
     assertThat(line).startsWith("ready ");
     return new Up(process, line.substring("ready ".length()));
+  }
+
+  /** Sends the stack's process a signal, such as STOP. */
+  void signal(String name) throws IOException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+    assertThat(kill.onExit().join().exitValue()).isZero();
   }
 
   @Override

@@ -2,13 +2,16 @@ package dev.tine.console;
 
 import static dev.tine.console.Browser.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -105,13 +108,19 @@ class WordCountConsoleTest extends ConsoleCase {
     assertThat(page.text("#total")).startsWith("Readers see 1.");
     assertThat(page.text("#answer")).isEqualTo("[[1]]");
 
-    page.click("#replay");
+    send("fig");
+    openConsole();
+    query("apple");
+    inspect("apple");
+    shows("#unfinished", "apple apple pear");
+
+    page.click("[data-batch=replay]");
 
     shows("#sent", "applied 1, duplicates 0");
     shows("#answer", "[[3]]");
     soon(() -> assertThat(page.text("#total")).isEqualTo("Readers see 3."));
     assertThat(page.text("#cells")).contains("committed").doesNotContain("not committed");
-    assertThat(page.text("#replay")).as("the hidden button").isEmpty();
+    assertThat(page.texts("#unfinished td")).isEmpty();
   }
 
   @Test
@@ -126,28 +135,175 @@ class WordCountConsoleTest extends ConsoleCase {
   }
 
   @Test
-  void sendingAgainAfterALostReplyCountsOnce() {
-    page.run(
-        """
-        const real = window.fetch;
-        window.fetch = async (path, options) => {
-          const response = await real(path, options);
-          if (path.startsWith('/streams/')) {
-            window.fetch = real;
-            throw new TypeError('cut');
-          }
-          return response;
-        };
-        """);
+  void sendingAgainAfterALostReplyAndAnotherSendCountsOnce() {
+    loseTheNextReplyTo("/streams/");
     page.type("#lines", "quince");
     page.click("#send-now");
-    shows("#sent", "does not answer");
+    shows("#sent", "No reply came");
+    send("medlar");
 
     send("quince");
 
     shows("#sent", "applied 0, duplicates 1");
     query("quince");
     shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aBatchWhoseReplyWasLostStaysOnOfferUntilItIsGivenUp() {
+    loseTheNextReplyTo("/streams/");
+    page.type("#lines", "sloe");
+    page.click("#send-now");
+    shows("#unfinished", "sloe");
+
+    page.click("[data-batch=give-up]");
+    page.question().dismiss();
+    openConsole();
+    shows("#unfinished", "sloe");
+    page.pressEnter("[data-batch=give-up]");
+    page.question().accept();
+
+    shows("#sent", "given up");
+    assertThat(page.hasFocus("#sent")).isTrue();
+    openConsole();
+    assertThat(page.texts("#unfinished td")).isEmpty();
+  }
+
+  @Test
+  void aDoubleClickOrASecondPressOfSendCountsOnce() {
+    page.type("#lines", "damson");
+    page.doubleClick("#send-now");
+    shows("#sent", "applied 1");
+    page.pressEnter("#send-now");
+
+    send("greengage");
+    query("damson");
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aBusyButtonIgnoresPressesAndKeepsTheFocus() {
+    holdBack("/streams/");
+    page.type("#lines", "lime");
+    page.pressEnter("#send-now");
+    shows("#sent", "Sending");
+    page.pressEnter("#send-now");
+
+    assertThat(page.texts("#send [aria-disabled=true]")).hasSize(2);
+    release();
+    shows("#sent", "applied 1, duplicates 0");
+    assertThat(page.hasFocus("#send-now")).isTrue();
+    query("lime");
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void anUnknownKeyIsCalledSo() {
+    inspect("never-sent");
+
+    shows("#total", "There is no such key.");
+    assertThat(page.text("#inspected")).isEqualTo("counts at never-sent");
+  }
+
+  @Test
+  void oneFailedRefreshDoesNotStopALiveQuery() {
+    query("olive");
+    shows("#answer", "[[0]]");
+    loseTheNextReplyTo("/drpc/");
+
+    post("/streams/sentences", "olive");
+
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aSuspendedStackIsReportedInViewUntilItAnswersAgain() throws IOException {
+    page.resize(1280, 500);
+    query("peach");
+    shows("#answer", "[[0]]");
+    page.run("scrollTo(0, document.body.scrollHeight)");
+    assertThat(page.isInView("h1")).isFalse();
+
+    stack.signal("STOP");
+    try {
+      shows("#notice", "does not answer. The grey figures are from");
+      assertThat(page.isInView("#notice")).isTrue();
+      assertThat(opacities()).isNotEmpty().doesNotContain("1");
+    } finally {
+      stack.signal("CONT");
+    }
+
+    soon(() -> assertThat(page.text("#notice")).isEmpty());
+    post("/streams/sentences", "peach");
+    shows("#answer", "[[1]]");
+    soon(() -> assertThat(opacities()).containsOnly("1"));
+  }
+
+  private List<String> opacities() {
+    return page.strings(
+        "return [...document.querySelectorAll('.live')].map(e => getComputedStyle(e).opacity)");
+  }
+
+  @Test
+  void thePageRecoversFullyWhenTheStackIsStartedAgain() throws IOException {
+    send("cherry");
+    stack.close();
+    shows("#notice", "does not answer");
+    query("cherry");
+    inspect("cherry");
+    shows("#answer", "does not answer");
+
+    stack = Up.example("wordcount", URI.create(stack.url()).getPort());
+
+    shows("#answer", "[[0]]");
+    shows("#total", "no such key");
+    shows("#keys-note", "counts has 0 keys.");
+    soon(() -> assertThat(page.text("body")).doesNotContain("does not answer"));
+    send("cherry");
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aStatesKeysAreListedWithTheirValuesAndCanBeSearchedPagedAndInspected() {
+    post(
+        "/streams/sentences",
+        IntStream.rangeClosed(1, 1_025).mapToObj(n -> "nut" + n).collect(joining(" "))
+            + " nut1025");
+    page.click("#browse button");
+
+    page.type("#search", "NUT");
+    shows("#key-pages", "1 to 10 of 1,025");
+    page.pressEnter("#key-pages button:last-child");
+    shows("#key-pages", "11 to 20 of 1,025");
+    assertThat(page.texts("#keys td:first-child")).startsWith("nut11", "nut12").hasSize(10);
+    assertThat(page.hasFocus("#key-pages button:last-child")).isTrue();
+
+    page.type("#search", "nut1025");
+    soon(() -> assertThat(page.texts("#keys td")).containsExactly("nut1025", "2", "Inspect"));
+    assertThat(page.text("#chart")).as("a chart of a state without windows").isEmpty();
+    page.click("#keys button");
+    shows("#total", "Readers see 2.");
+  }
+
+  /** The page is handed an export of twelve pages, which a real one has at 12,000 keys. */
+  @Test
+  void aStateThatIsReadOnlyInPartSaysSoAndCanBeReadOn() {
+    page.run(
+        """
+        const real = fetch;
+        window.fetch = async (path, options) => {
+          const n = Number(path.split("/export?cursor=")[1]);
+          return Number.isNaN(n) ? real(path, options)
+              : Response.json({items: [{key: "k" + n, value: n}], cursor: n < 11 ? `${n + 1}` : null});
+        };
+        """);
+
+    page.click("#browse button");
+    shows("#keys-note", "Only 10 keys of counts have been read");
+    page.click("#more-keys");
+
+    shows("#keys-note", "counts has 12 keys. Read at");
+    assertThat(page.text("#more-keys")).isEmpty();
   }
 
   @Test

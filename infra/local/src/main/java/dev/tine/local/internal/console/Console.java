@@ -18,6 +18,21 @@ public final class Console {
       "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none';"
           + " frame-ancestors 'none'";
 
+  private static final List<String> SCRIPTS =
+      List.of(
+          "api.js",
+          "browse.js",
+          "chart.js",
+          "console.js",
+          "dom.js",
+          "graph.js",
+          "letters.js",
+          "pager.js",
+          "questions.js",
+          "send.js",
+          "status.js",
+          "watch.js");
+
   private final Stack stack;
   private volatile CompletableFuture<Long> kill = new CompletableFuture<>();
 
@@ -28,7 +43,7 @@ public final class Console {
   public static void mount(Stack stack) throws IOException {
     serve(stack, "/", "index.html", "text/html");
     serve(stack, "/local/console.css", "console.css", "text/css");
-    for (String script : List.of("console.js", "api.js", "dom.js", "graph.js")) {
+    for (String script : SCRIPTS) {
       serve(stack, "/local/" + script, script, "text/javascript");
     }
     Console console = new Console(stack);

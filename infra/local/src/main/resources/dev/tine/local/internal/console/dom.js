@@ -1,6 +1,9 @@
 // Nothing here parses markup: a string always becomes a text node.
 
 export const byId = (id) => document.getElementById(id);
+export const count = (n) => n.toLocaleString("en");
+export const dated = (instant) => new Date(instant).toLocaleString("en-GB");
+export const code = (value) => html("code", {}, JSON.stringify(value));
 
 export function html(tag, attributes, ...children) {
   return fill(document.createElement(tag), attributes, children);
@@ -16,9 +19,9 @@ function fill(element, attributes, children) {
   return element;
 }
 
-/** Sets an element's text, and its tone: "good", "warn", "bad" or none. */
-export function say(id, text, tone) {
-  const element = byId(id);
+/** Sets the text of an element, or of the one with an id, and its tone: "good", "warn", "bad" or none. */
+export function say(target, text, tone) {
+  const element = typeof target === "string" ? byId(target) : target;
   if (element.textContent !== text) {
     element.textContent = text;
   }
@@ -36,8 +39,54 @@ export function update(parent, children) {
 /** Shows rows of cells in a table, which is hidden while it has none. */
 export function tabulate(id, rows) {
   byId(id).hidden = rows.length === 0;
-  update(
-    byId(id).tBodies[0],
-    rows.map((cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell)))),
-  );
+  update(byId(id).tBodies[0], rows.map((cells) => row(id, cells)));
+}
+
+/**
+ * Like `tabulate`, for rows that have buttons or other state. `cellsOf` is called once for each item, and a row
+ * that is there already is not touched.
+ */
+export function tabulateByKey(id, items, keyOf, cellsOf) {
+  const body = byId(id).tBodies[0];
+  const old = new Map([...body.rows].map((each) => [each.dataset.key, each]));
+  const rows = items.map((item) => old.get(keyOf(item)) ?? row(id, cellsOf(item), { "data-key": keyOf(item) }));
+  [...old.values()].filter((each) => !rows.includes(each)).forEach((each) => each.remove());
+  rows.forEach((each, i) => body.rows[i] === each || body.insertBefore(each, body.rows[i] ?? null));
+  byId(id).hidden = rows.length === 0;
+}
+
+/** Each cell carries its column's heading, for a narrow window in which the cells are stacked. */
+function row(id, cells, attributes = {}) {
+  const headings = byId(id).tHead.rows[0].cells;
+  return html("tr", attributes, ...cells.map((cell, i) => html("td", { "data-label": headings[i].textContent }, cell)));
+}
+
+/** Offers names in a select, whose form cannot be used while there is none. */
+export function offer(id, names) {
+  update(byId(id), names.map((name) => html("option", {}, name)));
+  [...byId(id).form.elements].forEach((control) => (control.disabled = names.length === 0));
+}
+
+/** Makes buttons ignore presses. The attribute "disabled" would also take the keyboard's focus away. */
+export function lock(buttons, isLocked) {
+  buttons.forEach((button) => button.setAttribute("aria-disabled", isLocked));
+}
+
+export function onSubmit(id, action) {
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action(event.submitter);
+  });
+}
+
+/** Stops a press of a locked button, and the second click of a double click on one that writes. */
+export function guardButtons() {
+  const guard = (event) => {
+    const button = event.target.closest("button");
+    if (button?.ariaDisabled === "true" || (button?.hasAttribute("data-writes") && event.detail > 1)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  document.addEventListener("click", guard, { capture: true });
 }

@@ -1,0 +1,58 @@
+import { byId, count, dated, html, say, tabulate, update } from "./dom.js";
+
+const TREND = { points: 60, width: 120, height: 26 };
+
+const rates = Array(TREND.points).fill(0);
+let lastSample = null;
+let shownAt = null;
+
+/** An app that was built with an earlier release reports no held sources. */
+export function showStatus({ records, deadLetters, lanes, sources, held = [] }) {
+  shownAt = Date.now();
+  document.body.classList.remove("stale");
+  say("notice", "");
+  showRate(records);
+  say("records", count(records));
+  say("pending", count(deadLetters), deadLetters > 0 && "warn");
+  byId("no-lanes").hidden = lanes.length > 0;
+  update(byId("lanes"), lanes.map(laneTile));
+  tabulate("shards", sources.map((shard) => [nameOf(shard.source), shard.shard, `${count(shard.ageSeconds)} s ago`]));
+  byId("holds").hidden = held.length === 0;
+  tabulate("held", held.map(holdRow));
+}
+
+/** Says why there is no status, and marks every figure as old. */
+export function showOutage(cause) {
+  lastSample = null;
+  document.body.classList.add("stale");
+  say("notice", shownAt ? `${cause} The grey figures are from ${dated(shownAt)}.` : cause);
+}
+
+const nameOf = (arn) => arn.split(/[/:]/).at(-1);
+
+function showRate(records) {
+  const sample = { records, millis: performance.now() };
+  const since = lastSample ?? { records, millis: 0 };
+  lastSample = sample;
+  rates.shift();
+  rates.push(Math.max(0, ((records - since.records) * 1000) / (sample.millis - since.millis)));
+  const scale = (TREND.height - 2) / Math.max(1, ...rates);
+  const points = rates.map((rate, i) => [(i * TREND.width) / TREND.points, TREND.height - 1 - rate * scale]);
+  byId("trend").firstElementChild.setAttribute("points", points.join(" "));
+  say("rate", count(Math.round(rates.at(-1))));
+}
+
+function laneTile(lane) {
+  return html(
+    "li",
+    { class: lane.state, title: `${count(lane.records)} records, epoch ${lane.epoch}` },
+    html("span", {}, `lane ${lane.lane}`),
+    html("b", {}, lane.txid),
+    html("span", {}, lane.state),
+  );
+}
+
+function holdRow(hold) {
+  const until = hold.until === null ? "someone acts" : dated(hold.until);
+  return [nameOf(hold.source), hold.shard ?? "", hold.stream, dated(hold.since), until, hold.cause];
+}
