@@ -822,8 +822,12 @@ components:
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox]
+      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox, history]
       properties:
+        history:
+          description: The streams that keep a history.
+          type: array
+          items: {type: string}
         notices:
           description: What the build and `tine up` warn the topology's author of.
           type: array

@@ -85,6 +85,7 @@ public final class Fixtures {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
             List.of()));
     return project;
   }

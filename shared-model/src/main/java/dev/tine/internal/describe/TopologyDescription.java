@@ -13,6 +13,7 @@ import java.util.Objects;
  * @param inputs what each stream takes
  * @param notices what the build and {@code tine up} warn its author of
  * @param outbox the names of the entries that the topology can put in its outbox
+ * @param history the streams that keep a history
  */
 public record TopologyDescription(
     String name,
@@ -23,15 +24,17 @@ public record TopologyDescription(
     List<Step> steps,
     List<Input> inputs,
     List<String> notices,
-    List<String> outbox) {
+    List<String> outbox,
+    List<String> history) {
 
   public static final String FILE = "tine-topology.json";
 
-  /** An earlier release serves a description with no inputs, notices or outbox. */
+  /** An earlier release serves a description with no inputs, notices, outbox or history. */
   public TopologyDescription {
     inputs = Objects.requireNonNullElse(inputs, List.of());
     notices = Objects.requireNonNullElse(notices, List.of());
     outbox = Objects.requireNonNullElse(outbox, List.of());
+    history = Objects.requireNonNullElse(history, List.of());
   }
 
   /** How a file is cut into records for a stream, and the fields that its columns can fill. */

@@ -321,7 +321,8 @@ public final class Plan {
         graph.describe(),
         streamNames().stream().map(stream -> stream(stream).describe()).toList(),
         notices(),
-        List.copyOf(triggers.keySet()));
+        List.copyOf(triggers.keySet()),
+        streamNames().stream().filter(stream -> stream(stream).history().isPresent()).toList());
   }
 
   /** What a topology's author may not expect. */

@@ -49,6 +49,16 @@ abstract class ConsoleCase {
         });
   }
 
+  void assertNothingScrollsSideways() {
+    assertThat(
+            page.strings(
+                """
+                return [...document.querySelectorAll('html, section')]
+                    .filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText.slice(0, 30));
+                """))
+        .isEmpty();
+  }
+
   void send(String lines) {
     page.type("#lines", lines);
     page.click("#send-now");

@@ -180,13 +180,7 @@ class MeteringConsoleTest extends ConsoleCase {
     page.run("document.querySelector('#letters').scrollIntoView()");
 
     assertThat(List.of("#letters [data-label=Cause]", REPLAY, DISCARD)).allMatch(page::isInView);
-    assertThat(
-            page.strings(
-                """
-                return [...document.querySelectorAll('html, section')]
-                    .filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText.slice(0, 30));
-                """))
-        .isEmpty();
+    assertNothingScrollsSideways();
   }
 
   @Test

@@ -198,6 +198,11 @@ class WordCountConsoleTest extends ConsoleCase {
   }
 
   @Test
+  void aTopologyWithNoHistoryAndNoOutboxHasNoPanelsForThem() {
+    assertThat(page.text("main")).doesNotContain("Events", "Outbox");
+  }
+
+  @Test
   void anUnknownKeyIsCalledSo() {
     inspect("never-sent");
 

@@ -36,7 +36,7 @@ export async function readPages(path, isEnough, soFar = { items: [], cursor: "" 
   let { items, cursor } = soFar;
   let pages = 0;
   while (cursor !== null && !isEnough(items, pages)) {
-    const page = await call(`${path}?cursor=${encodeURIComponent(cursor)}`);
+    const page = await call(`${path}${path.includes("?") ? "&" : "?"}cursor=${encodeURIComponent(cursor)}`);
     items = items.concat(page.items);
     cursor = page.cursor;
     pages++;

@@ -88,7 +88,7 @@ function showKeys() {
   const found = matching(items);
   const page = pager.pageOf(found);
   tabulateByKey("keys", page, ({ key }) => spell(key), ({ key }) => [...partsOf(key), "", inspectButton(state, key)]);
-  page.forEach(({ value }, i) => update(byId("keys").tBodies[0].rows[i].cells[state.keyParts.length], [code(value)]));
+  page.forEach((item, i) => update(byId("keys").tBodies[0].rows[i].cells[state.keyParts.length], valueOf(item)));
   drawChart(state, found);
 
   const keys = `${count(items.length)} ${items.length === 1 ? "key" : "keys"}`;
@@ -103,6 +103,10 @@ function showKeys() {
   if (wasFocused && cursor === null) {
     byId("search").focus();
   }
+}
+
+function valueOf({ value, final }) {
+  return final ? [code(value), html("span", { class: "good" }, " final")] : [code(value)];
 }
 
 function inspectButton(state, key) {

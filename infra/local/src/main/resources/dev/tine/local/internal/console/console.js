@@ -1,8 +1,10 @@
 import { call } from "./api.js";
 import { offerStates } from "./browse.js";
 import { byId, guardButtons, offer, say } from "./dom.js";
+import { offerEvents } from "./events.js";
 import { drawGraph } from "./graph.js";
 import { countLetters, listLetters } from "./letters.js";
+import { offerOutbox } from "./outbox.js";
 import { offerQuestions } from "./questions.js";
 import { offerBatches } from "./send.js";
 import { showOutage, showStatus } from "./status.js";
@@ -25,6 +27,8 @@ function setUp(stack, topology) {
   offerBatches(stack.id);
   offerQuestions(topology);
   offerStates(topology);
+  offerEvents(topology.history ?? []);
+  offerOutbox(topology.outbox ?? []);
   listLetters();
 }
 
@@ -38,7 +42,7 @@ async function poll() {
     showStatus(status);
     // Cells change under an open lane while its head does not.
     const isWriting = status.lanes.some((lane) => lane.state !== "free");
-    refreshWatches(JSON.stringify([run, outages, status.lanes, isWriting && Date.now()]));
+    refreshWatches(JSON.stringify([run, outages, status.lanes, status.closedBefore, status.operation, isWriting && Date.now()]));
   } catch (error) {
     outages++;
     showOutage(error.message);

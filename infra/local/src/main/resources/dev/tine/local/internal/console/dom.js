@@ -5,6 +5,10 @@ export const count = (n) => n.toLocaleString("en");
 export const dated = (instant) => new Date(instant).toLocaleString("en-GB");
 export const code = (value) => html("code", {}, JSON.stringify(value));
 
+/** A text on one line, which opens to show all of it. */
+export const opening = (text) =>
+  html("details", {}, html("summary", {}, html("code", {}, text.slice(0, 200))), html("pre", { tabindex: 0 }, text));
+
 export function html(tag, attributes, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }

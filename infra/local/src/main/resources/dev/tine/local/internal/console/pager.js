@@ -27,13 +27,14 @@ export class Pager {
     this.#first = 0;
   }
 
-  /** Returns this page's items, or the last page's if there are no longer so many. */
+  /** Returns this page's items, or the last page's if there are no longer so many. An unknown total is null. */
   pageOf(items, total = items.length) {
     const { whole, previous, line, next } = this.#parts;
     this.#first = Math.min(this.#first, Math.max(0, Math.ceil(items.length / ROWS) - 1) * ROWS);
     const page = items.slice(this.#first, this.end);
     whole.hidden = items.length <= ROWS;
-    say(line, `${count(this.#first + 1)} to ${count(this.#first + page.length)} of ${count(total)}`);
+    const all = total === null ? `at least ${count(items.length)}` : count(total);
+    say(line, `${count(this.#first + 1)} to ${count(this.#first + page.length)} of ${all}`);
     lock([previous], this.#first === 0);
     lock([next], this.end >= items.length);
     return page;

@@ -1,5 +1,5 @@
 import { call, causeOf, post } from "./api.js";
-import { byId, dated, html, lock, onSubmit, say, tabulateByKey } from "./dom.js";
+import { byId, dated, html, lock, onSubmit, opening, say, tabulateByKey } from "./dom.js";
 
 /** The stack remembers an idempotency key for a day longer than this. */
 const KEY_LIFE_MILLIS = 14 * 24 * 3600 * 1000;
@@ -43,8 +43,7 @@ function batchRow(batch) {
       finish("The batch is given up.", "warn");
     }
   };
-  const lines = html("details", {}, html("summary", {}, html("code", {}, batch.lines.slice(0, 200))), html("pre", {}, batch.lines));
-  return [`${dated(batch.sent)} to ${batch.stream}`, lines, html("span", { class: "actions" }, replay, giveUp)];
+  return [`${dated(batch.sent)} to ${batch.stream}`, opening(batch.lines), html("span", { class: "actions" }, replay, giveUp)];
 }
 
 /** Typing the lines of an unfinished batch again is a retry, so it keeps their key. */

@@ -1,4 +1,5 @@
 import { byId, count, dated, html, say, tabulate, update } from "./dom.js";
+import { showOperation } from "./operation.js";
 
 const TREND = { points: 60, width: 120, height: 26 };
 
@@ -6,8 +7,8 @@ const rates = Array(TREND.points).fill(0);
 let lastSample = null;
 let shownAt = null;
 
-/** An app that was built with an earlier release reports no held sources. */
-export function showStatus({ records, deadLetters, lanes, sources, held = [] }) {
+/** An app that was built with an earlier release reports no held sources, close or operation. */
+export function showStatus({ records, deadLetters, lanes, sources, held = [], closedBefore = null, operation = null }) {
   shownAt = Date.now();
   document.body.classList.remove("stale");
   say("notice", "");
@@ -19,6 +20,9 @@ export function showStatus({ records, deadLetters, lanes, sources, held = [] }) 
   tabulate("shards", sources.map((shard) => [nameOf(shard.source), shard.shard, `${count(shard.ageSeconds)} s ago`]));
   byId("holds").hidden = held.length === 0;
   tabulate("held", held.map(holdRow));
+  byId("closed").parentElement.hidden = closedBefore === null;
+  say("closed", closedBefore ?? "");
+  showOperation(operation);
 }
 
 /** Says why there is no status, and marks every figure as old. */

@@ -81,6 +81,7 @@ class SenderTest {
               List.of(),
               List.of(input),
               List.of(),
+              List.of(),
               List.of()));
     } else {
       Replies.problem(exchange, 403, "Forbidden");

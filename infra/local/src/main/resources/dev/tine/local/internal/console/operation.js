@@ -1,0 +1,27 @@
+import { byId, count, dated, say } from "./dom.js";
+
+/** An erase does not name its subject. */
+const KINDS = {
+  close: { title: (time) => `Close before ${time}`, unit: "Outbox entries made" },
+  rebuild: { title: (state) => `Rebuild of ${state}`, unit: "Records replayed" },
+  erase: { title: () => "Erase of a subject", unit: "Items erased" },
+};
+
+const PHASES = {
+  closing: "It is waiting for every lane to obey the close.",
+  replaying: "It is replaying the history. Readers still see the old values.",
+  comparing: "It is comparing the new values with the old ones, which readers still see.",
+  emitting: "It is making the outbox entries that have become due.",
+  clearing: "It is removing the values that are no longer used.",
+  erasing: "It is erasing.",
+};
+
+/** Shows the close, rebuild or erase that is under way, if there is one. */
+export function showOperation(operation) {
+  byId("operation-panel").hidden = operation === null;
+  if (operation !== null) {
+    const { title, unit } = KINDS[operation.kind];
+    say("operation", title(operation.target));
+    say("progress", `Started at ${dated(operation.started)}. ${PHASES[operation.phase]} ${unit}: ${count(operation.handled)}.`);
+  }
+}
