@@ -197,6 +197,13 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- What bench/run builds. Flink is a large download, which no test needs. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench/flink</module>
+      </modules>
+    </profile>
     <!-- Formatter and linter on all code; type checks on source alone. -->
     <profile>
       <id>lint</id>

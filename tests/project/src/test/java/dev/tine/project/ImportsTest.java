@@ -82,7 +82,7 @@ class ImportsTest {
         .beFreeOfCycles()
         .check(
             Checkout.classes(
-                    "shared-model", "functions", "infra", "examples", "bench", "tests/localstack")
+                    "shared-model", "functions", "infra", "examples", "bench/bare", "bench/harness", "tests/localstack")
                 .that(resideInAPackage("..internal..")));
   }
 

@@ -49,7 +49,7 @@ final class Contention {
   private static void hotKey(Figures figures, Dynamo dynamo, String backend, int lanes) {
     Job job = Job.plain(newStore(dynamo, backend).apply(new Dynamo.Meter()), lanes);
     Load load = saturate(job, "hot");
-    double rate = Load.rate(load::records, Duration.ofSeconds(1), Duration.ofSeconds(2));
+    double rate = Rate.of(load::records, Duration.ofSeconds(1), Duration.ofSeconds(2));
     figures.put("lanes." + backend + "." + lanes, rate);
     job.check(load.stop(new Totals()));
   }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Measurements by name. One that was not taken is NaN, and so is all that follows from it. */
-final class Figures {
+public final class Figures {
   static final ObjectMapper JSON = new ObjectMapper();
 
   private final Map<String, Double> values = new LinkedHashMap<>();
@@ -38,11 +38,11 @@ final class Figures {
     return quantile(samples, 0.5);
   }
 
-  static double millisSince(long nanoTime) {
+  public static double millisSince(long nanoTime) {
     return (double) (System.nanoTime() - nanoTime) / 1e6;
   }
 
-  void put(String name, double value) {
+  public void put(String name, double value) {
     values.put(name, value);
   }
 

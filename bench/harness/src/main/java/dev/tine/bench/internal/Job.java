@@ -10,13 +10,16 @@ import dev.tine.internal.Host;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Backing;
+import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
-/** Word count on one store. It stores what examples/wordcount does, under the same names. */
-record Job(Plan plan, OrderedStore store) {
+/** A topology on its stores. Word count stores what examples/wordcount does, under the same names. */
+record Job(Plan plan, Stores stores) {
   static final String STREAM = "sentences";
   static final String STATE = "counts";
   static final String FUNCTION = "words";
@@ -24,6 +27,10 @@ record Job(Plan plan, OrderedStore store) {
 
   /** The length of the UUID that leads a record with an event id. */
   private static final int ID_LENGTH = 36;
+
+  Job(Plan plan, OrderedStore store) {
+    this(plan, Stores.of(store));
+  }
 
   static Job plain(OrderedStore store, int lanes) {
     return of(store, Storage.opaque(), lanes, false);
@@ -59,9 +66,18 @@ record Job(Plan plan, OrderedStore store) {
     return new Job(Plan.of(topology), store);
   }
 
+  OrderedStore store() {
+    return stores.home();
+  }
+
+  /** The same job with its state in memory, backed by files. */
+  Job inFiles(FileStore files) {
+    return new Job(plan, new Stores(store(), Map.of(STATE, new Backing.Files("s3", files))));
+  }
+
   /** What a new copy of the query function holds. */
   Queries queries() {
-    return new Queries(plan, Stores.of(store), Host.system());
+    return new Queries(plan, stores, Host.system());
   }
 
   String encode(String word) {

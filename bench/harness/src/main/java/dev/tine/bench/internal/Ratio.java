@@ -26,9 +26,15 @@ record Ratio(String name, String unit, double tine, double baseline, double targ
         new Ratio(
             "throughput_vs_storm",
             RATE,
-            best(f, MemoryIngest.LANES.stream().map(lanes -> "memory." + lanes)),
+            best(f, MemoryIngest.LANES.stream().map(lanes -> "memory.files." + lanes)),
             best(f, StormIngest.SETUPS.stream().map(StormIngest.Setup::name)),
             10),
+        new Ratio(
+            "throughput_vs_flink",
+            RATE,
+            best(f, MemoryIngest.DISK_LANES.stream().map(lanes -> "disk." + lanes)),
+            best(f, FlinkSetup.WORD_COUNT.stream().map(FlinkSetup::name)),
+            1.5),
         time(f, "query_speed_vs_bare_handler", "jvm.query.idle", 0.5),
         time(f, "cold_start_speed_vs_bare_handler", "jvm.cold", 0.8),
         time(f, "cold_start_speed_vs_bare_handler_native", "native.cold", 0.8));

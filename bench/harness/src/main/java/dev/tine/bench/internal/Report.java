@@ -45,6 +45,7 @@ record Report(Figures f) {
     Map<String, Sheet> sheets = new LinkedHashMap<>();
     sheets.put("Ingest on the emulator", emulator());
     sheets.put("Memory state", storm());
+    sheets.put("Against Flink", flink());
     sheets.put("One batch at 5 ms a request", batches());
     sheets.put("Lanes on one key", lanes());
     sheets.put("Queries at 5 ms a request", queries());
@@ -91,7 +92,21 @@ record Report(Figures f) {
       sheet.add("Storm", s.parallelism(), s.pending(), s.handOver(), f.get(s.name() + ".rate"));
     }
     for (int lanes : MemoryIngest.LANES) {
-      sheet.add("Tine", lanes, "", "", f.get("memory." + lanes + ".rate"));
+      sheet.add("Tine, plain", lanes, "", "", f.get("memory." + lanes + ".rate"));
+    }
+    for (int lanes : MemoryIngest.LANES) {
+      sheet.add("Tine, in files", lanes, "", "", f.get("memory.files." + lanes + ".rate"));
+    }
+    return sheet;
+  }
+
+  private Sheet flink() {
+    Sheet sheet = new Sheet("Engine", "State", "Parallelism", "Records/s");
+    for (FlinkSetup s : FlinkSetup.WORD_COUNT) {
+      sheet.add("Flink", s.state(), s.parallelism(), f.get(s.name() + ".rate"));
+    }
+    for (int lanes : MemoryIngest.DISK_LANES) {
+      sheet.add("Tine", "In files", lanes, f.get("disk." + lanes + ".rate"));
     }
     return sheet;
   }

@@ -75,7 +75,7 @@ final class StormIngest {
     StormJob job = new StormJob(setup.name(), setup.parallelism());
     cluster.submitTopology(setup.name(), config, job.topology());
     job.awaitFilled();
-    double rate = Load.rate(job::records, warmUp, MemoryIngest.TIME);
+    double rate = Rate.of(job::records, warmUp, MemoryIngest.TIME);
     job.stopAndCheck();
     KillOptions now = new KillOptions();
     now.set_wait_secs(0);

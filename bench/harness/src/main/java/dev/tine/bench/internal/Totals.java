@@ -6,16 +6,16 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** What a contender should have counted, in a plain map. */
-final class Totals {
+public final class Totals {
   private static final int KEYS_PER_READ = 5_000;
 
   private final Map<String, Long> counts = new HashMap<>();
 
-  Totals add(List<String> records) {
+  public Totals add(List<String> records) {
     return add(records, 1);
   }
 
-  Totals add(List<String> records, long times) {
+  public Totals add(List<String> records, long times) {
     if (times > 0) {
       for (String record : records) {
         Workload.split(record).forEach(word -> counts.merge(word, times, Long::sum));
@@ -37,7 +37,7 @@ final class Totals {
   }
 
   /** Throws unless {@code read} gives the right count for every word, in the order asked. */
-  void check(String contender, Function<List<String>, List<?>> read) {
+  public void check(String contender, Function<List<String>, List<?>> read) {
     List<String> words = List.copyOf(counts.keySet());
     for (int from = 0; from < words.size(); from += KEYS_PER_READ) {
       List<String> some = words.subList(from, Math.min(words.size(), from + KEYS_PER_READ));
@@ -48,7 +48,7 @@ final class Totals {
     }
   }
 
-  static void require(String contender, String what, Object expected, Object found) {
+  public static void require(String contender, String what, Object expected, Object found) {
     if (!expected.equals(found)) {
       throw new IllegalStateException(
           "%s gave %s for '%s', and %s is right.".formatted(contender, found, what, expected));

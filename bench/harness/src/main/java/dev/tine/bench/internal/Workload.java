@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /** Seeded records of words that follow Zipf's law with s = 1. Each instance gives the same ones. */
-final class Workload {
+public final class Workload {
   private final Random random = new Random(1);
   private final int wordsPerRecord;
   private final List<String> words;
@@ -32,7 +32,7 @@ final class Workload {
   }
 
   /** The main workload: 10 words to a record, out of 50,000. */
-  static Workload sentences() {
+  public static Workload sentences() {
     return new Workload(50_000, 10);
   }
 
@@ -42,7 +42,7 @@ final class Workload {
   }
 
   /** Splits a record at its spaces. Every contender calls this. */
-  static List<String> split(String record) {
+  public static List<String> split(String record) {
     return Arrays.asList(record.split(" ", -1));
   }
 
@@ -64,7 +64,7 @@ final class Workload {
     return batch;
   }
 
-  List<List<String>> next(int batches, int records) {
+  public List<List<String>> next(int batches, int records) {
     List<List<String>> all = new ArrayList<>();
     while (all.size() < batches) {
       all.add(next(records));
@@ -76,7 +76,7 @@ final class Workload {
    * Records that fill a state as about so many records of this workload would, and with every word.
    * They are ordered by word, so that each key is written once.
    */
-  List<String> history(int records) {
+  public List<String> history(int records) {
     List<String> tokens = new ArrayList<>();
     for (int rank = 0; rank < words.size(); rank++) {
       double expected = (double) records * wordsPerRecord / (rank + 1) / total();

@@ -8,7 +8,6 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,7 @@ final class Writer {
 
   Writer(Job job, int shard) {
     this.ingestor =
-        new Ingestor(job.plan(), Stores.of(job.store()), Host.system(), Deploy.of("bench"));
+        new Ingestor(job.plan(), job.stores(), Host.system(), Deploy.of("bench"));
     this.shard = "shardId-%012d".formatted(shard);
   }
 
@@ -36,14 +35,18 @@ final class Writer {
 
   /** The records as the shard's next messages. */
   List<Message> fromShard(List<String> records) {
+    return numbered(records.stream().map(Bytes::of).toList());
+  }
+
+  List<Message> numbered(List<Bytes> records) {
     long now = System.currentTimeMillis();
     List<Message> messages = new ArrayList<>(records.size());
-    for (String record : records) {
+    for (Bytes record : records) {
       messages.add(
           new Message(
               new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0),
               now,
-              Bytes.of(record)));
+              record));
     }
     return messages;
   }

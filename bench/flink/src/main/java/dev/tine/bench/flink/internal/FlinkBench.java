@@ -1,0 +1,20 @@
+package dev.tine.bench.flink.internal;
+
+import dev.tine.bench.internal.Figures;
+import dev.tine.bench.internal.Part;
+
+/** Runs one part on Flink. The arguments are the root of the checkout and the part's name. */
+public final class FlinkBench {
+  private FlinkBench() {}
+
+  public static void main(String[] args) throws Exception {
+    Part.of(args).measure(FlinkBench::measure);
+  }
+
+  private static void measure(Part part, Figures figures) throws Exception {
+    switch (part.name()) {
+      case "flink" -> WordCount.measure(figures);
+      default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");
+    }
+  }
+}
