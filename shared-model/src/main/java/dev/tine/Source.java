@@ -57,6 +57,19 @@ public final class Source<T> extends Stream<T> {
   }
 
   /**
+   * Keeps the ids of {@link #dedupeBy} by subject and time, many to an item. A batch then costs a
+   * few writes for each subject in it, and not one for each record. <b>A copy with another subject
+   * or another time counts again</b>, so take both from what the producer sends.
+   *
+   * <p>Adding this to a stream, or taking it away, forgets the ids that the stream has seen.
+   */
+  public Source<T> idsBySubject(
+      Function<? super T, String> subject, Function<? super T, Instant> time) {
+    spec.groupIds(subject, time);
+    return this;
+  }
+
+  /**
    * Makes a dead letter of a record whose time is more than {@code furthest} ahead of the ingest
    * function's clock. It can be replayed once its time is near enough. No failure limit counts it.
    */

@@ -89,6 +89,22 @@ class ApiPageTest {
   }
 
   @Test
+  void dropsCopiesBySubjectAndTime() {
+    Topology topology = new Topology("traffic");
+    Stream<Request> requests =
+        topology
+            .newStream("requests", Decoders.json(Request.class))
+            .dedupeBy(Request::id, Duration.ofDays(30))
+            .idsBySubject(Request::site, Request::time);
+    State<String, Long> total = requests.persistentAggregate("total", count());
+
+    LocalDriver driver = new LocalDriver(topology);
+    driver.feed("requests", lines.get(0));
+    driver.feed("requests", lines.get(0));
+    assertThat(driver.state(total)).isEqualTo(Map.of(State.GLOBAL, 1L));
+  }
+
+  @Test
   void matchesAcrossSourcesThroughAState() {
     Topology topology = new Topology("traffic");
     Stream<Request> requests = requestsOf(topology);

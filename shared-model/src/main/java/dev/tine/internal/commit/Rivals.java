@@ -114,7 +114,10 @@ final class Rivals {
     List<ItemKey> needed =
         wanted.keySet().stream()
             .filter(
-                key -> !(items.get(key) instanceof Receipt receipt && receipt.position() != null))
+                key ->
+                    !(items.get(key) instanceof Receipt receipt
+                        && receipt.position() != null
+                        && !receipt.position().isList()))
             .toList();
     if (awaitRivals(needed, lane -> true)) {
       throw Interruption.stale("Another attempt was at the same receipts.");
@@ -229,7 +232,10 @@ final class Rivals {
     return receipts.stream().anyMatch(key -> known.has(digest(key)));
   }
 
-  /** FNV-1a of a receipt's partition key. A collision only causes a needless wait. */
+  /**
+   * FNV-1a of a receipt's partition key. A collision only causes a needless wait. All lists of ids
+   * of one subject and day share a partition, so reserving the first reserves them all.
+   */
   private static long digest(ItemKey key) {
     long hash = 0xcbf29ce484222325L;
     for (int i = 0; i < key.partition().length(); i++) {

@@ -11,7 +11,6 @@ import dev.tine.internal.flow.CulpritSearch;
 import dev.tine.internal.flow.FailedKeys;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Run;
-import dev.tine.internal.store.ItemKey;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -118,7 +117,7 @@ final class Computation {
   /** A dead letter uses up no event id, so this starts afresh for each run. */
   private Admission admit(int end, Set<Integer> leftOut) {
     Admission admission = new Admission(new ArrayList<>(end), new ArrayList<>());
-    Map<ItemKey, String> used = new HashMap<>();
+    Map<Object, String> used = new HashMap<>();
     Set<InputRecord.Event> leftOutEvents = new HashSet<>();
     for (int i = 0; i < end; i++) {
       InputRecord.Event event = records.get(i).event();
@@ -133,12 +132,12 @@ final class Computation {
         admission.admitted().add(i);
         continue;
       }
-      String digest = used.getOrDefault(event.receipt(), receipts.digestOf(event));
+      String digest = used.getOrDefault(event.id(), receipts.digestOf(event));
       Throwable failureOfCopy = failedEvents.get(event);
       if (digest == null && failureOfCopy != null) {
         fail(i, failureOfCopy);
       } else if (digest == null && !leftOutEvents.contains(event)) {
-        used.put(event.receipt(), event.digest());
+        used.put(event.id(), event.digest());
         admission.admitted().add(i);
       } else if (digest != null && !digest.equals(event.digest())) {
         admission.conflicts().add(i);
@@ -171,6 +170,7 @@ final class Computation {
     int erased = 0;
     for (Map.Entry<Integer, Throwable> failure : failed.entrySet()) {
       InputRecord record = records.get(failure.getKey());
+      receipts.keepOwn(record.message());
       if (isBeingErased(record)) {
         erased++;
       } else {

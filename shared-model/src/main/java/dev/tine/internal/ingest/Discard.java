@@ -56,6 +56,6 @@ public final class Discard implements Transaction<Integer> {
   @Override
   public WriteSet<Integer> prepare(LaneView lane) {
     return WriteSet.ofReceipts(
-        receipts.changes(session.now()), new Head.Totals(0, 0, pending), pending);
+        receipts.moves(session.now()), new Head.Totals(0, 0, pending), pending);
   }
 }

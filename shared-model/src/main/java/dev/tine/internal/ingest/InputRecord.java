@@ -3,6 +3,7 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.ItemKey;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,16 @@ record InputRecord(
     return new InputRecord(message, data, opened, null, failure, null);
   }
 
-  /** An event id's receipt, and a digest of what the event says. */
-  record Event(ItemKey receipt, String digest) {}
+  /**
+   * An event id, and a digest of what the event says.
+   *
+   * @param receipt the id's own receipt, or the first of the lists that may hold it
+   * @param place where it belongs in those lists; null if it has a receipt of its own
+   */
+  record Event(ItemKey receipt, String digest, IdLists.@Nullable Place place) {
+    /** Something that is equal for two events exactly when they have one id. */
+    Object id() {
+      return place == null ? receipt : List.of(receipt, place);
+    }
+  }
 }

@@ -80,10 +80,15 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
                 .formatted(record.size(), Limits.RECORD_BYTES));
       }
       InputRecord.Event event = null;
-      String id = stream.examine(record.array(), now);
+      StreamSpec.EventId id = stream.examine(record.array(), now);
       if (id != null) {
         String digest = new Bytes(stream.decoder().canonical(record.array().clone())).digest();
-        event = new InputRecord.Event(addresses.receipt("event", stream.name(), id), digest);
+        HistorySpec.Filing about = id.about();
+        event =
+            about == null
+                ? new InputRecord.Event(
+                    addresses.receipt("event", stream.name(), id.text()), digest, null)
+                : IdLists.event(addresses, stream.name(), about, id.text(), digest);
       }
       HistorySpec.Filing filing =
           stream.history().isEmpty() ? null : stream.history().get().file(record.array());

@@ -10,15 +10,19 @@ import dev.tine.internal.commit.Session;
 import dev.tine.internal.commit.Transaction;
 import dev.tine.internal.commit.WriteSet;
 import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.ledger.Heads;
 import dev.tine.internal.read.Snapshot;
 import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Receipt;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A piece of a batch, as a transaction for the commit protocol. */
@@ -39,6 +43,7 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
   private final int messagesAfter;
   private final Receipts receipts;
   private final List<ItemKey> reads = new ArrayList<>();
+  private Map<ItemKey, Item> read = Map.of();
   private BitSet fresh = new BitSet();
   private long lastTick;
 
@@ -111,6 +116,7 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
   @Override
   public boolean isNeeded(Map<ItemKey, Item> items) {
     gate.see(items);
+    read = items;
     fresh = receipts.advance(items);
     return !fresh.isEmpty();
   }
@@ -118,12 +124,15 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
   @Override
   public WriteSet<Result> prepare(LaneView lane) {
     lane.requireCurrentBuild();
+    IdLists.Reader lists = keys -> readLists(keys, lane);
+    receipts.loadLists(fresh, lists);
     Computation.Result computed = compute(lane);
+    List<ReceiptChange> moved = receipts.changes(session.now(), lists);
     List<Change> cells = new ArrayList<>(computed.changes());
     cells.addAll(
         Rejections.cells(session.ledger().addresses(), piece, lane.owner(), computed.rejected()));
     cells.addAll(computed.aftermath().cells(lane.owner()));
-    List<ReceiptChange> moved = receipts.changes(session.now());
+
     Tally tally = computed.tally();
     long resolved =
         fresh.stream()
@@ -149,6 +158,41 @@ final class PieceTransaction implements Transaction<PieceTransaction.Result> {
         splitting(result),
         gate.notes(tally),
         result);
+  }
+
+  /**
+   * Which lists of ids are needed shows only as they are read. [lists-committed] The protocol has
+   * judged those that it has read itself. If another may not have committed, the next attempt has
+   * the protocol read that one too, and wait for it.
+   */
+  private List<Receipt> readLists(List<ItemKey> keys, LaneView lane) {
+    if (keys.isEmpty()) {
+      return List.of();
+    }
+    lane.keepAlive();
+    Set<ItemKey> judged = new HashSet<>(reads);
+    Heads before = session.heads();
+    List<ItemKey> others = keys.stream().filter(key -> !judged.contains(key)).toList();
+    Map<ItemKey, Item> found = others.isEmpty() ? Map.of() : session.ledger().store().get(others);
+    List<ItemKey> open =
+        keys.stream()
+            .filter(
+                key ->
+                    found.get(key) instanceof Receipt list
+                        && list.owner() != null
+                        && !before.hasCommitted(list.owner()))
+            .toList();
+    if (!open.isEmpty()) {
+      reads.addAll(open);
+      throw lane.outOfDate();
+    }
+    return keys.stream()
+        .map(
+            key ->
+                (judged.contains(key) ? read : found).get(key) instanceof Receipt list
+                    ? list
+                    : Receipt.absent(key))
+        .toList();
   }
 
   private Computation.Result compute(LaneView lane) {

@@ -16,10 +16,12 @@ import dev.tine.internal.store.Receipt.Position;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,13 @@ final class Receipts {
   private final Map<ItemKey, Receipt> stored = new LinkedHashMap<>();
   private final Map<ItemKey, Optional<Duration>> shared = new LinkedHashMap<>();
   private final Map<ItemKey, Advance> advances = new LinkedHashMap<>();
+
+  /** The receipts of the messages that their event ids cover, unless a record of theirs fails. */
+  private final Set<ItemKey> optional = new HashSet<>();
+
+  private final Set<ItemKey> needed = new HashSet<>();
+  private final List<InputRecord> listed = new ArrayList<>();
+  private IdLists lists = new IdLists(1);
 
   /** A position to be written, with how long its receipt must then stay. */
   private record Advance(Position position, Optional<Duration> life) {}
@@ -75,14 +84,35 @@ final class Receipts {
             stream.kind() != Guarantee.NON_TRANSACTIONAL,
             stream.horizon(),
             addresses);
+    receipts.lists = new IdLists(stream.idsInList());
+    BitSet withIds = new BitSet();
     for (InputRecord record : piece.records()) {
       InputRecord.Event event = record.event();
       if (event != null) {
+        withIds.set(record.message());
         receipts.stored.put(event.receipt(), Receipt.absent(event.receipt()));
         receipts.shared.put(event.receipt(), Optional.of(stream.horizon()));
+        if (event.place() != null) {
+          receipts.listed.add(record);
+        }
       }
     }
+    withIds.stream().forEach(receipts::offerToIds);
     return receipts;
+  }
+
+  /**
+   * A queue's message needs no receipt if its event ids are remembered for as long as that would
+   * be. Its receipt is still read, as an earlier delivery may have made dead letters.
+   */
+  private void offerToIds(int message) {
+    ItemKey key = keyOf[message];
+    if (key != null
+        && messages.get(message).identity() instanceof Identity.InQueue queued
+        && eventLife.compareTo(queued.remembered()) >= 0) {
+      optional.add(key);
+      shared.remove(key);
+    }
   }
 
   List<ItemKey> keys() {
@@ -107,6 +137,7 @@ final class Receipts {
     stored.replaceAll(
         (key, old) -> found.get(key) instanceof Receipt receipt ? receipt : Receipt.absent(key));
     advances.clear();
+    needed.clear();
     BitSet fresh = new BitSet();
     for (int i = 0; i < keyOf.length; i++) {
       Message message = messages.get(i);
@@ -136,24 +167,61 @@ final class Receipts {
         && later.identity().isCoveredBy(at, later.arrived());
   }
 
+  /** Reads the lists that may hold the ids of the messages that were not covered. */
+  void loadLists(BitSet fresh, IdLists.Reader reader) {
+    lists.load(
+        listed.stream()
+            .filter(record -> fresh.get(record.message()))
+            .map(record -> requireNonNull(record.event()))
+            .toList(),
+        reader);
+  }
+
   /** The digest of the event that has used an id, or null if none has. */
   @Nullable String digestOf(InputRecord.Event event) {
+    if (event.place() != null) {
+      return lists.digestOf(event);
+    }
     Position position = receipt(event.receipt()).position();
     return position == null ? null : position.mark();
   }
 
   void use(InputRecord.Event event) {
-    advances.put(
-        event.receipt(), new Advance(new Position(event.digest(), 0, 0), Optional.of(eventLife)));
+    if (event.place() != null) {
+      lists.use(event);
+    } else {
+      advances.put(
+          event.receipt(), new Advance(new Position(event.digest(), 0, 0), Optional.of(eventLife)));
+    }
+  }
+
+  /**
+   * [receipt-for-failures] A record that fails uses no id, so only its message's receipt covers it.
+   */
+  void keepOwn(int message) {
+    ItemKey key = keyOf[message];
+    if (key != null) {
+      needed.add(key);
+    }
+  }
+
+  /** Each receipt that moves, and each list of ids that grows. */
+  List<ReceiptChange> changes(long now, IdLists.Reader reader) {
+    List<ReceiptChange> changes = moves(now);
+    changes.addAll(lists.changes(expiry(Optional.of(eventLife), now), reader));
+    return changes;
   }
 
   /** Each receipt that moves. */
-  List<ReceiptChange> changes(long now) {
+  List<ReceiptChange> moves(long now) {
     List<ReceiptChange> changes = new ArrayList<>();
     advances.forEach(
-        (key, advance) ->
+        (key, advance) -> {
+          if (!optional.contains(key) || needed.contains(key)) {
             changes.add(
-                new ReceiptChange(receipt(key), advance.position(), expiry(advance.life(), now))));
+                new ReceiptChange(receipt(key), advance.position(), expiry(advance.life(), now)));
+          }
+        });
     return changes;
   }
 

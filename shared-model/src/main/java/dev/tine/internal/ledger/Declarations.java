@@ -70,12 +70,16 @@ final class Declarations {
               : updated(stored, state, plan, stores));
     }
     Orders orders = Histories.covering(manifest, plan, writer);
-    if (lanes <= manifest.lanes()
+    // The first release could not undo a write to a list of ids.
+    boolean raise = manifest.format() == Manifest.FIRST_FORMAT && plan.groupsIds();
+    if (!raise
+        && lanes <= manifest.lanes()
         && states.equals(manifest.states())
         && (!plan.keepsHistory() || orders.equals(manifest.orders()))) {
       return manifest;
     }
-    return next(manifest, Math.max(lanes, manifest.lanes()), states, orders);
+    Manifest next = next(manifest, Math.max(lanes, manifest.lanes()), states, orders);
+    return raise ? new Manifest(next.key(), next.version(), 2, next.lanes(), states, orders) : next;
   }
 
   /** The manifest that follows one, in the oldest format that can hold it. */

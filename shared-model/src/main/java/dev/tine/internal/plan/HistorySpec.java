@@ -22,7 +22,18 @@ public record HistorySpec<T>(
     Function<? super T, Instant> time,
     Duration keep) {
   /** Whom a record is about, and when it happened. */
-  public record Filing(String subject, Instant time) {}
+  public record Filing(String subject, Instant time) {
+    /** Throws if either is missing or out of range. */
+    static Filing of(@Nullable String subject, @Nullable Instant time) {
+      if (time == null) {
+        throw new IllegalArgumentException("The record has no time.");
+      }
+      if (!WindowScheme.nearestTime(time).equals(time)) {
+        throw new IllegalArgumentException("The time " + time + " is not in the years 1 to 9998.");
+      }
+      return new Filing(requireSubject(subject), time);
+    }
+  }
 
   public HistorySpec {
     requireNonNull(subject);
@@ -40,14 +51,7 @@ public record HistorySpec<T>(
               .formatted(record.length, Limits.HISTORY_RECORD_BYTES));
     }
     T tuple = decoder.decode(record.clone());
-    Instant at = time.apply(tuple);
-    if (at == null) {
-      throw new IllegalArgumentException("The record has no time.");
-    }
-    if (!WindowScheme.nearestTime(at).equals(at)) {
-      throw new IllegalArgumentException("The time " + at + " is not in the years 1 to 9998.");
-    }
-    return new Filing(requireSubject(subject.apply(tuple)), at);
+    return Filing.of(subject.apply(tuple), time.apply(tuple));
   }
 
   /** Whom a record is about. It throws if that cannot be told. */

@@ -188,6 +188,16 @@ public final class Plan {
         .toList();
   }
 
+  /** Whether any stream keeps its event ids by subject. */
+  public boolean groupsIds() {
+    for (StreamSpec<?> stream : streams.values()) {
+      if (stream.groupsIds()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether any stream keeps a history. */
   public boolean keepsHistory() {
     for (StreamSpec<?> stream : streams.values()) {

@@ -26,11 +26,22 @@ public final class StreamSpec<T> {
   private final List<Envelope> envelopes = new ArrayList<>();
   private Guarantee kind = Guarantee.OPAQUE;
   private @Nullable Function<? super T, String> eventId;
+  private Optional<IdGrouping<T>> grouping = Optional.empty();
+
+  /** So many ids make an item of under three write units. */
+  private int idsInList = 128;
+
   private Duration horizon = Duration.ZERO;
   private Optional<HistorySpec<T>> history = Optional.empty();
   private OnConflict onConflict = OnConflict.DEAD_LETTER;
   private @Nullable TimeBound<T> timeBound;
   private @Nullable FailureLimit failureLimit;
+
+  /** A record's event id, with its subject and time if the stream keeps its ids by those. */
+  public record EventId(String text, HistorySpec.@Nullable Filing about) {}
+
+  private record IdGrouping<T>(
+      Function<? super T, String> subject, Function<? super T, Instant> time) {}
 
   StreamSpec(String name, Decoder<T> decoder, Node<T> node) {
     this.name = name;
@@ -52,6 +63,29 @@ public final class StreamSpec<T> {
     horizon = remembered;
     onConflict = requireNonNull(conflict);
     requireIdentity();
+  }
+
+  public void groupIds(Function<? super T, String> subject, Function<? super T, Instant> time) {
+    requireNoSteps();
+    if (eventId == null) {
+      throw new IllegalStateException(
+          "Stream '%s' has no event ids. Call dedupeBy first.".formatted(name));
+    }
+    grouping = Optional.of(new IdGrouping<>(requireNonNull(subject), requireNonNull(time)));
+  }
+
+  public boolean groupsIds() {
+    return grouping.isPresent();
+  }
+
+  /** How many event ids fill a list. */
+  public int idsInList() {
+    return idsInList;
+  }
+
+  /** Lets the few records of a simulation fill lists. A list says itself whether it is full. */
+  public void limitIdsInList(int ids) {
+    idsInList = ids;
   }
 
   public void refuseAhead(Function<? super T, Instant> time, Duration furthest) {
@@ -144,7 +178,7 @@ public final class StreamSpec<T> {
    *
    * @return its event id, or null if the stream has none
    */
-  public @Nullable String examine(byte[] record, long now) {
+  public @Nullable EventId examine(byte[] record, long now) {
     if (eventId == null && timeBound == null) {
       return null;
     }
@@ -159,7 +193,11 @@ public final class StreamSpec<T> {
     if (id == null || id.isBlank()) {
       throw new IllegalArgumentException("The record has no event id.");
     }
-    return id;
+    return new EventId(
+        id,
+        grouping
+            .map(by -> HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple)))
+            .orElse(null));
   }
 
   public Duration horizon() {

@@ -23,6 +23,7 @@ import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.CellReader;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Manifest;
+import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Orders;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
@@ -159,8 +160,12 @@ public final class Snapshot {
 
   Listing listing(StateSpec<?, ?, ?> state, long now) {
     Heads read = heads();
-    ledger.requireOrdered(live(state).name());
-    return new Listing(ledger.store(), read, now);
+    String name = live(state).name();
+    ledger.requireOrdered(name);
+    // Nothing was committed to a state that the manifest lacks. Another deploy may be about to
+    // store it in another layout.
+    return new Listing(
+        read.manifest().states().containsKey(name) ? ledger.store() : new MemoryStore(), read, now);
   }
 
   /** For each key, its committed shares, for a step of a txid. Keys may show different txids. */

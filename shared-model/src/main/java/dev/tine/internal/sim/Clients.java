@@ -69,8 +69,14 @@ final class Clients {
   }
 
   void requireAllCommitted() {
-    feeds.forEach(feed -> schedule.network.history.requireCommitted(feed.messages()));
+    feeds.forEach(feed -> requireCommitted(feed.messages()));
     schedule.network.history.requireCommitted(replayed);
+  }
+
+  private void requireCommitted(List<Message> messages) {
+    if (job.hasAllReceipts()) {
+      schedule.network.history.requireCommitted(messages);
+    }
   }
 
   private Task delivery(Feed feed, List<Message> batch, long timeout) {
@@ -91,7 +97,7 @@ final class Clients {
           return () -> {
             take(outcome, mustEnd);
             List<Message> done = batch.subList(0, outcome.done());
-            schedule.network.history.requireCommitted(done);
+            requireCommitted(done);
             if (!schedule.requestFails()) {
               feed.acknowledge(done);
             }

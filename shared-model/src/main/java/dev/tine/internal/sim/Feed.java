@@ -22,6 +22,7 @@ final class Feed {
   private final String name;
   private final String stream;
   private final @Nullable Feed parent;
+  private Duration remembered = Duration.ZERO;
   private final List<Message> messages = new ArrayList<>();
   private final List<Message> waiting = new ArrayList<>();
   private final List<Feed> awaited = new ArrayList<>();
@@ -36,18 +37,22 @@ final class Feed {
 
   /** Deals the records out to a few feeds. A shard comes before those that it was split into. */
   static List<Feed> deal(Job job, Dice dice, long now) {
+    // A message goes without a receipt only if its event ids outlive one.
+    Duration remembered = job.hasAllReceipts() ? Duration.ofDays(365_001) : Duration.ofDays(15);
     List<Feed> all = new ArrayList<>();
     for (Job.Supply supply : job.supplies()) {
       List<Feed> earlier =
           all.stream().filter(feed -> supply.after().contains(feed.stream)).toList();
-      List<Feed> feeds = deal(supply, "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
+      List<Feed> feeds =
+          deal(supply, remembered, "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
       feeds.forEach(feed -> feed.awaited.addAll(earlier));
       all.addAll(feeds);
     }
     return all;
   }
 
-  private static List<Feed> deal(Job.Supply supply, String prefix, Dice dice, long now) {
+  private static List<Feed> deal(
+      Job.Supply supply, Duration remembered, String prefix, Dice dice, long now) {
     List<Feed> feeds = new ArrayList<>();
     for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
       int roll = dice.between(1, 10);
@@ -59,6 +64,7 @@ final class Feed {
         feeds.add(new Feed(kind, feed.name + "b", feed.stream, feed));
       }
     }
+    feeds.forEach(feed -> feed.remembered = remembered);
     supply.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
     feeds.removeIf(feed -> feed.messages.isEmpty());
     return feeds;
@@ -137,7 +143,7 @@ final class Feed {
         switch (kind) {
           case SHARD -> nextInShard(data, dice, now);
           case MESSAGE ->
-              new Message(new Identity.InQueue(name, "m" + count, Duration.ofDays(15)), now, data);
+              new Message(new Identity.InQueue(name, "m" + count, remembered), now, data);
           default ->
               new Message(
                   new Identity.InRequest(new Identity.Request("http", name, true, "body"), count),

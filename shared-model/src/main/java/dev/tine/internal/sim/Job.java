@@ -61,6 +61,11 @@ interface Job {
     return null;
   }
 
+  /** Whether each message gets a receipt, by which the history knows the commit that holds it. */
+  default boolean hasAllReceipts() {
+    return true;
+  }
+
   /** Whether an operator closes, rebuilds, cancels or erases while the faults go on. */
   default boolean hasOperator() {
     return false;

@@ -113,6 +113,11 @@ public record Addresses(String topology) {
         Table.RECEIPTS, partition + KeyText.bounded("An id", KeyText.part(id)), ONLY);
   }
 
+  /** The first list of the event ids of a subject on one day since the epoch. */
+  public ItemKey idList(String stream, String subject, long day) {
+    return receipt("ids", stream, subject + "." + day);
+  }
+
   /** This receipt stays for good, since it is what says that a dead letter is no longer pending. */
   public ItemKey replayReceipt(String deadLetter) {
     return receipt("replay", "", deadLetter);

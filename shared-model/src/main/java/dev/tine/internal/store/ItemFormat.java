@@ -77,7 +77,17 @@ public final class ItemFormat {
 
   private static void writeReceipt(Receipt receipt, Attributes out) {
     writePosition("pos", receipt.position(), out);
-    writePosition("prev", receipt.prev(), out);
+    Position position = receipt.position();
+    Position prev = receipt.prev();
+    if (position != null
+        && prev != null
+        && prev.isList()
+        && position.mark().startsWith(prev.mark())) {
+      // A list of ids only grows, so its length is enough to undo it.
+      out.with("prevLength", prev.mark().length()).with("prevIndex", prev.index());
+    } else {
+      writePosition("prev", prev, out);
+    }
     Owner owner = receipt.owner();
     if (owner != null) {
       out.with("lane", owner.lane()).with("tx", owner.txid()).with("epoch", owner.epoch());
@@ -90,7 +100,10 @@ public final class ItemFormat {
         key,
         version,
         readPosition("pos", in),
-        readPosition("prev", in),
+        in.has("prevLength")
+            ? new Position(
+                in.text("pos").substring(0, in.count("prevLength")), in.count("prevIndex"), 0)
+            : readPosition("prev", in),
         in.has("tx") ? new Owner(in.count("lane"), in.number("tx"), in.number("epoch")) : null,
         in.number(Table.EXPIRES));
   }

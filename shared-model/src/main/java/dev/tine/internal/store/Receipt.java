@@ -31,7 +31,16 @@ public record Receipt(
    * @param index the record's place within an aggregate or a body, from 0
    * @param arrived the greatest arrival time covered, in epoch milliseconds
    */
-  public record Position(String mark, int index, long arrived) {}
+  public record Position(String mark, int index, long arrived) {
+    /**
+     * What a mark starts with that is a list of event ids. Its index is 1 once the list is closed.
+     */
+    public static final String LIST = "[";
+
+    public boolean isList() {
+      return mark.startsWith(LIST);
+    }
+  }
 
   /** An attempt, by its lane, its txid and the epoch at which it published. */
   public record Owner(int lane, long txid, long epoch) {}

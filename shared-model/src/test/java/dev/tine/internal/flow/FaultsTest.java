@@ -23,13 +23,17 @@ class FaultsTest {
             described(
                 () -> Aggregators.<BigDecimal>decimalSum(n -> n).init(new BigDecimal("1e200"))))
         .startsWith("Decimal overflow");
-    assertThat(described(() -> YearMonth.parse("March"))).startsWith("Text 'March' could not");
+    assertThat(described(() -> month("March"))).startsWith("Text 'March' could not");
   }
 
   @Test
   void anyOtherFailureKeepsItsClassBecauseItsMessageMaySayLittle() {
     assertThat(Faults.describe(new IllegalStateException("7")))
         .isEqualTo("java.lang.IllegalStateException: 7");
+  }
+
+  private static YearMonth month(String text) {
+    return YearMonth.parse(text);
   }
 
   private static String described(Supplier<Object> failing) {

@@ -13,7 +13,6 @@ import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.StoreException;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,13 +20,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 class OutboxTest {
-  private static final Consumer<State<Windowed<String>, Long>> QUOTA =
-      state -> state.emitWhen("quota", (key, total) -> total >= 80);
+  private static void quota(State<Windowed<String>, Long> state) {
+    state.emitWhen("quota", (key, total) -> total >= 80);
+  }
 
   @ParameterizedTest
   @EnumSource
   void aCrossingGivesOneEntryHoweverOftenTheTotalChanges(Place place) {
-    Billing billing = new Billing(place, QUOTA);
+    Billing billing = new Billing(place, OutboxTest::quota);
     billing.rig.send(use("acme", 79, 3), use("bolt", 1, 3));
     assertThat(billing.outbox()).isEmpty();
 
@@ -45,7 +45,7 @@ class OutboxTest {
 
   @Test
   void aSweepFindsTheCrossingOfABatchThatDiedAfterItsCommit() {
-    Billing billing = new Billing(Place.PER_KEY, QUOTA);
+    Billing billing = new Billing(Place.PER_KEY, OutboxTest::quota);
     billing.rig.dieBefore(
         item -> item.key().partition().contains("#outbox#"), billing.rig.next(use("acme", 90, 3)));
     assertThat(billing.outbox()).isEmpty();
@@ -57,7 +57,7 @@ class OutboxTest {
 
   @Test
   void aQueueThatIsDownHoldsUpNoBatchAndLosesNoEntry() {
-    Billing billing = new Billing(Place.PER_KEY, QUOTA);
+    Billing billing = new Billing(Place.PER_KEY, OutboxTest::quota);
     OutboxQueue working = billing.rig.queue;
     billing.rig.queue =
         entries -> {
@@ -94,7 +94,7 @@ class OutboxTest {
         "'quota'",
         "no plan");
 
-    billing.rules = QUOTA;
+    billing.rules = OutboxTest::quota;
     billing.deploy();
     billing.operations().sweep(billing.rig.deadline());
 
@@ -103,7 +103,7 @@ class OutboxTest {
 
   @Test
   void aRebuildGivesTheEntriesThatItsNewTotalsAreDue() {
-    Billing billing = new Billing(Place.PER_KEY, QUOTA);
+    Billing billing = new Billing(Place.PER_KEY, OutboxTest::quota);
     billing.rig.send(use("acme", 30, 3));
     billing.deploy(3);
 

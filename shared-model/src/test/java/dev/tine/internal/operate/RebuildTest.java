@@ -12,6 +12,7 @@ import dev.tine.State;
 import dev.tine.Topology;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
@@ -111,6 +112,19 @@ class RebuildTest {
 
     assertThat(billing.credits("acme", 3)).isEqualTo("7");
     assertThat(billing.files.names()).isEmpty();
+  }
+
+  @Test
+  void aRangeThatBeganBeforeTheFirstTxidDoesNotMisreadAnotherDeploysLayout() {
+    Billing billing = new Billing(Place.TRANSACTIONAL);
+    Ingestor first = billing.rig.ingestor;
+    billing.place = Place.PER_KEY;
+    billing.deploy();
+    billing.rig.store.beforeQuery =
+        () -> first.ingest(Rig.STREAM, billing.rig.next(use("acme", 5, 3)), billing.rig.deadline());
+
+    assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo("[]");
+    assertThat(billing.rig.store.itemsListed).isZero();
   }
 
   @Test

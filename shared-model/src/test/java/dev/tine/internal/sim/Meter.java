@@ -58,7 +58,7 @@ record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Pl
         second,
         dice.percent(60),
         dice.percent(20),
-        Shop.Place.values()[dice.oneOf(0, 0, 0, 0, 1, 2, 2)]);
+        List.of(Shop.Place.values()).get(dice.oneOf(0, 0, 0, 0, 1, 2, 2)));
   }
 
   static String subject(int number) {

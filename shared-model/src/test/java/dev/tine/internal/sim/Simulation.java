@@ -4,12 +4,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Runs schedules by their seeds: two of the shop, then one of the meter, and so on. It is public
- * for tests that load it anew.
- */
+/** Runs schedules by their seeds. It is public for tests that load it anew. */
 public final class Simulation {
   static final long START = Instant.parse("2026-03-15T12:00:00Z").toEpochMilli();
+
+  /** The job of a seed. Of every eight, five are of the shop, two of the meter and one of ids. */
+  enum Kind {
+    SHOP,
+    METER,
+    IDS;
+
+    static Kind of(long seed) {
+      return seed % 4 == 2 ? METER : seed % 8 == 7 ? IDS : SHOP;
+    }
+  }
 
   private Simulation() {}
 
@@ -30,32 +38,38 @@ public final class Simulation {
 
   static void run(long seed, Trace trace) {
     Dice dice = new Dice(seed);
-    Job job = hasOperator(seed) ? new MeterJob(dice, trace) : ShopJob.any(dice, trace);
+    Job job =
+        switch (Kind.of(seed)) {
+          case SHOP -> ShopJob.any(dice, trace);
+          case METER -> new MeterJob(dice, trace);
+          case IDS -> new IdsJob(dice);
+        };
     trace.say(job::toString);
     new Schedule(job, dice, trace, START).run();
   }
 
   /** The first wrong result of the shop among so many seeds, or "" if there is none. */
   public static String firstWrongResult(int seeds) {
-    return firstWrong(seeds, false);
+    return firstWrong(seeds, Kind.SHOP);
   }
 
   /** Likewise of the meter. */
   public static String firstWrongOperation(int seeds) {
-    return firstWrong(seeds, true);
+    return firstWrong(seeds, Kind.METER);
   }
 
-  private static boolean hasOperator(long seed) {
-    return seed % 3 == 2;
+  /** Likewise of the ids. */
+  public static String firstWrongIds(int seeds) {
+    return firstWrong(seeds, Kind.IDS);
   }
 
   /**
    * A schedule in which the engine itself notices that something is amiss, and stops, does not
    * count.
    */
-  private static String firstWrong(int seeds, boolean withOperator) {
+  private static String firstWrong(int seeds, Kind kind) {
     for (int seed = 0; seed < seeds; seed++) {
-      if (hasOperator(seed) != withOperator) {
+      if (Kind.of(seed) != kind) {
         continue;
       }
       try {
