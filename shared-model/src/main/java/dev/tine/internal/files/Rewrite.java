@@ -3,12 +3,11 @@ package dev.tine.internal.files;
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.commit.Attachment;
+import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileRules;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.StoreException;
-import dev.tine.internal.store.Value;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one txid makes of a lane's files. It adds one layer, which holds the txid's changes and may
@@ -57,15 +55,10 @@ public final class Rewrite implements Attachment {
    * Works out the new files in memory.
    *
    * @param shares the files of {@code before}
-   * @param changes the new value of each key that changes; null removes it
+   * @param changes each key that changes, with its new value
    */
   public Rewrite(
-      Target target,
-      FileList before,
-      Shares shares,
-      Map<String, @Nullable Value> changes,
-      long txid,
-      long attempt) {
+      Target target, FileList before, Shares shares, List<Entry> changes, long txid, long attempt) {
     this.target = target;
     this.before = before;
     this.txid = txid;
@@ -187,7 +180,10 @@ public final class Rewrite implements Attachment {
    */
   private List<SortedFile> merged(List<SortedFile> inputs, boolean snapshot) {
     List<SortedFile> files = new ArrayList<>();
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteWriter out = new ByteWriter();
+    Predicate<String> doomed =
+        target.expired().orElse(key -> false).or(target.erased().orElse(key -> false));
+    boolean anyDoomed = target.expired().isPresent() || target.erased().isPresent();
     int[] entries = {0};
     new Shares(inputs)
         .merge(
@@ -197,14 +193,12 @@ public final class Rewrite implements Attachment {
                 target.tick().run();
               }
               if (!snapshot
-                  || !(file.isRemoval(entry)
-                      || target.expired().filter(keys -> keys.test(file.key(entry))).isPresent()
-                      || target.erased().filter(keys -> keys.test(file.key(entry))).isPresent())) {
+                  || !(file.isRemoval(entry) || (anyDoomed && doomed.test(file.key(entry))))) {
                 file.copy(entry, out);
               }
               if (out.size() >= target.rules().fileBytes()) {
                 files.add(new SortedFile(new Bytes(out.toByteArray())));
-                out.reset();
+                out.clear();
               }
               return true;
             });

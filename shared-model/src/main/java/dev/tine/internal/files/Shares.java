@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.store.Value;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +40,35 @@ public final class Shares {
   }
 
   /**
+   * Gives entries their values, and shows each value as it is found. This is many times faster than
+   * {@link #get}, but it indexes the files, which only a writer does often enough to gain from.
+   */
+  public void fill(List<Entry> entries, Consumer<@Nullable Value> found) {
+    Entry[] left = entries.toArray(Entry[]::new);
+    int[] hashes = new int[left.length];
+    for (int i = 0; i < left.length; i++) {
+      hashes[i] = KeyBytes.hash(left[i].key(), 0, left[i].key().length);
+    }
+    int count = left.length;
+    for (int newest = files.size() - 1; newest >= 0 && count > 0; newest--) {
+      SortedFile file = files.get(newest);
+      KeyIndex index = file.index();
+      int missing = 0;
+      for (int i = 0; i < count; i++) {
+        int entry = index.find(left[i].key(), hashes[i]);
+        if (entry < 0) {
+          left[missing] = left[i];
+          hashes[missing++] = hashes[i];
+        } else {
+          left[i].set(file.value(entry));
+          found.accept(left[i].value());
+        }
+      }
+      count = missing;
+    }
+  }
+
+  /**
    * Shows the keys from one on, in order and with their values, for as long as the visitor returns
    * true.
    */
@@ -58,30 +86,10 @@ public final class Shares {
 
   /** Shows the newest entry of each key from one on. */
   void merge(String from, EntryVisitor visitor) {
-    byte[] first = from.getBytes(UTF_8);
-    int[] next = files.stream().mapToInt(file -> file.lowerBound(first)).toArray();
-    PriorityQueue<Integer> open =
-        new PriorityQueue<>(
-            (left, right) -> {
-              int order = files.get(left).compare(next[left], files.get(right), next[right]);
-              return order != 0 ? order : Integer.compare(right, left);
-            });
-    IntStream.range(0, next.length).filter(i -> next[i] < files.get(i).count()).forEach(open::add);
-    SortedFile lastFile = null;
-    int lastEntry = 0;
-    while (!open.isEmpty()) {
-      Integer least = open.remove();
-      SortedFile file = files.get(least);
-      int entry = next[least]++;
-      if (lastFile == null || file.compare(entry, lastFile, lastEntry) != 0) {
-        if (!visitor.visit(file, entry)) {
-          return;
-        }
-        lastFile = file;
-        lastEntry = entry;
-      }
-      if (next[least] < file.count()) {
-        open.add(least);
+    if (!files.isEmpty()) {
+      Tournament entries = new Tournament(files, from.getBytes(UTF_8));
+      while (entries.hasEntry() && visitor.visit(entries.file(), entries.entry())) {
+        entries.nextKey();
       }
     }
   }

@@ -5,14 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Value;
-import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,24 +21,30 @@ final class SortedFile {
   /** Where each entry starts, and last where the file ends. */
   private final int[] starts;
 
+  /** Made at its first use. Two threads may both make one, and either will do. */
+  private @Nullable KeyIndex index;
+
   /** Takes content whose checksum has been checked. */
   SortedFile(Bytes content) {
     this.bytes = content.array();
-    IntStream.Builder found = IntStream.builder();
-    for (int at = 0; at < bytes.length; ) {
-      found.add(at);
+    int[] found = new int[16];
+    int count = 0;
+    for (int at = 0; at < bytes.length; found[count] = at) {
+      if (++count == found.length) {
+        found = Arrays.copyOf(found, 2 * count);
+      }
       int tag = pastBytes(at);
       at = bytes[tag] == 0 ? tag + 1 : pastBytes(pastNumber(tag));
     }
-    this.starts = found.add(bytes.length).build().toArray();
+    this.starts = Arrays.copyOf(found, count + 1);
   }
 
-  /** A file of these keys and values. A null value removes its key. */
-  static SortedFile of(Map<String, @Nullable Value> values) {
-    List<String> keys = new ArrayList<>(values.keySet());
-    keys.sort(ItemKey::compare);
+  /** A file of these entries. One with no value removes its key. */
+  static SortedFile of(List<Entry> entries) {
     ByteWriter out = new ByteWriter();
-    keys.forEach(key -> out.text(key, 0).value(values.get(key)));
+    for (Entry entry : KeyBytes.sorted(entries)) {
+      out.bytes(entry.key()).value(entry.value());
+    }
     return new SortedFile(new Bytes(out.toByteArray()));
   }
 
@@ -57,7 +58,7 @@ final class SortedFile {
 
   /** The memory that it takes. */
   long weight() {
-    return bytes.length + (long) Integer.BYTES * starts.length;
+    return bytes.length + (index == null ? 1L : 3L) * Integer.BYTES * starts.length;
   }
 
   Bytes content() {
@@ -95,6 +96,23 @@ final class SortedFile {
         other.pastBytes(theirs));
   }
 
+  KeyIndex index() {
+    KeyIndex made = index;
+    if (made == null) {
+      made = new KeyIndex(this);
+      index = made;
+    }
+    return made;
+  }
+
+  long prefix(int entry) {
+    return KeyBytes.prefix(bytes, pastNumber(starts[entry]), pastBytes(starts[entry]));
+  }
+
+  int hash(int entry) {
+    return KeyBytes.hash(bytes, pastNumber(starts[entry]), pastBytes(starts[entry]));
+  }
+
   String key(int entry) {
     int from = pastNumber(starts[entry]);
     return new String(bytes, from, pastBytes(starts[entry]) - from, UTF_8);
@@ -105,12 +123,11 @@ final class SortedFile {
   }
 
   @Nullable Value value(int entry) {
-    return new ByteReader(Arrays.copyOfRange(bytes, pastBytes(starts[entry]), starts[entry + 1]))
-        .value();
+    return new ByteReader(bytes, pastBytes(starts[entry])).value();
   }
 
-  void copy(int entry, ByteArrayOutputStream out) {
-    out.write(bytes, starts[entry], starts[entry + 1] - starts[entry]);
+  void copy(int entry, ByteWriter out) {
+    out.copy(bytes, starts[entry], starts[entry + 1]);
   }
 
   private int pastNumber(int from) {

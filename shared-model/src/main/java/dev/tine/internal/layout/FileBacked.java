@@ -5,6 +5,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.commit.Change;
 import dev.tine.internal.commit.LaneView;
+import dev.tine.internal.files.Entry;
 import dev.tine.internal.files.FileCache;
 import dev.tine.internal.files.FileList;
 import dev.tine.internal.files.MissingFile;
@@ -84,14 +85,7 @@ final class FileBacked implements StateLayout {
     return new FileSlots(
         shares,
         changes -> {
-          Rewrite rewrite =
-              new Rewrite(
-                  target(cells, Optional.empty()),
-                  list,
-                  shares,
-                  changes,
-                  lane.owner().txid(),
-                  lane.attempt());
+          Rewrite rewrite = rewrite(cells, list, shares, changes, Optional.empty());
           cell.set(rewrite.after().encode());
           cells.attach(rewrite);
         });
@@ -108,15 +102,7 @@ final class FileBacked implements StateLayout {
   public void erase(OwnCells own, List<Cell> cells, Doomed doomed) {
     LaneView lane = own.lane();
     FileList list = listIn(cells.get(0).value(), lane);
-    Shares shares = load(list, lane);
-    Rewrite rewrite =
-        new Rewrite(
-            target(own, Optional.of(doomed::test)),
-            list,
-            shares,
-            Map.of(),
-            lane.owner().txid(),
-            lane.attempt());
+    Rewrite rewrite = rewrite(own, list, load(list, lane), List.of(), Optional.of(doomed::test));
     own.erase(Change.erasing(cells.get(0), rewrite.after().encode(), Item.NEVER));
     own.attach(rewrite);
   }
@@ -138,15 +124,22 @@ final class FileBacked implements StateLayout {
     }
   }
 
-  private Rewrite.Target target(OwnCells cells, Optional<Predicate<String>> erased) {
+  private Rewrite rewrite(
+      OwnCells cells,
+      FileList list,
+      Shares shares,
+      List<Entry> changes,
+      Optional<Predicate<String>> erased) {
     long now = cells.now() / 1000;
     WindowScheme windows = state.keys().windows();
     Optional<Predicate<String>> expired =
         windows == null || windows.retention() == null
             ? Optional.empty()
             : Optional.of(key -> state.deletableAt(key) <= now);
-    return new Rewrite.Target(
-        state.name(), store, cache, rules, expired, erased, cells.lane()::keepAlive);
+    LaneView lane = cells.lane();
+    Rewrite.Target target =
+        new Rewrite.Target(state.name(), store, cache, rules, expired, erased, lane::keepAlive);
+    return new Rewrite(target, list, shares, changes, lane.owner().txid(), lane.attempt());
   }
 
   @Override

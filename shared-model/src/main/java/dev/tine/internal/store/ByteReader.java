@@ -14,7 +14,12 @@ public final class ByteReader {
   private int at;
 
   public ByteReader(byte[] bytes) {
+    this(bytes, 0);
+  }
+
+  public ByteReader(byte[] bytes, int from) {
     this.bytes = bytes;
+    this.at = from;
   }
 
   public boolean hasMore() {

@@ -23,9 +23,14 @@ public final class ByteWriter {
   }
 
   public ByteWriter bytes(byte[] bytes) {
-    number(bytes.length).reserve(bytes.length);
-    System.arraycopy(bytes, 0, buffer, size, bytes.length);
-    size += bytes.length;
+    return number(bytes.length).copy(bytes, 0, bytes.length);
+  }
+
+  /** Writes some bytes as they are, with no length. */
+  public ByteWriter copy(byte[] bytes, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(bytes, from, buffer, size, to - from);
+    size += to - from;
     return this;
   }
 
@@ -64,6 +69,14 @@ public final class ByteWriter {
     number(texts.size());
     texts.forEach(this::text);
     return this;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void clear() {
+    size = 0;
   }
 
   public byte[] toByteArray() {

@@ -160,7 +160,7 @@ enum Breach {
           "throw new MissingFile(name);",
           "return new SortedFile(Bytes.EMPTY);")),
   A_MERGE_KEEPS_THE_OLDER_VALUE(
-      new Patch("files/Shares", "Integer.compare(right, left)", "Integer.compare(left, right)")),
+      new Patch("files/Tournament", "Math.max(left, right)", "Math.min(left, right)")),
   /** [undo-in-own-store] */
   UNDO_LOOKS_FOR_CELLS_IN_THE_HOME_STORE(
       new Patch(
