@@ -31,7 +31,7 @@ class MixedStoresIT {
   private volatile boolean over;
 
   @Test
-  void everyReadSeesWholeTxidsAcrossAllStoresWhileServersAndFunctionsDie() throws IOException {
+  void everyReadSeesWholeTxidsAcrossAllStoresThroughKillsAndCorrections() throws IOException {
     String[] stores =
         StoreServer.KINDS.stream()
             .map(kind -> "--store=" + kind + "=" + kind)
@@ -62,7 +62,31 @@ class MixedStoresIT {
       clients.forEach(Tine::await);
 
       assertThat(count(stack)).isEqualTo(sent.get());
+
+      correct(stack, mishaps);
+      assertThat(count(stack)).isEqualTo(sent.get());
     }
+  }
+
+  /** Cancels, erases and rebuilds in every store, and refills a Memcached that was lost. */
+  private static void correct(RunningStack stack, Mishaps mishaps) throws IOException {
+    mishaps.send(List.of("typo", "typo", "gone", "gone"));
+    String ref = RunningStack.json(stack.get("/events?subject=typo")).at("/items/0/ref").asText();
+
+    stack.tine("cancel", ref).success();
+    assertThat(stack.tine("erase", "gone").success()).contains("until they are rebuilt: memcached");
+    assertThat(stack.post("/drpc/counts", "typo gone").body())
+        .isEqualTo("[[\"typo 1 1 1 1 1\"],[\"gone 0 0 2 0 0\"]]");
+
+    mishaps.killServer("memcached");
+    assertThat(Mishaps.onceWell(() -> stack.post("/drpc/counts", "typo")).body())
+        .contains("has lost the state");
+    for (String state : List.of("memcached", "cassandra", "hdfs", "s3")) {
+      stack.tine("rebuild", state).success();
+    }
+    mishaps.send(List.of("typo"));
+    assertThat(stack.post("/drpc/counts", "typo gone").body())
+        .isEqualTo("[[\"typo 2 2 2 2 2\"],[\"gone 0 0 0 0 0\"]]");
   }
 
   /** Each record has every word, so all words have one count in all states, or the read is torn. */

@@ -7,18 +7,31 @@ import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
-/** Counts each word in five states, each named after the store that a test binds it to. */
+/**
+ * Counts each word in five states, each named after the store that a test binds it to. A line's
+ * subject is its first word.
+ */
 public final class MixedStores implements TopologyProvider {
   @Override
   public Topology topology() {
     Topology topology = new Topology("mixed");
-    Stream<String> words = topology.newStream("sentences", text()).each(MixedStores::split);
+    Stream<String> words =
+        topology
+            .newStream("sentences", text())
+            .keepHistory(line -> split(line).get(0), line -> Instant.EPOCH, Duration.ofDays(1))
+            .each(MixedStores::split);
     // The reply has a line for each word: the word, and then its count in each state.
     Stream<String> lines = topology.newDrpcStream("counts").each(MixedStores::split);
     for (String store : List.of("dynamodb", "cassandra", "memcached", "hdfs", "s3")) {
       State<String, Long> counts = words.groupBy(word -> word).persistentAggregate(store, count());
+      // An erase would be refused for a state in Memcached, which cannot list keys.
+      if (!store.equals("memcached")) {
+        counts.bySubject();
+      }
       lines =
           lines.stateQuery(
               counts,
