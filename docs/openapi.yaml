@@ -409,6 +409,42 @@ paths:
                         cause: {type: string}
         default: {$ref: '#/components/responses/Problem'}
 
+  /streams/{stream}/buffer:
+    post:
+      operationId: buffer
+      tags: [ingest]
+      summary: Puts the records in the body in the stream's buffer, to be counted in a later batch.
+      description: >-
+        The body is read as for `send`, and may have 500 records and 256 KiB. The stream needs event
+        ids, which make a retry exact. A record that cannot be decoded, or has no event id, refuses
+        the whole request. On AWS the route exists only in a stack that has a buffer.
+      parameters:
+        - name: stream
+          in: path
+          required: true
+          schema: {type: string}
+        - name: Content-Encoding
+          in: header
+          schema: {enum: [identity, gzip]}
+      requestBody:
+        content:
+          application/json: {}
+          application/cloudevents+json: {}
+          application/cloudevents-batch+json: {}
+          text/plain:
+            schema: {type: string}
+      responses:
+        '202':
+          description: Kinesis or SQS has confirmed every record.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [accepted]
+                properties:
+                  accepted: {type: integer, description: 'The records in the body, copies included.'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /dead-letters/replay:
     post:
       operationId: replayDeadLetters
@@ -822,8 +858,12 @@ components:
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox, history]
+      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox, history, eventIds]
       properties:
+        eventIds:
+          description: The streams that drop repeats by event id.
+          type: array
+          items: {type: string}
         history:
           description: The streams that keep a history.
           type: array

@@ -20,6 +20,12 @@ public final class Limits {
   /** Records in one HTTP request. */
   public static final int RECORDS_PER_REQUEST = 100_000;
 
+  /** Records in one buffered request: Kinesis takes no more in a call. */
+  public static final int RECORDS_PER_BUFFERED_REQUEST = 500;
+
+  /** Bytes of a buffered request's body, once it is unzipped. They fit any one call to SQS. */
+  public static final int BUFFERED_BODY_BYTES = 256 << 10;
+
   /** Bytes of an encoded key, event id or idempotency key. */
   public static final int KEY_BYTES = 1_000;
 

@@ -2,6 +2,7 @@ package dev.tine.cdk;
 
 import dev.tine.cdk.internal.Access;
 import dev.tine.cdk.internal.Api;
+import dev.tine.cdk.internal.Buffers;
 import dev.tine.cdk.internal.Functions;
 import dev.tine.cdk.internal.Grants;
 import dev.tine.cdk.internal.Monitoring;
@@ -51,6 +52,7 @@ public final class TineService extends Construct {
   private final Api api;
   private final Grants grants;
   private final Sources sources;
+  private final Buffers buffers;
   private final StateStores stores;
   private final @Nullable IQueue outbox;
 
@@ -70,9 +72,15 @@ public final class TineService extends Construct {
             : Api.http(this, functions, builder.throttle, builder.logRetention);
     grants = new Grants(api, topology.description());
     Monitoring monitoring = new Monitoring(this, functions, api, builder.alarmTopic);
+    buffers = new Buffers(topology.description(), functions.of(Role.INGEST), api);
     sources =
         new Sources(
-            this, topology.description(), functions.of(Role.INGEST), monitoring, !builder.paused);
+            this,
+            topology.description(),
+            functions.of(Role.INGEST),
+            monitoring,
+            buffers,
+            !builder.paused);
     stores = new StateStores(this, topology, functions, monitoring);
     outbox =
         topology.description().outbox().isEmpty()
@@ -107,6 +115,17 @@ public final class TineService extends Construct {
    */
   public void addQueueSource(String stream, IQueue existing) {
     sources.existingQueue(stream, existing);
+  }
+
+  /**
+   * Serves {@code POST /streams/STREAM/buffer}, which puts records in a source and answers 202, so
+   * that single events are counted in batches. The buffer is the first Kinesis stream or standard
+   * queue that has been added as a source of {@code stream}.
+   *
+   * @throws IllegalArgumentException if the stream has no such source, or no {@code dedupeBy}
+   */
+  public void addBuffer(String stream) {
+    buffers.add(stream);
   }
 
   /**

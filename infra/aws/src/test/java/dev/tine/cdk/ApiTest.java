@@ -47,6 +47,8 @@ class ApiTest {
             .restApi(restApi)
             .throttle(20, 40)
             .build();
+    service.addQueueSource("events");
+    service.addBuffer("events");
     service.grantQuery(new User(stack, "Reader"));
     service.grantIngest(new User(stack, "Sender"));
     service.grantDeadLetters(new User(stack, "Operator"));
@@ -161,6 +163,8 @@ class ApiTest {
   @ParameterizedTest
   @CsvSource({
     "POST/streams/refunds,                    Sender Till",
+    "POST/streams/refunds/buffer,             Sender Till",
+    "POST/streams/events/buffer,              Sender",
     "POST/streams/refunds2,                   Sender",
     "POST/drpc/total,                         Reader Chart",
     "GET/drpc/total/a/b,                      Reader Chart",

@@ -28,7 +28,9 @@ public final class Fixtures {
 
   private Fixtures() {}
 
-  /** A JVM package of the topology "usage", with two streams and two functions. */
+  /**
+   * A JVM package of the topology "usage", with two functions and two streams. One has event ids.
+   */
   public static Path jvm(Path project, int lanes) throws IOException {
     return write(project, lanes, "lib/app.jar", new byte[] {1});
   }
@@ -86,7 +88,8 @@ public final class Fixtures {
             List.of(),
             List.of(),
             List.of(),
-            List.of()));
+            List.of(),
+            List.of("events")));
     return project;
   }
 

@@ -88,7 +88,7 @@ public final class Producer implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("The producer is closed.");
     }
-    String text = requireOneRecord(event instanceof String line ? line : Mapping.write(event));
+    String text = asOneRecord(event);
     if (sealed
         || batch.size() == Shipment.RECORDS_PER_REQUEST
         || chars + text.length() > Shipment.CHARS_PER_REQUEST) {
@@ -157,7 +157,8 @@ public final class Producer implements AutoCloseable {
   }
 
   /** The stack would cut, drop or change any other text, and say nothing. */
-  private static String requireOneRecord(String text) {
+  static String asOneRecord(Object event) {
+    String text = event instanceof String line ? line : Mapping.write(event);
     if (text.length() > Limits.RECORD_BYTES || text.getBytes(UTF_8).length > Limits.RECORD_BYTES) {
       throw new IllegalArgumentException(
           "The event is over the limit of " + Limits.RECORD_BYTES + " bytes for a record.");

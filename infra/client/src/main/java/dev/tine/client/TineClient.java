@@ -78,6 +78,18 @@ public final class TineClient {
     return Range.of(api, state, value, List.of(prefix));
   }
 
+  /**
+   * Puts one event in the stream's buffer, from where it is counted in a batch with others. It is
+   * safe once this returns, and queries show it a little later. The stream needs a buffer and
+   * {@code dedupeBy}, so an event that is buffered again after a failure counts once.
+   *
+   * @param event a String, which is sent as it is, or an object that Jackson can write as JSON
+   * @throws IllegalArgumentException if its text is blank or has a line break
+   */
+  public void buffer(String stream, Object event) {
+    api.buffer(stream, Producer.asOneRecord(event));
+  }
+
   /** A producer whose events count once, however often it has to repeat a request. */
   public Producer producer(String stream) {
     return new Producer(api, stream, UUID.randomUUID());

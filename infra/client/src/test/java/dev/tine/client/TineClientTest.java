@@ -37,6 +37,21 @@ class TineClientTest {
   }
 
   @Test
+  void aBufferedEventIsSentAgainUntilItIsAcceptedAndARefusalIsNot() {
+    stack.problem(503, "Throttled.").reply(202, "{'accepted':1}").problem(409, "No event ids.");
+
+    tine.buffer("usage", new Line(Optional.of("large"), 7, BigDecimal.ONE));
+    assertThatThrownBy(() -> tine.buffer("words", "a")).hasMessage("No event ids.");
+
+    assertThat(stack.requests)
+        .extracting(Request::target)
+        .containsExactly("/streams/usage/buffer", "/streams/usage/buffer", "/streams/words/buffer");
+    assertThat(stack.requests.get(1).body())
+        .contains("\"tokens\":7")
+        .isEqualTo(stack.requests.get(0).body());
+  }
+
+  @Test
   void anyOtherTypeTakesTheOnlyField() {
     stack.reply(200, "[[6],[null]]").reply(200, "[[6]]");
 

@@ -14,6 +14,7 @@ import java.util.Objects;
  * @param notices what the build and {@code tine up} warn its author of
  * @param outbox the names of the entries that the topology can put in its outbox
  * @param history the streams that keep a history
+ * @param eventIds the streams that drop repeats by event id
  */
 public record TopologyDescription(
     String name,
@@ -25,16 +26,18 @@ public record TopologyDescription(
     List<Input> inputs,
     List<String> notices,
     List<String> outbox,
-    List<String> history) {
+    List<String> history,
+    List<String> eventIds) {
 
   public static final String FILE = "tine-topology.json";
 
-  /** An earlier release serves a description with no inputs, notices, outbox or history. */
+  /** An earlier release serves a description that ends with its steps. */
   public TopologyDescription {
     inputs = Objects.requireNonNullElse(inputs, List.of());
     notices = Objects.requireNonNullElse(notices, List.of());
     outbox = Objects.requireNonNullElse(outbox, List.of());
     history = Objects.requireNonNullElse(history, List.of());
+    eventIds = Objects.requireNonNullElse(eventIds, List.of());
   }
 
   /** How a file is cut into records for a stream, and the fields that its columns can fill. */

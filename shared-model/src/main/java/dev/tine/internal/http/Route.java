@@ -25,6 +25,7 @@ public enum Route {
   SUBJECT_DRPC_WITH_BODY("POST", "/subjects/{subject}/drpc/{function}", false),
   SUBJECT_EVENTS("GET", "/subjects/{subject}/events", false),
   SEND("POST", "/streams/{stream}", true),
+  BUFFER("POST", "/streams/{stream}/buffer", true),
   REPLAY("POST", "/dead-letters/replay", true),
   DISCARD("POST", "/dead-letters/discard", true),
   CLOSE("POST", "/close", true),

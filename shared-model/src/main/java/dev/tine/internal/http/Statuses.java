@@ -2,9 +2,14 @@ package dev.tine.internal.http;
 
 import dev.tine.internal.TineException;
 
-/** The HTTP status of each kind of refusal. */
+/** The HTTP status of a success, and of each kind of refusal. */
 public final class Statuses {
   private Statuses() {}
+
+  /** Buffered records are accepted, and are counted later. */
+  public static int ofSuccess(Route route) {
+    return route == Route.BUFFER ? 202 : 200;
+  }
 
   public static int of(TineException.Kind kind) {
     return switch (kind) {

@@ -332,7 +332,8 @@ public final class Plan {
         streamNames().stream().map(stream -> stream(stream).describe()).toList(),
         notices(),
         List.copyOf(triggers.keySet()),
-        streamNames().stream().filter(stream -> stream(stream).history().isPresent()).toList());
+        streamNames().stream().filter(stream -> stream(stream).history().isPresent()).toList(),
+        streamNames().stream().filter(stream -> stream(stream).hasEventIds()).toList());
   }
 
   /** What a topology's author may not expect. */

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.client.TineClient;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -151,6 +153,30 @@ class MeteringIT {
             .orElseThrow();
     assertThat(json(drpc("top", meter + " 2026-03 1")).at("/0/0").asText() + " 2026-03")
         .isEqualTo(largest);
+  }
+
+  /** A shard keeps its order, so once the last event shows, so have the copies before it there. */
+  @Test
+  void bufferedEventsAreBilledOnceHoweverTheyAreRetried() throws InterruptedException {
+    TineClient tine = TineClient.of(stack.url());
+    List<String> events = Stream.generate(() -> event("1")).limit(20).toList();
+    String all = String.join("\n", events);
+
+    events.parallelStream().forEach(event -> tine.buffer("usage", event));
+    HttpResponse<String> retry = stack.post("/streams/usage/buffer", all);
+    // Sixty ids all but surely reach both shards.
+    String last = Stream.generate(() -> event("100")).limit(60).collect(joining("\n"));
+    stack.post("/streams/usage/buffer", last);
+
+    assertThat(retry.statusCode()).as(retry.body()).isEqualTo(202);
+    assertThat(retry.body()).isEqualTo("{\"accepted\":20}");
+    Instant giveUp = Instant.now().plus(Tine.PATIENCE);
+    while (json(drpc("invoice", customer + " 2026-03")).at("/0/1").asInt() < 6_000) {
+      assertThat(Instant.now()).isBefore(giveUp);
+      Thread.sleep(100);
+    }
+    assertThat(billed()).isEqualByComparingTo("6020");
+    assertThat(pending()).isZero();
   }
 
   /** Each source has 300 events, of which 200 are in all three, in an order of its own. */

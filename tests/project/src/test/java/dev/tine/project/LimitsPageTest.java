@@ -38,6 +38,8 @@ class LimitsPageTest {
             entry("State that one message or one query loads", Limits.LOADED_BYTES),
             entry("An HTTP body", Limits.BODY_BYTES),
             entry("Records in an HTTP body", Limits.RECORDS_PER_REQUEST),
+            entry("A buffered request's body, unzipped", Limits.BUFFERED_BODY_BYTES),
+            entry("Records in a buffered request", Limits.RECORDS_PER_BUFFERED_REQUEST),
             entry(
                 "Keys or ranges that a step of a query names, and groups or joined tuples that it holds",
                 Limits.KEYS_PER_QUERY),

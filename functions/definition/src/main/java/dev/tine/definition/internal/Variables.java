@@ -14,6 +14,12 @@ public final class Variables {
    */
   public static final String SOURCES = "TINE_SOURCES";
 
+  /**
+   * Where each stream's buffered requests go, as {@code stream=BUFFER}, joined by commas. A buffer
+   * is the ARN of a Kinesis stream or the URL of a standard queue, and is a source of that stream.
+   */
+  public static final String BUFFERS = "TINE_BUFFERS";
+
   /** Where states are kept, other than in DynamoDB, as {@link StoreBindings}. */
   public static final String STORES = "TINE_STORES";
 
@@ -31,6 +37,9 @@ public final class Variables {
 
   /** Where DynamoDB is, when it is not AWS's. */
   public static final String DYNAMODB_ENDPOINT = "QUARKUS_DYNAMODB_ENDPOINT_OVERRIDE";
+
+  /** Where Kinesis is, when it is not AWS's. The AWS SDKs read the same variable. */
+  public static final String KINESIS_ENDPOINT = "AWS_ENDPOINT_URL_KINESIS";
 
   private Variables() {}
 }

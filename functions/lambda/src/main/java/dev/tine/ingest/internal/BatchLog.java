@@ -71,7 +71,8 @@ public final class BatchLog {
     return result;
   }
 
-  private <T> T loggingFailure(Batch batch, Supplier<T> work) {
+  /** Runs work that has a line only if it throws. */
+  <T> T loggingFailure(Batch batch, Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException | Error e) {

@@ -22,6 +22,7 @@ import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -42,7 +43,8 @@ public final class IngestHandler extends Handler {
       Host host,
       Settings settings,
       BatchLog log,
-      Optional<OutboxQueue> outbox) {
+      Optional<OutboxQueue> outbox,
+      Map<String, Buffer> buffers) {
     this.ingestor =
         new Ingestor(
             plan,
@@ -51,7 +53,7 @@ public final class IngestHandler extends Handler {
             FailureLimits.deploy(settings.require(Variables.BUILD), settings),
             outbox);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
-    this.routes = new WriteRoutes(plan, ingestor, host, log);
+    this.routes = new WriteRoutes(plan, ingestor, buffers, host, log);
     this.host = host;
     this.log = log;
   }

@@ -31,14 +31,16 @@ final class WriteRoutes {
   private final Ingestor ingestor;
   private final Replays replays;
   private final OperationRoutes operations;
+  private final Map<String, Buffer> buffers;
   private final Host host;
   private final BatchLog log;
 
-  WriteRoutes(Plan plan, Ingestor ingestor, Host host, BatchLog log) {
+  WriteRoutes(Plan plan, Ingestor ingestor, Map<String, Buffer> buffers, Host host, BatchLog log) {
     this.plan = plan;
     this.ingestor = ingestor;
     this.replays = new Replays(ingestor);
     this.operations = new OperationRoutes(new OperationReplies(new Operations(ingestor)));
+    this.buffers = buffers;
     this.host = host;
     this.log = log;
   }
@@ -48,6 +50,7 @@ final class WriteRoutes {
     long deadline = Math.min(now + context.getRemainingTimeInMillis(), request.deadline(now));
     return switch (request.route()) {
       case SEND -> send(request, context, deadline);
+      case BUFFER -> buffer(request, context, deadline);
       case REPLAY -> replay(new Selection(request.body(), true), context, deadline);
       case DISCARD -> discard(new Selection(request.body(), false), context, deadline);
       case CLOSE, REBUILD, CANCEL, ERASE ->
@@ -103,6 +106,18 @@ final class WriteRoutes {
               .toList());
     }
     return Json.write(reply);
+  }
+
+  /** A success has no line in the log, which would cost more than the buffer charges for it. */
+  private String buffer(Request request, Context context, long deadline) {
+    String stream = request.segment("stream");
+    BufferedRequest buffered = BufferedRequest.check(request, plan.stream(stream), buffers, host);
+    return log.loggingFailure(
+        batch(context, Route.BUFFER, stream, buffered.entries().size()),
+        () -> {
+          buffered.put(host, deadline);
+          return Json.write(Map.of("accepted", buffered.entries().size()));
+        });
   }
 
   private static Map<String, Object> fields(Outcome.Letter letter, Submission submission) {

@@ -90,7 +90,8 @@ public final class GatewayEvent {
    */
   public String answer(Role role, Function<Request, String> routes) {
     try {
-      return Replies.ok(routes.apply(request(role)));
+      Request request = request(role);
+      return Replies.ok(request.route(), routes.apply(request));
     } catch (TineException e) {
       return Replies.problem(e.kind(), orEmpty(e.getMessage()));
     } catch (StoreException e) {

@@ -49,7 +49,7 @@ public final class Parameters {
       case ERASE -> List.of("subject", "operation");
       case SUBJECT_DRPC_WITH_ARGS, SUBJECT_DRPC_WITHOUT_ARGS, SUBJECT_DRPC_WITH_BODY -> List.of();
       case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();
-      case STATE_KEYS_WITH_BODY, STATUS, TOPOLOGY, SEND, REPLAY, DISCARD -> List.of();
+      case STATE_KEYS_WITH_BODY, STATUS, TOPOLOGY, SEND, BUFFER, REPLAY, DISCARD -> List.of();
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.tine.lambda.internal;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.http.Route;
 import dev.tine.internal.http.Statuses;
 import dev.tine.internal.json.Json;
 import java.util.LinkedHashMap;
@@ -10,8 +11,8 @@ import java.util.Map;
 final class Replies {
   private Replies() {}
 
-  static String ok(String json) {
-    return reply(200, "application/json", json);
+  static String ok(Route route, String json) {
+    return reply(Statuses.ofSuccess(route), "application/json", json);
   }
 
   /** A problem document of RFC 9457. */

@@ -73,7 +73,7 @@ public final class QueryHandler extends Handler {
               given.optional("stream"), given.optional("cause"), given.optional("cursor"));
       case DEAD_LETTER ->
           queries.deadLetter(request.segment("id"), offset(given.optional("offset")));
-      case SEND, REPLAY, DISCARD, CLOSE, REBUILD, CANCEL, ERASE ->
+      case SEND, BUFFER, REPLAY, DISCARD, CLOSE, REBUILD, CANCEL, ERASE ->
           throw new IllegalArgumentException(request.route() + " is the ingest function's.");
     };
   }

@@ -9,7 +9,6 @@ import dev.tine.internal.read.OutboxEntry;
 import dev.tine.internal.store.StoreException;
 import dev.tine.lambda.internal.Settings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -18,10 +17,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Sends each entry of the outbox as one message. It never retries, since the sweep does. */
-record SqsOutbox(String queueUrl, SqsClient sqs) implements OutboxQueue {
+record SqsOutbox(String queueUrl, ServiceClient sqs) implements OutboxQueue {
   private static final int BATCH_MESSAGES = 10;
   private static final int BATCH_BYTES = 256 << 10;
 
@@ -30,14 +28,15 @@ record SqsOutbox(String queueUrl, SqsClient sqs) implements OutboxQueue {
 
   /** A standard queue in the function's region, which is reached with the function's own role. */
   static OutboxQueue of(String url, Settings settings) {
-    if (!url.matches("https?://[\\w.:-]+(/[\\w-]+)+")) {
+    if (!url.matches(SqsBuffer.STANDARD_QUEUE_URL)) {
       throw new IllegalArgumentException(
           "The function's variable %s must be the URL of a standard SQS queue, not '%s'."
               .formatted(Variables.OUTBOX_QUEUE, url));
     }
     return new SqsOutbox(
         url,
-        new SqsClient(
+        new ServiceClient(
+            ServiceClient.Service.SQS,
             URI.create(url).resolve("/"),
             settings.require("AWS_REGION"),
             DefaultCredentialsProvider.builder().build()));
@@ -81,7 +80,7 @@ record SqsOutbox(String queueUrl, SqsClient sqs) implements OutboxQueue {
       if (reply.path("Successful").size() != bodies.size()) {
         throw new IOException("It has not taken every message: " + reply.path("Failed").path(0));
       }
-    } catch (IOException | UncheckedIOException | SdkException e) {
+    } catch (IOException e) {
       throw new StoreException(
           "The outbox cannot be delivered to %s. %s".formatted(queueUrl, e.getMessage()), e);
     }

@@ -5,6 +5,7 @@ import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.ingest.internal.BatchLog;
+import dev.tine.ingest.internal.Buffer;
 import dev.tine.internal.Host;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
@@ -91,6 +92,16 @@ public final class Wiring {
   Optional<OutboxQueue> outbox(Settings settings) {
     Optional<String> url = settings.get(Variables.OUTBOX_QUEUE);
     return url.isEmpty() ? Optional.empty() : Optional.of(SqsOutbox.of(url.get(), settings));
+  }
+
+  /** Nor does a function that has no buffer. */
+  @Produces
+  @Singleton
+  Map<String, Buffer> buffers(Plan plan, Settings settings) {
+    Optional<String> bindings = settings.get(Variables.BUFFERS);
+    return bindings.isEmpty()
+        ? Map.of()
+        : BoundBuffers.open(bindings.get(), plan.streamNames(), settings);
   }
 
   @Produces

@@ -10,6 +10,7 @@ import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.ingest.internal.BatchLog;
+import dev.tine.ingest.internal.Buffer;
 import dev.tine.ingest.internal.IngestHandler;
 import dev.tine.internal.Host;
 import dev.tine.internal.outbox.OutboxQueue;
@@ -53,16 +54,20 @@ final class Functions {
   }
 
   Functions(Stores stores, Host host, Map<String, String> variables) {
-    this(new Shop().topology(), Shop.SOURCES, stores, host, variables, Optional.empty());
+    this(new Shop().topology(), Shop.SOURCES, stores, host, variables, Optional.empty(), Map.of());
   }
 
   /** The handlers of another topology than the shop's. */
   Functions(Topology topology, String sources, OrderedStore store) {
-    this(topology, sources, Stores.of(store), Host.system(), Map.of(), Optional.empty());
+    this(topology, sources, Stores.of(store), Host.system(), Map.of(), Optional.empty(), Map.of());
   }
 
   Functions(Topology topology, OrderedStore store, OutboxQueue outbox) {
-    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.of(outbox));
+    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.of(outbox), Map.of());
+  }
+
+  Functions(Topology topology, OrderedStore store, Map<String, Buffer> buffers) {
+    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.empty(), buffers);
   }
 
   private Functions(
@@ -71,7 +76,8 @@ final class Functions {
       Stores stores,
       Host host,
       Map<String, String> variables,
-      Optional<OutboxQueue> outbox) {
+      Optional<OutboxQueue> outbox,
+      Map<String, Buffer> buffers) {
     Map<String, String> settings = new HashMap<>(variables);
     settings.putIfAbsent(Variables.BUILD, "test");
     settings.put(Variables.SOURCES, sources);
@@ -79,7 +85,13 @@ final class Functions {
     log = new BatchLog(new PrintStream(printed, false, US_ASCII), host);
     ingest =
         new IngestHandler(
-            plan, stores, host, name -> Optional.ofNullable(settings.get(name)), log, outbox);
+            plan,
+            stores,
+            host,
+            name -> Optional.ofNullable(settings.get(name)),
+            log,
+            outbox,
+            buffers);
     query = new QueryHandler(new Queries(plan, stores, host));
   }
 

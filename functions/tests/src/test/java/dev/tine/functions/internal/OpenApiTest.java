@@ -77,7 +77,9 @@ class OpenApiTest {
   @ParameterizedTest
   @EnumSource
   void aRoutesReplyFitsItsSchema(Route route) {
-    assertFits(operation(route).at("/responses/200"), 200, invoke(route, request(route)));
+    int status = Statuses.ofSuccess(route);
+
+    assertFits(operation(route).at("/responses/" + status), status, invoke(route, request(route)));
   }
 
   @ParameterizedTest
@@ -130,6 +132,7 @@ class OpenApiTest {
       case STATUS, TOPOLOGY, DEAD_LETTERS -> HTTP_API.get(route.path());
       case DEAD_LETTER -> HTTP_API.get("/dead-letters/" + deadLetter);
       case SEND -> HTTP_API.post("/streams/sentences", "a", "key");
+      case BUFFER -> HTTP_API.post("/streams/calls/buffer", BufferRouteTest.call("1", "acme"));
       case REPLAY -> HTTP_API.post(route.path(), ids + ",\"dryRun\":false}");
       case DISCARD -> HTTP_API.post(route.path(), ids + "}");
       case EVENTS -> HTTP_API.get("/events?subject=acme");
@@ -146,6 +149,11 @@ class OpenApiTest {
   }
 
   private JsonNode invoke(Route route, JsonNode request) {
+    if (route == Route.BUFFER) {
+      try (StubBuffer buffer = new StubBuffer(ServiceClient.Service.SQS)) {
+        return BufferRouteTest.functions(calls -> {}, buffer).ingest(request);
+      }
+    }
     Functions app =
         route.path().matches("/(events|outbox|subjects|close|rebuild|cancel|erase).*")
             ? meter

@@ -51,8 +51,11 @@ class SqsOutboxTest {
     outbox =
         new SqsOutbox(
             endpoint + "1/outbox",
-            new SqsClient(
-                endpoint, "eu-west-1", () -> AwsSessionCredentials.create("test", "test", "test")));
+            new ServiceClient(
+                ServiceClient.Service.SQS,
+                endpoint,
+                "eu-west-1",
+                () -> AwsSessionCredentials.create("test", "test", "test")));
   }
 
   @AfterEach

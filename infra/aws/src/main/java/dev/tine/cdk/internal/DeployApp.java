@@ -73,6 +73,7 @@ public final class DeployApp {
     TineService service = builder.build();
     setting("stores").ifPresent(bindings -> addStores(service, bindings));
     list("sources").forEach(binding -> addSource(stack, service, binding));
+    list("buffers").forEach(service::addBuffer);
     return stack;
   }
 

@@ -7,6 +7,7 @@ import dev.tine.internal.http.Route;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import software.amazon.awscdk.Duration;
 import software.amazon.awscdk.Names;
 import software.amazon.awscdk.Stack;
@@ -44,16 +45,17 @@ final class HttpGateway {
             .createDefaultStage(false)
             .build();
     Map<Role, HttpLambdaIntegration> integrations = new EnumMap<>(Role.class);
-    for (Route route : Route.values()) {
-      api.addRoutes(
-          AddRoutesOptions.builder()
-              .methods(List.of(HttpMethod.valueOf(route.method())))
-              .path(route.path())
-              .integration(
-                  integrations.computeIfAbsent(
-                      Role.serving(route), role -> integration(role, functions)))
-              .build());
-    }
+    Consumer<Route> routes =
+        route ->
+            api.addRoutes(
+                AddRoutesOptions.builder()
+                    .methods(List.of(HttpMethod.valueOf(route.method())))
+                    .path(route.path())
+                    .integration(
+                        integrations.computeIfAbsent(
+                            Role.serving(route), role -> integration(role, functions)))
+                    .build());
+    Api.standardRoutes().forEach(routes);
     HttpStage stage =
         HttpStage.Builder.create(scope, "Stage")
             .httpApi(api)
@@ -78,7 +80,8 @@ final class HttpGateway {
         STAGE,
         api.getApiEndpoint(),
         api.metricServerError(),
-        api.metricLatency());
+        api.metricLatency(),
+        routes);
   }
 
   private static HttpLambdaIntegration integration(Role role, Functions functions) {

@@ -4,6 +4,7 @@ import dev.tine.definition.internal.Role;
 import dev.tine.internal.http.Route;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import software.amazon.awscdk.Duration;
 import software.amazon.awscdk.Names;
 import software.amazon.awscdk.Stack;
@@ -41,19 +42,8 @@ final class RestGateway {
                     .build())
             .build();
     api.getNode().tryRemoveChild("Endpoint");
-    for (Route route : Route.values()) {
-      Method method =
-          api.getRoot()
-              .resourceForPath(route.path())
-              .addMethod(
-                  route.method(),
-                  LambdaIntegration.Builder.create(functions.of(Role.serving(route)))
-                      .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
-                      .scopePermissionToMethod(false)
-                      .build(),
-                  MethodOptions.builder().authorizationType(AuthorizationType.IAM).build());
-      Nag.exempt(method, Map.of("COG4", "Callers are IAM principals, not Cognito users."));
-    }
+    Consumer<Route> routes = route -> serve(api, route, functions);
+    Api.standardRoutes().forEach(routes);
     Nag.exempt(api, Map.of("APIG2", "The functions check each request and name what is wrong."));
     Nag.exempt(
         api.getDeploymentStage(),
@@ -66,6 +56,21 @@ final class RestGateway {
         "https://%s.execute-api.%s.%s/%s"
             .formatted(api.getRestApiId(), stack.getRegion(), stack.getUrlSuffix(), STAGE),
         api.metricServerError(),
-        api.metricLatency());
+        api.metricLatency(),
+        routes);
+  }
+
+  private static void serve(RestApi api, Route route, Functions functions) {
+    Method method =
+        api.getRoot()
+            .resourceForPath(route.path())
+            .addMethod(
+                route.method(),
+                LambdaIntegration.Builder.create(functions.of(Role.serving(route)))
+                    .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
+                    .scopePermissionToMethod(false)
+                    .build(),
+                MethodOptions.builder().authorizationType(AuthorizationType.IAM).build());
+    Nag.exempt(method, Map.of("COG4", "Callers are IAM principals, not Cognito users."));
   }
 }

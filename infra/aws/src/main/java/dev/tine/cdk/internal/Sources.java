@@ -32,6 +32,7 @@ public final class Sources {
   private final TopologyDescription topology;
   private final Function ingest;
   private final Monitoring monitoring;
+  private final Buffers buffers;
   private final boolean enabled;
 
   /**
@@ -45,11 +46,13 @@ public final class Sources {
       TopologyDescription topology,
       Function ingest,
       Monitoring monitoring,
+      Buffers buffers,
       boolean enabled) {
     this.scope = scope;
     this.topology = topology;
     this.ingest = ingest;
     this.monitoring = monitoring;
+    this.buffers = buffers;
     this.enabled = enabled;
   }
 
@@ -133,6 +136,7 @@ public final class Sources {
     monitoring.watchSkipped(group, skipped);
     monitoring.watchShards();
     monitoring.watchStream(group, source);
+    buffers.offer(stream, source);
   }
 
   private void mapQueue(Construct group, String stream, IQueue source) {
@@ -147,6 +151,7 @@ public final class Sources {
         .scalingConfig(scaling.build())
         .build();
     monitoring.watchQueue(group, source);
+    buffers.offer(stream, source);
   }
 
   private CfnEventSourceMapping.Builder mapping(

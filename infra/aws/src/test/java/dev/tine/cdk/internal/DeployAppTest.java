@@ -60,6 +60,8 @@ class DeployAppTest {
                 "hourly=s3 totals=memcached://a.internal,b.internal",
                 "vpc",
                 "vpc-0a1b2c3d, subnet-1a1b2c3d, subnet-2a1b2c3d",
+                "buffers",
+                "events",
                 "sources",
                 "events=kinesis, events=sqs, refunds=sqs-fifo"));
     App app = (App) stack.getNode().getRoot();
@@ -79,6 +81,7 @@ class DeployAppTest {
         .contains(
             "AWS::Lambda::Function",
             "WarmThroughput",
+            "TINE_BUFFERS",
             "AWS::S3::Bucket",
             "totals=memcached://a.internal,b.internal",
             "subnet-2a1b2c3d")
@@ -151,6 +154,9 @@ class DeployAppTest {
           sources         | events=kafka          | is not STREAM=SOURCE
           sources         | kinesis               | is not STREAM=SOURCE
           sources         | events=sqs,events=sqs | already has this source
+          buffers         | clicks                | This topology has: events, refunds.
+          buffers         | refunds               | Give it dedupeBy
+          buffers         | events                | needs a Kinesis stream or a standard queue
           api             | soap                  | api is http or rest
           memory          | 1GB                   | memory is a number
           memory          | 64                    | from 128 to 10240

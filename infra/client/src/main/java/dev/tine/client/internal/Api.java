@@ -127,6 +127,15 @@ public final class Api {
     return new Sent(counts, reply.repeated());
   }
 
+  /** Posts a record to a stream's buffer. Its event id makes a repeat safe. */
+  public void buffer(String stream, String record) {
+    String target = "/streams/" + encode(stream) + "/buffer";
+    Map<String, String> headers = Map.of("Content-Type", "text/plain; charset=utf-8");
+    if (!parse(call("POST", target, record.getBytes(UTF_8), headers).body()).has("accepted")) {
+      throw notTine();
+    }
+  }
+
   /** The reply of a DRPC function, as it came. The arguments go in the body, where any text can. */
   public String drpc(String function, String args) {
     return call(
@@ -164,7 +173,7 @@ public final class Api {
           HttpResponse<String> reply =
               http.send(request(method, target, body, headers), BodyHandlers.ofString(UTF_8));
           reached = true;
-          if (reply.statusCode() == 200) {
+          if (reply.statusCode() == 200 || reply.statusCode() == 202) {
             return new Reply(reply.body(), attempt > 0);
           }
           cause = reason(reply);

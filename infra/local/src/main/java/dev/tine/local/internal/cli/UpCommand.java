@@ -3,6 +3,7 @@ package dev.tine.local.internal.cli;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.console.Console;
 import dev.tine.local.internal.runtime.App;
+import dev.tine.local.internal.sources.Via;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
 import dev.tine.local.internal.stack.StoreChoice;
@@ -56,16 +57,23 @@ final class UpCommand extends Subcommand {
   @Option(names = "--native", description = "Run the native binary, built if need be.")
   boolean wantNative;
 
+  @Option(
+      names = "--buffer",
+      paramLabel = "SOURCE",
+      description = "Where buffered requests wait: kinesis or sqs. Default: kinesis.")
+  Via buffer = Via.KINESIS;
+
   @Mixin StoreOption store = new StoreOption();
 
   @Override
   void run() throws IOException {
     require(port >= 0 && port <= 0xffff, "--port is from 0 to 65535.");
     require(data == null || endpoint == null, "With --endpoint the data is there: drop --data.");
+    require(buffer == Via.KINESIS || buffer == Via.SQS, "--buffer is kinesis or sqs.");
     List<StoreChoice> stores = store.choices(this);
     App app = new AppBuild(directory, Home.directory(), err()).ensure(wantNative);
     Stack.Options options =
-        new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES, stores);
+        new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES, stores, buffer);
     try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
       Console.mount(stack);
       stack.poll();

@@ -50,6 +50,26 @@ public final class Sources implements AutoCloseable {
         .collect(Collectors.joining(","));
   }
 
+  /**
+   * The variables that have these streams buffer requests in Kinesis or in their standard queue.
+   */
+  public Map<String, String> buffers(List<String> buffered, Via via) {
+    if (buffered.isEmpty()) {
+      return Map.of();
+    }
+    return Map.of(
+        Variables.BUFFERS,
+        buffered.stream().map(s -> s + "=" + buffer(s, via)).collect(Collectors.joining(",")),
+        Variables.KINESIS_ENDPOINT,
+        kinesis.endpoint().toString());
+  }
+
+  private String buffer(String stream, Via via) {
+    return via == Via.KINESIS
+        ? new Source(stream, via).arn()
+        : sqs.endpoint().resolve("/" + AwsJson.ACCOUNT + "/" + stream).toString();
+  }
+
   /** Creates the streams and queues that do not exist yet. */
   public void create(int shards) throws IOException {
     for (String stream : streams) {

@@ -18,6 +18,7 @@ import dev.tine.local.internal.runtime.FunctionPool;
 import dev.tine.local.internal.sources.Checkpoints;
 import dev.tine.local.internal.sources.QueueServer;
 import dev.tine.local.internal.sources.Sources;
+import dev.tine.local.internal.sources.Via;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.URI;
@@ -41,6 +42,7 @@ public final class Stack implements AutoCloseable {
    * @param port of the HTTP front; 0 picks a free one
    * @param shards of each Kinesis stream that is created
    * @param stores where states are kept, other than in DynamoDB
+   * @param buffer where the buffered requests of streams with event ids wait: Kinesis or SQS
    */
   public record Options(
       Backend backend,
@@ -48,7 +50,19 @@ public final class Stack implements AutoCloseable {
       int shards,
       int ingestCopies,
       int queryCopies,
-      List<StoreChoice> stores) {}
+      List<StoreChoice> stores,
+      Via buffer) {
+    /** Buffers in Kinesis. */
+    public Options(
+        Backend backend,
+        int port,
+        int shards,
+        int ingestCopies,
+        int queryCopies,
+        List<StoreChoice> stores) {
+      this(backend, port, shards, ingestCopies, queryCopies, stores, Via.KINESIS);
+    }
+  }
 
   private final App app;
   private final Options options;
@@ -117,6 +131,7 @@ public final class Stack implements AutoCloseable {
     query.start(options.queryCopies(), function, Map.copyOf(variables));
     variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
     outboxQueue().ifPresent(url -> variables.put(Variables.OUTBOX_QUEUE, url.toString()));
+    variables.putAll(sources.buffers(app.topology().eventIds(), options.buffer()));
     ingest.start(options.ingestCopies(), function, variables);
     sources.create(options.shards());
     ingest.awaitStart();

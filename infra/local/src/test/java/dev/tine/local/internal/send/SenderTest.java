@@ -82,6 +82,7 @@ class SenderTest {
               List.of(input),
               List.of(),
               List.of(),
+              List.of(),
               List.of()));
     } else {
       Replies.problem(exchange, 403, "Forbidden");

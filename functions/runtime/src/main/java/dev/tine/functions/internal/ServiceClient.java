@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
@@ -22,21 +25,40 @@ import software.amazon.awssdk.http.auth.spi.signer.SignRequest;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 
 /**
- * Calls SQS with the signer and the HTTP client that DynamoDB's client already brings. The SDK's
- * own SQS client would make every package larger, also that of a topology with no outbox.
+ * Calls SQS or Kinesis with the signer and the HTTP client that DynamoDB's client already brings.
+ * The SDK's own clients would make every package larger, also that of a topology that needs
+ * neither.
  */
-final class SqsClient {
+final class ServiceClient {
+  /** What differs between the services' JSON protocols. */
+  enum Service {
+    SQS("SQS", "AmazonSQS", "1.0"),
+    KINESIS("Kinesis", "Kinesis_20131202", "1.1");
+
+    private final String label;
+    private final String target;
+    private final String version;
+
+    Service(String label, String target, String version) {
+      this.label = label;
+      this.target = target;
+      this.version = version;
+    }
+  }
+
   private final ObjectMapper json = new ObjectMapper();
   private final SdkHttpClient http =
       UrlConnectionHttpClient.builder()
           .connectionTimeout(Duration.ofSeconds(2))
           .socketTimeout(Duration.ofSeconds(5))
           .build();
+  private final Service service;
   private final URI endpoint;
   private final String region;
   private final AwsCredentialsProvider credentials;
 
-  SqsClient(URI endpoint, String region, AwsCredentialsProvider credentials) {
+  ServiceClient(Service service, URI endpoint, String region, AwsCredentialsProvider credentials) {
+    this.service = service;
     this.endpoint = endpoint;
     this.region = region;
     this.credentials = credentials;
@@ -44,6 +66,14 @@ final class SqsClient {
 
   /** Returns the reply, or throws with the reason for a refusal. */
   JsonNode call(String action, Map<String, ?> request) throws IOException {
+    try {
+      return exchange(action, request);
+    } catch (UncheckedIOException | SdkException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private JsonNode exchange(String action, Map<String, ?> request) throws IOException {
     HttpExecuteResponse response =
         http.prepareRequest(signed(action, json.writeValueAsBytes(request))).call();
     try (InputStream in =
@@ -53,7 +83,8 @@ final class SqsClient {
       String reply = new String(in.readAllBytes(), UTF_8);
       if (!response.httpResponse().isSuccessful()) {
         throw new IOException(
-            "SQS answered %s: %.500s".formatted(response.httpResponse().statusCode(), reply));
+            "%s answered %s: %.500s"
+                .formatted(service.label, response.httpResponse().statusCode(), reply));
       }
       return json.readTree(reply);
     }
@@ -65,12 +96,13 @@ final class SqsClient {
         SdkHttpRequest.builder()
             .uri(endpoint)
             .method(SdkHttpMethod.POST)
-            .putHeader("X-Amz-Target", "AmazonSQS." + action)
-            .putHeader("Content-Type", "application/x-amz-json-1.0")
+            .putHeader("X-Amz-Target", service.target + "." + action)
+            .putHeader("Content-Type", "application/x-amz-json-" + service.version)
             .build();
     var signing =
         SignRequest.builder(credentials.resolveCredentials())
-            .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "sqs")
+            .putProperty(
+                AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, service.label.toLowerCase(Locale.ROOT))
             .putProperty(AwsV4HttpSigner.REGION_NAME, region)
             .request(plain)
             .payload(payload);
