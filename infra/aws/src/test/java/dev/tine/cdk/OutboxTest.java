@@ -49,6 +49,10 @@ class OutboxTest {
     assertThat(rule.get("State").asText()).isEqualTo("ENABLED");
     assertThat(rule.at("/Targets/0/Input").asText()).isEqualTo(Sweep.EVENT);
     assertThat(text(rule.at("/Targets/0/Arn"))).isEqualTo("<TineIngest>");
+    JsonNode permission = only(template, "Lambda::Permission", "Sweep");
+    assertThat(permission.get("Principal").asText()).isEqualTo("events.amazonaws.com");
+    assertThat(text(permission.get("SourceArn"))).isEqualTo("<TineOutboxSweep>");
+    assertThat(text(permission.get("FunctionName"))).isEqualTo("<TineIngest>");
   }
 
   @Test
