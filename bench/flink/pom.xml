@@ -44,6 +44,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+      <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
