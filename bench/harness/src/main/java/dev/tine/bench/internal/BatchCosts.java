@@ -1,11 +1,13 @@
 package dev.tine.bench.internal;
 
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
@@ -16,15 +18,21 @@ import java.util.function.Supplier;
 final class BatchCosts {
   static final List<Integer> SIZES = List.of(1, 10, 100, 1_000, 10_000);
 
+  /** Enough batches for two rounds of merging files, or to average over lists of ids. */
+  private static final int MANY_BATCHES = 32;
+
+  /** Events that go before those with ids by subject, so that their lists are partly full. */
+  private static final int BACKLOG = 20_000;
+
   /** Where a batch comes from. */
   enum Via {
     KINESIS,
-    SQS,
-    KINESIS_WITH_IDS
+    SQS
   }
 
   /** A topology and its input. */
-  record Case(String name, String label, Supplier<Workload> workload, String storage, Via via) {
+  record Case(
+      String name, String label, Supplier<Workload> workload, String storage, Via via, Ids ids) {
     String figure(int size, String what) {
       return "batch." + name + "." + size + "." + what;
     }
@@ -37,57 +45,79 @@ final class BatchCosts {
 
   static final List<Case> CASES =
       List.of(
-          new Case("words", "Word count", Workload::sentences, "plain", Via.KINESIS),
-          new Case("packed", "Word count, packed", Workload::sentences, "packed", Via.KINESIS),
-          new Case("meters", "100 meters", Workload::meters, "plain", Via.KINESIS),
-          new Case("metersPacked", "100 meters, packed", Workload::meters, "packed", Via.KINESIS),
-          new Case("sqs", "100 meters, from SQS", Workload::meters, "plain", Via.SQS),
-          new Case(
-              "ids", "100 meters, event ids", Workload::meters, "plain", Via.KINESIS_WITH_IDS));
+          words("words", "Word count", "plain"),
+          words("packed", "Word count, packed", "packed"),
+          words("files", "Word count, in files", "files"),
+          meters("meters", "100 meters", "plain", Via.KINESIS, Ids.NONE),
+          meters("metersPacked", "100 meters, packed", "packed", Via.KINESIS, Ids.NONE),
+          meters("sqs", "100 meters, from SQS", "plain", Via.SQS, Ids.NONE),
+          meters("ids", "100 meters, event ids", "plain", Via.KINESIS, Ids.EACH),
+          meters("lists", "100 meters, ids by subject", "plain", Via.KINESIS, Ids.BY_SUBJECT),
+          meters(
+              "sqsLists",
+              "100 meters, ids by subject, from SQS",
+              "plain",
+              Via.SQS,
+              Ids.BY_SUBJECT));
 
   private final Case test;
   private final Workload workload;
+  private final MeteredFiles files = new MeteredFiles(new MemoryFileStore());
   private final Job job;
   private final Writer writer;
   private final Totals totals = new Totals();
+  private Instant time = Instant.parse("2026-03-02T12:00:00Z");
   private double millis;
 
   private BatchCosts(Case test, OrderedStore store) {
     this.test = test;
     this.workload = test.workload().get();
-    this.job =
-        test.via() == Via.KINESIS_WITH_IDS
-            ? Job.withEventIds(store)
-            : Job.of(store, test.storage(), workload);
+    Job inTable = Job.of(store, test.storage(), workload, test.ids());
+    this.job = test.storage().equals("files") ? inTable.inFiles(files) : inTable;
     this.writer = new Writer(job, 0);
     // Only packed state needs a long history first, since only a bucket's size depends on how
     // large the counts have grown.
-    writer.ingest(messages(workload.history(test.storage().equals("packed") ? 1_000_000 : 0)));
+    writer.ingest(messages(workload.history(test.storage().equals("packed") ? 1_000_000 : 0), 1));
+  }
+
+  private static Case words(String name, String label, String storage) {
+    return new Case(name, label, Workload::sentences, storage, Via.KINESIS, Ids.NONE);
+  }
+
+  private static Case meters(String name, String label, String storage, Via via, Ids ids) {
+    return new Case(name, label, Workload::meters, storage, via, ids);
   }
 
   static void measure(Figures figures) {
-    for (Case test : CASES) {
-      try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
-        Dynamo.Meter meter = new Dynamo.Meter();
-        new BatchCosts(test, dynamo.store(dynamo.newTables(), meter)).units(figures, meter);
-      }
-      DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
-      new BatchCosts(test, store).time(figures, store);
+    CASES.forEach(test -> measure(figures, test));
+  }
+
+  static void measure(Figures figures, Case test) {
+    try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
+      Dynamo.Meter meter = new Dynamo.Meter();
+      new BatchCosts(test, dynamo.store(dynamo.newTables(), meter)).units(figures, meter);
     }
+    DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
+    new BatchCosts(test, store).time(figures, store);
   }
 
   private void units(Figures figures, Dynamo.Meter meter) {
     eachSize(
         size -> {
           meter.reset();
+          files.take();
           int batches = send(size);
+          MeteredFiles.Requests requests = files.take();
           figures.put(test.figure(size, "writes"), meter.writes().sum() / batches);
           figures.put(test.figure(size, "reads"), meter.reads().sum() / batches);
+          figures.put(test.figure(size, "puts"), requests.puts() / batches);
+          figures.put(test.figure(size, "files"), requests.writeUnits() / batches);
         });
   }
 
   private void time(Figures figures, DelayedStore store) {
     store.setRoundTrip(DelayedStore.ROUND_TRIP);
+    files.delay();
     eachSize(
         size -> {
           store.takeRoundTrips();
@@ -99,15 +129,23 @@ final class BatchCosts {
   }
 
   private void eachSize(IntConsumer measurement) {
-    SIZES.stream().filter(size -> size <= test.largest()).forEach(measurement::accept);
+    for (int size : SIZES) {
+      if (size <= test.largest()) {
+        if (test.ids() == Ids.BY_SUBJECT) {
+          writer.ingest(messages(workload.next(BACKLOG), size));
+        }
+        measurement.accept(size);
+      }
+    }
     job.check(totals);
   }
 
-  /** Sends batches of a size, more of them the smaller it is, and returns how many. */
+  /** Sends batches of a size, and returns how many. Those of even cost are fewer when large. */
   private int send(int size) {
-    int batches = Math.max(1, Math.min(20, 2_000 / size));
-    for (List<String> records : workload.next(batches, size)) {
-      List<Message> messages = messages(records);
+    boolean uneven = test.storage().equals("files") || test.ids() == Ids.BY_SUBJECT;
+    int batches = uneven ? MANY_BATCHES : Math.max(1, Math.min(20, 2_000 / size));
+    for (int i = 0; i < batches; i++) {
+      List<Message> messages = messages(workload.next(size), size);
       long start = System.nanoTime();
       writer.ingest(messages);
       millis += Figures.millisSince(start);
@@ -115,13 +153,14 @@ final class BatchCosts {
     return batches;
   }
 
-  private List<Message> messages(List<String> records) {
+  /** Events with ids also have times, so many to a second. */
+  private List<Message> messages(List<String> records, int perSecond) {
     totals.add(records);
-    return switch (test.via()) {
-      case KINESIS -> writer.fromShard(records);
-      case SQS -> Writer.fromQueue(records);
-      case KINESIS_WITH_IDS ->
-          writer.fromShard(records.stream().map(record -> UUID.randomUUID() + record).toList());
-    };
+    List<String> events = new ArrayList<>();
+    for (String record : records) {
+      time = time.plusNanos(1_000_000_000 / perSecond);
+      events.add(test.ids() == Ids.NONE ? record : Job.withId(record, time));
+    }
+    return test.via() == Via.SQS ? Writer.fromQueue(events) : writer.fromShard(events);
   }
 }

@@ -27,6 +27,10 @@ public final class Bench {
       case "cells" -> MemoryIngest.plain(figures);
       case "disk" -> MemoryIngest.onDisk(figures);
       case "storm" -> StormIngest.measure(figures);
+      case "nexmark" -> NexmarkJobs.measure(figures, new Bids(Bids.COUNT));
+      case "steady" -> SteadyStream.measure(figures);
+      case "single" -> SingleEvents.measure(figures);
+      case "large" -> LargeState.measure(figures);
       case "growth" -> Growth.measure(figures);
       case "batches" -> BatchCosts.measure(figures);
       case "history" -> HistoryCosts.measure(figures);

@@ -28,7 +28,7 @@ final class Contention {
   static final List<String> BACKENDS = List.of("memory", "emulator");
   static final int BATCH = 100;
 
-  private static final String FOUR_KEYS = "north east south west";
+  static final String FOUR_KEYS = "north east south west";
   private static final int READERS = 8;
   private static final int QUERIES = 3_200;
   private static final int IDLE_QUERIES = 300;
@@ -103,7 +103,7 @@ final class Contention {
   }
 
   /** Every txid adds a batch to all four keys, so any other sum is part of one. */
-  private static boolean isAnswered(Queries queries) {
+  static boolean isAnswered(Queries queries) {
     try {
       String reply = new QueryReplies(queries).drpc(Job.FUNCTION, FOUR_KEYS);
       long sum = Long.parseLong(reply.substring(2, reply.length() - 2));

@@ -5,6 +5,7 @@ import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.store.OrderedStore;
+import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.DoubleAdder;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -35,6 +36,10 @@ final class Dynamo implements AutoCloseable {
 
   /** Adds {@code delay} to each request. */
   Dynamo(Duration delay) {
+    client = client(emulator.endpoint(), delay);
+  }
+
+  static DynamoDbClient client(URI endpoint, Duration delay) {
     ExecutionInterceptor delaying =
         new ExecutionInterceptor() {
           @Override
@@ -43,13 +48,12 @@ final class Dynamo implements AutoCloseable {
             Threads.pause(delay);
           }
         };
-    client =
-        ClientSettings.build(
-            ClientSettings.builder(delaying)
-                .endpointOverride(emulator.endpoint())
-                .region(Region.US_EAST_1)
-                .credentialsProvider(
-                    StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test"))));
+    return ClientSettings.build(
+        ClientSettings.builder(delaying)
+            .endpointOverride(endpoint)
+            .region(Region.US_EAST_1)
+            .credentialsProvider(
+                StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test"))));
   }
 
   DynamoDbClient client() {
@@ -61,6 +65,10 @@ final class Dynamo implements AutoCloseable {
   }
 
   OrderedStore store(Tables tables, Meter meter) {
+    return store(client, tables, meter);
+  }
+
+  static OrderedStore store(DynamoDbClient client, Tables tables, Meter meter) {
     return new DynamoDbStore(
         client,
         new DynamoDbStore.Options(

@@ -17,6 +17,9 @@ public record FlinkSetup(int parallelism, boolean combining) {
           new FlinkSetup(2, true),
           new FlinkSetup(4, true));
 
+  /** Up to a subtask for each core. */
+  public static final List<FlinkSetup> NEXMARK = WORD_COUNT.subList(0, 4);
+
   public String name() {
     return "flink." + parallelism + (combining ? ".combining" : ".plain");
   }

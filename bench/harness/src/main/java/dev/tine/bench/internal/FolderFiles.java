@@ -23,7 +23,15 @@ final class FolderFiles implements FileStore, AutoCloseable {
   private final Path root;
 
   FolderFiles() throws IOException {
-    root = Files.createTempDirectory(Path.of("").toAbsolutePath(), "files");
+    this(Files.createTempDirectory(Path.of("").toAbsolutePath(), "files"));
+  }
+
+  FolderFiles(Path root) {
+    this.root = root;
+  }
+
+  Path root() {
+    return root;
   }
 
   @Override

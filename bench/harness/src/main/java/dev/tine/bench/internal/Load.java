@@ -1,6 +1,7 @@
 package dev.tine.bench.internal;
 
 import dev.tine.internal.store.Bytes;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,16 +17,37 @@ final class Load {
 
   /** Starts the writers. They take the batches of the pool in turn, again and again. */
   Load(Job job, int count, List<List<String>> pool) {
-    this.pool = pool;
-    this.bytes = pool.stream().map(batch -> batch.stream().map(Bytes::of).toList()).toList();
-    this.writers = Threads.start(count, i -> write(new Writer(job, i + 1)));
+    this(job, count, pool, Duration.ZERO, 0);
   }
 
-  private void write(Writer writer) {
+  /**
+   * Starts writers that each send at most one batch in a period.
+   *
+   * @param shardsUsed how many shards earlier loads have had on this job
+   */
+  Load(Job job, int count, List<List<String>> pool, Duration period, int shardsUsed) {
+    this.pool = pool;
+    this.bytes = pool.stream().map(batch -> batch.stream().map(Bytes::of).toList()).toList();
+    this.writers = Threads.start(count, i -> write(new Writer(job, shardsUsed + i + 1), period));
+  }
+
+  private void write(Writer writer, Duration period) {
     while (!stopped) {
+      long start = System.nanoTime();
       List<Bytes> batch = bytes.get((int) (taken.getAndIncrement() % bytes.size()));
       writer.ingest(writer.numbered(batch));
       committed.addAndGet(batch.size());
+      Threads.pause(period.minusNanos(System.nanoTime() - start));
+    }
+  }
+
+  /** Waits for the first commit, or throws what has stopped the writers. */
+  void awaitCommit() {
+    while (committed.get() == 0 && !writers.isDone()) {
+      Threads.pause(DelayedStore.ROUND_TRIP);
+    }
+    if (writers.isDone()) {
+      writers.join();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tine.bench.internal;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Tine against a baseline. Higher is better, whichever way the unit runs. */
@@ -21,6 +22,26 @@ record Ratio(String name, String unit, double tine, double baseline, double targ
             f.get(packed + ".units"),
             transactions,
             100),
+        new Ratio(
+            "write_units_vs_transactions_files",
+            "units",
+            f.get("batch.files.10000.writes") + f.get("batch.files.10000.files"),
+            transactions,
+            5_000),
+        new Ratio(
+            "write_units_event_ids",
+            "units",
+            f.get("batch.lists.10000.writes"),
+            f.get("batch.ids.10000.writes"),
+            10),
+        new Ratio(
+            "write_units_single_events",
+            "units",
+            SingleEvents.BUFFERED.writeUnits(f),
+            SingleEvents.DIRECT.writeUnits(f),
+            10),
+        new Ratio(
+            "dollars_vs_flink", "$/month", SteadyStream.perMonth(f), Prices.FLINK_PER_MONTH, 1.5),
         new Ratio("throughput_vs_per_record", RATE, f.get(plain + ".rate"), perRecord, 4),
         new Ratio("throughput_vs_per_record_packed", RATE, f.get(packed + ".rate"), perRecord, 25),
         new Ratio(
@@ -38,6 +59,16 @@ record Ratio(String name, String unit, double tine, double baseline, double targ
         time(f, "query_speed_vs_bare_handler", "jvm.query.idle", 0.5),
         time(f, "cold_start_speed_vs_bare_handler", "jvm.cold", 0.8),
         time(f, "cold_start_speed_vs_bare_handler_native", "native.cold", 0.8));
+  }
+
+  /** A query of Nexmark, with each engine in its best set-up. It has no target. */
+  static Ratio of(Figures f, Nexmark query) {
+    return new Ratio(
+        "nexmark_" + query.name().toLowerCase(Locale.ROOT) + "_vs_flink",
+        RATE,
+        best(f, NexmarkJobs.LANES.stream().map(lanes -> query.figure("tine." + lanes))),
+        best(f, FlinkSetup.NEXMARK.stream().map(setup -> query.figure(setup.name()))),
+        Double.NaN);
   }
 
   double value() {

@@ -33,7 +33,11 @@ public final class Workload {
 
   /** The main workload: 10 words to a record, out of 50,000. */
   public static Workload sentences() {
-    return new Workload(50_000, 10);
+    return sentences(50_000);
+  }
+
+  static Workload sentences(int vocabulary) {
+    return new Workload(vocabulary, 10);
   }
 
   /** Like metering: one key to a record, out of 100. */

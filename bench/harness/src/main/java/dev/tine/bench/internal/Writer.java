@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** The engine of one copy of the ingest function, with a Kinesis shard of its own. */
 final class Writer {
@@ -23,8 +24,7 @@ final class Writer {
   private long sent;
 
   Writer(Job job, int shard) {
-    this.ingestor =
-        new Ingestor(job.plan(), job.stores(), Host.system(), Deploy.of("bench"));
+    this.ingestor = new Ingestor(job.plan(), job.stores(), Host.system(), Deploy.of("bench"));
     this.shard = "shardId-%012d".formatted(shard);
   }
 
@@ -44,9 +44,7 @@ final class Writer {
     for (Bytes record : records) {
       messages.add(
           new Message(
-              new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0),
-              now,
-              record));
+              new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0), now, record));
     }
     return messages;
   }
@@ -60,6 +58,18 @@ final class Writer {
       messages.add(new Message(identity, now, Bytes.of(record)));
     }
     return messages;
+  }
+
+  /** The records as the body of one request, which has an idempotency key as the client's have. */
+  static List<Message> fromRequest(List<String> records) {
+    String digest = Bytes.of(String.join("\n", records)).digest();
+    Identity.Request request =
+        new Identity.Request(Job.STREAM, UUID.randomUUID().toString(), true, digest);
+    long now = System.currentTimeMillis();
+    return IntStream.range(0, records.size())
+        .mapToObj(
+            i -> new Message(new Identity.InRequest(request, i), now, Bytes.of(records.get(i))))
+        .toList();
   }
 
   void send(List<String> records) {

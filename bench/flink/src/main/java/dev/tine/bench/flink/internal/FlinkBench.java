@@ -1,5 +1,6 @@
 package dev.tine.bench.flink.internal;
 
+import dev.tine.bench.internal.Bids;
 import dev.tine.bench.internal.Figures;
 import dev.tine.bench.internal.Part;
 
@@ -14,6 +15,7 @@ public final class FlinkBench {
   private static void measure(Part part, Figures figures) throws Exception {
     switch (part.name()) {
       case "flink" -> WordCount.measure(figures);
+      case "flink-nexmark" -> NexmarkRun.measure(figures, new Bids(Bids.COUNT));
       default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");
     }
   }

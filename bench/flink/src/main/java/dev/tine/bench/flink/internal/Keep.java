@@ -34,7 +34,13 @@ final class Keep<T, K, A> extends AbstractStreamOperator<Void>
   interface Step<T, A> extends BiConsumer<T, A>, Serializable {}
 
   /** Takes each key of the final state, on any thread. */
-  interface Reader<K, A> extends BiConsumer<K, A>, Serializable {}
+  interface Reader<K, A> extends BiConsumer<K, A>, Serializable {
+    /** Is told when a subtask is ready for input. */
+    default void opened() {}
+
+    /** Is told when a subtask has all its input in its state. */
+    default void ended() {}
+  }
 
   Keep(
       AggregateFunction<?, A, ?> function,
@@ -50,6 +56,7 @@ final class Keep<T, K, A> extends AbstractStreamOperator<Void>
   @Override
   public void open() throws Exception {
     state = getPartitionedState(descriptor);
+    reader.opened();
   }
 
   @Override
@@ -66,6 +73,7 @@ final class Keep<T, K, A> extends AbstractStreamOperator<Void>
 
   @Override
   public void endInput() throws Exception {
+    reader.ended();
     this.<K>getKeyedStateBackend()
         .applyToAllKeys(
             VoidNamespace.INSTANCE,

@@ -1,0 +1,223 @@
+package dev.tine.bench.internal;
+
+import dev.tine.Aggregators;
+import dev.tine.Codec;
+import dev.tine.State;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.Windowed;
+import dev.tine.Windows;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryStore;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+
+/** Tine's side of Nexmark: a topology for each query, with its state in files on the disk. */
+final class NexmarkJobs {
+  static final List<Integer> LANES = List.of(1, 2);
+
+  private static final Duration DAY = Duration.ofDays(1);
+
+  record Pair(long first, long second) {}
+
+  /** A bid, as one of its two parties sees it. */
+  private record Party(Pair key, Bid bid) {}
+
+  /** Stores values as their numbers. */
+  private record Numbers<T>(String name, Function<T, long[]> write, Function<long[], T> read)
+      implements Codec<T> {
+    @Override
+    public byte[] encode(T value) {
+      long[] numbers = write.apply(value);
+      ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
+      bytes.asLongBuffer().put(numbers);
+      return bytes.array();
+    }
+
+    @Override
+    public T decode(byte[] bytes) {
+      long[] numbers = new long[bytes.length / Long.BYTES];
+      ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
+      return read.apply(numbers);
+    }
+  }
+
+  private static final Codec<long[]> ROW = new Numbers<>("row", row -> row, row -> row);
+  private static final Codec<Bid> BID = new Numbers<>("bid", Bid::row, row -> bidAt(row, 0));
+  private static final Codec<List<Bid>> BIDS =
+      new Numbers<>("bids", NexmarkJobs::flatten, NexmarkJobs::unflatten);
+
+  private NexmarkJobs() {}
+
+  static void measure(Figures figures, Bids bids) throws Exception {
+    Map<String, Nexmark.Contender> contenders = new LinkedHashMap<>();
+    for (int lanes : LANES) {
+      contenders.put("tine." + lanes, (query, input) -> run(query, input, lanes));
+    }
+    for (Nexmark query : Nexmark.values()) {
+      query.race(figures, bids, contenders);
+    }
+  }
+
+  private static Nexmark.Run run(Nexmark query, Bids bids, int lanes) throws IOException {
+    Topology topology = new Topology("nexmark");
+    declare(query, topology.newStream(Job.STREAM, Bid::decode).parallelismHint(lanes));
+    try (FolderFiles files = new FolderFiles()) {
+      Job job = new Job(Plan.of(topology), new MemoryStore()).inFiles(files);
+      Queue<List<byte[]>> batches = new ConcurrentLinkedQueue<>(bids.batches());
+      long start = System.nanoTime();
+      Threads.start(
+              lanes,
+              lane -> {
+                Writer writer = new Writer(job, lane);
+                for (List<byte[]> batch = batches.poll(); batch != null; batch = batches.poll()) {
+                  writer.ingest(writer.numbered(batch.stream().map(Bytes::new).toList()));
+                }
+              })
+          .join();
+      double millis = Figures.millisSince(start);
+      List<long[]> state = new ArrayList<>();
+      job.export(Job.STATE, (key, value) -> state.addAll(rows(query, key, value)));
+      return new Nexmark.Run(millis, state);
+    }
+  }
+
+  private static State<?, ?> declare(Nexmark query, Stream<Bid> bids) {
+    return switch (query) {
+      case Q5 ->
+          bids.groupBy(Bid::auction, Long.class)
+              .window(Windows.tumbling(Nexmark.PANE), NexmarkJobs::time)
+              .persistentAggregate(Job.STATE, Aggregators.count());
+      case Q7 ->
+          bids.groupBy(bid -> "all")
+              .window(Windows.tumbling(Nexmark.WINDOW), NexmarkJobs::time)
+              .persistentAggregate(Job.STATE, Aggregators.maxBy(Bid.BY_PRICE, BID));
+      case Q15 ->
+          bids.each(
+                  bid ->
+                      List.of(
+                          new Party(new Pair(0, bid.bidder()), bid),
+                          new Party(new Pair(1, bid.auction()), bid)))
+              .groupBy(Party::key, Pair.class)
+              .window(Windows.tumbling(DAY), party -> time(party.bid()))
+              .persistentAggregate(
+                  Job.STATE,
+                  Aggregators.combiner(
+                      "ranks",
+                      ROW,
+                      (Party party) -> ranks(party.bid(), 3),
+                      (a, b) -> new long[] {a[0] + b[0], a[1] + b[1], a[2] + b[2]},
+                      () -> new long[3]));
+      case Q17 ->
+          bids.groupBy(Bid::auction, Long.class)
+              .window(Windows.tumbling(DAY), NexmarkJobs::time)
+              .persistentAggregate(
+                  Job.STATE,
+                  Aggregators.combiner(
+                      "statistics",
+                      ROW,
+                      (Bid bid) -> ranks(bid, 6),
+                      NexmarkJobs::statistics,
+                      () -> new long[] {0, 0, 0, Long.MAX_VALUE, 0, 0}));
+      case Q18 ->
+          bids.groupBy(bid -> new Pair(bid.bidder(), bid.auction()), Pair.class)
+              .persistentAggregate(
+                  Job.STATE, Aggregators.maxBy(Comparator.comparingLong(Bid::time), BID));
+      case Q19 ->
+          bids.groupBy(Bid::auction, Long.class)
+              .persistentAggregate(
+                  Job.STATE,
+                  Aggregators.combiner(
+                      "best", BIDS, (Bid bid) -> List.of(bid), NexmarkJobs::best, List::of));
+    };
+  }
+
+  private static List<long[]> rows(Nexmark query, Object key, Object value) {
+    return switch (query) {
+      case Q5 -> List.of(new long[] {span(key, Nexmark.PANE), (Long) inside(key), (Long) value});
+      case Q7 -> List.of(Nexmark.row(((Bid) value).row(), span(key, Nexmark.WINDOW)));
+      case Q15 -> {
+        Pair party = (Pair) inside(key);
+        yield List.of(Nexmark.row((long[]) value, span(key, DAY), party.first(), party.second()));
+      }
+      case Q17 -> List.of(Nexmark.row((long[]) value, span(key, DAY), (Long) inside(key)));
+      case Q18 -> List.of(((Bid) value).row());
+      case Q19 -> {
+        List<long[]> rows = new ArrayList<>();
+        for (Object bid : (List<?>) value) {
+          rows.add(Nexmark.row(new long[] {rows.size()}, ((Bid) bid).row()));
+        }
+        yield rows;
+      }
+    };
+  }
+
+  /** A count of one in the bid's class of price, and then its price to the end. */
+  private static long[] ranks(Bid bid, int length) {
+    long[] row = new long[length];
+    row[Bid.rank(bid.price())] = 1;
+    Arrays.fill(row, 3, length, bid.price());
+    return row;
+  }
+
+  private static long[] statistics(long[] a, long[] b) {
+    return new long[] {
+      a[0] + b[0], a[1] + b[1], a[2] + b[2], Math.min(a[3], b[3]), Math.max(a[4], b[4]), a[5] + b[5]
+    };
+  }
+
+  /** Merges two lists that each start with their highest bid. */
+  private static List<Bid> best(List<Bid> a, List<Bid> b) {
+    int size = Math.min(Nexmark.BEST, a.size() + b.size());
+    List<Bid> best = new ArrayList<>(size);
+    for (int i = 0, j = 0; i + j < size; ) {
+      boolean first =
+          j == b.size() || (i < a.size() && Bid.BY_PRICE.compare(a.get(i), b.get(j)) > 0);
+      best.add(first ? a.get(i++) : b.get(j++));
+    }
+    return best;
+  }
+
+  private static long[] flatten(List<Bid> bids) {
+    LongBuffer numbers = LongBuffer.allocate(4 * bids.size());
+    bids.forEach(bid -> numbers.put(bid.row()));
+    return numbers.array();
+  }
+
+  private static List<Bid> unflatten(long[] numbers) {
+    List<Bid> bids = new ArrayList<>(numbers.length / 4);
+    for (int at = 0; at < numbers.length; at += 4) {
+      bids.add(bidAt(numbers, at));
+    }
+    return bids;
+  }
+
+  private static Bid bidAt(long[] numbers, int at) {
+    return new Bid(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]);
+  }
+
+  private static Instant time(Bid bid) {
+    return Instant.ofEpochSecond(0, 1_000 * bid.time());
+  }
+
+  private static Object inside(Object key) {
+    return ((Windowed<?>) key).key();
+  }
+
+  private static long span(Object key, Duration length) {
+    return ((Windowed<?>) key).window().start().getEpochSecond() / length.toSeconds();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tine.bench.internal;
+
+/** AWS's on-demand prices in us-east-1, in dollars. */
+final class Prices {
+  static final double SECONDS_PER_MONTH = 730 * 3_600;
+
+  /** One KPU to run on and one for orchestration, at $0.11 an hour. */
+  static final double FLINK_PER_MONTH = 2 * 0.11 * 730;
+
+  static final double WRITE_UNIT = 0.625e-6;
+  static final double READ_UNIT = 0.125e-6;
+  static final double INVOCATION = 0.20e-6;
+
+  /** At 1 GB, which is the CDK construct's default on the JVM. */
+  static final double FUNCTION_SECOND = 0.0000166667;
+
+  /** A listing costs the same, and a deletion nothing. */
+  static final double FILE_PUT = 5e-6;
+
+  static final double FILE_GET = 0.4e-6;
+  static final double FILE_BYTE_MONTH = 0.023 / (1 << 30);
+  static final double GATEWAY_REQUEST = 1e-6;
+
+  /** A send, and a tenth each of a receive and a delete. */
+  static final double SQS_MESSAGE = 1.2 * 0.40e-6;
+
+  /** A record of up to 1 KB, in at $0.08 a GB and out at $0.04. */
+  static final double KINESIS_RECORD = (0.08 + 0.04) / (1 << 20);
+
+  static final double KINESIS_STREAM_SECOND = 0.04 / 3_600;
+
+  private Prices() {}
+
+  static double lambda(double invocations, double millis) {
+    return invocations * INVOCATION + millis / 1e3 * FUNCTION_SECOND;
+  }
+}
