@@ -32,7 +32,12 @@ final class Metering {
   private static final List<String> STATES = List.of("totals", "ranking", "days", "seats");
 
   record Event(
-      String id, String customer, String meter, long quantity, String user, Instant time) {}
+      String id, String customer, String meter, long quantity, String user, Instant time) {
+    String json() {
+      return "{\"id\":\"%s\",\"customer\":\"%s\",\"meter\":\"%s\",\"quantity\":%s,\"user\":\"%s\",\"time\":\"%s\"}"
+          .formatted(id, customer, meter, quantity, user, time);
+    }
+  }
 
   record Pair(String first, String second) {}
 
@@ -64,7 +69,7 @@ final class Metering {
   }
 
   /** An event that happens so long after the start. */
-  synchronized String next(long millis) {
+  synchronized Event next(long millis) {
     Event event =
         new Event(
             new UUID(random.nextLong(), random.nextLong()).toString(),
@@ -74,14 +79,7 @@ final class Metering {
             "user-" + random.nextInt(USERS),
             START.plusMillis(millis));
     sent.add(event);
-    return "{\"id\":\"%s\",\"customer\":\"%s\",\"meter\":\"%s\",\"quantity\":%s,\"user\":\"%s\",\"time\":\"%s\"}"
-        .formatted(
-            event.id(),
-            event.customer(),
-            event.meter(),
-            event.quantity(),
-            event.user(),
-            event.time());
+    return event;
   }
 
   /** Throws unless every state has every event so far once. */

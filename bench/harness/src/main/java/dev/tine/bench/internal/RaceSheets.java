@@ -3,10 +3,10 @@ package dev.tine.bench.internal;
 /** The tables of Tine beside other engines and patterns. */
 record RaceSheets(Figures f) {
   Sheet ratios() {
-    Sheet sheet = new Sheet("Name", "Tine", "Baseline", "Unit", "Ratio", "Target", "Result");
+    Sheet sheet = new Sheet("Name", "Ratio", "Target", "Result");
     for (Ratio r : Ratio.all(f)) {
       String name = "`" + r.name() + "`";
-      sheet.add(name, r.tine(), r.baseline(), r.unit(), r.value(), r.target(), r.verdict());
+      sheet.add(name, r.value(), r.target(), r.verdict());
     }
     return sheet;
   }

@@ -1,5 +1,6 @@
 package dev.tine.bench.internal;
 
+import dev.tine.internal.store.Bytes;
 import dev.tine.definition.internal.Polling;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
@@ -111,8 +112,8 @@ final class SingleEvents {
   }
 
   static void measure(Figures figures, Case test) {
-    // Files need a whole round of merging.
-    int rounds = test.inFiles() && test.ids() == Ids.BY_SUBJECT ? 16 : 4;
+    // Files need a whole round of merging, and lists of ids time to fill.
+    int rounds = test.inFiles() || test.ids() == Ids.BY_SUBJECT ? 16 : 4;
     try (Dynamo dynamo = new Dynamo(DelayedStore.ROUND_TRIP)) {
       Dynamo.Meter meter = new Dynamo.Meter();
       SingleEvents run = new SingleEvents(test, dynamo.store(dynamo.newTables(), meter));
@@ -155,7 +156,7 @@ final class SingleEvents {
                 if (!test.busy()) {
                   Threads.pause(Duration.ofMillis(due).minusNanos(System.nanoTime() - start));
                 }
-                String event = metering.next((long) rounds * SECOND + due);
+                String event = metering.next((long) rounds * SECOND + due).json();
                 writers.invoke(sender, List.of(event), (writer, one) -> Writer.fromRequest(one));
               }
             })
@@ -165,8 +166,9 @@ final class SingleEvents {
   }
 
   /**
-   * A second's events go to the shards, or to the queue's pollers, at random. The window of one
-   * second then closes each batch before it is full.
+   * A second's events go to the shards, or to the queue's pollers. That is at random, except that
+   * a subject whose ids are kept together has one shard. The window of one second then closes each
+   * batch before it is full.
    */
   private void poll(int second) {
     int count = test.busy() ? SENDERS * SECOND / MILLIS_TO_BUFFER : SENDERS;
@@ -175,8 +177,12 @@ final class SingleEvents {
       cut.add(new ArrayList<>());
     }
     for (long i = 0; i < count; i++) {
-      cut.get(random.nextInt(cut.size()))
-          .add(metering.next((long) second * SECOND + i * SECOND / count));
+      Metering.Event event = metering.next((long) second * SECOND + i * SECOND / count);
+      int poller =
+          test.route() == Route.KINESIS && test.ids() == Ids.BY_SUBJECT
+              ? Math.floorMod(Bytes.of(event.customer()).digest().hashCode(), cut.size())
+              : random.nextInt(cut.size());
+      cut.get(poller).add(event.json());
     }
     Polling polling = test.route() == Route.SQS ? Polling.SQS : Polling.KINESIS;
     if (polling.window().toMillis() != SECOND
