@@ -82,7 +82,13 @@ class ImportsTest {
         .beFreeOfCycles()
         .check(
             Checkout.classes(
-                    "shared-model", "functions", "infra", "examples", "bench/bare", "bench/harness", "tests/localstack")
+                    "shared-model",
+                    "functions",
+                    "infra",
+                    "examples",
+                    "bench/bare",
+                    "bench/harness",
+                    "tests/localstack")
                 .that(resideInAPackage("..internal..")));
   }
 

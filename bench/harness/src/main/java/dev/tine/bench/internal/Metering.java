@@ -31,8 +31,7 @@ final class Metering {
   private static final int USERS = 5;
   private static final List<String> STATES = List.of("totals", "ranking", "days", "seats");
 
-  record Event(
-      String id, String customer, String meter, long quantity, String user, Instant time) {
+  record Event(String id, String customer, String meter, long quantity, String user, Instant time) {
     String json() {
       return "{\"id\":\"%s\",\"customer\":\"%s\",\"meter\":\"%s\",\"quantity\":%s,\"user\":\"%s\",\"time\":\"%s\"}"
           .formatted(id, customer, meter, quantity, user, time);

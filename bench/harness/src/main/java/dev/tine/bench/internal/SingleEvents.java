@@ -1,7 +1,7 @@
 package dev.tine.bench.internal;
 
-import dev.tine.internal.store.Bytes;
 import dev.tine.definition.internal.Polling;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
@@ -166,8 +166,8 @@ final class SingleEvents {
   }
 
   /**
-   * A second's events go to the shards, or to the queue's pollers. That is at random, except that
-   * a subject whose ids are kept together has one shard. The window of one second then closes each
+   * A second's events go to the shards, or to the queue's pollers. That is at random, except that a
+   * subject whose ids are kept together has one shard. The window of one second then closes each
    * batch before it is full.
    */
   private void poll(int second) {

@@ -1,6 +1,5 @@
 package dev.tine.examples.billing;
 
-
 import dev.tine.CloudEvent;
 import dev.tine.Windows;
 import java.math.BigDecimal;

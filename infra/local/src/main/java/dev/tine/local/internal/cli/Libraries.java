@@ -99,7 +99,8 @@ final class Libraries {
     Path project = Files.createTempDirectory("tine-libraries-");
     try {
       Files.writeString(project.resolve("pom.xml"), PROJECT.formatted(goal, executions));
-      new Maven(mvnw, project, err).run("Putting the libraries in the repository", List.of("validate"));
+      new Maven(mvnw, project, err)
+          .run("Putting the libraries in the repository", List.of("validate"));
     } finally {
       PathUtils.deleteDirectory(project);
     }
