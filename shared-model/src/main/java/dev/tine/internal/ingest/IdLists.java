@@ -11,6 +11,7 @@ import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Receipt.Position;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -70,15 +71,16 @@ final class IdLists {
 
   static InputRecord.Event event(
       Addresses addresses, String stream, HistorySpec.Filing filing, String id, String content) {
-    long millis = filing.time().toEpochMilli();
+    Instant time = filing.time();
+    long millis = time.toEpochMilli();
     ItemKey first =
         addresses.idList(
             stream, Bytes.of(filing.subject()).digest(), Math.floorDiv(millis, DAY_MILLIS));
     String name =
         Bytes.of(
-                filing.time().getEpochSecond()
+                time.getEpochSecond()
                     + " "
-                    + filing.time().getNano()
+                    + time.getNano()
                     + " "
                     + KeyText.bounded("An id", KeyText.part(id)))
             .digest();

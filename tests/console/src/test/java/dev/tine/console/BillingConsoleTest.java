@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BillingConsoleTest extends ConsoleCase {
-  private static final YearMonth THIS_MONTH = YearMonth.now(ZoneOffset.UTC);
+  private final YearMonth thisMonth = YearMonth.now(ZoneOffset.UTC);
 
   /** One test closes all that ends by this time. The others send later events. */
-  private static final Instant CLOSE = startOf(THIS_MONTH.minusMonths(2));
+  private final Instant closeTime = startOf(thisMonth.minusMonths(2));
 
-  private static final Instant OPEN = startOf(THIS_MONTH.minusMonths(1));
+  private final Instant openTime = startOf(thisMonth.minusMonths(1));
 
   BillingConsoleTest() {
     super("billing");
@@ -63,7 +63,7 @@ class BillingConsoleTest extends ConsoleCase {
     String customer = "<img/src=x>&cursor=a";
     enrol(customer, 1_000);
     List<String> calls =
-        IntStream.range(0, 12).mapToObj(n -> call(customer, OPEN.plusSeconds(n), 1)).toList();
+        IntStream.range(0, 12).mapToObj(n -> call(customer, openTime.plusSeconds(n), 1)).toList();
     post("/streams/events", String.join("\n", calls));
 
     listEvents(customer);
@@ -76,13 +76,14 @@ class BillingConsoleTest extends ConsoleCase {
     page.pressEnter("#events-pages button:last-child");
     shows("#events-pages", "11 to 12 of 12");
 
-    page.type("#from", OPEN.plusSeconds(3).atOffset(ZoneOffset.ofHours(2)).toString());
-    page.type("#to", OPEN.plusSeconds(5).toString());
+    page.type("#from", openTime.plusSeconds(3).atOffset(ZoneOffset.ofHours(2)).toString());
+    page.type("#to", openTime.plusSeconds(5).toString());
     page.click("#find-events button");
     soon(
         () ->
             assertThat(page.texts("#events [data-label=Time]"))
-                .containsExactly(OPEN.plusSeconds(3).toString(), OPEN.plusSeconds(4).toString()));
+                .containsExactly(
+                    openTime.plusSeconds(3).toString(), openTime.plusSeconds(4).toString()));
 
     page.type("#to", "tomorrow");
     page.click("#find-events button");
@@ -96,7 +97,7 @@ class BillingConsoleTest extends ConsoleCase {
     listEvents("cora");
     shows("#events-note", "There is no such event.");
 
-    post("/streams/events", call("cora", OPEN, 5));
+    post("/streams/events", call("cora", openTime, 5));
     shows("#events", "applied");
     post("/cancel?ref=" + page.run("return encodeURIComponent(arguments[0])", ref()), "");
 
@@ -111,7 +112,7 @@ class BillingConsoleTest extends ConsoleCase {
   void theOutboxListsAnEntryAndItsDelivery() {
     enrol("quinn", 100);
 
-    post("/streams/events", call("quinn", OPEN, 85));
+    post("/streams/events", call("quinn", openTime, 85));
 
     soon(
         () ->
@@ -122,15 +123,15 @@ class BillingConsoleTest extends ConsoleCase {
   @Test
   void aCloseShowsItsTimeAndMarksTheKeysThatAreFinal() {
     enrol("fay", 1_000);
-    post("/streams/events", call("fay", CLOSE.minusSeconds(1), 3) + call("fay", OPEN, 4));
+    post("/streams/events", call("fay", closeTime.minusSeconds(1), 3) + call("fay", openTime, 4));
     page.choose("#browsed", "used");
     page.type("#search", "fay");
     soon(() -> assertThat(page.texts("#keys td:nth-child(3)")).containsExactly("3", "4"));
     assertThat(page.text("header")).doesNotContain("final");
 
-    operate("/close?before=" + CLOSE);
+    operate("/close?before=" + closeTime);
 
-    shows("#closed", CLOSE.toString());
+    shows("#closed", closeTime.toString());
     soon(() -> assertThat(page.texts("#keys td:nth-child(3)")).containsExactly("3 final", "4"));
     shows("#outbox", "invoice");
   }
@@ -141,7 +142,7 @@ class BillingConsoleTest extends ConsoleCase {
     post(
         "/streams/events",
         IntStream.range(0, 3)
-            .mapToObj(n -> call("rex", OPEN.plusSeconds(n), 1))
+            .mapToObj(n -> call("rex", openTime.plusSeconds(n), 1))
             .collect(joining("\n")));
     assertThat(page.text("#operation-panel")).isEmpty();
 
@@ -158,7 +159,7 @@ class BillingConsoleTest extends ConsoleCase {
   void aPhoneShowsEventsAndTheOutboxWithoutScrollingSideways() {
     page.resize(390, 900);
     enrol("pia", 1);
-    post("/streams/events", call("pia", OPEN, 1));
+    post("/streams/events", call("pia", openTime, 1));
 
     listEvents("pia");
 

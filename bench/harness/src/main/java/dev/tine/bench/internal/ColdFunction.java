@@ -72,8 +72,12 @@ public final class ColdFunction {
         engine = replies;
       }
       double millis = Figures.millisSince(start);
-      long live = Growth.usedHeap() - before;
-      Reference.reachabilityFence(engine);
+      long live;
+      try {
+        live = Growth.usedHeap() - before;
+      } finally {
+        Reference.reachabilityFence(engine);
+      }
       Result result = new Result(millis, (double) live, files.take(), reply);
       System.out.println(Figures.JSON.writeValueAsString(result));
     }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +40,9 @@ final class FolderFiles implements FileStore, AutoCloseable {
     Path file = root.resolve(FileNames.file(name));
     Path unfinished = file.resolveSibling("." + file.getFileName());
     try {
-      if (!Files.isDirectory(file.getParent())) {
-        Files.createDirectories(file.getParent());
+      Path folder = Objects.requireNonNull(file.getParent());
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
       }
       Files.write(unfinished, content.array());
       Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);

@@ -47,7 +47,7 @@ final class Usage {
     List<String> events = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       String subject = subject(first + (int) (made % subjects));
-      long amount = 100 + random.nextInt(900);
+      long amount = 100L + random.nextInt(900);
       tokens.merge(subject, amount, Long::sum);
       String start =
           "{\"id\":\"%s\",\"subject\":\"%s\",\"time\":\"%s\",\"tokens\":%d,\"model\":\"model-%d\",\"user\":\"user-%03d\",\"path\":\""
@@ -71,7 +71,7 @@ final class Usage {
     List<String> subjects = List.copyOf(tokens.keySet());
     StateSpec<?, ?, ?> state = job.plan().state(Job.STATE);
     List<?> found = job.queries().values(state, subjects.stream().map(job::encode).toList());
-    if (!found.equals(subjects.stream().map(subject -> price * tokens.get(subject)).toList())) {
+    if (!found.equals(tokens.values().stream().map(sum -> price * sum).toList())) {
       throw new IllegalStateException("The totals of the usage events are wrong.");
     }
   }

@@ -26,7 +26,8 @@ record SqsBuffer(String queueUrl, ServiceClient sqs) implements Buffer {
     if (!Arrays.equals(text.getBytes(UTF_8), data.array())) {
       throw new IllegalArgumentException("It is not UTF-8, and SQS carries only text.");
     }
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       if (c >= 0xfffe || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
         throw new IllegalArgumentException(
             "SQS does not carry the character U+%04X.".formatted((int) c));

@@ -31,7 +31,7 @@ import org.apache.commons.csv.CSVRecord;
 
 /** A table with a header, each row of which becomes one JSON record. */
 final class CsvFormat implements Format {
-  private static final String DELIMITERS = ",;\t|";
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
   /** How far down the header may be, under a title and the like. */
   private static final int HEADER_LINES = 20;
@@ -93,7 +93,7 @@ final class CsvFormat implements Format {
       if (lines.get(i).isBlank() || lines.get(i).startsWith("sep=")) {
         continue;
       }
-      for (char delimiter : DELIMITERS.toCharArray()) {
+      for (char delimiter : DELIMITERS) {
         List<String> cells = cells(lines.get(i), delimiter);
         long known = anyHeader ? cells.size() : columns.known(cells);
         best =
@@ -133,7 +133,7 @@ final class CsvFormat implements Format {
       parser = dialect(header.delimiter()).parse(limit);
       rows = parser.iterator();
       numbers = new CsvNumbers(decimalMark, header.delimiter());
-      linesAbove = header.line() - 1;
+      linesAbove = header.line() - 1L;
     }
 
     void read(ObjLongConsumer<String> records) throws IOException {
