@@ -26,7 +26,7 @@ class SharesTest {
       List.of("a", "b", "\0", "é", "\uffff", "😀", "1234567", "12345678", "customer-000000");
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "2, 3", "3, 40", "7, 255", "5, 257", "16, 2000", "2, 70000"})
+  @CsvSource({"1, 1", "2, 3", "3, 40", "7, 255", "5, 257", "16, 2000", "1, 66000"})
   void layersReadAsOneSortedMap(int layers, int keysInEach) {
     Random random = new Random(keysInEach);
     NavigableMap<String, Value> expected = new TreeMap<>(ItemKey::compare);

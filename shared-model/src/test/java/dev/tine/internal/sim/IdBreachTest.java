@@ -12,9 +12,6 @@ import org.junit.jupiter.params.provider.EnumSource;
  * receipts.
  */
 class IdBreachTest {
-  /** Far more than any needs, so that a change that reshuffles the schedules fails nothing. */
-  private static final int MOST_SEEDS = 40_000;
-
   private static final Patch NO_TURNS =
       new Patch("commit/Rivals", "context.allowedLanes() > 1 ? wanted : Map.of()", "Map.of()");
 
@@ -40,7 +37,7 @@ class IdBreachTest {
   @ParameterizedTest
   @EnumSource
   void theSimulationCatches(IdBreach breach) throws Exception {
-    String violation = (String) new Reloaded(breach.patches).call("firstWrongIds", MOST_SEEDS);
+    String violation = new Reloaded(breach.patches).search(Simulation.Kind.IDS, 0);
 
     System.out.println(breach + ": " + violation);
     assertThat(violation).startsWith("Seed ");
@@ -48,6 +45,6 @@ class IdBreachTest {
 
   @Test
   void takingTurnsIsNotWhatKeepsIdsExact() throws Exception {
-    assertThat(new Reloaded(List.of(NO_TURNS)).call("firstWrongIds", 8_000)).isEqualTo("");
+    assertThat(new Reloaded(List.of(NO_TURNS)).call("firstWrong", "IDS", 0, 8_000)).isEqualTo("");
   }
 }

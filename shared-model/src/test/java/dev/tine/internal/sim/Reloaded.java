@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,11 @@ import javax.tools.ToolProvider;
 
 /** A second copy of the engine and the simulation, with patches compiled into it. */
 final class Reloaded extends ClassLoader {
+  /**
+   * Far more than any search needs, so that a change that reshuffles the schedules fails nothing.
+   */
+  private static final int MOST_SEEDS = 100_000;
+
   private final Map<String, ByteArrayOutputStream> patched = new HashMap<>();
 
   Reloaded(List<Patch> patches) throws IOException {
@@ -29,11 +35,15 @@ final class Reloaded extends ClassLoader {
     }
   }
 
+  /** The first wrong result of this copy in schedules of a kind, from a seed on. */
+  String search(Simulation.Kind kind, int first) throws ReflectiveOperationException {
+    return (String) call("firstWrong", kind.name(), first, first + MOST_SEEDS);
+  }
+
   /** Calls a method of this copy's {@link Simulation}. */
-  Object call(String method, int argument) throws ReflectiveOperationException {
-    return loadClass(Simulation.class.getName())
-        .getMethod(method, int.class)
-        .invoke(null, argument);
+  Object call(String method, Object... arguments) throws ReflectiveOperationException {
+    Class<?>[] types = Arrays.stream(arguments).map(Object::getClass).toArray(Class<?>[]::new);
+    return loadClass(Simulation.class.getName()).getMethod(method, types).invoke(null, arguments);
   }
 
   @Override

@@ -48,28 +48,14 @@ public final class Simulation {
     new Schedule(job, dice, trace, START).run();
   }
 
-  /** The first wrong result of the shop among so many seeds, or "" if there is none. */
-  public static String firstWrongResult(int seeds) {
-    return firstWrong(seeds, Kind.SHOP);
-  }
-
-  /** Likewise of the meter. */
-  public static String firstWrongOperation(int seeds) {
-    return firstWrong(seeds, Kind.METER);
-  }
-
-  /** Likewise of the ids. */
-  public static String firstWrongIds(int seeds) {
-    return firstWrong(seeds, Kind.IDS);
-  }
-
   /**
-   * A schedule in which the engine itself notices that something is amiss, and stops, does not
-   * count.
+   * The first wrong result in the schedules of one {@link Kind}, among the seeds from {@code first}
+   * and under {@code end}, or "" if there is none. A schedule in which the engine itself notices
+   * that something is amiss, and stops, does not count.
    */
-  private static String firstWrong(int seeds, Kind kind) {
-    for (int seed = 0; seed < seeds; seed++) {
-      if (Kind.of(seed) != kind) {
+  public static String firstWrong(String kind, Integer first, Integer end) {
+    for (int seed = first; seed < end; seed++) {
+      if (Kind.of(seed) != Kind.valueOf(kind)) {
         continue;
       }
       try {
@@ -84,7 +70,7 @@ public final class Simulation {
   }
 
   /** Every step of a schedule. */
-  public static List<String> steps(int seed) {
+  public static List<String> steps(Integer seed) {
     List<String> lines = new ArrayList<>();
     run(seed, new Trace(lines::add));
     return lines;
