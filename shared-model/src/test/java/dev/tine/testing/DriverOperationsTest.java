@@ -14,7 +14,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Runs the example of corrections in docs/testing.md. */
+/** Runs the examples of a history in docs/api.md, and of corrections in docs/testing.md. */
 class DriverOperationsTest {
   private static final Instant FEBRUARY = Instant.parse("2026-02-10T00:00:00Z");
   private static final Instant MARCH = Instant.parse("2026-03-01T00:00:00Z");
@@ -30,6 +30,8 @@ class DriverOperationsTest {
         .window(Windows.months(ZoneOffset.UTC), Use::time)
         .persistentAggregate("credits", sum(use -> use.tokens() * rate))
         .bySubject()
+        .carryLate()
+        .emitWhen("quota", (key, total) -> total >= 800)
         .emitOnClose("invoice");
     return topology;
   }

@@ -37,7 +37,7 @@ class IdBreachTest {
   @ParameterizedTest
   @EnumSource
   void theSimulationCatches(IdBreach breach) throws Exception {
-    String violation = new Reloaded(breach.patches).search(Simulation.Kind.IDS, 0);
+    String violation = new Reloaded(breach.patches).search(Simulation.Kind.IDS, breach);
 
     System.out.println(breach + ": " + violation);
     assertThat(violation).startsWith("Seed ");

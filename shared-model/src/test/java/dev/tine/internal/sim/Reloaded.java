@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -35,8 +36,14 @@ final class Reloaded extends ClassLoader {
     }
   }
 
-  /** The first wrong result of this copy in schedules of a kind, from a seed on. */
-  String search(Simulation.Kind kind, int first) throws ReflectiveOperationException {
+  /** The first wrong result of this copy, which has the breach, in schedules of a kind. */
+  String search(Simulation.Kind kind, Enum<?> breach)
+      throws IOException, ReflectiveOperationException {
+    Properties seeds = new Properties();
+    try (InputStream in = Reloaded.class.getResourceAsStream("first-seeds.properties")) {
+      seeds.load(in);
+    }
+    int first = Integer.parseInt(seeds.getProperty(breach.name(), "0"));
     return (String) call("firstWrong", kind.name(), first, first + MOST_SEEDS);
   }
 

@@ -126,13 +126,13 @@ class BillingConsoleTest extends ConsoleCase {
     post("/streams/events", call("fay", closeTime.minusSeconds(1), 3) + call("fay", openTime, 4));
     page.choose("#browsed", "used");
     page.type("#search", "fay");
-    soon(() -> assertThat(page.texts("#keys td:nth-child(3)")).containsExactly("3", "4"));
+    soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3", "4"));
     assertThat(page.text("header")).doesNotContain("final");
 
     operate("/close?before=" + closeTime);
 
     shows("#closed", closeTime.toString());
-    soon(() -> assertThat(page.texts("#keys td:nth-child(3)")).containsExactly("3 final", "4"));
+    soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3 final", "4"));
     shows("#outbox", "invoice");
   }
 

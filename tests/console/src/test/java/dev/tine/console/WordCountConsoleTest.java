@@ -118,8 +118,11 @@ class WordCountConsoleTest extends ConsoleCase {
 
     shows("#sent", "applied 1, duplicates 0");
     shows("#answer", "[[3]]");
-    soon(() -> assertThat(page.text("#total")).isEqualTo("Readers see 3."));
-    assertThat(page.text("#cells")).contains("committed").doesNotContain("not committed");
+    // If the kill came before the receipt, the replay may take another lane. The dead one's cell
+    // then stays until that lane is next used, and the sentence goes on to say that it does not
+    // count.
+    soon(() -> assertThat(page.text("#total")).startsWith("Readers see 3."));
+    assertThat(page.text("#cells")).containsPattern("(?<!not )committed");
     assertThat(page.texts("#unfinished td")).isEmpty();
   }
 

@@ -81,8 +81,7 @@ class BillingIT {
   /** The lines may come in any order. Each line of the page stands for exactly one. */
   private static void assertShows(String command, String printed, String shown) {
     List<String> left = new ArrayList<>(printed.lines().toList());
-    // A slow machine prints lines of progress.
-    left.removeIf(line -> line.matches("\\[[#-]+] .*|[\\d,]+ (keys|[a-z ]+, [a-z]+)"));
+
     for (String line : shown.lines().toList()) {
       String pattern =
           Arrays.stream(line.split("…", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));

@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 
 /** The start of Tine's own sources, as a text with all the oddities of a real one. */
 final class RealText {
-  private static final int LINES = 3_000;
+  /** More than {@code tine send} puts in one request. */
+  private static final int LINES = 1_500;
+
   private static final String SPACES =
       " \t\n\u000b\f\r\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008"
           + "\u2009\u200a\u2028\u2029\u202f\u205f\u3000";

@@ -91,7 +91,9 @@ class StoresIT {
     mishaps.send(lines.subList(0, quarter));
     mishaps.sendThrough(lines.subList(quarter, 2 * quarter), mishaps::killFunctions);
     mishaps.sendThrough(lines.subList(2 * quarter, 3 * quarter), mishap);
-    stack.send("sentences", "kinesis", lines.subList(3 * quarter, lines.size()));
+    // That txid may have committed just before the mishap, so this one waits until all is well.
+    mishaps.send(lines.subList(3 * quarter, 3 * quarter + 50));
+    stack.send("sentences", "kinesis", lines.subList(3 * quarter + 50, lines.size()));
     Map<String, Long> counts = new HashMap<>();
     RealText.count(lines, counts);
     return counts;

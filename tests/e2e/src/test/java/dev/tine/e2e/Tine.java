@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** One run of a launcher, as a process of its own. */
@@ -22,8 +23,17 @@ final class Tine {
   /** How long anything may take. It is there to end a hang, not to judge speed. */
   static final Duration PATIENCE = Duration.ofMinutes(10);
 
-  /** How a run ended. */
+  /** A command prints these only if the machine is slow, so no test may depend on them. */
+  private static final Pattern PROGRESS =
+      Pattern.compile("(?m)^(\\[[#-]+] .*|[\\d,]+ (keys|[a-z ]+, [a-z]+))\n");
+
+  /** How a run ended, without its lines of progress. */
   record Exit(int status, String out, String err) {
+    Exit {
+      out = PROGRESS.matcher(out).replaceAll("");
+      err = PROGRESS.matcher(err).replaceAll("");
+    }
+
     /** The output of a run that must have succeeded. */
     String success() {
       assertThat(status).as("exit status, after:%n%s%s", out, err).isZero();

@@ -185,7 +185,8 @@ class BufferRouteTest {
     ObjectNode damaged = HTTP_API.post(ROUTE, "Iv8i").put("isBase64Encoded", true);
 
     assertThat(refusal(422, first + call(" ", "a"))).contains("record 2, on line 3", "no event id");
-    assertThat(refusal(422, first + "{\"id\":\"2\",\"time\":\"soon\"}")).contains("soon");
+    assertThat(refusal(422, first + "{\"id\":\"2\",\"time\":\"soon\"}"))
+        .contains("record 2, on line 3", "Field 'time' must be a time with an offset");
     assertThat(refusal(422, first + call("2", Character.toString(0xffff)))).contains("U+FFFF");
     assertThat(body(422, functions.ingest(damaged)).get("detail").asText()).contains("not UTF-8");
     assertThat(buffer.taken).isEmpty();
