@@ -62,6 +62,7 @@ final class Protocol<R> {
     rivals.reserveIfNeeded();
 
     // 2. Read the receipts, and drop the work that committed ones cover.
+    long orders = ordersVersion();
     Map<ItemKey, Item> items = readCommittedReceipts();
     Optional<Answer<R>> landedAfterAll = attempts.confirm(owners(items), context.clock().now());
     if (landedAfterAll.isPresent()) {
@@ -77,7 +78,12 @@ final class Protocol<R> {
     rivals.requireReservationIfNeeded();
 
     // 4. Work out the write set in memory, from the lane's cells and the manifest's orders.
-    lane.obey(context.heads().latest().orders().version());
+    // [receipts-after-orders] Receipts that were read under older orders may lack a record that
+    // has been committed and erased since, and which this attempt would write once more.
+    if (orders != ordersVersion()) {
+      throw Interruption.stale("The orders have changed since the receipts were read.");
+    }
+    lane.obey(orders);
     WriteSet<R> set = transaction.prepare(new LaneView(context, lane, picker.cells()));
     if (rehearsal) {
       return new Answer.Rehearsed<>(set.result());
@@ -169,6 +175,10 @@ final class Protocol<R> {
                   + " the two tables must have been restored. Restore both, whole, to one time.")
               .formatted(owner.txid(), owner.lane()));
     }
+  }
+
+  private long ordersVersion() {
+    return context.heads().latest().orders().version();
   }
 
   private void requireInTime(WriteSet<R> set) {

@@ -9,7 +9,9 @@ import dev.tine.Aggregators;
 import dev.tine.Decoders;
 import dev.tine.State;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
@@ -18,6 +20,7 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.Store;
 import dev.tine.rig.Rig;
+import dev.tine.rig.ScriptedStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -99,6 +102,33 @@ class EraseTest {
     assertThat(billing.rig.store.all(Cell.class))
         .filteredOn(Rig.cellOf(GONE))
         .allMatch(cell -> cell.expires() == Item.NEVER);
+  }
+
+  @Test
+  void aWriterThatStallsAfterReadingItsReceiptsWritesNothingOfTheSubject() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use("acme", 1, 3));
+    Ingestor stalling = billing.rig.ingestor;
+    billing.rig.restart();
+    // New orders make the first writer read the heads once more, after its receipts.
+    billing.close(MARCH);
+    List<Message> batch = billing.rig.next(use(GONE, 5, 3));
+    ScriptedStore store = billing.rig.store;
+    store.reads.clear();
+    store.beforeGet =
+        keys -> {
+          if (!store.reads.isEmpty()) {
+            store.beforeGet = any -> {};
+            assertThat(billing.rig.ingest(batch).duplicates()).isZero();
+            billing.erase(GONE);
+            store.written.clear();
+          }
+        };
+
+    Outcome outcome = stalling.ingest(Rig.STREAM, batch, billing.rig.deadline());
+
+    assertThat(outcome.duplicates()).isEqualTo(1);
+    assertThat(store.written).noneMatch(Cell.class::isInstance);
   }
 
   @Test

@@ -16,6 +16,14 @@ enum OperationBreach {
           "ledger/Ledger",
           "before.orders().version() != reading.heads().orders().version()",
           "before == null")),
+  /** [receipts-after-orders] */
+  RECEIPTS_MAY_BE_OLDER_THAN_THE_ORDERS(
+      new Patch(
+          "commit/Protocol",
+          "orders != ordersVersion()",
+          "false",
+          "lane.obey(orders)",
+          "lane.obey(ordersVersion())")),
   /** [barrier] */
   AN_OPERATION_DOES_NOT_WAIT_FOR_THE_LANES(
       new Patch("operate/Runner", "!haveAllLanesReached(heads)", "false")),
