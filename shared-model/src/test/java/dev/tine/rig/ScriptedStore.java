@@ -9,8 +9,10 @@ import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -32,6 +34,10 @@ public final class ScriptedStore implements OrderedStore {
   public Consumer<Put> beforePut = put -> {};
   public Consumer<Put> afterPut = put -> {};
   public Consumer<List<ItemKey>> beforeGet = keys -> {};
+
+  /** May change what a read has found, as if some of its keys had been read later. */
+  public BiConsumer<List<ItemKey>, Map<ItemKey, Item>> afterGet = (keys, found) -> {};
+
   public Runnable beforeQuery = () -> {};
 
   /** How many items the queries of partitions have returned. */
@@ -73,7 +79,9 @@ public final class ScriptedStore implements OrderedStore {
       beforeGet.accept(List.copyOf(keys));
       reads.add(List.copyOf(keys));
     }
-    return memory.get(keys);
+    Map<ItemKey, Item> found = new HashMap<>(memory.get(keys));
+    afterGet.accept(List.copyOf(keys), found);
+    return found;
   }
 
   @Override

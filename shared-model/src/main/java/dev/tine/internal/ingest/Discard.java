@@ -12,14 +12,17 @@ import dev.tine.internal.store.ItemKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Gives dead letters up. It writes their receipts, and runs none of the topology. */
 public final class Discard implements Transaction<Integer> {
   private final Receipts receipts;
   private final Session session;
+  private final Consumer<LaneView> guard;
   private int pending;
 
-  public Discard(Session session, List<DeadLetter> letters) {
+  /** The {@code guard} sees each attempt's lane, and throws if the letters must stay after all. */
+  public Discard(Session session, List<DeadLetter> letters, Consumer<LaneView> guard) {
     List<Message> messages =
         letters.stream()
             .map(
@@ -29,6 +32,7 @@ public final class Discard implements Transaction<Integer> {
             .toList();
     this.receipts = new Receipts(messages, true, Duration.ZERO, session.ledger().addresses());
     this.session = session;
+    this.guard = guard;
   }
 
   @Override
@@ -55,6 +59,7 @@ public final class Discard implements Transaction<Integer> {
   /** Its result is how many of the letters were still pending. */
   @Override
   public WriteSet<Integer> prepare(LaneView lane) {
+    guard.accept(lane);
     return WriteSet.ofReceipts(
         receipts.moves(session.now()), new Head.Totals(0, 0, pending), pending);
   }

@@ -48,7 +48,7 @@ public final class Replays {
         deadline,
         (session, layouts) -> {
           List<DeadLetter> pending = letters(session).pending(ids);
-          Answer<Integer> answer = session.commit(new Discard(session, pending));
+          Answer<Integer> answer = session.commit(new Discard(session, pending, lane -> {}));
           if (answer instanceof Answer.Retry<?> retry) {
             return Outcome.ofDuplicates(ids.size() - pending.size())
                 .plus(ended(session, List.of(), retry.reason()));

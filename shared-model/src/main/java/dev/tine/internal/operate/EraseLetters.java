@@ -56,11 +56,7 @@ record EraseLetters(Desk desk, String subject, Operation operation) {
         }
       }
     }
-    if (!own.isEmpty()
-        && desk.session().commit(new Discard(desk.session(), own))
-            instanceof Answer.Retry<?> retry) {
-      throw new Paused(retry.reason());
-    }
+    discard(own);
     doomed.addAll(own);
     // A letter's first cell is what leads to its others, so it goes last.
     bury(doomed, keys -> keys.subList(1, keys.size()));
@@ -69,6 +65,17 @@ record EraseLetters(Desk desk, String subject, Operation operation) {
     return operation
         .at(place.after(next == null ? null : next.encode()), own.size(), unknown)
         .noting(notes);
+  }
+
+  private void discard(List<DeadLetter> letters) {
+    if (letters.isEmpty()) {
+      return;
+    }
+    Discard discard =
+        new Discard(desk.session(), letters, lane -> Procedure.requireCurrent(lane, operation));
+    if (desk.session().commit(discard) instanceof Answer.Retry<?> retry) {
+      throw new Paused(retry.reason());
+    }
   }
 
   private Set<Optional<String>> subjectsOf(DeadLetter letter, Bytes data) {

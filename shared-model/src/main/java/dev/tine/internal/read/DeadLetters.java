@@ -14,6 +14,7 @@ import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Table;
+import dev.tine.internal.store.Value;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -140,10 +141,12 @@ public record DeadLetters(Ledger ledger, Heads heads) {
     List<DeadLetter> letters = new ArrayList<>();
     for (Item item : listings) {
       String id = item.key().sort();
-      if (item instanceof Cell cell
-          && cell.value() != null
-          && cell.txid() <= heads.committed(DeadLetter.laneOf(id))) {
-        letters.add(DeadLetter.decode(id, cell.value()));
+      Cell cell = (Cell) item;
+      // A txid that is newer than the letter may be that of an erase which was undone.
+      Value value =
+          cell.txid() > heads.committed(DeadLetter.laneOf(id)) ? cell.prev() : cell.value();
+      if (value != null) {
+        letters.add(DeadLetter.decode(id, value));
       }
     }
     return letters;

@@ -4,6 +4,7 @@ import static dev.tine.internal.operate.Billing.MARCH;
 import static dev.tine.internal.operate.Billing.use;
 import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
@@ -16,9 +17,12 @@ import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
 import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
+import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.Store;
+import dev.tine.internal.store.StoreException;
 import dev.tine.rig.Rig;
 import dev.tine.rig.ScriptedStore;
 import java.util.ArrayList;
@@ -129,6 +133,56 @@ class EraseTest {
 
     assertThat(outcome.duplicates()).isEqualTo(1);
     assertThat(store.written).noneMatch(Cell.class::isInstance);
+  }
+
+  @Test
+  void aStepThatStallsPastTheEndOfItsEraseDiscardsNoLaterDeadLetter() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use(GONE, 5, 3));
+    billing.close(MARCH);
+    Operations stalling = billing.operations();
+    billing.rig.restart();
+    ScriptedStore store = billing.rig.store;
+    // The step reads the manifest, stalls, and then reads a head that is newer than the manifest.
+    store.afterGet =
+        (keys, found) -> {
+          long orders = billing.manifest().orders().version();
+          if (billing.manifest().orders().erasing().isPresent()
+              && store.all(Head.class).get(0).orders() == orders
+              && found.values().stream().anyMatch(Manifest.class::isInstance)) {
+            store.afterGet = (any, items) -> {};
+            billing.erase(GONE);
+            billing.rig.send(use(GONE, 8, 2));
+            store.all(Head.class).forEach(head -> found.put(head.key(), head));
+          }
+        };
+
+    stalling.erase(GONE, OptionalLong.empty(), billing.rig.deadline());
+
+    assertThat(billing.rig.deadLetters()).singleElement().asString().contains(GONE);
+  }
+
+  @Test
+  void aDeadLetterWhoseBurialWasUndoneGoesToo() {
+    Billing billing = new Billing(Place.PER_KEY);
+    billing.rig.send(use("acme", 1, 3));
+    billing.close(MARCH);
+    billing.rig.send(use(GONE, 8, 2));
+    billing.rig.store.before(
+        Cell.class::isInstance,
+        put -> {
+          throw new StoreException("The store is down.", null);
+        });
+    billing.rig.store.after(
+        Cell.class::isInstance,
+        undo -> {
+          throw new ScriptedStore.Death();
+        });
+    assertThatThrownBy(() -> billing.erase(GONE)).isInstanceOf(ScriptedStore.Death.class);
+    billing.rig.restart();
+    billing.erase(GONE);
+
+    assertThat(dump(billing)).doesNotContain(GONE);
   }
 
   @Test

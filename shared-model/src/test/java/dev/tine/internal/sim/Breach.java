@@ -185,7 +185,7 @@ enum Breach {
 
   A_DEAD_LETTER_SHOWS_BEFORE_ITS_COMMIT(
       new Patch(
-          "read/DeadLetters", "&& cell.txid() <= heads.committed(DeadLetter.laneOf(id))", ""));
+          "read/DeadLetters", "cell.txid() > heads.committed(DeadLetter.laneOf(id))", "false"));
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable, and so is a patch.
   final List<Patch> patches;

@@ -109,6 +109,9 @@ enum OperationBreach {
   /** [one-operation-at-a-time] */
   A_STEP_GOES_ON_AFTER_ITS_OPERATION_HAS_ENDED(
       new Patch("operate/Procedure", "throw new Overtaken();", "")),
+  /** [one-operation-at-a-time] */
+  A_STEP_DISCARDS_LETTERS_AFTER_ITS_ERASE_HAS_ENDED(
+      new Patch("operate/EraseLetters", "Procedure.requireCurrent(lane, operation)", "{}")),
   /** [chore-in-txid] */
   ONLY_A_BATCH_ITSELF_TESTS_ITS_KEYS(
       new Patch("outbox/Outbox", "work(heads, lane, Chore.Test.LETTER);", "")),
