@@ -32,6 +32,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
