@@ -33,7 +33,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-model</artifactId>
+      <artifactId>tine-definition</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
