@@ -42,36 +42,37 @@ final class KeyBytes {
     return (int) (((hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
   }
 
-  /** The entries in the order of their keys, which must differ. */
-  static List<Entry> sorted(List<Entry> entries) {
-    Entry[] all = entries.toArray(Entry[]::new);
-    sort(all, 0, all.length, 0);
-    return Arrays.asList(all);
+  /** The indexes of the entries, in the order of their keys, which must differ. */
+  static int[] order(List<Entry> entries) {
+    int[] order = new int[entries.size()];
+    Arrays.setAll(order, index -> index);
+    sort(entries, order, 0, order.length, 0);
+    return order;
   }
 
   /**
    * Sorts keys that agree in their first {@code depth} bytes. Each is a number, with its next bytes
    * above its place, and those that still agree are sorted by the bytes after.
    */
-  private static void sort(Entry[] entries, int from, int to, int depth) {
+  private static void sort(List<Entry> entries, int[] order, int from, int to, int depth) {
     int placeBytes = (Integer.SIZE - Integer.numberOfLeadingZeros(to - from) + 7) / Byte.SIZE;
     long place = (1L << (Byte.SIZE * placeBytes)) - 1;
-    Entry[] unsorted = Arrays.copyOfRange(entries, from, to);
+    int[] unsorted = Arrays.copyOfRange(order, from, to);
     long[] numbers = new long[unsorted.length];
     for (int i = 0; i < numbers.length; i++) {
-      byte[] key = unsorted[i].key();
+      byte[] key = entries.get(unsorted[i]).key();
       numbers[i] = ((prefix(key, depth, key.length) ^ Long.MIN_VALUE) & ~place) | i;
     }
     Arrays.sort(numbers);
     int run = 0;
     for (int i = 0; i < numbers.length; i++) {
-      entries[from + i] = unsorted[(int) (numbers[i] & place)];
+      order[from + i] = unsorted[(int) (numbers[i] & place)];
       if (i + 1 == numbers.length || ((numbers[i] ^ numbers[i + 1]) & ~place) != 0) {
         if (i > run) {
-          if (entries[from + i].key().length < depth) {
+          if (entries.get(order[from + i]).key().length < depth) {
             throw new IllegalStateException("A txid has the same key twice.");
           }
-          sort(entries, from + run, from + i + 1, depth + Long.BYTES - placeBytes);
+          sort(entries, order, from + run, from + i + 1, depth + Long.BYTES - placeBytes);
         }
         run = i + 1;
       }

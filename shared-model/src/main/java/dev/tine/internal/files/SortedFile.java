@@ -39,13 +39,31 @@ final class SortedFile {
     this.starts = Arrays.copyOf(found, count + 1);
   }
 
-  /** A file of these entries. One with no value removes its key. */
+  private SortedFile(byte[] bytes, int[] starts) {
+    this.bytes = bytes;
+    this.starts = starts;
+  }
+
+  /**
+   * A file of these entries. One with no value removes its key. They are encoded in the order in
+   * which they lie in memory, and sorted as bytes, which spares a cache miss for each.
+   */
   static SortedFile of(List<Entry> entries) {
     ByteWriter out = new ByteWriter();
-    for (Entry entry : KeyBytes.sorted(entries)) {
-      out.bytes(entry.key()).value(entry.value());
+    int[] places = new int[entries.size() + 1];
+    for (int i = 0; i < entries.size(); i++) {
+      places[i + 1] = out.bytes(entries.get(i).key()).value(entries.get(i).value()).size();
     }
-    return new SortedFile(new Bytes(out.toByteArray()));
+    byte[] unsorted = out.toByteArray();
+    byte[] bytes = new byte[unsorted.length];
+    int[] starts = new int[places.length];
+    int[] order = KeyBytes.order(entries);
+    for (int i = 0; i < order.length; i++) {
+      int length = places[order[i] + 1] - places[order[i]];
+      System.arraycopy(unsorted, places[order[i]], bytes, starts[i], length);
+      starts[i + 1] = starts[i] + length;
+    }
+    return new SortedFile(bytes, starts);
   }
 
   int count() {

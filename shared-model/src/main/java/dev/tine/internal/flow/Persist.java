@@ -12,7 +12,6 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -114,7 +113,8 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       }
     }
     States.Tracer tracer = states.tracer(state).orElse(null);
-    Map<Object, Partial<P>> partials = new LinkedHashMap<>();
+    Map<Object, Partial<P>> byKey = new HashMap<>();
+    List<Partial<P>> partials = new ArrayList<>();
     List<String> keys = new ArrayList<>();
     each(
         run,
@@ -130,11 +130,13 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
             lifted = amounts.orElseThrow().negate().apply(lifted);
           }
           Object identity = state.keys().identity(key);
-          Partial<P> partial = partials.get(identity);
+          Partial<P> partial = byKey.get(identity);
           int message = states.message();
           if (partial == null) {
             keys.add(admit(states, key, keys.size()));
-            partials.put(identity, new Partial<>(lifted, message));
+            partial = new Partial<>(lifted, message);
+            byKey.put(identity, partial);
+            partials.add(partial);
             states.touchKey();
             return;
           }
@@ -152,7 +154,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     if (!run.isSpoiled()) {
       List<Value> written = List.of();
       for (StateSpec<K, A, R> generation : generations) {
-        written = store(run, states, generation, keys, partials.values());
+        written = store(run, states, generation, keys, partials);
       }
       if (states.emitsNewValues(state)) {
         emit(states, keys, written, out);
@@ -185,7 +187,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       States.Writable states,
       StateSpec<K, A, R> generation,
       List<String> keys,
-      Collection<Partial<P>> partials) {
+      List<Partial<P>> partials) {
     Iterator<Slot> slots = states.open(generation, keys).iterator();
     Iterator<String> key = keys.iterator();
     List<Value> written = new ArrayList<>(keys.size());
