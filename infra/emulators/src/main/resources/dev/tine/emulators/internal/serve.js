@@ -31,6 +31,9 @@ server.removeAllListeners("request").on("request", (request, response) =>
   request.headers.origin ? response.writeHead(403).end() : answer(request, response),
 );
 
+// The emulators throw if a client dies in the middle of a request, which would end this process.
+server.on("request", (request) => request.removeAllListeners("error"));
+
 // Closing idle connections would race with clients that are about to use them again.
 server.keepAliveTimeout = 0;
 

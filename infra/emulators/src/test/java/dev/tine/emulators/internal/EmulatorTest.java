@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -38,6 +39,29 @@ class EmulatorTest {
           new AwsJson(Service.DYNAMODB, second.endpoint())
               .call("GetItem", Map.of("TableName", tables.state(), "Key", key));
       assertThat(found.at("/Item/sk/S").asText()).isEqualTo("b");
+    }
+  }
+
+  @Test
+  void aClientThatDiesInTheMiddleOfARequestLeavesBothEmulatorsRunning() throws IOException {
+    try (Emulator dynamo = Emulator.dynamoDb();
+        Emulator kinesis = Emulator.kinesis(directory)) {
+      for (URI endpoint : List.of(dynamo.endpoint(), kinesis.endpoint())) {
+        try (Socket socket = new Socket(endpoint.getHost(), endpoint.getPort())) {
+          socket
+              .getOutputStream()
+              .write("POST / HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
+          socket.shutdownOutput();
+          socket.getInputStream().readAllBytes();
+        }
+      }
+
+      JsonNode tables =
+          new AwsJson(Service.DYNAMODB, dynamo.endpoint()).call("ListTables", Map.of());
+      JsonNode streams =
+          new AwsJson(Service.KINESIS, kinesis.endpoint()).call("ListStreams", Map.of());
+      assertThat(tables.get("TableNames")).isEmpty();
+      assertThat(streams.get("StreamNames")).isEmpty();
     }
   }
 
