@@ -50,7 +50,12 @@ public record Heads(Manifest manifest, List<Head> all) {
 
   /** The value of an opaque cell that was read after these heads, as of a committed txid. */
   public @Nullable Value committedValue(Cell cell) {
-    return cell.txid() > committed(CellAddress.laneOf(cell.key())) ? cell.prev() : cell.value();
+    return committedValue(cell, CellAddress.laneOf(cell.key()));
+  }
+
+  /** The same for a cell whose key does not end in its lane. */
+  public @Nullable Value committedValue(Cell cell, int lane) {
+    return cell.txid() > committed(lane) ? cell.prev() : cell.value();
   }
 
   /** These heads with a newer one for one lane. */

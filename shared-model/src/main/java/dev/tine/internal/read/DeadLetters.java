@@ -141,10 +141,8 @@ public record DeadLetters(Ledger ledger, Heads heads) {
     List<DeadLetter> letters = new ArrayList<>();
     for (Item item : listings) {
       String id = item.key().sort();
-      Cell cell = (Cell) item;
       // A txid that is newer than the letter may be that of an erase which was undone.
-      Value value =
-          cell.txid() > heads.committed(DeadLetter.laneOf(id)) ? cell.prev() : cell.value();
+      Value value = heads.committedValue((Cell) item, DeadLetter.laneOf(id));
       if (value != null) {
         letters.add(DeadLetter.decode(id, value));
       }

@@ -185,7 +185,9 @@ enum Breach {
 
   A_DEAD_LETTER_SHOWS_BEFORE_ITS_COMMIT(
       new Patch(
-          "read/DeadLetters", "cell.txid() > heads.committed(DeadLetter.laneOf(id))", "false"));
+          "read/DeadLetters",
+          "heads.committedValue((Cell) item, DeadLetter.laneOf(id))",
+          "((Cell) item).value()"));
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable, and so is a patch.
   final List<Patch> patches;
