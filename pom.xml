@@ -45,7 +45,6 @@
     <module>infra/distribution</module>
     <module>tests/localstack</module>
     <module>tests/e2e</module>
-    <module>tests/console</module>
     <module>tests/tutorial</module>
     <module>bench/bare</module>
     <module>bench/harness</module>
@@ -190,6 +189,7 @@
     <profile>
       <id>servers</id>
       <modules>
+        <module>tests/console</module>
         <module>tests/mixed</module>
         <module>tests/storm</module>
       </modules>

@@ -14,9 +14,8 @@
   <description>The topology API, the commit protocol and the test driver. No AWS, no Quarkus.</description>
 
   <properties>
-    <!-- The simulations run long enough to repay the optimising compiler, and each fills one core. -->
+    <!-- The simulations run long enough to repay the optimising compiler. -->
     <argLine>-XX:+UseSerialGC</argLine>
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

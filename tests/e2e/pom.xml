@@ -18,7 +18,7 @@
     <maven.install.skip>true</maven.install.skip>
     <tine.native>false</tine.native>
     <!-- One class uses the cores while the other waits for a poller or for a process to end. -->
-    <forkCount>2</forkCount>
+    <tine.parallel>true</tine.parallel>
   </properties>
 
   <!-- As in the CLI, whose SQS emulator one test runs. -->
@@ -94,6 +94,14 @@
         </executions>
         <configuration>
           <runOrder>alphabetical</runOrder>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = ${tine.parallel}
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+            </configurationParameters>
+          </properties>
           <!-- Text in a command's arguments is encoded by the locale. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -141,7 +149,7 @@
       <id>localstack</id>
       <properties>
         <!-- Two stacks of one app would share its tables and queues. -->
-        <forkCount>1</forkCount>
+        <tine.parallel>false</tine.parallel>
       </properties>
       <dependencies>
         <dependency>

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The billing example. The page goes first, because it shows all that the outbox holds. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OwnStack
 class BillingIT {
   private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.+)\n((?:[^$`\n].*\n)*)");
   private static final Pattern REF = Pattern.compile("\"ref\":\"(.+?)\"");

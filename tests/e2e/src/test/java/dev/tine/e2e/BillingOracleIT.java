@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The billing example through the Java client, with the examples of docs/client.md. */
+@OwnStack
 class BillingOracleIT {
   private static final int SENDERS = 4;
   private static final List<String> ZONES =

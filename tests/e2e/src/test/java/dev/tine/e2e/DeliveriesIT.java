@@ -17,12 +17,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which Lambda repeats, cuts and mixes what it delivers. */
-@ExtendWith(WordCountStack.class)
+@Shares("wordcount")
 class DeliveriesIT {
   private final RunningStack stack;
   private final RawEvents events;

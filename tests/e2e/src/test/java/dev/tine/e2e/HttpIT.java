@@ -7,12 +7,11 @@ import dev.tine.local.internal.http.Wire;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The routes, through the local gateway and the packaged functions. */
-@ExtendWith(WordCountStack.class)
+@Shares("wordcount")
 class HttpIT {
   private static final String SENTENCES = "/streams/sentences";
 

@@ -14,30 +14,22 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people have them, sent to the metering example. */
+@Shares("metering")
 class InputIT {
-  @TempDir static Path data;
-  private static RunningStack stack;
+  private final RunningStack stack;
 
   private final String customer = Words.unused();
   @TempDir Path directory;
 
-  @BeforeAll
-  static void start() throws IOException {
-    stack = RunningStack.of("metering", data);
-  }
-
-  @AfterAll
-  static void stop() {
-    stack.close();
+  InputIT(RunningStack stack) {
+    this.stack = stack;
   }
 
   @AfterEach
@@ -49,7 +41,7 @@ class InputIT {
 
   private String event(Object quantity) {
     return """
-        {"id":"%s","customer":"%s","meter":"api","quantity":%s,"user":"u","time":"2026-03-15T00:00:00Z"}"""
+        {"id":"%s","customer":"%s","meter":"files","quantity":%s,"user":"u","time":"2026-03-15T00:00:00Z"}"""
         .formatted(UUID.randomUUID(), customer, quantity);
   }
 
@@ -57,7 +49,7 @@ class InputIT {
     return json(stack.post("/drpc/invoice", customer + " 2026-03")).requiredAt("/0/1").asText();
   }
 
-  private static int pending() {
+  private int pending() {
     return json(stack.get("/status")).path("deadLetters").asInt();
   }
 
@@ -106,8 +98,8 @@ class InputIT {
     String text =
         """
         \uFEFFID;Customer;Meter;Amount;User;Time\r
-        %1$s-1;%1$s;api;1.250,75;"Léa; Ost";2026-03-01T10:00:00Z\r
-        %1$s-2;%1$s;api;1,2345678901234567E-09;u;2026-03-01T10:00:00Z\r
+        %1$s-1;%1$s;files;1.250,75;"Léa; Ost";2026-03-01T10:00:00Z\r
+        %1$s-2;%1$s;files;1,2345678901234567E-09;u;2026-03-01T10:00:00Z\r
         """
             .formatted(customer);
     String file = Files.writeString(directory.resolve("export.csv"), text).toString();

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever happens to a Memcached server, a count is exact, or the stack stops with the cause. */
 @Tag("server")
+@OwnStack
 class MemcachedIT {
   @TempDir Path data;
 

@@ -31,28 +31,20 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The metering example, and the dead-letter commands on its events. */
+@Shares("metering")
 class MeteringIT {
-  @TempDir static Path data;
-  private static RunningStack stack;
+  private final RunningStack stack;
 
   private final String customer = Words.unused();
   private final String meter = Words.unused();
 
-  @BeforeAll
-  static void start() throws IOException {
-    stack = RunningStack.of("metering", data);
-  }
-
-  @AfterAll
-  static void stop() {
-    stack.close();
+  MeteringIT(RunningStack stack) {
+    this.stack = stack;
   }
 
   @AfterEach
@@ -73,7 +65,7 @@ class MeteringIT {
     return event(customer, meter, quantity, "u", Instant.parse("2026-03-15T00:00:00Z"));
   }
 
-  private static String drpc(String function, String args) {
+  private String drpc(String function, String args) {
     return json(stack.post("/drpc/" + function, args)).toString();
   }
 
@@ -81,7 +73,7 @@ class MeteringIT {
     return new BigDecimal(json(drpc("invoice", customer + " 2026-03")).requiredAt("/0/1").asText());
   }
 
-  private static int pending() {
+  private int pending() {
     return json(stack.get("/status")).path("deadLetters").asInt();
   }
 
@@ -215,7 +207,7 @@ class MeteringIT {
     assertThat(writesToHeads() - before).isLessThanOrEqualTo(40);
   }
 
-  private static long writesToHeads() {
+  private long writesToHeads() {
     return json(stack.get("/status")).findValues("epoch").stream()
         .mapToLong(JsonNode::asLong)
         .sum();

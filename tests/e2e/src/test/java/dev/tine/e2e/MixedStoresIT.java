@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** One topology with a state in each kind of store, every one of which counts the same words. */
 @Tag("server")
+@OwnStack
 class MixedStoresIT {
   private static final List<String> WORDS = IntStream.range(0, 20).mapToObj(i -> "w" + i).toList();
   private static final List<String> LINE = List.of(String.join(" ", WORDS));

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.Test;
  * senders and a reader go on. The property {@code tine.rounds} makes it longer.
  */
 @Tag("server")
+@OwnStack
 class OperationsSoakIT {
   private static final int ROUNDS = Integer.getInteger("tine.rounds", 1);
   private static final List<String> CUSTOMERS = List.of("a", "b", "c");

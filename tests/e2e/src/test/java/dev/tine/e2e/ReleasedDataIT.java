@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>The folder was written with the clock set back, so that its records are in the past for every
  * machine and its receipts have expired. It is never made again.
  */
+@OwnStack
 class ReleasedDataIT {
   private static final Path FOLDER = Path.of("src/test/resources/released-data.tar.gz");
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is missing or in the way gets one line that says what to do. */
+@OwnStack
 class SetupIT {
   @TempDir Path directory;
 

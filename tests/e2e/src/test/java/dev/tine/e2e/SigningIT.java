@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged CLI finds credentials as the AWS CLI does. ApiTest checks the signature itself. */
+@OwnStack
 class SigningIT {
   @Test
   void aRequestIsSignedWithTheChosenProfile(@TempDir Path directory) throws IOException {

@@ -16,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** {@code up --endpoint}, with the emulators behind one port as LocalStack has its services. */
+@OwnStack
 class SingleEndpointIT {
   @Test
   void everyRouteCountsThroughOnePort() throws IOException {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same word count on each kind of store, with the server that {@code tine up} starts. */
 @Tag("server")
+@OwnStack
 class StoresIT {
   @TempDir Path data;
 

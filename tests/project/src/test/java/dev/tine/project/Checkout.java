@@ -1,5 +1,7 @@
 package dev.tine.project;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
@@ -35,7 +37,28 @@ final class Checkout {
 
   /** The shipped classes of the modules in some top-level directories. */
   static JavaClasses classes(String... directories) {
-    return new ClassFileImporter().importPaths(classDirectories(directories));
+    List<Path> wanted = classDirectories(directories);
+    return Imported.ALL.that(
+        describe(
+            "are in " + List.of(directories),
+            type ->
+                wanted.stream()
+                    .anyMatch(Path.of(type.getSource().orElseThrow().getUri())::startsWith)));
+  }
+
+  /** Reading the classes takes seconds, so it is done once. */
+  private static final class Imported {
+    static final JavaClasses ALL =
+        new ClassFileImporter()
+            .importPaths(
+                classDirectories(
+                    "shared-model",
+                    "functions",
+                    "infra",
+                    "examples",
+                    "bench/bare",
+                    "bench/harness",
+                    "tests/localstack"));
   }
 
   /** Where the build leaves those classes. */

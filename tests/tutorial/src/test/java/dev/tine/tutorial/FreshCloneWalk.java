@@ -68,6 +68,11 @@ class FreshCloneWalk {
   }
 
   @Test
+  void theDemoRunsInTheClone() throws IOException {
+    assertThat(user.run("./tine demo")).contains("killed with SIGKILL").endsWith("\n[[6]]\n");
+  }
+
+  @Test
   void aNewProjectDoesWhatItsReadmeSays() throws IOException {
     user.run("PATH=$PWD:$PATH; tine new '../Page Views'; cd '../Page Views'");
 

@@ -17,6 +17,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +44,7 @@ public final class Api {
   private final URI base;
   private final @Nullable Signer signer;
   private final Duration firstPause;
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(Duration.ofSeconds(10))
-          .build();
+  private final HttpClient http;
   private final AtomicLong retries = new AtomicLong();
   private volatile boolean reached;
 
@@ -73,6 +72,24 @@ public final class Api {
     this.base = URI.create(base.toString().replaceFirst("/+$", ""));
     this.signer = signer;
     this.firstPause = firstPause;
+    this.http = clientFor(base);
+  }
+
+  private static HttpClient clientFor(URI base) {
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    if (base.getScheme().equalsIgnoreCase("http")) {
+      // The default context loads every trusted certificate, which slows each local command. This
+      // one is never initialised, so it can make no connection.
+      try {
+        builder.sslContext(SSLContext.getInstance("TLS")).sslParameters(new SSLParameters());
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return builder.build();
   }
 
   /** Text as one segment of a path, or one value of a query. */

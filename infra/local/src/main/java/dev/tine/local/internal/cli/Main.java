@@ -13,6 +13,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,27 +26,28 @@ import picocli.CommandLine.ScopeType;
     name = "tine",
     description = "Runs a Tine topology on this machine, and operates one here or on AWS.",
     footer = {"%nExample:", "  tine demo"},
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      DemoCommand.class,
-      NewCommand.class,
-      PublishCommand.class,
-      UpCommand.class,
-      SendCommand.class,
-      QueryCommand.class,
-      StatusCommand.class,
-      InspectCommand.class,
-      ExportCommand.class,
-      DeadLettersCommand.class,
-      EventsCommand.class,
-      RebuildCommand.class,
-      CloseCommand.class,
-      CancelCommand.class,
-      EraseCommand.class,
-      OutboxCommand.class,
-      SoakCommand.class,
-    })
+    synopsisSubcommandLabel = "COMMAND")
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          NewCommand.class,
+          PublishCommand.class,
+          UpCommand.class,
+          SendCommand.class,
+          QueryCommand.class,
+          StatusCommand.class,
+          InspectCommand.class,
+          ExportCommand.class,
+          DeadLettersCommand.class,
+          EventsCommand.class,
+          RebuildCommand.class,
+          CloseCommand.class,
+          CancelCommand.class,
+          EraseCommand.class,
+          OutboxCommand.class,
+          SoakCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -76,22 +78,32 @@ public final class Main {
       err.println("tine: An argument is not text in this locale. Use a UTF-8 one: LC_ALL=C.UTF-8.");
       return CommandLine.ExitCode.USAGE;
     }
-    CommandLine tine =
-        new CommandLine(new Main())
-            .setOut(out)
-            .setErr(err)
-            // A key such as @alice is not the name of a file of arguments.
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setUsageHelpWidth(100)
-            .setParameterExceptionHandler(Main::misused)
-            .setExecutionExceptionHandler(Main::failed);
+    CommandLine tine = new CommandLine(new Main());
+    commandsFor(args).forEach(tine::addSubcommand);
+    tine.setOut(out)
+        .setErr(err)
+        // A key such as @alice is not the name of a file of arguments.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setParameterExceptionHandler(Main::misused)
+        .setExecutionExceptionHandler(Main::failed);
     tine.getCommandSpec().version("tine " + Home.version());
     int status = tine.execute(args);
     if (out.checkError() && status == 0) {
       return new OutputFailure().report(err);
     }
     return status;
+  }
+
+  /** The command that the arguments name, or else all. Reading a command's options is slow. */
+  private static List<Class<?>> commandsFor(String[] args) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    return named.isEmpty() ? COMMANDS : named;
   }
 
   private static int misused(ParameterException mistake, String[] args) {

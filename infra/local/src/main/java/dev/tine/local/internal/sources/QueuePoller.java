@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers a queue's messages in batches, and deletes those that ingest acknowledges. The others
@@ -38,6 +39,9 @@ final class QueuePoller {
   private final Deliveries deliveries;
   private final Deliveries.Streak streak;
 
+  /** When an empty queue is next read, by {@link System#nanoTime}. Null while it has messages. */
+  private @Nullable Long nextRead;
+
   QueuePoller(AwsJson sqs, Source source, Invoker ingest, Deliveries deliveries)
       throws IOException {
     this.sqs = sqs;
@@ -50,10 +54,14 @@ final class QueuePoller {
 
   /** Delivers one batch. Several threads may do so at once. */
   Duration step() throws IOException, InterruptedException {
+    if (!mayRead()) {
+      return IDLE;
+    }
     Batch batch = new Batch();
     List<JsonNode> delivered = new ArrayList<>();
     List<JsonNode> leftOver = new ArrayList<>();
     gather(batch, delivered, leftOver);
+    found(!delivered.isEmpty());
     if (delivered.isEmpty()) {
       return IDLE;
     }
@@ -70,6 +78,23 @@ final class QueuePoller {
     // All get the same delay, so they return as one batch and the failure limit still applies.
     forEach("ChangeMessageVisibilityBatch", leftOver, Map.of("VisibilityTimeout", 1));
     return rest;
+  }
+
+  /** The threads share one read of an empty queue in each pause, and all read a busy one. */
+  private synchronized boolean mayRead() {
+    if (nextRead == null) {
+      return true;
+    }
+    long now = System.nanoTime();
+    boolean due = now - nextRead >= 0;
+    if (due) {
+      nextRead = now + IDLE.toNanos();
+    }
+    return due;
+  }
+
+  private synchronized void found(boolean messages) {
+    nextRead = messages ? null : System.nanoTime() + IDLE.toNanos();
   }
 
   private void gather(Batch batch, List<JsonNode> delivered, List<JsonNode> leftOver)

@@ -5,17 +5,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.parallel.ResourceLocksProvider;
 
-/** The one word count that the tests in a JVM share, since a start takes seconds. */
-final class WordCountStack implements ParameterResolver {
+/**
+ * Starts the stack that a class {@link Shares} when it is first needed, and stops it at the end.
+ */
+final class SharedStacks implements ParameterResolver, ResourceLocksProvider {
   private record Shared(Path directory, RunningStack stack) implements AutoCloseable {
-    static Shared start() {
+    static Shared start(String example) {
       try {
         Path directory = Files.createTempDirectory("tine e2e ");
-        return new Shared(directory, RunningStack.of("wordcount", directory));
+        return new Shared(directory, RunningStack.of(example, directory));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -29,6 +33,11 @@ final class WordCountStack implements ParameterResolver {
   }
 
   @Override
+  public Set<Lock> provideForClass(Class<?> tests) {
+    return Set.of(new Lock(exampleOf(tests)));
+  }
+
+  @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     return parameter.getParameter().getType() == RunningStack.class;
   }
@@ -37,7 +46,11 @@ final class WordCountStack implements ParameterResolver {
   public RunningStack resolveParameter(ParameterContext parameter, ExtensionContext context) {
     return context
         .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
-        .computeIfAbsent(Shared.class, type -> Shared.start(), Shared.class)
+        .computeIfAbsent(exampleOf(context.getRequiredTestClass()), Shared::start, Shared.class)
         .stack();
+  }
+
+  private static String exampleOf(Class<?> tests) {
+    return tests.getAnnotation(Shares.class).value();
   }
 }
