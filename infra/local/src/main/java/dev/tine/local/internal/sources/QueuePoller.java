@@ -26,12 +26,6 @@ final class QueuePoller {
   /** The most messages that one request to SQS may name. */
   static final int PER_REQUEST = 10;
 
-  /**
-   * The pause after an empty read. Long polling is not used, because it keeps ElasticMQ busy while
-   * a FIFO group is in flight.
-   */
-  private static final Duration IDLE = Duration.ofMillis(400);
-
   private final AwsJson sqs;
   private final Source source;
   private final String url;
@@ -39,7 +33,9 @@ final class QueuePoller {
   private final Deliveries deliveries;
   private final Deliveries.Streak streak;
 
-  /** When an empty queue is next read, by {@link System#nanoTime}. Null while it has messages. */
+  private final IdlePause idle = new IdlePause();
+
+  /** When the queue is next read, by {@link System#nanoTime}. Null while it has messages. */
   private @Nullable Long nextRead;
 
   QueuePoller(AwsJson sqs, Source source, Invoker ingest, Deliveries deliveries)
@@ -54,17 +50,19 @@ final class QueuePoller {
 
   /** Delivers one batch. Several threads may do so at once. */
   Duration step() throws IOException, InterruptedException {
-    if (!mayRead()) {
-      return IDLE;
+    Duration wait = claimRead();
+    if (!wait.isZero()) {
+      return wait;
     }
     Batch batch = new Batch();
     List<JsonNode> delivered = new ArrayList<>();
     List<JsonNode> leftOver = new ArrayList<>();
     gather(batch, delivered, leftOver);
-    found(!delivered.isEmpty());
     if (delivered.isEmpty()) {
-      return IDLE;
+      foundEmpty();
+      return Duration.ZERO;
     }
+    foundMessages();
     Result result = ingest.invoke(batch.finish());
     Set<String> failures =
         result.failures(delivered.stream().map(QueuePoller::id).collect(Collectors.toSet()));
@@ -80,21 +78,32 @@ final class QueuePoller {
     return rest;
   }
 
-  /** The threads share one read of an empty queue in each pause, and all read a busy one. */
-  private synchronized boolean mayRead() {
+  /**
+   * Zero if this thread is to read now, or else how long it rests. All threads read a busy queue,
+   * and they share one read of an empty one. Long polling is not used, because it keeps ElasticMQ
+   * busy while a FIFO group is in flight.
+   */
+  private synchronized Duration claimRead() {
     if (nextRead == null) {
-      return true;
+      return Duration.ZERO;
     }
-    long now = System.nanoTime();
-    boolean due = now - nextRead >= 0;
-    if (due) {
-      nextRead = now + IDLE.toNanos();
+    long left = nextRead - System.nanoTime();
+    if (left > 0) {
+      return Duration.ofNanos(left).plusMillis(1);
     }
-    return due;
+    nextRead = System.nanoTime() + idle.next().toNanos();
+    return Duration.ZERO;
   }
 
-  private synchronized void found(boolean messages) {
-    nextRead = messages ? null : System.nanoTime() + IDLE.toNanos();
+  private synchronized void foundEmpty() {
+    if (nextRead == null) {
+      nextRead = System.nanoTime() + idle.next().toNanos();
+    }
+  }
+
+  private synchronized void foundMessages() {
+    idle.reset();
+    nextRead = null;
   }
 
   private void gather(Batch batch, List<JsonNode> delivered, List<JsonNode> leftOver)

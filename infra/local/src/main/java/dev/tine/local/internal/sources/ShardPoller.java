@@ -27,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  * receipt to drop what was counted.
  */
 public final class ShardPoller {
-  private static final Duration IDLE = Duration.ofMillis(250);
-
+  private final IdlePause idle = new IdlePause();
   private final AwsJson kinesis;
   private final Source source;
   private final Invoker ingest;
@@ -73,6 +72,7 @@ public final class ShardPoller {
       finished = listed.closed();
       return Optional.empty();
     }
+    idle.reset();
     Result result = ingest.invoke(cut.event());
     refused = result.kind() == Result.Kind.FAILED ? cut : null;
     Set<String> failures = result.failures(keysBySequence.keySet());
@@ -125,7 +125,7 @@ public final class ShardPoller {
   }
 
   @Nullable Duration step() throws IOException, InterruptedException {
-    Duration rest = deliver().map(streak::after).orElse(IDLE);
+    Duration rest = deliver().map(streak::after).orElseGet(idle::next);
     return finished ? null : rest;
   }
 
