@@ -121,13 +121,21 @@ public final class Rewrite implements Attachment {
     if (target.erased().isPresent()) {
       // This must not fail unnoticed. If it throws, the erase makes another snapshot.
       cleanUp();
-    } else if (after.layers().size() <= before.layers().size()) {
+    } else if (isCleanUpDue()) {
       try {
         cleanUp();
       } catch (StoreException e) {
-        // The lane's next merge deletes them.
+        // The lane's next clean-up deletes them.
       }
     }
+  }
+
+  /** Whether this is the first merge in its span of {@link FileRules#cleanUpEvery} txids. */
+  private boolean isCleanUpDue() {
+    int span = target.rules().cleanUpEvery();
+    return after.layers().size() <= before.layers().size()
+        && before.layers().stream()
+            .noneMatch(layer -> layer.level() > 0 && layer.txid() / span == txid / span);
   }
 
   /**

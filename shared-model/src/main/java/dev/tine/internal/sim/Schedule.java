@@ -94,6 +94,7 @@ final class Schedule {
             ? shipped
             : new FileRules(
                 2,
+                1,
                 dice.oneOf(0, 1 << 20),
                 dice.oneOf(20, 1 << 20),
                 shipped.laneBytes(),

@@ -89,6 +89,18 @@ class FileBackedTest {
   }
 
   @Test
+  void aFolderIsListedOnceInThirtyTwoTxidsEvenIfEachWriterIsCold() {
+    for (int txid = 0; txid < 330; txid++) {
+      rig.restart();
+      rig.send("dog");
+    }
+
+    assertThat(files.lists).isEqualTo(10);
+    assertThat(files.memory.names().size()).as("files, garbage included").isLessThan(50);
+    assertThat(rig.count("dog")).isEqualTo(330);
+  }
+
+  @Test
   void aMissingOrDamagedFileStopsBothFunctionsWithTheCause() {
     rig.send("dog");
     rig.send("cat");
@@ -242,6 +254,7 @@ class FileBackedTest {
     Runnable beforeGet = () -> {};
     int puts;
     int gets;
+    int lists;
     long bytes;
 
     @Override
@@ -260,6 +273,7 @@ class FileBackedTest {
 
     @Override
     public List<String> list(String folder) {
+      lists++;
       return memory.list(folder);
     }
 

@@ -72,7 +72,7 @@ class BatchLogTest {
 
   private static Functions withCountsInFilesOf(long laneBytes) {
     Map<String, Backing> bound = Map.of("counts", new Backing.Files("s3", new MemoryFileStore()));
-    FileRules rules = new FileRules(16, laneBytes, 1 << 20, laneBytes, 1 << 20);
+    FileRules rules = new FileRules(16, 32, laneBytes, 1 << 20, laneBytes, 1 << 20);
     return new Functions(new Stores(new MemoryStore(), bound, rules), Host.system(), Map.of());
   }
 
