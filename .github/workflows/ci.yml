@@ -49,13 +49,13 @@ jobs:
         include:
           - name: native, x86-64
             runner: ubuntu-24.04
-            options: -Pnative -Dquarkus.native.container-build=true
+            options: -T1 -Pnative -Dquarkus.native.container-build=true
           - name: native, arm64
             runner: ubuntu-24.04-arm
-            options: -Pnative -Dquarkus.native.container-build=true
+            options: -T1 -Pnative -Dquarkus.native.container-build=true
           - name: LocalStack
             runner: ubuntu-24.04
-            options: -Plocalstack
+            options: -T1 -Plocalstack
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 75
     steps:
@@ -68,5 +68,4 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      # Not every runner has a browser. Without one this skips the console's tests.
-      - run: CI=false ./mvnw --batch-mode --no-transfer-progress ${{ matrix.options }} verify
+      - run: ./mvnw --batch-mode --no-transfer-progress ${{ matrix.options }} verify

@@ -17,7 +17,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <tine.native>false</tine.native>
-    <!-- One class uses the cores while the other waits for a poller or for a process to end. -->
+    <!-- Classes run at once in one JVM, unless @Shares or @OwnStack has them take turns. -->
     <tine.parallel>true</tine.parallel>
   </properties>
 

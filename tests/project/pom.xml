@@ -12,7 +12,7 @@
 
   <artifactId>tine-project-tests</artifactId>
   <name>Tine tests: imports, public API and manual</name>
-  <description>Reads the other modules' classes, so it is the last to be built.</description>
+  <description>Reads the other modules' classes, once they are built.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>

@@ -14,12 +14,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever happens to a Memcached server, a count is exact, or the stack stops with the cause. */
 @Tag("server")
-@OwnStack
+@ResourceLock("a large server")
 class MemcachedIT {
   @TempDir Path data;
 

@@ -18,10 +18,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** One topology with a state in each kind of store, every one of which counts the same words. */
 @Tag("server")
-@OwnStack
+@ResourceLock("a large server")
 class MixedStoresIT {
   private static final List<String> WORDS = IntStream.range(0, 20).mapToObj(i -> "w" + i).toList();
   private static final List<String> LINE = List.of(String.join(" ", WORDS));

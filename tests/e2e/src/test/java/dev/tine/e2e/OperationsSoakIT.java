@@ -33,13 +33,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
  * Cancels, rebuilds, closes and erases on the packaged billing example, under SIGKILL, while two
  * senders and a reader go on. The property {@code tine.rounds} makes it longer.
  */
 @Tag("server")
-@OwnStack
+@ResourceLock("a large server")
 class OperationsSoakIT {
   private static final int ROUNDS = Integer.getInteger("tine.rounds", 1);
   private static final List<String> CUSTOMERS = List.of("a", "b", "c");

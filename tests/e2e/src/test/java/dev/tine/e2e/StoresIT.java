@@ -10,13 +10,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same word count on each kind of store, with the server that {@code tine up} starts. */
 @Tag("server")
-@OwnStack
+@ResourceLock("a large server")
 class StoresIT {
   @TempDir Path data;
 
