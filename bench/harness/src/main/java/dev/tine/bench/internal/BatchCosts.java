@@ -1,5 +1,6 @@
 package dev.tine.bench.internal;
 
+import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
@@ -95,7 +96,11 @@ final class BatchCosts {
   static void measure(Figures figures, Case test) {
     try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
       Dynamo.Meter meter = new Dynamo.Meter();
-      new BatchCosts(test, dynamo.store(dynamo.newTables(), meter)).units(figures, meter);
+      Tables tables = dynamo.newTables();
+      StagedStore staged = new StagedStore(dynamo.store(tables, meter));
+      BatchCosts costs = new BatchCosts(test, staged);
+      dynamo.load(tables, staged.release());
+      costs.units(figures, meter);
     }
     DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
     new BatchCosts(test, store).time(figures, store);
@@ -116,15 +121,16 @@ final class BatchCosts {
   }
 
   private void time(Figures figures, DelayedStore store) {
-    store.setRoundTrip(DelayedStore.ROUND_TRIP);
     files.delay();
     eachSize(
         size -> {
+          store.setRoundTrip(DelayedStore.ROUND_TRIP);
           store.takeRoundTrips();
           millis = 0;
           int batches = send(size);
           figures.put(test.figure(size, "trips"), (double) store.takeRoundTrips() / batches);
           figures.put(test.figure(size, "millis"), millis / batches);
+          store.setRoundTrip(Duration.ZERO);
         });
   }
 

@@ -1,12 +1,17 @@
 package dev.tine.bench.internal;
 
+import dev.tine.dynamodb.internal.AttributeValues;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Table;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.DoubleAdder;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -15,9 +20,13 @@ import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** A new DynamoDB emulator, and the SDK client that every contender uses on it. */
 final class Dynamo implements AutoCloseable {
+  private static final int WRITES_PER_BATCH = 25;
+
   private final Emulator emulator = Emulator.dynamoDb();
   private final DynamoDbClient client;
   private int deployments;
@@ -77,6 +86,30 @@ final class Dynamo implements AutoCloseable {
             DynamoDbStore.Options.PATIENCE,
             meter.reads()::add,
             meter.writes()::add));
+  }
+
+  /** Writes items in bulk, which is several times as fast as a store's conditional writes. */
+  void load(Tables tables, List<Item> items) {
+    for (Table table : Table.values()) {
+      load(
+          table == Table.STATE ? tables.state() : tables.receipts(),
+          items.stream()
+              .filter(item -> item.key().table() == table)
+              .map(AttributeValues::of)
+              .toList());
+    }
+  }
+
+  void load(String table, List<Map<String, AttributeValue>> items) {
+    List<WriteRequest> writes =
+        items.stream()
+            .map(item -> WriteRequest.builder().putRequest(put -> put.item(item)).build())
+            .toList();
+    for (int from = 0; from < writes.size(); from += WRITES_PER_BATCH) {
+      List<WriteRequest> some =
+          writes.subList(from, Math.min(writes.size(), from + WRITES_PER_BATCH));
+      client.batchWriteItem(batch -> batch.requestItems(Map.of(table, some)));
+    }
   }
 
   @Override

@@ -56,7 +56,7 @@ final class EmulatorIngest {
     Workload workload = Workload.sentences();
     Totals totals = new Totals().add(workload.history(HISTORY));
     PerRecord pattern = new PerRecord(dynamo.client(), dynamo.newTables());
-    pattern.fill(totals.counts());
+    pattern.fill(dynamo, totals.counts());
     List<String> warmUp = workload.next(1_000);
     pattern.send(warmUp);
     totals.add(warmUp);

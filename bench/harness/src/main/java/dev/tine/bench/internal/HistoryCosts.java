@@ -40,6 +40,7 @@ final class HistoryCosts {
           new Rebuild(1_000_000, 10_000));
 
   private static final int EVENTS = 10_000;
+  private static final int MOST_BATCHES = 20;
   private static final int SUBJECTS = 100;
 
   private HistoryCosts() {}
@@ -64,9 +65,10 @@ final class HistoryCosts {
     Dynamo.Meter meter = new Dynamo.Meter();
     Job job = Usage.job(dynamo.store(dynamo.newTables(), meter), history, 1);
     Usage usage = new Usage();
-    send(new Writer(job, 0), usage, EVENTS, batch);
+    int events = Math.min(EVENTS, MOST_BATCHES * batch);
+    send(new Writer(job, 0), usage, events, batch);
     usage.check(job, 1);
-    return meter.writes().sum() / EVENTS;
+    return meter.writes().sum() / events;
   }
 
   /** Lists one subject's 100 events, and again once there are more subjects with an event each. */
@@ -119,17 +121,20 @@ final class HistoryCosts {
   }
 
   /**
-   * The most that a full collection leaves at any write of cells, above what it left at the start.
+   * The most that a full collection leaves at a write of cells, above what it left at the start. A
+   * long history is looked at in fewer of its writes, since each collection takes long.
    */
   private static double liveBytes(Rebuild test) {
     OrderedStore memory = new MemoryStore();
     send(new Writer(Usage.job(memory, true, 10), 0), new Usage(), test.events(), test.batch());
     AtomicLong most = new AtomicLong();
+    AtomicLong writes = new AtomicLong();
+    int stride = Math.max(1, test.events() / 250_000);
     OrderedStore watching =
         new ForwardingStore(memory) {
           @Override
           public List<Put> put(List<Put> puts) {
-            if (puts.get(0).item() instanceof Cell) {
+            if (puts.get(0).item() instanceof Cell && writes.getAndIncrement() % stride == 0) {
               most.accumulateAndGet(Growth.usedHeap(), Math::max);
             }
             return super.put(puts);

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** What the size of a state in files does to cold functions, warm queries, time and memory. */
 final class LargeState {
-  static final List<Integer> KEYS = List.of(50_000, 500_000, 1_000_000);
+  static final List<Integer> KEYS = List.of(50_000, 100_000, 1_000_000);
   static final List<String> ROLES = List.of("commit", "query");
 
   private static final int STARTS = 3;

@@ -12,14 +12,12 @@ import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /**
  * The usual idempotency pattern: put a marker, update each counter, complete the marker. It is
  * cheaper than an exact one, since a death between two counters counts the first twice.
  */
 final class PerRecord {
-  private static final int WRITES_PER_BATCH = 25;
 
   private final DynamoDbClient client;
   private final Tables tables;
@@ -35,22 +33,15 @@ final class PerRecord {
     return records.stream().mapToLong(record -> 2L * (1 + counts(record).size())).sum();
   }
 
-  void fill(Map<String, Long> counts) {
-    List<WriteRequest> writes = new ArrayList<>();
+  void fill(Dynamo dynamo, Map<String, Long> counts) {
+    List<Map<String, AttributeValue>> items = new ArrayList<>();
     counts.forEach(
         (word, count) -> {
           Map<String, AttributeValue> item = new HashMap<>(key(word));
           item.put("val", fromN(count.toString()));
-          writes.add(WriteRequest.builder().putRequest(put -> put.item(item)).build());
+          items.add(item);
         });
-    Threads.share(
-        PARALLELISM,
-        (writes.size() - 1) / WRITES_PER_BATCH + 1,
-        i -> {
-          int to = Math.min(writes.size(), (i + 1) * WRITES_PER_BATCH);
-          List<WriteRequest> some = writes.subList(i * WRITES_PER_BATCH, to);
-          client.batchWriteItem(batch -> batch.requestItems(Map.of(tables.state(), some)));
-        });
+    dynamo.load(tables.state(), items);
   }
 
   void send(List<String> records) {

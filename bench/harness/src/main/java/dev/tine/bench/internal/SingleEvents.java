@@ -46,6 +46,11 @@ final class SingleEvents {
       return "single.%s.%s.%s.%s.%s".formatted(busy, route, ids, inFiles, what);
     }
 
+    /** Files need a whole round of clean-up, and a shard's lists of ids time to fill. */
+    int rounds() {
+      return inFiles ? 32 : route == Route.KINESIS && ids == Ids.BY_SUBJECT ? 16 : 4;
+    }
+
     /** For each event, with the requests for files priced in write units. */
     double writeUnits(Figures f) {
       return f.get(figure("writes")) + f.get(figure("files"));
@@ -77,10 +82,9 @@ final class SingleEvents {
       List.of(
           DIRECT,
           new Case(true, Route.KINESIS, Ids.EACH, false),
-          new Case(true, Route.KINESIS, Ids.EACH, true),
           new Case(true, Route.KINESIS, Ids.BY_SUBJECT, false),
           BUFFERED,
-          new Case(true, Route.SQS, Ids.BY_SUBJECT, true),
+          new Case(true, Route.SQS, Ids.BY_SUBJECT, false),
           new Case(false, Route.DIRECT, Ids.EACH, false),
           new Case(false, Route.SQS, Ids.EACH, false));
 
@@ -112,8 +116,7 @@ final class SingleEvents {
   }
 
   static void measure(Figures figures, Case test) {
-    // Files need a whole round of merging, and lists of ids time to fill.
-    int rounds = test.inFiles() || test.ids() == Ids.BY_SUBJECT ? 16 : 4;
+    int rounds = test.rounds();
     try (Dynamo dynamo = new Dynamo(DelayedStore.ROUND_TRIP)) {
       Dynamo.Meter meter = new Dynamo.Meter();
       SingleEvents run = new SingleEvents(test, dynamo.store(dynamo.newTables(), meter));
@@ -129,8 +132,9 @@ final class SingleEvents {
         new SingleEvents(test, new DelayedStore(new MemoryStore(), DelayedStore.ROUND_TRIP));
     long start = System.nanoTime();
     run.run(rounds);
-    double seconds =
-        test.route() == Route.DIRECT && test.busy() ? Figures.millisSince(start) / SECOND : rounds;
+    // Senders or a buffer set the rate, unless counting falls behind it.
+    double taken = Figures.millisSince(start) / SECOND;
+    double seconds = test.route() == Route.DIRECT && test.busy() ? taken : Math.max(taken, rounds);
     figures.put(test.figure("rate"), run.events / seconds);
     figures.put(test.figure("millis"), run.writers.takeMillis() / run.events);
     run.metering.check(run.job);

@@ -14,10 +14,10 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** Carries {@link ItemFormat}'s attributes to and from the SDK's types. */
-final class AttributeValues {
+public final class AttributeValues {
   private AttributeValues() {}
 
-  static Map<String, AttributeValue> of(Item item) {
+  public static Map<String, AttributeValue> of(Item item) {
     Map<String, AttributeValue> values = new HashMap<>();
     ItemFormat.encode(item).forEach((name, value) -> values.put(name, value(value)));
     return values;
