@@ -17,7 +17,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.security.NoSuchAlgorithmException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +27,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,10 +83,12 @@ public final class Api {
             .connectTimeout(Duration.ofSeconds(10));
     if (base.getScheme().equalsIgnoreCase("http")) {
       // The default context loads every trusted certificate, which slows each local command. This
-      // one is never initialised, so it can make no connection.
+      // one trusts nobody.
       try {
-        builder.sslContext(SSLContext.getInstance("TLS")).sslParameters(new SSLParameters());
-      } catch (NoSuchAlgorithmException e) {
+        SSLContext none = SSLContext.getInstance("TLS");
+        none.init(new KeyManager[0], new TrustManager[0], null);
+        builder.sslContext(none);
+      } catch (GeneralSecurityException e) {
         throw new IllegalStateException(e);
       }
     }
