@@ -75,6 +75,8 @@ final class QueuePoller {
     leftOver.addAll(0, failed.getOrDefault(true, List.of()));
     // All get the same delay, so they return as one batch and the failure limit still applies.
     forEach("ChangeMessageVisibilityBatch", leftOver, Map.of("VisibilityTimeout", 1));
+    // A FIFO queue has looked empty to the other threads while this group was in flight.
+    foundMessages();
     return rest;
   }
 

@@ -1,6 +1,7 @@
 package dev.tine.local.internal.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.tine.emulators.internal.AwsJson;
 import dev.tine.emulators.internal.Emulator;
@@ -190,6 +191,26 @@ class PollersTest {
     awaitCommitted(2);
 
     assertThat(ingest.texts()).hasSize(2).last().isEqualTo(List.of("b"));
+  }
+
+  @Test
+  void aFifoBacklogGoesOnAtOnceThoughAnotherThreadFoundItsGroupInFlight() throws Exception {
+    AwsJson client = new AwsJson(AwsJson.Service.SQS, sqs.endpoint());
+    QueuePoller poller =
+        new QueuePoller(client, new Source(stream, Via.SQS_FIFO), ingest, sources.deliveries());
+    put(Via.SQS_FIFO, 0, "a");
+    ingest.answer =
+        records -> {
+          assertThatCode(poller::step).doesNotThrowAnyException();
+          return ScriptedFunction.SUCCESS;
+        };
+    poller.step();
+    ingest.answer = records -> ScriptedFunction.SUCCESS;
+    put(Via.SQS_FIFO, 1, "b");
+
+    poller.step();
+
+    assertThat(ingest.texts()).containsExactly(List.of("a"), List.of("b"));
   }
 
   @Test
