@@ -89,11 +89,13 @@ final class BatchCosts {
     return new Case(name, label, Workload::meters, storage, via, ids);
   }
 
+  /** Two cases run at once. A timed one has a single thread, and so a core to itself. */
   static void measure(Figures figures) {
-    CASES.forEach(test -> measure(figures, test));
+    Threads.share(2, CASES.size(), i -> countOnEmulator(figures, CASES.get(i)));
+    Threads.share(2, CASES.size(), i -> timeInMemory(figures, CASES.get(i)));
   }
 
-  static void measure(Figures figures, Case test) {
+  private static void countOnEmulator(Figures figures, Case test) {
     try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
       Dynamo.Meter meter = new Dynamo.Meter();
       Tables tables = dynamo.newTables();
@@ -102,6 +104,9 @@ final class BatchCosts {
       dynamo.load(tables, staged.release());
       costs.units(figures, meter);
     }
+  }
+
+  private static void timeInMemory(Figures figures, Case test) {
     DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
     new BatchCosts(test, store).time(figures, store);
   }

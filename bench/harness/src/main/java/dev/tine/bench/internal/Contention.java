@@ -30,7 +30,7 @@ final class Contention {
 
   static final String FOUR_KEYS = "north east south west";
   private static final int READERS = 8;
-  private static final int QUERIES = 2_400;
+  private static final int QUERIES = 3_200;
   private static final int IDLE_QUERIES = 300;
   private static final Duration WARM_UP = Duration.ofSeconds(2);
 

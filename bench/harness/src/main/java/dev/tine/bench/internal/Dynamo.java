@@ -105,11 +105,14 @@ final class Dynamo implements AutoCloseable {
         items.stream()
             .map(item -> WriteRequest.builder().putRequest(put -> put.item(item)).build())
             .toList();
-    for (int from = 0; from < writes.size(); from += WRITES_PER_BATCH) {
-      List<WriteRequest> some =
-          writes.subList(from, Math.min(writes.size(), from + WRITES_PER_BATCH));
-      client.batchWriteItem(batch -> batch.requestItems(Map.of(table, some)));
-    }
+    Threads.share(
+        DynamoDbStore.PARALLELISM,
+        (writes.size() + WRITES_PER_BATCH - 1) / WRITES_PER_BATCH,
+        i -> {
+          int to = Math.min(writes.size(), (i + 1) * WRITES_PER_BATCH);
+          List<WriteRequest> some = writes.subList(i * WRITES_PER_BATCH, to);
+          client.batchWriteItem(batch -> batch.requestItems(Map.of(table, some)));
+        });
   }
 
   @Override

@@ -42,7 +42,7 @@ public final class Figures {
     return (double) (System.nanoTime() - nanoTime) / 1e6;
   }
 
-  public void put(String name, double value) {
+  public synchronized void put(String name, double value) {
     values.put(name, value);
   }
 

@@ -72,8 +72,7 @@ final class Functions {
         FunctionProcess query = tine.start(Role.QUERY, tables);
         FunctionProcess bareQuery = bare.start(Role.QUERY, tables)) {
       // Every word goes through this copy, which fills its cache as far as this workload can.
-      List<String> records = new ArrayList<>(workload.history(0));
-      records.addAll(workload.next(5 * BATCH));
+      List<String> records = workload.history(0);
       for (int from = 0; from < records.size(); from += BATCH) {
         send(ingest, records.subList(from, from + BATCH));
       }

@@ -48,7 +48,10 @@ final class SingleEvents {
 
     /** Files need a whole round of clean-up, and a shard's lists of ids time to fill. */
     int rounds() {
-      return inFiles ? 32 : route == Route.KINESIS && ids == Ids.BY_SUBJECT ? 16 : 4;
+      if (inFiles) {
+        return 32;
+      }
+      return route == Route.KINESIS && ids == Ids.BY_SUBJECT ? 16 : 4;
     }
 
     /** For each event, with the requests for files priced in write units. */
@@ -134,7 +137,8 @@ final class SingleEvents {
     run.run(rounds);
     // Senders or a buffer set the rate, unless counting falls behind it.
     double taken = Figures.millisSince(start) / SECOND;
-    double seconds = test.route() == Route.DIRECT && test.busy() ? taken : Math.max(taken, rounds);
+    double seconds =
+        test.route() != Route.DIRECT ? Math.max(taken, rounds) : test.busy() ? taken : rounds;
     figures.put(test.figure("rate"), run.events / seconds);
     figures.put(test.figure("millis"), run.writers.takeMillis() / run.events);
     run.metering.check(run.job);
