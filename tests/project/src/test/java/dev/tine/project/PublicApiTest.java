@@ -12,8 +12,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
- * A program written against one release works in every later one. The released listing was made
- * from the classes of commit 1b803fa, and changes only when there is a new release.
+ * A program written against one release works in every later one. The released listing changes only
+ * when there is a new release.
  */
 class PublicApiTest {
   private static final Path ADDED = Path.of("src/test/resources/api/added.txt");
