@@ -35,6 +35,11 @@ final class Checkout {
     }
   }
 
+  /** The classes of every module that the default build compiles. */
+  static JavaClasses allClasses() {
+    return Imported.ALL;
+  }
+
   /** The shipped classes of the modules in some top-level directories. */
   static JavaClasses classes(String... directories) {
     List<Path> wanted = classDirectories(directories);

@@ -80,16 +80,7 @@ class ImportsTest {
         .matching("dev.tine.(**)")
         .should()
         .beFreeOfCycles()
-        .check(
-            Checkout.classes(
-                    "shared-model",
-                    "functions",
-                    "infra",
-                    "examples",
-                    "bench/bare",
-                    "bench/harness",
-                    "tests/localstack")
-                .that(resideInAPackage("..internal..")));
+        .check(Checkout.allClasses().that(resideInAPackage("..internal..")));
   }
 
   @Test
