@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Tine
-  version: 0.2.0
+  version: 0.3.0
   description: >-
     The routes of a topology, the same locally and behind API Gateway. A query parameter that a
     route does not list is refused.

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tine</groupId>
     <artifactId>tine-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -17,7 +17,7 @@
 
   <properties>
     <!-- An app has a version of its own, so project.version will not do. -->
-    <tine.version>0.2.0</tine.version>
+    <tine.version>0.3.0</tine.version>
     <!-- How Tine runs its own tests must not change how an app runs its tests. -->
     <argLine/>
     <excludedGroups/>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tine</groupId>
     <artifactId>tine-app</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../app/pom.xml</relativePath>
   </parent>
 
