@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tine.internal.store.FanOut;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemBytes;
@@ -74,7 +75,7 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
     return connection.read(
         ConsistencyLevel.SERIAL,
         "SELECT pk, sk, item FROM %s WHERE pk = ? AND sk IN ?",
-        rows -> items(first.table(), rows),
+        rows -> partitions.items(first.table(), rows.all()),
         partition(first),
         ofOnePartition.stream().map(ItemKey::sort).toList());
   }
@@ -100,7 +101,7 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
     Item item = put.item();
     return connection.write(
         "UPDATE %s USING TTL ? SET ver = ?, item = ? WHERE pk = ? AND sk = ? IF ver = ?",
-        Lifetime.seconds(item, Instant.now()),
+        ttl(Lifetime.seconds(item, Instant.now())),
         item.version(),
         ByteBuffer.wrap(ItemBytes.encode(item)),
         partition(item.key()),
@@ -108,7 +109,14 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
         put.expected() == Put.ABSENT ? null : put.expected());
   }
 
-  /** Conditional as well, because Cassandra does not order a plain write among transactions. */
+  private int ttl(int atLeastSeconds) {
+    return Tombstones.ttl(atLeastSeconds, connection.gcGraceSeconds(), Instant.now());
+  }
+
+  /**
+   * Empties each row and lets it expire, for the reason that {@link Tombstones} gives. This is
+   * conditional as well, because Cassandra does not order a plain write among transactions.
+   */
   @Override
   public void delete(Collection<ItemKey> keys) {
     byPartition(
@@ -117,7 +125,8 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
         together -> {
           for (ItemKey key : together) {
             connection.write(
-                "DELETE FROM %s WHERE pk = ? AND sk = ? IF EXISTS", partition(key), key.sort());
+                "UPDATE %s USING TTL ? SET ver = null, item = 0x WHERE pk = ? AND sk = ? IF ver != null",
+                ttl(1), partition(key), key.sort());
           }
         });
   }
@@ -126,19 +135,21 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
   public Page query(
       Table table, String partition, String from, String to, @Nullable ItemKey after, int limit) {
     int most = Math.min(limit, ROWS_PER_READ);
-    List<Item> items =
+    List<Row> rows =
         connection.read(
             ConsistencyLevel.SERIAL,
             "SELECT pk, sk, item FROM %s WHERE pk = ? AND sk "
                 + (after == null ? ">=" : ">")
                 + " ? AND sk <= ? LIMIT ?",
-            rows -> items(table, rows),
+            ResultSet::all,
             partitions.of(table, partition),
             after == null ? from : after.sort(),
             to,
             most);
     requireMark.run();
-    return new Page(items, items.size() < most ? null : items.get(most - 1).key());
+    return new Page(
+        partitions.items(table, rows),
+        rows.size() < most ? null : partitions.key(table, rows.get(most - 1)));
   }
 
   @Override
@@ -166,9 +177,5 @@ sealed class CassandraItems implements OrderedStore permits CassandraStore {
 
   private String partition(ItemKey key) {
     return partitions.of(key.table(), key.partition());
-  }
-
-  private List<Item> items(Table table, ResultSet rows) {
-    return rows.all().stream().map(row -> partitions.item(table, row)).toList();
   }
 }

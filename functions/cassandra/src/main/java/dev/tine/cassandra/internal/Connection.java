@@ -35,6 +35,10 @@ final class Connection implements AutoCloseable {
     return options.describe();
   }
 
+  int gcGraceSeconds() {
+    return schema.gcGraceSeconds(session());
+  }
+
   /**
    * Runs a read, and hands its rows to a function, which may be called again after a failure.
    *
@@ -123,8 +127,8 @@ final class Connection implements AutoCloseable {
   }
 
   private StoreException failure(RuntimeException cause) {
-    return new StoreException(
-        "A request to " + describe() + " failed: " + cause.getMessage(), cause);
+    String why = Tombstones.caused(cause) ? Tombstones.ADVICE : cause.getMessage();
+    return new StoreException("A request to " + describe() + " failed: " + why, cause);
   }
 
   @Override

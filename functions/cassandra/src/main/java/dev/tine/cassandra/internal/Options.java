@@ -7,6 +7,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What a Cassandra URL says.
@@ -29,6 +30,11 @@ record Options(
   private static final String FORM =
       "cassandra://HOST[:PORT][,HOST[:PORT]...]/KEYSPACE[?secret=ARN&tls=true&datacenter=NAME]";
 
+  /** The public, FIPS, dual-stack and VPC endpoints. Its certificates allow no other name. */
+  private static final Pattern AMAZON_KEYSPACES =
+      Pattern.compile(
+          "(?i)(.+\\.)?cassandra(-fips)?\\.[a-z-]+-[0-9]+\\.(vpce\\.)?(amazonaws\\.com(\\.cn)?|api\\.aws)\\.?");
+
   static Options of(URI url) {
     StoreUrl parts =
         new StoreUrl(
@@ -38,8 +44,14 @@ record Options(
     if (!parts.path().matches("[A-Za-z][A-Za-z0-9_]{0,47}")) {
       throw parts.wrong("Its path must be a keyspace: up to 48 letters, digits or '_'.");
     }
+    List<StoreUrl.Server> servers = parts.servers(9042);
+    if (servers.stream().anyMatch(server -> AMAZON_KEYSPACES.matcher(server.host()).matches())) {
+      throw parts.wrong(
+          "Amazon Keyspaces is not supported: it rejects the consistency levels QUORUM and SERIAL,"
+              + " which exact counts need. Keep the state in DynamoDB, or use Apache Cassandra.");
+    }
     return new Options(
-        parts.servers(9042),
+        servers,
         // CQL reads a name that is not quoted in lower case.
         parts.path().toLowerCase(Locale.ROOT),
         parts.option("datacenter"),

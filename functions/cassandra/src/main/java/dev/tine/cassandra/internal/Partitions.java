@@ -6,6 +6,8 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemBytes;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Table;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -23,9 +25,16 @@ record Partitions(String token) {
     return new ItemKey(table, text(row, "pk").substring(of(table, "").length()), text(row, "sk"));
   }
 
-  Item item(Table table, Row row) {
-    return ItemBytes.decode(
-        key(table, row), Bytes.getArray(Objects.requireNonNull(row.getByteBuffer("item"))));
+  /** The items in such rows. The row of a deleted item stays for a while, with no bytes. */
+  List<Item> items(Table table, List<Row> rows) {
+    return rows.stream()
+        .filter(row -> bytes(row).hasRemaining())
+        .map(row -> ItemBytes.decode(key(table, row), Bytes.getArray(bytes(row))))
+        .toList();
+  }
+
+  private static ByteBuffer bytes(Row row) {
+    return Objects.requireNonNull(row.getByteBuffer("item"));
   }
 
   static String text(Row row, String column) {

@@ -52,7 +52,7 @@ final class Scan {
       readPartitionsAfter(partition);
     }
     return new Page(
-        seen.stream().filter(this::isWanted).map(row -> partitions.item(table, row)).toList(),
+        partitions.items(table, seen.stream().filter(this::isWanted).toList()),
         isFull() ? end(seen.get(seen.size() - 1)) : null);
   }
 

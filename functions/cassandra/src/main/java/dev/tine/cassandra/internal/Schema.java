@@ -1,5 +1,7 @@
 package dev.tine.cassandra.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
@@ -8,6 +10,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import dev.tine.internal.TineException;
+import java.util.Map;
 
 /**
  * The one table, and what its keyspace must promise. Tine never makes the table: functions that
@@ -39,6 +42,13 @@ final class Schema {
                     "has no table for Tine. Make the keyspace, and then run: CREATE TABLE "
                         + table()
                         + " (pk text, sk text, ver bigint, item blob, PRIMARY KEY (pk, sk));"));
+  }
+
+  /** The table's {@code gc_grace_seconds}. The session learns of a change by itself. */
+  int gcGraceSeconds(CqlSession session) {
+    Map<CqlIdentifier, Object> settings =
+        require(session).getTable(TABLE).orElseThrow().getOptions();
+    return (Integer) requireNonNull(settings.get(CqlIdentifier.fromInternal("gc_grace_seconds")));
   }
 
   /**

@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.OptionsMap;
 import com.datastax.oss.driver.api.core.config.TypedDriverOption;
-import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import dev.tine.internal.store.StoreException;
 import java.net.InetSocketAddress;
 import java.security.NoSuchAlgorithmException;
@@ -40,8 +39,7 @@ final class Sessions {
               .filter(as -> !as.ca().isEmpty())
               .map(Login::trustingCa)
               .orElseGet(Sessions::javaTrust);
-      builder.withSslEngineFactory(
-          new ProgrammaticSslEngineFactory(trust, null, /* requireHostnameValidation= */ true));
+      builder.withSslEngineFactory(new NameCheck(trust, options.servers()));
     }
     return builder.build();
   }

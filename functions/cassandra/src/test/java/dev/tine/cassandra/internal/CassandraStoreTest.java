@@ -7,6 +7,8 @@ import static dev.tine.conformance.internal.Items.key;
 import static dev.tine.conformance.internal.Items.keys;
 import static dev.tine.conformance.internal.MarkableStoreConformance.assertStops;
 import static dev.tine.conformance.internal.MarkableStoreConformance.newlyMarked;
+import static dev.tine.conformance.internal.OrderedStoreConformance.all;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -37,6 +39,8 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * All of it runs over TLS, with passwords from secrets and the least rights that the roles need.
@@ -97,6 +101,69 @@ class CassandraStoreTest {
     }
   }
 
+  @Nested
+  class WithManyDeadRows {
+    private final List<Cell> cells = cells("p", SecureCassandra.MOST_TOMBSTONES + 31);
+    private final List<Cell> dead = cells.subList(0, cells.size() - 1);
+    private final Cell survivor = cells.get(dead.size());
+
+    @Test
+    void aLargeEraseStopsNoRangeAndNoExportOfAnyState() {
+      OrderedStore erased = (OrderedStore) newlyMarked(writer);
+      OrderedStore other = (OrderedStore) newlyMarked(writer);
+      erased.put(firstPuts(cells));
+      other.put(firstPuts(CELLS));
+
+      erased.delete(keys(dead));
+
+      assertThat(all(after -> erased.query(Table.STATE, "p", "0", "9", after, 1_000)))
+          .containsExactly(survivor);
+      assertThat(export(erased)).containsExactly(survivor);
+      assertThat(export(other)).isEqualTo(CELLS);
+    }
+
+    @Test
+    void rowsThatExpireLeaveNoTombstonesThatCount() throws InterruptedException {
+      OrderedStore store = inNewKeyspace("brief", 4);
+      store.put(firstPuts(cells));
+      store.delete(keys(dead));
+
+      try (CqlSession admin = cassandra.asAdmin()) {
+        // The mark and the survivor stay.
+        while (admin.execute("SELECT sk FROM brief.tine_items").all().size() > 2) {
+          assertThat(export(store)).containsExactly(survivor);
+          Thread.sleep(200);
+        }
+      }
+      assertThat(export(store)).containsExactly(survivor);
+    }
+
+    @Test
+    void tombstonesThatAnotherClientLeftAreNamedWithTheWayOut() {
+      OrderedStore store = inNewKeyspace("littered", 864_000);
+      administer(
+          dead.stream()
+              .map(cell -> "'" + cell.key().sort() + "'")
+              .collect(
+                  joining(",", "DELETE FROM littered.tine_items WHERE pk = 'p' AND sk IN (", ")")));
+
+      assertFails(() -> export(store), "raise tombstone_failure_threshold");
+    }
+
+    private OrderedStore inNewKeyspace(String name, int gcGraceSeconds) {
+      administer(
+          "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}"
+              .formatted(name),
+          "CREATE TABLE %s.tine_items (pk text, sk text, ver bigint, item blob, PRIMARY KEY (pk, sk)) WITH gc_grace_seconds = %d"
+              .formatted(name, gcGraceSeconds));
+      return (OrderedStore) newlyMarked(cassandra.open(name, "admin"));
+    }
+
+    private List<Item> export(OrderedStore store) {
+      return all(after -> store.scan(Table.STATE, "p", after, 1_000));
+    }
+  }
+
   @Test
   void aRoleThatMayOnlySelectMakesEveryKindOfReadAndNoWrite() {
     writer.mark("state", "shared");
@@ -129,6 +196,14 @@ class CassandraStoreTest {
     assertFails(() -> newlyMarked(cassandra.open("tine", "no-ca")), "certification path");
   }
 
+  /** Every other test here shows that the certificate is taken for its address. */
+  @Test
+  void aCertificateForAnAddressIsRefusedForAName() {
+    assertFails(
+        () -> newlyMarked(cassandra.openAt("localhost", "tine", "writer")),
+        "No name matching localhost");
+  }
+
   @Test
   void aMissingOrMalformedSecretIsNamedAndNotQuoted() {
     cassandra.setSecret("bare", "hunter2");
@@ -157,18 +232,19 @@ class CassandraStoreTest {
     assertStops(() -> newlyMarked(cassandra.open("tine", "reader")), "commitlog_sync");
   }
 
-  @Test
-  void aRowLivesAsLongAsItsLatestWriteSays() {
-    writer.mark("state", "expiring");
-    Store store = writer.guarded("state", "expiring");
+  @ParameterizedTest
+  @CsvSource({"40, 41", "0, 10"})
+  void aRowLivesAsLongAsItsLatestWriteSaysAndAtLeastTheGracePeriod(int days, int kept) {
+    writer.mark("state", "expiring" + days);
+    Store store = writer.guarded("state", "expiring" + days);
     ItemKey key = key("p", "s");
-    long expires = Instant.now().plus(Duration.ofDays(40)).getEpochSecond();
-    String ttl = "SELECT ttl(item) FROM tine.tine_items WHERE pk = 'STATE:expiring:p'";
+    long expires = Instant.now().plus(Duration.ofDays(days)).getEpochSecond();
+    String ttl = "SELECT ttl(item) FROM tine.tine_items WHERE pk = 'STATE:expiring" + days + ":p'";
 
     try (CqlSession admin = cassandra.asAdmin()) {
       store.put(firstPuts(List.of(new Cell(key, 1, 1, null, 0, null, expires))));
       assertThat(Duration.ofSeconds(admin.execute(ttl).one().getInt(0)))
-          .isCloseTo(Duration.ofDays(41), Duration.ofMinutes(10));
+          .isCloseTo(Duration.ofDays(kept), Duration.ofMinutes(10));
 
       store.put(List.of(new Put(cell(key, 2, "1"), 1)));
       assertThat(admin.execute(ttl).one().isNull(0)).isTrue();

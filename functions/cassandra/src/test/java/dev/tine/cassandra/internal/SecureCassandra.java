@@ -19,6 +19,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Cassandra with TLS, passwords and roles, and a stand-in for Secrets Manager that holds them. */
 final class SecureCassandra implements AutoCloseable {
+  /** Stands for the default of 100,000, and is still more than the rows of one read. */
+  static final int MOST_TOMBSTONES = 120;
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   final StoreServer server;
@@ -28,7 +31,7 @@ final class SecureCassandra implements AutoCloseable {
   private final List<CassandraStore> stores = new ArrayList<>();
 
   SecureCassandra(Path data) throws IOException {
-    keytool(data, "-genkeypair -keyalg EC -dname CN=tine -ext san=dns:localhost,ip:127.0.0.1");
+    keytool(data, "-genkeypair -keyalg EC -dname CN=tine -ext san=ip:127.0.0.1");
     keytool(data, "-exportcert -rfc -file node.pem");
     certificate = Files.readString(data.resolve("node.pem"));
     server =
@@ -39,6 +42,8 @@ final class SecureCassandra implements AutoCloseable {
                 "authenticator: PasswordAuthenticator",
                 "authorizer: CassandraAuthorizer",
                 "credentials_validity: 0ms",
+                "tombstone_warn_threshold: " + MOST_TOMBSTONES,
+                "tombstone_failure_threshold: " + MOST_TOMBSTONES,
                 "client_encryption_options: {enabled: true, optional: false, keystore: node.p12, keystore_password: for-tests}"));
     secretsManager =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -91,18 +96,23 @@ final class SecureCassandra implements AutoCloseable {
 
   /** Opens a keyspace with a secret, after whose name further options may follow. */
   CassandraStore open(String keyspace, String secret) {
-    stores.add((CassandraStore) new CassandraProvider().open(url(keyspace, secret)).store());
+    return openAt("127.0.0.1", keyspace, secret);
+  }
+
+  CassandraStore openAt(String host, String keyspace, String secret) {
+    stores.add((CassandraStore) new CassandraProvider().open(url(host, keyspace, secret)).store());
     return stores.get(stores.size() - 1);
   }
 
   CqlSession asAdmin() {
-    return Sessions.open(Options.of(url("tine", "admin")));
+    return Sessions.open(Options.of(url("127.0.0.1", "tine", "admin")));
   }
 
-  private URI url(String keyspace, String secret) {
+  private URI url(String host, String keyspace, String secret) {
     return URI.create(
-        "cassandra://127.0.0.1:%d/%s?secretsEndpoint=http://127.0.0.1:%d&secret=%s"
-            .formatted(server.port(), keyspace, secretsManager.getAddress().getPort(), secret));
+        "cassandra://%s:%d/%s?secretsEndpoint=http://127.0.0.1:%d&secret=%s"
+            .formatted(
+                host, server.port(), keyspace, secretsManager.getAddress().getPort(), secret));
   }
 
   @Override

@@ -114,7 +114,20 @@ public abstract class OrderedStoreConformance extends StoreConformance {
     assertThat(all(after -> store.query(Table.STATE, "p", "a", "z", after, 5))).isEmpty();
   }
 
-  private static List<Item> all(Function<@Nullable ItemKey, Page> read) {
+  @Test
+  void deletedItemsAreNotListedAndDoNotEndTheListingEarly() {
+    List<Cell> cells = cells("p", 9);
+    store.put(firstPuts(cells));
+    store.delete(keys(cells.subList(1, 8)));
+    store.put(firstPuts(cells.subList(6, 7)));
+    List<Cell> left = List.of(cells.get(0), cells.get(6), cells.get(8));
+
+    assertThat(all(after -> store.query(Table.STATE, "p", "0", "9", after, 2))).isEqualTo(left);
+    assertThat(all(after -> store.scan(Table.STATE, "p", after, 2))).isEqualTo(left);
+  }
+
+  /** Reads every page. */
+  public static List<Item> all(Function<@Nullable ItemKey, Page> read) {
     List<Item> items = new ArrayList<>();
     ItemKey after = null;
     do {
