@@ -11,8 +11,7 @@ final class Eviction {
   private Eviction() {}
 
   /** Refuses a server whose settings let it evict, or that cannot write conditionally. */
-  static void checkSettings(Node node) {
-    Map<String, String> settings = node.stats("settings");
+  static void checkSettings(Node node, Map<String, String> settings) {
     if (!"off".equals(settings.get("evictions"))) {
       throw refusal(node, "may evict items when it is full");
     }
@@ -26,8 +25,7 @@ final class Eviction {
   }
 
   /** Refuses a server that has evicted anything, as it can once its settings are changed. */
-  static void checkCounters(Node node) {
-    Map<String, String> stats = node.stats("");
+  static void checkCounters(Node node, Map<String, String> stats) {
     if (!"0".equals(stats.get("evictions"))
         || !"0".equals(stats.getOrDefault("slab_reassign_evictions_nomem", "0"))) {
       throw refusal(node, "has evicted items");

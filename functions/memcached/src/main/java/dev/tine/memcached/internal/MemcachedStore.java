@@ -8,8 +8,6 @@ import dev.tine.internal.store.Store;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * One or several Memcached servers. Items are reached through {@link #guarded} alone: without a
@@ -18,7 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 final class MemcachedStore implements MarkableStore, AutoCloseable {
   private final List<Node> nodes;
   private final FanOut fanOut = new FanOut(16);
-  private final Set<Node> suitable = ConcurrentHashMap.newKeySet();
 
   MemcachedStore(List<Node> nodes) {
     this.nodes = nodes;
@@ -31,18 +28,7 @@ final class MemcachedStore implements MarkableStore, AutoCloseable {
 
   @Override
   public Store guarded(String state, String token) {
-    Mark mark = new Mark(state, token, nodes);
-    return new MemcachedItems(
-        nodes,
-        fanOut,
-        token,
-        index -> {
-          mark.check(index);
-          if (!suitable.contains(nodes.get(index))) {
-            Eviction.checkSettings(nodes.get(index));
-            suitable.add(nodes.get(index));
-          }
-        });
+    return new MemcachedItems(nodes, fanOut, token, new Mark(state, token, nodes)::check);
   }
 
   @Override
