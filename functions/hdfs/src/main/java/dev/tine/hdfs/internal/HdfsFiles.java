@@ -28,23 +28,23 @@ final class HdfsFiles implements FileStore {
   private static final Duration ABANDONED = Duration.ofHours(1);
 
   private final WebHdfs hdfs;
+  private final DataNodes dataNodes;
   private final Clock clock;
   private final FanOut fanOut = new FanOut(4);
   private volatile Instant nextSweep = Instant.MIN;
 
   HdfsFiles(WebHdfs hdfs, Clock clock) {
     this.hdfs = hdfs;
+    this.dataNodes = new DataNodes(hdfs, clock);
     this.clock = clock;
   }
 
   @Override
   public void put(String name, Bytes content) {
     FileNames.file(name);
-    String temporary = UNFINISHED + UUID.randomUUID();
     try {
       sweepIfDue();
-      // Without sync_block, a data node acknowledges a block that is not yet on its disk.
-      hdfs.transfer("PUT", temporary, "CREATE&createflag=create,sync_block", content).expect(201);
+      String temporary = dataNodes.create(() -> UNFINISHED + UUID.randomUUID(), content);
       // A data node also keeps a file whose upload was cut short.
       if (!hasLength(temporary, content.size())) {
         throw new IOException("It did not arrive whole.");
@@ -99,7 +99,7 @@ final class HdfsFiles implements FileStore {
   public @Nullable Bytes get(String name) {
     FileNames.file(name);
     try {
-      Reply reply = hdfs.transfer("GET", name, "OPEN", Bytes.EMPTY);
+      Reply reply = dataNodes.open(name);
       if (reply.isAbsent()) {
         requireRoot();
         return null;

@@ -19,6 +19,11 @@ record Reply(int status, String location, Bytes body) {
     return status == 404 && "FileNotFoundException".equals(error().path("exception").asText());
   }
 
+  /** Whether it is an error, other than that the path does not exist. */
+  boolean isFailure() {
+    return status >= 400 && !isAbsent();
+  }
+
   /** Whether the name node is a standby, which did nothing. */
   boolean isStandby() {
     return status >= 400 && "StandbyException".equals(error().path("exception").asText());

@@ -16,7 +16,6 @@ import java.util.Objects;
 final class WebHdfs {
   private static final int CONNECT_MILLIS = 2_000;
   private static final int READ_MILLIS = 15_000;
-  private static final int REDIRECT = 307;
 
   private final List<String> nameNodes;
   private final String root;
@@ -77,13 +76,8 @@ final class WebHdfs {
     }
   }
 
-  /** Asks the name node, and then the data node to which it redirects, if it does. */
-  Reply transfer(String method, String path, String operation, Bytes content) throws IOException {
-    Reply reply = ask(method, path, operation);
-    return reply.status() == REDIRECT ? send(method, reply.location(), content) : reply;
-  }
-
-  private static Reply send(String method, String url, Bytes content) throws IOException {
+  /** Sends one request, and follows no redirect. */
+  static Reply send(String method, String url, Bytes content) throws IOException {
     if (!(URI.create(url).toURL().openConnection() instanceof HttpURLConnection http)) {
       throw new IOException("The name node redirects to something that is not HTTP: " + url);
     }

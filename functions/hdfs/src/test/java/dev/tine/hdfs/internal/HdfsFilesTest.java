@@ -78,13 +78,27 @@ class HdfsFilesTest extends FileStoreConformance {
   void whatADeadWriterLeftIsDeletedOnceItIsOld() throws IOException {
     WebHdfs hdfs = newFolder();
     String left = HdfsFiles.UNFINISHED + "left";
-    hdfs.transfer("PUT", left, "CREATE", CONTENT).expect(201);
+    new DataNodes(hdfs, Clock.systemUTC()).create(() -> left, CONTENT);
 
     new HdfsFiles(hdfs, Clock.systemUTC()).put("soon", CONTENT);
     assertThat(hdfs.ask("GET", left, "GETFILESTATUS").isAbsent()).isFalse();
 
     new HdfsFiles(hdfs, Clock.offset(Clock.systemUTC(), Duration.ofHours(2))).put("later", CONTENT);
     assertThat(hdfs.ask("GET", left, "GETFILESTATUS").isAbsent()).isTrue();
+  }
+
+  /** The cluster has one data node, so the name node has none to offer once that is excluded. */
+  @Test
+  void theNameNodeExcludesADataNodeByItsAddressAlone() throws IOException {
+    WebHdfs hdfs = newFolder();
+    new HdfsFiles(hdfs, Clock.systemUTC()).put("file", CONTENT);
+    URI node = URI.create(hdfs.ask("GET", "file", "OPEN").expect(307).location());
+    String excluded = "&excludedatanodes=" + DataNodes.addressOf(node.getHost());
+
+    assertThat(hdfs.ask("GET", "file", "OPEN" + excluded).isFailure()).isTrue();
+    assertThat(hdfs.ask("PUT", "new", "CREATE" + excluded).isFailure()).isTrue();
+    assertThat(hdfs.ask("GET", "file", "OPEN" + excluded + ":" + node.getPort()).status())
+        .isEqualTo(307);
   }
 
   @Test
