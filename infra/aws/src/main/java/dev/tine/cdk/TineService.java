@@ -66,6 +66,7 @@ public final class TineService extends Construct {
     if (builder.paused) {
       functions.stopIngest();
     }
+    functions.keepActive(this, builder.paused);
     api =
         builder.restApi
             ? Api.rest(this, functions, builder.throttle)

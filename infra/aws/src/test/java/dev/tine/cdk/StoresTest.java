@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awscdk.Aws;
 import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.assertions.Annotations;
 import software.amazon.awscdk.assertions.Match;
@@ -158,6 +159,34 @@ class StoresTest {
     Annotations.fromStack(stack).hasNoWarning("*", Match.stringLikeRegexp("query function"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, <TineIngest> <TineQuery>", "true, <TineQuery>"})
+  void functionsInAVpcAreCalledDailyUnlessPaused(boolean paused, String called) {
+    TineService.Builder.create(stack, "Tine", project)
+        .vpc(new Vpc(stack, "Vpc"), SubnetSelection.builder().build())
+        .paused(paused)
+        .build();
+
+    JsonNode template = Fixtures.template(stack);
+    JsonNode rule = only(template, "Events::Rule", "KeepActive");
+    assertThat(rule.get("ScheduleExpression").asText()).isEqualTo("rate(1 day)");
+    assertThat(rule.get("State").asText()).isEqualTo("ENABLED");
+    assertThat(rule.findValues("Arn")).map(Fixtures::text).containsExactly(called.split(" ", -1));
+    assertThat(rule.findValuesAsText("Input"))
+        .containsOnly("{\"httpMethod\":\"GET\",\"path\":\"/keep-active\"}");
+    assertThat(Fixtures.resources(template, "Lambda::Permission", "KeepActive"))
+        .hasSameSizeAs(rule.get("Targets"));
+  }
+
+  @Test
+  void amazonKeyspacesInTheStacksOwnRegionIsRefused() {
+    String host = "cassandra." + Aws.REGION + "." + Aws.URL_SUFFIX;
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> service().addStore("totals", "cassandra://" + host + ":9142/k?secret=a"))
+        .withMessageContaining("Amazon Keyspaces");
+  }
+
   @Test
   void oneCassandraLoginForBothFunctionsIsWarnedOf() {
     service().addStore("totals", "cassandra://db.internal/billing?secret=login");
@@ -182,6 +211,7 @@ class StoresTest {
         "totals | webhdfs://nn/tine | webhdfs://nn/tine | dev.tine:tine-hdfs",
         "totals | memcached://cache | memcached://cache | vpc",
         "totals | cassandra://db/k?secret=a | cassandra://db/k | vpc",
+        "totals | cassandra://cassandra.eu-west-1.amazonaws.com:9142/k?secret=a | cassandra://cassandra.eu-west-1.amazonaws.com:9142/k?secret=b | Amazon Keyspaces",
         "totals | cassandra://me:hunter2@db/k | cassandra://me:hunter2@db/k | Name a secret",
       })
   void aWrongBindingIsRefusedWithItsCause(String state, String ingest, String query, String cause) {

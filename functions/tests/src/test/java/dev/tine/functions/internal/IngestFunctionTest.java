@@ -7,7 +7,9 @@ import static dev.tine.functions.internal.Events.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tine.definition.internal.KeepActive;
 import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.functions.internal.Events.Gateway;
@@ -158,6 +160,11 @@ class IngestFunctionTest {
     assertThat(resolve("discard", second, "")).isEqualTo("{\"discarded\":1}");
     assertThat(resolve("discard", second, "")).isEqualTo("{\"discarded\":0}");
     assertThat(total("ok")).isOne();
+  }
+
+  @Test
+  void theCallThatKeepsItActiveIsNoFunctionError() {
+    body(404, lambda.invoke(new ObjectMapper().valueToTree(KeepActive.EVENT)));
   }
 
   @Test

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.definition.internal.KeepActive;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.ingest.internal.IngestHandler;
 import dev.tine.internal.json.Json;
@@ -165,6 +167,11 @@ class QueryFunctionTest {
       assertThat(body(status, lambda.invoke(gateway.get(target))).get("detail").asText())
           .contains(cause);
     }
+  }
+
+  @Test
+  void theCallThatKeepsItActiveIsNoFunctionError() {
+    body(404, lambda.invoke(new ObjectMapper().valueToTree(KeepActive.EVENT)));
   }
 
   @Test

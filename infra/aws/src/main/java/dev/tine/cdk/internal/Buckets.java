@@ -7,7 +7,6 @@ import software.amazon.awscdk.CfnOutput;
 import software.amazon.awscdk.Duration;
 import software.amazon.awscdk.RemovalPolicy;
 import software.amazon.awscdk.services.iam.PolicyStatement;
-import software.amazon.awscdk.services.kms.IKey;
 import software.amazon.awscdk.services.lambda.Function;
 import software.amazon.awscdk.services.s3.BlockPublicAccess;
 import software.amazon.awscdk.services.s3.Bucket;
@@ -57,12 +56,10 @@ final class Buckets {
             : List.of("s3:GetObject");
     allow(function, actions, bucket.arnForObjects(files));
     allow(function, List.of("s3:ListBucket"), bucket.getBucketArn());
-    IKey key = bucket.getEncryptionKey();
-    if (key != null) {
-      key.grantDecrypt(function);
-      if (role == Role.INGEST) {
-        key.grant(function, "kms:GenerateDataKey");
-      }
+    if (role == Role.INGEST) {
+      Encryption.of(bucket).grantReadAndWrite(function);
+    } else {
+      Encryption.of(bucket).grantRead(function);
     }
     Nag.exemptWildcards(function);
   }

@@ -20,7 +20,7 @@ public final class Buffers {
   private final Map<String, String> bindings = new LinkedHashMap<>();
 
   /** A source as {@link Variables#BUFFERS} names it, and the way to let ingest write to it. */
-  private record Candidate(String target, Runnable grant) {}
+  private record Candidate(String target, Encryption encryption, Runnable grant) {}
 
   public Buffers(TopologyDescription topology, Function ingest, Api api) {
     this.topology = topology;
@@ -31,7 +31,10 @@ public final class Buffers {
   void offer(String stream, IStream source) {
     firstSources.putIfAbsent(
         stream,
-        new Candidate(source.getStreamArn(), () -> source.grant(ingest, "kinesis:PutRecords")));
+        new Candidate(
+            source.getStreamArn(),
+            Encryption.of(source),
+            () -> source.grant(ingest, "kinesis:PutRecords")));
   }
 
   /** A FIFO queue's batches of ten would save little. */
@@ -39,7 +42,10 @@ public final class Buffers {
     if (!source.getFifo()) {
       firstSources.putIfAbsent(
           stream,
-          new Candidate(source.getQueueUrl(), () -> source.grant(ingest, "sqs:SendMessage")));
+          new Candidate(
+              source.getQueueUrl(),
+              Encryption.of(source),
+              () -> source.grant(ingest, "sqs:SendMessage")));
     }
   }
 
@@ -66,6 +72,7 @@ public final class Buffers {
     }
     bindings.put(stream, stream + "=" + source.target());
     source.grant().run();
+    source.encryption().grantReadAndWrite(ingest);
     ingest.addEnvironment(Variables.BUFFERS, String.join(",", bindings.values()));
   }
 }

@@ -94,6 +94,13 @@ public final class Functions {
     return inVpc;
   }
 
+  /** Keeps functions in a VPC from going inactive. A paused ingest would only be throttled. */
+  public void keepActive(Construct scope, boolean paused) {
+    if (inVpc) {
+      Network.keepActive(scope, paused ? List.of(of(Role.QUERY)) : List.copyOf(functions.values()));
+    }
+  }
+
   /** Makes Lambda throttle every invocation of ingest. */
   public void stopIngest() {
     resourceOf(of(Role.INGEST)).setReservedConcurrentExecutions(0);

@@ -30,6 +30,6 @@ final class Nag {
         requireNonNull(function.getRole()).getNode().findChild("DefaultPolicy"),
         Map.of(
             "IAM5",
-            "A state's files and a function's network interfaces get their names at run time."));
+            "The names of files, network interfaces and the keys of imported resources are not known until run time."));
   }
 }

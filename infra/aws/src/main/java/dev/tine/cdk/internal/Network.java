@@ -1,12 +1,19 @@
 package dev.tine.cdk.internal;
 
+import dev.tine.definition.internal.KeepActive;
 import java.util.List;
 import java.util.Map;
+import software.amazon.awscdk.Duration;
 import software.amazon.awscdk.services.ec2.IVpc;
 import software.amazon.awscdk.services.ec2.SubnetSelection;
+import software.amazon.awscdk.services.events.Rule;
+import software.amazon.awscdk.services.events.RuleTargetInput;
+import software.amazon.awscdk.services.events.Schedule;
+import software.amazon.awscdk.services.events.targets.LambdaFunction;
 import software.amazon.awscdk.services.iam.Effect;
 import software.amazon.awscdk.services.iam.PolicyStatement;
 import software.amazon.awscdk.services.lambda.Function;
+import software.constructs.Construct;
 
 /** The private network that both functions run in. */
 public record Network(IVpc vpc, SubnetSelection subnets) {
@@ -29,6 +36,21 @@ public record Network(IVpc vpc, SubnetSelection subnets) {
             .conditions(Map.of("Null", Map.of("lambda:SourceFunctionArn", "false")))
             .build());
     Nag.exemptWildcards(function);
+  }
+
+  /** Adds the rule that calls each of the functions before Lambda can take it for idle. */
+  static void keepActive(Construct scope, List<Function> functions) {
+    Rule rule =
+        Rule.Builder.create(scope, "KeepActive")
+            .description("Calls Tine's functions, so that Lambda keeps their network interfaces")
+            .schedule(Schedule.rate(Duration.days(KeepActive.INTERVAL.toDays())))
+            .build();
+    for (Function function : functions) {
+      rule.addTarget(
+          LambdaFunction.Builder.create(function)
+              .event(RuleTargetInput.fromObject(KeepActive.EVENT))
+              .build());
+    }
   }
 
   private static PolicyStatement.Builder statement() {

@@ -112,6 +112,7 @@ public final class Sources {
 
   private void mapKinesis(Construct group, String stream, IStream source) {
     source.grantRead(ingest);
+    Encryption.of(source).grantRead(ingest);
     Queue skipped = queue(group, "Skipped", Polling.SQS).build();
     Nag.exempt(skipped, Map.of("SQS3", "This is itself where failures go, and nothing reads it."));
     skipped.grantSendMessages(ingest);
@@ -141,6 +142,7 @@ public final class Sources {
 
   private void mapQueue(Construct group, String stream, IQueue source) {
     source.grantConsumeMessages(ingest);
+    Encryption.of(source).grantRead(ingest);
     var scaling = CfnEventSourceMapping.ScalingConfigProperty.builder();
     // Lambda refuses a cap above the function's reserved concurrency, which a pause sets to 0.
     if (enabled) {

@@ -34,6 +34,11 @@ import software.constructs.Construct;
 public final class StateStores {
   private static final Pattern S3 = Pattern.compile("(?i)s3://([^/?]+)/?([^?]*?)/?(\\?.*)?");
 
+  /** The driver refuses it too, but only once it is deployed. The region may be a reference. */
+  private static final Pattern AMAZON_KEYSPACES =
+      Pattern.compile(
+          "(?i)cassandra://([^/]*[.,])?cassandra(-fips)?\\.([a-z-]+-\\d+|\\$\\{[^}]*})\\.(vpce\\.)?(amazonaws\\.com|api\\.aws|\\$\\{Token\\[AWS\\.URLSuffix).*");
+
   private final Construct scope;
   private final PackagedTopology topology;
   private final Functions functions;
@@ -86,7 +91,7 @@ public final class StateStores {
             state,
             "takes no password, so it belongs in a private network. Put the functions there with the setting vpc.");
       }
-      secret.ifPresent(name -> secret(state + Ids.of(role), name).grantRead(functions.of(role)));
+      secret.ifPresent(name -> grantSecret(role, secret(state + Ids.of(role), name)));
       Matcher s3 = S3.matcher(url);
       if (s3.matches() && option(url, "endpoint").isEmpty()) {
         IBucket bucket = Bucket.fromBucketName(scope, state + Ids.of(role) + "Bucket", s3.group(1));
@@ -126,6 +131,11 @@ public final class StateStores {
     Buckets.grant(role, functions.of(role), bucket, files);
   }
 
+  private void grantSecret(Role role, ISecret secret) {
+    secret.grantRead(functions.of(role));
+    Encryption.of(secret).grantRead(functions.of(role));
+  }
+
   private ISecret secret(String id, String name) {
     return name.startsWith("arn:") || Token.isUnresolved(name)
         ? Secret.fromSecretCompleteArn(scope, id + "Secret", name)
@@ -139,6 +149,11 @@ public final class StateStores {
     }
     if (url.matches("[^/]*//[^/?]*@.*")) {
       throw wrong(state, "has a user or a password in its URL. Name a secret with ?secret=ARN.");
+    }
+    if (AMAZON_KEYSPACES.matcher(url).matches()) {
+      throw wrong(
+          state,
+          "is Amazon Keyspaces, which rejects the consistency levels QUORUM and SERIAL. Keep the state in DynamoDB, or use Apache Cassandra.");
     }
     return StoreProviders.kindOf(URI.create(url.substring(0, url.indexOf(':')) + "://host"));
   }

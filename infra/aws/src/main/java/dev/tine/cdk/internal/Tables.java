@@ -71,6 +71,8 @@ public final class Tables {
                       TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList())
                   .resources(List.of(resource.getTableArn()))
                   .build());
+          // DynamoDB needs no more than this of a writer.
+          Encryption.of(resource).grantRead(function);
         });
   }
 
