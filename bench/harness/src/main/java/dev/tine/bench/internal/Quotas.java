@@ -12,7 +12,7 @@ record Quotas(Dollars dollars, BatchCosts.Case test) {
     WRITES("Write units", 40_000),
     READS("Read units", 40_000),
     LANES("Lanes", Limits.LANES),
-    SHARDS("Shards", 500),
+    SHARDS("Shards", 20_000),
     FUNCTIONS("Functions", 1_000),
     HOT_KEY("Writes to one key", 1_000),
     FILES("Files", 3_500);
