@@ -27,7 +27,8 @@ final class Eviction {
   /** Refuses a server that has evicted anything, as it can once its settings are changed. */
   static void checkCounters(Node node, Map<String, String> stats) {
     if (!"0".equals(stats.get("evictions"))
-        || !"0".equals(stats.getOrDefault("slab_reassign_evictions_nomem", "0"))) {
+        || !"0".equals(stats.getOrDefault("slab_reassign_evictions_nomem", "0"))
+        || !"0".equals(stats.getOrDefault("slab_reassign_busy_deletes", "0"))) {
       throw refusal(node, "has evicted items");
     }
     if (stats.containsKey("extstore_limit_maxbytes")) {
