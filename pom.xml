@@ -19,8 +19,6 @@
 
   <modules>
     <module>bom</module>
-    <module>bom/tine-ingest</module>
-    <module>bom/tine-query</module>
     <module>shared-model</module>
     <module>functions/definition</module>
     <module>functions/conformance</module>

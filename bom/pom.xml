@@ -76,17 +76,6 @@
         <artifactId>tine-definition</artifactId>
         <version>${project.version}</version>
       </dependency>
-      <!-- These two are relocated to tine-lambda. -->
-      <dependency>
-        <groupId>dev.tine</groupId>
-        <artifactId>tine-ingest</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tine</groupId>
-        <artifactId>tine-query</artifactId>
-        <version>${project.version}</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -47,7 +47,6 @@
       <includes>
         <include>pom.xml</include>
         <include>bom/pom.xml</include>
-        <include>bom/*/pom.xml</include>
         <include>shared-model/pom.xml</include>
         <include>shared-model/target/*-${project.version}.jar</include>
         <include>functions/*/pom.xml</include>

@@ -42,14 +42,6 @@
       <groupId>dev.tine</groupId>
       <artifactId>tine-lambda</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>tine-ingest</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>tine-query</artifactId>
-    </dependency>
   </dependencies>
 
   <build>

@@ -17,8 +17,7 @@ import org.apache.commons.io.file.PathUtils;
  * repository, so the user's credentials, proxies and mirrors apply.
  */
 final class Libraries {
-  private static final List<String> POMS =
-      List.of(".", "bom", "bom/tine-ingest", "bom/tine-query", "functions/app");
+  private static final List<String> POMS = List.of(".", "bom", "functions/app");
   private static final List<String> JARS =
       List.of(
           "shared-model",
