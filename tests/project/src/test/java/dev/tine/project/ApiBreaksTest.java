@@ -6,8 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SortedSet;
-import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,7 +56,9 @@ class ApiBreaksTest {
           a class gains an abstract method | public abstract class A {} | public abstract class A { protected abstract void m(); }
           """)
   void aBreakIsCaught(String change, String before, String after) throws IOException {
-    assertThat(ApiBreaks.between(listing(before), listing(after))).as(change).isNotEmpty();
+    assertThat(ApiBreaks.between(released(before), compiled(after), List.of()))
+        .as(change)
+        .isNotEmpty();
   }
 
   @ParameterizedTest(name = "{0}")
@@ -67,6 +68,7 @@ class ApiBreaksTest {
           """
           a new interface | '' | public interface A { void m(); }
           a new method and constant | '' | public final void m() {} public static final int N = 1;
+          a hidden constructor changes | public class A { A() {} } | public class A { private A(int n) {} }
           a new default method | public interface A {} | public interface A { default void m() {} }
           a new supertype | public class A {} | public class A implements Cloneable {}
           an abstract method gains a default | public interface A { void m(); } | public interface A { default void m() {} }
@@ -74,23 +76,34 @@ class ApiBreaksTest {
           a method moves up | public class A { public void m() {} } | public class A extends B {} public class B { public void m() {} }
           a sealed interface grows | public sealed interface A {} record B() implements A {} | public sealed interface A { int n(); } record B(int n) implements A {}
           """)
-  void aCompatibleChangeIsListedAndAllowed(String change, String before, String after)
-      throws IOException {
-    SortedSet<String> released = listing(before);
-    SortedSet<String> now = listing(after);
-
-    assertThat(now).as(change).isNotEqualTo(released);
-    assertThat(ApiBreaks.between(released, now)).as(change).isEmpty();
+  void aCompatibleChangeIsAllowed(String change, String before, String after) throws IOException {
+    assertThat(ApiBreaks.between(released(before), compiled(after), List.of()))
+        .as(change)
+        .isEmpty();
   }
 
-  private SortedSet<String> listing(String members) throws IOException {
+  @Test
+  void aBreakIsNamedByItsTypeAndItsMember() throws IOException {
+    List<Path> before =
+        released(
+            "public class A { public int n; public void m() {} } public interface B { void m(); }");
+
+    assertThat(ApiBreaks.between(before, compiled("public class A {}"), List.of()))
+        .containsOnlyKeys("Api.A.m", "Api.A.n", "Api.B");
+  }
+
+  /** By way of stubs, as a release's API is kept. */
+  private List<Path> released(String members) throws IOException {
+    Path stubs = Files.createTempDirectory(directory, "stubs");
+    ApiStubs.write(ApiStubs.of(compiled(members), List.of()), stubs);
+    return List.of(Classes.compile(stubs, stubs, List.of()));
+  }
+
+  private List<Path> compiled(String members) throws IOException {
     Path classes = Files.createTempDirectory(directory, "api");
-    Path source =
-        Files.writeString(
-            classes.resolve("Api.java"),
-            "package sample; import java.util.List; public class Api { " + members + " }");
-    String[] arguments = {"-proc:none", "-cp", "", "-d", classes.toString(), source.toString()};
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
-    return ApiListing.of(List.of(classes));
+    Files.writeString(
+        classes.resolve("Api.java"),
+        "package sample; import java.util.List; public class Api { " + members + " }");
+    return List.of(Classes.compile(classes, classes, List.of()));
   }
 }

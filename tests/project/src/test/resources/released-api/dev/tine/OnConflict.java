@@ -1,0 +1,5 @@
+package dev.tine;
+
+public enum OnConflict {
+  DEAD_LETTER, KEEP_FIRST;
+}

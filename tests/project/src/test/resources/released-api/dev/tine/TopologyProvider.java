@@ -1,0 +1,5 @@
+package dev.tine;
+
+public interface TopologyProvider {
+  public abstract dev.tine.Topology topology();
+}
