@@ -51,6 +51,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Gives the policies against which the functions' requests are checked. -->
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-cdk</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Lambda's runtime needs it, in the test that starts a stack in its own JVM. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -102,8 +109,10 @@
               junit.jupiter.execution.parallel.config.fixed.parallelism = 2
             </configurationParameters>
           </properties>
-          <!-- Text in a command's arguments is encoded by the locale. -->
           <environmentVariables>
+            <!-- For the stack that one test starts in its own JVM. -->
+            <TINE_REQUEST_LOG>${project.build.directory}/requests/in-process</TINE_REQUEST_LOG>
+            <!-- Text in a command's arguments is encoded by the locale. -->
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <systemPropertyVariables>

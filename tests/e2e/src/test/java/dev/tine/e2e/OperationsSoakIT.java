@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
+import dev.tine.definition.internal.Variables;
+import dev.tine.e2e.iam.RequestAudit;
+import dev.tine.emulators.internal.Directories;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.stack.Backend;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -60,6 +64,7 @@ class OperationsSoakIT {
   @Test
   void operationsThatAreKilledAndResumedKeepTheirPromises() throws Exception {
     App app = App.read(Tine.CHECKOUT.resolve("examples/billing"));
+    Directories.delete(Path.of(System.getenv(Variables.REQUEST_LOG)));
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Stack stack =
         Stack.start(
@@ -84,6 +89,7 @@ class OperationsSoakIT {
       auditOutbox(LocalServices.of(api.get("/local/stack")));
       assertThat(killer.deaths().stream().map(death -> death.split(" ", -1)[0]))
           .contains("cancel", "rebuild", "close", "erase");
+      new RequestAudit(System.getenv(Variables.REQUEST_LOG)).checkSome();
       System.out.println(sent.size() + " events; requests killed: " + killer.deaths());
     } finally {
       over = true;

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.parallel.ResourceLocksProvider;
 /**
  * Starts the stack that a class {@link Shares} when it is first needed, and stops it at the end.
  */
-final class SharedStacks implements ParameterResolver, ResourceLocksProvider {
+final class SharedStacks implements ParameterResolver, AfterEachCallback, ResourceLocksProvider {
   private record Shared(Path directory, RunningStack stack) implements AutoCloseable {
     static Shared start(String example) {
       try {
@@ -44,6 +45,16 @@ final class SharedStacks implements ParameterResolver, ResourceLocksProvider {
 
   @Override
   public RunningStack resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return stack(context);
+  }
+
+  /** So a request that AWS would deny fails the test that caused it. */
+  @Override
+  public void afterEach(ExtensionContext context) {
+    stack(context).process().requests().check();
+  }
+
+  private static RunningStack stack(ExtensionContext context) {
     return context
         .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
         .computeIfAbsent(exampleOf(context.getRequiredTestClass()), Shared::start, Shared.class)

@@ -45,6 +45,7 @@ class SingleEndpointIT {
         assertThat(Words.exported(stack))
             .isEqualTo(
                 Map.of("one", 4L, "two", 8L, "http", 1L, "kinesis", 1L, "sqs", 1L, "sqs-fifo", 1L));
+        stack.process().requests().checkSome();
       }
       JsonNode table =
           new AwsJson(Service.DYNAMODB, dynamoDb.endpoint())

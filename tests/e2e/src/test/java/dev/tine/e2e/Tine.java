@@ -3,6 +3,8 @@ package dev.tine.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.definition.internal.Variables;
+import dev.tine.e2e.iam.RequestAudit;
 import dev.tine.emulators.internal.ChildProcesses;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,7 +18,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** One run of a launcher, as a process of its own. */
+/**
+ * One run of a launcher, as a process of its own. When it ends, the test fails if AWS would have
+ * denied a request of a function that it ran.
+ */
 final class Tine {
   static final Path CHECKOUT = Path.of(System.getProperty("tine.checkout")).normalize();
 
@@ -50,11 +55,13 @@ final class Tine {
   }
 
   private final Process process;
+  private final RequestAudit requests;
   private final CompletableFuture<String> firstLine = new CompletableFuture<>();
   private final CompletableFuture<String> out;
   private final CompletableFuture<String> err;
 
-  private Tine(Process process) {
+  private Tine(Process process, ProcessBuilder command) {
+    requests = new RequestAudit(command.environment().get(Variables.REQUEST_LOG));
     this.process = process;
     out = drain(process.inputReader(UTF_8), firstLine);
     err = drain(process.errorReader(UTF_8), new CompletableFuture<>());
@@ -93,7 +100,7 @@ final class Tine {
 
   /** Starts a command that has no input, and cannot outlive the tests. */
   static Tine start(ProcessBuilder command) throws IOException {
-    return new Tine(ChildProcesses.start(command));
+    return new Tine(ChildProcesses.start(logging(command)), command);
   }
 
   static Exit run(ProcessBuilder command) throws IOException {
@@ -101,11 +108,16 @@ final class Tine {
   }
 
   static Exit run(ProcessBuilder command, byte[] input) throws IOException {
-    Tine tine = new Tine(command.start());
+    Tine tine = new Tine(logging(command).start(), command);
     try (OutputStream pipe = tine.process.getOutputStream()) {
       pipe.write(input);
     }
     return tine.awaitExit();
+  }
+
+  private static ProcessBuilder logging(ProcessBuilder command) {
+    command.environment().put(Variables.REQUEST_LOG, RequestAudit.newFolder());
+    return command;
   }
 
   /** The first line of standard output, or an empty one if the process ends without any. */
@@ -130,10 +142,17 @@ final class Tine {
   /** Sends SIGKILL. */
   void kill() {
     ChildProcesses.kill(process);
+    requests.check();
   }
 
   Exit awaitExit() {
-    return new Exit(await(process.onExit()).exitValue(), await(out), await(err));
+    Exit exit = new Exit(await(process.onExit()).exitValue(), await(out), await(err));
+    requests.check();
+    return exit;
+  }
+
+  RequestAudit requests() {
+    return requests;
   }
 
   static <T> T await(CompletableFuture<T> future) {

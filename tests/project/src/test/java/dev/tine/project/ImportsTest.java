@@ -1,6 +1,9 @@
 package dev.tine.project;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -118,6 +121,22 @@ class ImportsTest {
         .dependOnClassesThat()
         .resideInAPackage("dev.tine..internal..")
         .check(Checkout.classes("examples"));
+  }
+
+  /** A request that went round the log would not be checked against the function's policy. */
+  @Test
+  void functionsMakeAwsClientsOnlyWhereTheirRequestsAreLogged() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.(ClientSettings|S3Provider|ServiceClient|Secrets)")
+        .should()
+        .callMethodWhere(
+            target(
+                    owner(
+                        nameMatching(
+                            "software\\.amazon\\.awssdk\\..*(services\\.\\w+\\.\\w+Client|Signer)")))
+                .and(target(nameMatching("builder|create"))))
+        .check(Checkout.classes("functions"));
   }
 
   @Test

@@ -41,5 +41,8 @@ public final class Variables {
   /** Where Kinesis is, when it is not AWS's. The AWS SDKs read the same variable. */
   public static final String KINESIS_ENDPOINT = "AWS_ENDPOINT_URL_KINESIS";
 
+  /** For tests: a folder in which each copy of a function logs its distinct requests to AWS. */
+  public static final String REQUEST_LOG = "TINE_REQUEST_LOG";
+
   private Variables() {}
 }

@@ -21,30 +21,37 @@ final class BoundBuffers {
   private BoundBuffers() {}
 
   /** Returns each bound stream's buffer, which is reached with the function's own role. */
-  static Map<String, Buffer> open(String bindings, List<String> streams, Settings settings) {
-    return open(bindings, streams, settings, DefaultCredentialsProvider.builder().build());
+  static Map<String, Buffer> open(
+      String bindings, List<String> streams, Settings settings, RequestLog log) {
+    return open(bindings, streams, settings, DefaultCredentialsProvider.builder().build(), log);
   }
 
   static Map<String, Buffer> open(
-      String bindings, List<String> streams, Settings settings, AwsCredentialsProvider role) {
+      String bindings,
+      List<String> streams,
+      Settings settings,
+      AwsCredentialsProvider role,
+      RequestLog log) {
     Map<String, Buffer> buffers = new HashMap<>();
     for (String binding : bindings.split(",", -1)) {
       String[] sides = binding.strip().split("\\s*=\\s*", 2);
       if (sides.length < 2 || !streams.contains(sides[0])) {
         throw invalid(binding, "is not STREAM=BUFFER for one of " + String.join(", ", streams));
       }
-      if (buffers.put(sides[0], buffer(sides[1], settings, role)) != null) {
+      if (buffers.put(sides[0], buffer(sides[1], settings, role, log)) != null) {
         throw invalid(binding, "gives the stream a second buffer");
       }
     }
     return Map.copyOf(buffers);
   }
 
-  private static Buffer buffer(String target, Settings settings, AwsCredentialsProvider role) {
+  private static Buffer buffer(
+      String target, Settings settings, AwsCredentialsProvider role, RequestLog log) {
     if (target.matches(SqsBuffer.STANDARD_QUEUE_URL)) {
       URI endpoint = URI.create(target).resolve("/");
       return new SqsBuffer(
-          target, new ServiceClient(Service.SQS, endpoint, settings.require("AWS_REGION"), role));
+          target,
+          new ServiceClient(Service.SQS, endpoint, settings.require("AWS_REGION"), role, log));
     }
     Matcher arn = KINESIS.matcher(target);
     if (!arn.matches()) {
@@ -58,7 +65,7 @@ final class BoundBuffers {
             .or(() -> settings.get("AWS_ENDPOINT_URL"))
             .orElse("https://kinesis." + region + "." + domain);
     return new KinesisBuffer(
-        target, new ServiceClient(Service.KINESIS, URI.create(endpoint), region, role));
+        target, new ServiceClient(Service.KINESIS, URI.create(endpoint), region, role, log));
   }
 
   private static IllegalArgumentException invalid(String text, String because) {

@@ -14,7 +14,8 @@ final class BoundStores {
   private BoundStores() {}
 
   /** Returns the store of each bound state, not connected yet. States of one URL share a store. */
-  static Map<String, Backing> open(String bindings, Plan plan, StoreProviders drivers) {
+  static Map<String, Backing> open(
+      String bindings, Plan plan, StoreProviders drivers, RequestLog log) {
     Map<URI, Backing> opened = new HashMap<>();
     Map<String, Backing> bound = new HashMap<>();
     try {
@@ -22,12 +23,20 @@ final class BoundStores {
           .forEach(
               (state, url) -> {
                 StoreBindings.requireState(plan.describe(), state);
-                bound.put(state, opened.computeIfAbsent(url, drivers::open));
+                bound.put(
+                    state,
+                    opened.computeIfAbsent(url, first -> logged(url, drivers.open(url), log)));
               });
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "The function's variable %s is wrong. %s".formatted(Variables.STORES, e.getMessage()), e);
     }
     return Map.copyOf(bound);
+  }
+
+  private static Backing logged(URI url, Backing store, RequestLog log) {
+    return store instanceof Backing.Files bucket && store.kind().equals("s3")
+        ? new Backing.Files(store.kind(), log.watching(url, bucket.files()))
+        : store;
   }
 }

@@ -56,16 +56,25 @@ final class ServiceClient {
   private final URI endpoint;
   private final String region;
   private final AwsCredentialsProvider credentials;
+  private final RequestLog log;
 
-  ServiceClient(Service service, URI endpoint, String region, AwsCredentialsProvider credentials) {
+  ServiceClient(
+      Service service,
+      URI endpoint,
+      String region,
+      AwsCredentialsProvider credentials,
+      RequestLog log) {
     this.service = service;
     this.endpoint = endpoint;
     this.region = region;
     this.credentials = credentials;
+    this.log = log;
   }
 
   /** Returns the reply, or throws with the reason for a refusal. */
   JsonNode call(String action, Map<String, ?> request) throws IOException {
+    Object resource = request.get(service == Service.SQS ? "QueueUrl" : "StreamARN");
+    log.add(service.label.toLowerCase(Locale.ROOT), action, String.valueOf(resource), "");
     try {
       return exchange(action, request);
     } catch (UncheckedIOException | SdkException e) {

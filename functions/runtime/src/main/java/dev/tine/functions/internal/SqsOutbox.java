@@ -27,7 +27,7 @@ record SqsOutbox(String queueUrl, ServiceClient sqs) implements OutboxQueue {
   private static final Pattern REFUSED = Pattern.compile("[\\p{Cs}\\x{fffe}\\x{ffff}]");
 
   /** A standard queue in the function's region, which is reached with the function's own role. */
-  static OutboxQueue of(String url, Settings settings) {
+  static OutboxQueue of(String url, Settings settings, RequestLog log) {
     if (!url.matches(SqsBuffer.STANDARD_QUEUE_URL)) {
       throw new IllegalArgumentException(
           "The function's variable %s must be the URL of a standard SQS queue, not '%s'."
@@ -39,7 +39,8 @@ record SqsOutbox(String queueUrl, ServiceClient sqs) implements OutboxQueue {
             ServiceClient.Service.SQS,
             URI.create(url).resolve("/"),
             settings.require("AWS_REGION"),
-            DefaultCredentialsProvider.builder().build()));
+            DefaultCredentialsProvider.builder().build(),
+            log));
   }
 
   @Override

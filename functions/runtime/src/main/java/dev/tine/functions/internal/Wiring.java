@@ -17,6 +17,7 @@ import dev.tine.lambda.internal.Settings;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,7 +64,17 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  OrderedStore store(DynamoDbClientBuilder configured, Settings settings, BatchLog log) {
+  RequestLog requestLog(Plan plan, Settings settings) {
+    Optional<String> folder = settings.get(Variables.REQUEST_LOG);
+    return folder.isEmpty()
+        ? new RequestLog.None()
+        : new RequestFile(Path.of(folder.get()), plan.describe(), System.getenv());
+  }
+
+  @Produces
+  @Singleton
+  OrderedStore store(
+      DynamoDbClientBuilder configured, Settings settings, BatchLog log, RequestLog requests) {
     DynamoDbStore.Options options =
         new DynamoDbStore.Options(
             settings.require(Variables.STATE_TABLE),
@@ -71,37 +82,39 @@ public final class Wiring {
             DynamoDbStore.Options.PATIENCE,
             log::addReadUnits,
             log::addWriteUnits);
-    return new DynamoDbStore(ClientSettings.build(configured), options);
+    return new DynamoDbStore(ClientSettings.build(requests.watching(configured)), options);
   }
 
   @Produces
   @Singleton
-  Stores stores(OrderedStore home, Plan plan, Settings settings) {
+  Stores stores(OrderedStore home, Plan plan, Settings settings, RequestLog requests) {
     // An app that binds no state does not search its class path for drivers.
     return new Stores(
         home,
         settings
             .get(Variables.STORES)
-            .map(bindings -> BoundStores.open(bindings, plan, StoreProviders.installed()))
+            .map(bindings -> BoundStores.open(bindings, plan, StoreProviders.installed(), requests))
             .orElse(Map.of()));
   }
 
   /** A function that has no queue loads none of the classes that sending needs. */
   @Produces
   @Singleton
-  Optional<OutboxQueue> outbox(Settings settings) {
+  Optional<OutboxQueue> outbox(Settings settings, RequestLog requests) {
     Optional<String> url = settings.get(Variables.OUTBOX_QUEUE);
-    return url.isEmpty() ? Optional.empty() : Optional.of(SqsOutbox.of(url.get(), settings));
+    return url.isEmpty()
+        ? Optional.empty()
+        : Optional.of(SqsOutbox.of(url.get(), settings, requests));
   }
 
   /** Nor does a function that has no buffer. */
   @Produces
   @Singleton
-  Map<String, Buffer> buffers(Plan plan, Settings settings) {
+  Map<String, Buffer> buffers(Plan plan, Settings settings, RequestLog requests) {
     Optional<String> bindings = settings.get(Variables.BUFFERS);
     return bindings.isEmpty()
         ? Map.of()
-        : BoundBuffers.open(bindings.get(), plan.streamNames(), settings);
+        : BoundBuffers.open(bindings.get(), plan.streamNames(), settings, requests);
   }
 
   @Produces

@@ -22,7 +22,10 @@ class BoundStoresTest {
 
   private Map<String, Backing> open(String bindings) {
     return BoundStores.open(
-        bindings, Plan.of(new Shop().topology()), new StoreProviders(List.of(new Hdfs())));
+        bindings,
+        Plan.of(new Shop().topology()),
+        new StoreProviders(List.of(new Hdfs())),
+        new RequestLog.None());
   }
 
   @Test

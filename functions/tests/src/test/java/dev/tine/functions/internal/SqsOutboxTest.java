@@ -55,7 +55,8 @@ class SqsOutboxTest {
                 ServiceClient.Service.SQS,
                 endpoint,
                 "eu-west-1",
-                () -> AwsSessionCredentials.create("test", "test", "test")));
+                () -> AwsSessionCredentials.create("test", "test", "test"),
+                new RequestLog.None()));
   }
 
   @AfterEach
@@ -139,9 +140,13 @@ class SqsOutboxTest {
 
   @Test
   void aFunctionWithNoQueueHasNoClientAndAWrongUrlIsNamed() {
-    assertThat(new Wiring().outbox(variable -> Optional.empty())).isEmpty();
+    assertThat(new Wiring().outbox(variable -> Optional.empty(), new RequestLog.None())).isEmpty();
     assertThatThrownBy(
-            () -> new Wiring().outbox(variable -> Optional.of("arn:aws:sqs:eu-west-1:1:q")))
+            () ->
+                new Wiring()
+                    .outbox(
+                        variable -> Optional.of("arn:aws:sqs:eu-west-1:1:q"),
+                        new RequestLog.None()))
         .hasMessageContaining(Variables.OUTBOX_QUEUE);
   }
 

@@ -61,7 +61,8 @@ final class StubBuffer implements AutoCloseable {
         bindings,
         List.of(stream),
         name -> Optional.ofNullable(variables.get(name)),
-        () -> AwsBasicCredentials.create("test", "test"));
+        () -> AwsBasicCredentials.create("test", "test"),
+        new RequestLog.None());
   }
 
   /** The event with which Lambda would deliver all that has been taken. */

@@ -35,7 +35,9 @@ class WiringTest {
 
   @Test
   void aMissingTableVariableIsNamed() {
-    assertThatThrownBy(() -> new Wiring().store(null, variable -> Optional.empty(), null))
+    assertThatThrownBy(
+            () ->
+                new Wiring().store(null, variable -> Optional.empty(), null, new RequestLog.None()))
         .hasMessageContaining(Variables.STATE_TABLE);
   }
 }
