@@ -891,10 +891,13 @@ components:
                 type: array
                 items:
                   type: object
-                  required: [path, kind]
+                  required: [path, kind, strict]
                   properties:
                     path: {type: array, items: {type: string}}
-                    kind: {enum: [TEXT, NUMBER, BOOLEAN, TIME, JSON]}
+                    kind: {enum: [TEXT, NUMBER, BOOLEAN, INSTANT, TIME, JSON]}
+                    strict:
+                      description: Whether text needs its plain spelling, or an instant its offset.
+                      type: boolean
         name: {type: string}
         lanes: {type: integer}
         streams: {type: array, items: {type: string}}

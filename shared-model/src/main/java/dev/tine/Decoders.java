@@ -1,5 +1,7 @@
 package dev.tine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.codec.CloudEventDecoder;
 import dev.tine.internal.codec.JsonDecoder;
 import dev.tine.internal.codec.TextDecoder;
@@ -26,7 +28,8 @@ public final class Decoders {
    *
    * <p>It refuses what could be misread: a primitive that is missing or null, a fraction or an
    * overflow in a whole number, a number as a time or an enum, a repeated key, anything after the
-   * value, and nesting past 64 levels. To refuse more, throw from the record's constructor.
+   * value, nesting past 64 levels, and text that has a plainer {@link Spelling}. To refuse more,
+   * throw from the record's constructor.
    *
    * <p>Two records say the same thing if they differ only in the order of keys, white space,
    * escapes and the spelling of numbers.
@@ -35,12 +38,22 @@ public final class Decoders {
    *     missing field would leave it at zero, or a {@code Date} or a {@code Calendar}
    */
   public static <T> Decoder<T> json(Class<T> type) {
-    return new JsonDecoder<>(type, TimeRules.OFFSET_ONLY);
+    return json(type, Spelling.STRICT);
   }
 
   /** Like {@link #json(Class)}, for records whose times are numbers or have no offset. */
   public static <T> Decoder<T> json(Class<T> type, Times times) {
-    return new JsonDecoder<>(type, times.rules);
+    return json(type, times, Spelling.STRICT);
+  }
+
+  /** Like {@link #json(Class)}, for records whose text may not be in its plain spelling. */
+  public static <T> Decoder<T> json(Class<T> type, Spelling spelling) {
+    return new JsonDecoder<>(type, TimeRules.OFFSET_ONLY, requireNonNull(spelling));
+  }
+
+  /** Like {@link #json(Class)}, with rules for both times and text. */
+  public static <T> Decoder<T> json(Class<T> type, Times times, Spelling spelling) {
+    return new JsonDecoder<>(type, times.rules, requireNonNull(spelling));
   }
 
   /**
@@ -57,11 +70,22 @@ public final class Decoders {
    * extension is a number or text.
    */
   public static <D> Decoder<CloudEvent<D>> cloudEvents(Class<D> dataType) {
-    return new CloudEventDecoder<>(dataType, TimeRules.OFFSET_ONLY);
+    return cloudEvents(dataType, Spelling.STRICT);
   }
 
   /** Like {@link #cloudEvents(Class)}, for events whose times are numbers or have no offset. */
   public static <D> Decoder<CloudEvent<D>> cloudEvents(Class<D> dataType, Times times) {
-    return new CloudEventDecoder<>(dataType, times.rules);
+    return cloudEvents(dataType, times, Spelling.STRICT);
+  }
+
+  /** Like {@link #cloudEvents(Class)}, with a rule for the text of attributes and data alike. */
+  public static <D> Decoder<CloudEvent<D>> cloudEvents(Class<D> dataType, Spelling spelling) {
+    return new CloudEventDecoder<>(dataType, TimeRules.OFFSET_ONLY, requireNonNull(spelling));
+  }
+
+  /** Like {@link #cloudEvents(Class)}, with rules for both times and text. */
+  public static <D> Decoder<CloudEvent<D>> cloudEvents(
+      Class<D> dataType, Times times, Spelling spelling) {
+    return new CloudEventDecoder<>(dataType, times.rules, requireNonNull(spelling));
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tine.CloudEvent;
 import dev.tine.Decoder;
+import dev.tine.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -34,19 +35,27 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
   private final Class<D> dataType;
   private final ObjectReader dataReader;
   private final ObjectReader timeReader;
+  private final ObjectReader textReader;
 
-  public CloudEventDecoder(Class<D> dataType, TimeRules times) {
-    this.json = new StrictJson(times);
+  public CloudEventDecoder(Class<D> dataType, TimeRules times, Spelling spelling) {
+    this.json = new StrictJson(times, spelling);
     this.dataType = dataType;
     this.dataReader = json.readerFor(dataType);
     this.timeReader = json.readerFor(Instant.class);
+    this.textReader = json.readerFor(String.class);
   }
 
   @Override
   public CloudEvent<D> decode(byte[] record) {
     JsonNode event = json.tree(record);
+    Map<String, String> attributes = attributes(event);
+    attributes.replaceAll(
+        (name, written) ->
+            name.equals(VERSION) || name.equals(TIME)
+                ? written
+                : (String) json.readField(textReader, name, event.path(name)));
     return new CloudEvent<>(
-        attributes(event),
+        attributes,
         data(event)
             .map(data -> dataType.cast(json.readField(dataReader, DATA, data)))
             .orElse(null));
@@ -89,10 +98,11 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
   @Override
   public List<Field> fields() {
     List<Field> fields = new ArrayList<>();
-    for (String name : List.of(VERSION, "id", "source", "type", "subject")) {
-      fields.add(new Field(List.of(name), Field.Kind.TEXT));
+    fields.add(new Field(List.of(VERSION), Field.Kind.TEXT, false));
+    for (String name : List.of("id", "source", "type", "subject")) {
+      fields.addAll(json.describe(String.class).fields(name));
     }
-    fields.add(new Field(List.of(TIME), Field.Kind.TIME));
+    fields.addAll(json.describe(Instant.class).fields(TIME));
     fields.addAll(json.describe(dataType).fields(DATA));
     return fields;
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tine.Decoder;
+import dev.tine.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,8 +19,8 @@ public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
   private final Class<T> type;
   private final ObjectReader reader;
 
-  public JsonDecoder(Class<T> type, TimeRules times) {
-    this.json = new StrictJson(times);
+  public JsonDecoder(Class<T> type, TimeRules times, Spelling spelling) {
+    this.json = new StrictJson(times, spelling);
     this.type = type;
     this.reader = json.readerFor(type);
     this.framing = json.describe(type).mayBeArray() ? Framing.JSON_VALUES : Framing.JSON;

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.std.EnumDeserializer;
 import com.fasterxml.jackson.databind.deser.std.MapDeserializer;
+import com.fasterxml.jackson.databind.deser.std.ReferenceTypeDeserializer;
 import com.fasterxml.jackson.databind.deser.std.StringDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -60,11 +61,11 @@ record RecordType(DeserializationContext context, JavaType type) {
       @Nullable JsonDeserializer<?> reader,
       List<String> path,
       List<Field> fields) {
-    JavaType of = declared.isReferenceType() ? declared.getReferencedType() : declared;
+    JavaType of = content(declared);
     if (!(reader instanceof BeanDeserializerBase bean)
         || !readsFields(bean)
         || path.size() == DEEPEST) {
-      fields.add(new Field(path, kindOf(of)));
+      fields.add(field(path, of, reader));
       return;
     }
     Iterator<SettableBeanProperty> properties = bean.properties();
@@ -73,16 +74,35 @@ record RecordType(DeserializationContext context, JavaType type) {
       List<String> longer = new ArrayList<>(path);
       longer.add(property.getName());
       if (hasOwnReader(property)) {
-        fields.add(new Field(longer, Field.Kind.TEXT));
+        fields.add(new Field(longer, Field.Kind.TEXT, false));
+      } else if (hasOwnPattern(property)) {
+        fields.add(new Field(longer, kindOf(content(property.getType())), false));
       } else {
         collect(property.getType(), property.getValueDeserializer(), longer, fields);
       }
     }
   }
 
+  private Field field(List<String> path, JavaType of, @Nullable JsonDeserializer<?> declared) {
+    // What reads an Optional does not show what reads its content.
+    JsonDeserializer<?> reader =
+        declared == null || declared instanceof ReferenceTypeDeserializer ? reader(of) : declared;
+    return reader instanceof StrictTime time && time.readsInstants()
+        ? new Field(path, Field.Kind.INSTANT, time.needsOffset())
+        : new Field(path, kindOf(of), reader instanceof StrictText text && text.isStrict());
+  }
+
+  private boolean hasOwnPattern(SettableBeanProperty property) {
+    return property.findPropertyFormat(context.getConfig(), Object.class).hasPattern();
+  }
+
   private boolean hasOwnReader(SettableBeanProperty property) {
     return property.getMember() != null
         && context.getAnnotationIntrospector().findDeserializer(property.getMember()) != null;
+  }
+
+  private static JavaType content(JavaType declared) {
+    return declared.isReferenceType() ? declared.getReferencedType() : declared;
   }
 
   private static Field.Kind kindOf(JavaType type) {

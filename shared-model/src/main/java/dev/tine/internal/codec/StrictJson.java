@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.tine.Spelling;
 import dev.tine.internal.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,10 +31,10 @@ final class StrictJson {
   private final ObjectReader trees;
 
   StrictJson() {
-    this(TimeRules.OFFSET_ONLY);
+    this(TimeRules.OFFSET_ONLY, Spelling.VERBATIM);
   }
 
-  StrictJson(TimeRules times) {
+  StrictJson(TimeRules times, Spelling spelling) {
     mapper =
         JsonMapper.builder(
                 JsonFactory.builder()
@@ -52,6 +53,7 @@ final class StrictJson {
                 new Jdk8Module(),
                 new JavaTimeModule(),
                 Timestamps.module(),
+                StrictText.module(spelling),
                 StrictScalars.module(times))
             .enable(
                 DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,

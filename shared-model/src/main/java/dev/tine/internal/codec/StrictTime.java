@@ -44,6 +44,14 @@ final class StrictTime extends DelegatingDeserializer {
     this.rules = rules;
   }
 
+  boolean readsInstants() {
+    return INSTANTS.contains(handledType());
+  }
+
+  boolean needsOffset() {
+    return rules.equals(TimeRules.OFFSET_ONLY);
+  }
+
   @Override
   protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> time) {
     return new StrictTime(time, rules);
@@ -62,7 +70,7 @@ final class StrictTime extends DelegatingDeserializer {
   @Override
   public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
     boolean text = in.hasToken(JsonToken.VALUE_STRING);
-    if (INSTANTS.contains(handledType())) {
+    if (readsInstants()) {
       if (in.currentToken().isNumeric() || (text && NUMBER.matcher(in.getText()).matches())) {
         return typed(sinceEpoch(in, context).atZone(ZoneOffset.UTC));
       }

@@ -2,6 +2,7 @@ package dev.tine.internal.codec;
 
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
+import java.text.ParsePosition;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
@@ -12,10 +13,10 @@ import java.time.temporal.Temporal;
 import java.util.Locale;
 
 /** Reads times as strftime and SQL write them too: with a space for the T, +0200 or +02. */
-final class Timestamps<T extends Temporal> extends InstantDeserializer<T> {
+public final class Timestamps<T extends Temporal> extends InstantDeserializer<T> {
   private static final long serialVersionUID = 1L;
 
-  static final DateTimeFormatter LOCAL =
+  public static final DateTimeFormatter LOCAL =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)
@@ -37,6 +38,11 @@ final class Timestamps<T extends Temporal> extends InstantDeserializer<T> {
 
   private Timestamps(InstantDeserializer<T> base, DateTimeFormatterBuilder format) {
     super(base, format.toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT));
+  }
+
+  /** Whether the text starts as a time with an offset does. Its values may be out of range. */
+  public static boolean hasOffset(String text) {
+    return WITH_OFFSET.parseUnresolved(text, new ParsePosition(0)) != null;
   }
 
   static SimpleModule module() {
