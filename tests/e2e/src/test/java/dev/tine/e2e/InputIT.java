@@ -75,7 +75,7 @@ class InputIT {
       out.write(text.getBytes(UTF_8));
     }
 
-    assertThat(stack.tine("send", "usage", file.toString(), "--via", via).success())
+    assertThat(stack.tine("send", "usage", file.toString(), "--via", via).withDeadLetters())
         .startsWith("Committed 7 records.");
 
     assertThat(billed()).isEqualTo("55");
@@ -111,10 +111,34 @@ class InputIT {
   }
 
   @Test
+  void aCostReportGoesInWithTheOptionsThatItsRefusalsName() throws IOException {
+    String text = "Item,Start,Cost,Account\n7,01/04/2026 01:00,2.5,-\n7,31/03/2026 09:00,4,b\n";
+    String file = Files.writeString(directory.resolve("cost.csv"), text).toString();
+
+    stack
+        .tine(
+            "send",
+            "usage",
+            file,
+            "--set=id=" + customer + "/{Item}/{#}",
+            "--set=customer=" + customer,
+            "--set=meter=cost",
+            "--set=user=of {Item}{Account}",
+            "--column=Cost=quantity",
+            "--column=Start=time",
+            "--time-format=dd/MM/yyyy HH:mm",
+            "--zone=Europe/Berlin",
+            "--null=-")
+        .success();
+
+    assertThat(billed()).isEqualTo("6.5");
+  }
+
+  @Test
   void theShareOfFailuresIsJudgedOverTheWholeFile() throws IOException {
     Tine.Exit send = stack.tine("send", "usage", fileOf(1_000, 12));
 
-    assertThat(send.success()).startsWith("Committed 1012 lines. Dead letters: 12;");
+    assertThat(send.withDeadLetters()).startsWith("Committed 1012 lines. Dead letters: 12;");
     assertThat(send.err()).contains("Dead letter from line 1001: ").hasLineCount(5);
     assertThat(billed()).isEqualTo("1000");
   }
@@ -125,7 +149,11 @@ class InputIT {
     Tine.Exit send = stack.tine("send", "usage", fileOf(100, 1_800));
 
     assertThat(send.status()).isOne();
-    assertThat(send.err()).contains("of 1900 records fail", "stopped at lines 1001 to 1900");
+    assertThat(send.err())
+        .contains(
+            "of 1900 records fail",
+            "stopped at lines 1001 to 1900",
+            "100 were counted, and 900 were not");
     assertThat(pending()).isEqualTo(900);
   }
 

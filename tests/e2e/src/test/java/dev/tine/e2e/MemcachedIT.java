@@ -44,7 +44,7 @@ class MemcachedIT {
       assertStopped(stack.post("/streams/sentences", "cat"), "has lost the state");
       byte[] line = "cat".getBytes(UTF_8);
       assertThat(Tine.run(stack.command("send", "sentences", "-", "--via", "kinesis"), line).err())
-          .contains("has lost the state", "0 of 1 records are committed");
+          .contains("has lost the state", "0 of 1 records are counted");
       assertThat(RunningStack.json(stack.get("/status")).path("deadLetters").asInt(-1)).isZero();
     }
   }

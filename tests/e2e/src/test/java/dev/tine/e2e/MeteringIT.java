@@ -1,6 +1,7 @@
 package dev.tine.e2e;
 
 import static dev.tine.e2e.RunningStack.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -275,7 +276,9 @@ class MeteringIT {
   @Test
   void aLetterThatCannotBeMendedIsShownFailsAgainAndIsDiscarded() throws IOException {
     String broken = event("\"lots\"");
-    assertThat(stack.send("usage", "sqs", List.of(event("1"), broken)))
+    byte[] lines = (event("1") + "\n" + broken).getBytes(UTF_8);
+    assertThat(
+            Tine.run(stack.command("send", "usage", "-", "--via", "sqs"), lines).withDeadLetters())
         .contains("Dead letters meanwhile: 1");
 
     assertThat(stack.tine("dead-letters").success()).hasLineCount(2).contains("usage", "quantity");

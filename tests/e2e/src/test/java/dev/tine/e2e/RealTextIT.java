@@ -23,7 +23,8 @@ class RealTextIT {
     Map<String, Long> expected = new HashMap<>(Words.exported(stack));
 
     for (String via : List.of("http", "kinesis", "sqs", "sqs-fifo")) {
-      assertThat(stack.tine("send", "sentences", file.toString(), "--via", via).success())
+      assertThat(
+              stack.tine("send", "sentences", file.toString(), "--via", via, "--again").success())
           .startsWith("Committed " + records + " lines.");
       RealText.count(lines, expected);
       assertThat(Words.exported(stack)).as(via).isEqualTo(expected);
@@ -33,7 +34,10 @@ class RealTextIT {
     stack.start();
 
     // A shard is in order, so once this is committed, so is anything that was delivered again.
-    assertThat(stack.tine("send", "sentences", file.toString(), "--via", "kinesis").success())
+    assertThat(
+            stack
+                .tine("send", "sentences", file.toString(), "--via", "kinesis", "--again")
+                .success())
         .startsWith("Committed " + records + " lines.");
     RealText.count(lines, expected);
     assertThat(Words.exported(stack)).as("after a restart").isEqualTo(expected);

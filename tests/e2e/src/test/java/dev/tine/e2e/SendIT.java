@@ -50,14 +50,17 @@ class SendIT {
   }
 
   @Test
-  void aFinishedSendCountsAgainUnlessItHasAKey() throws IOException {
+  void aFinishedFileCountsAgainOnlyIfThatIsAskedFor() throws IOException {
     String file = fileOf(2);
 
     stack.tine("send", "sentences", file).success();
-    stack.tine("send", "sentences", file).success();
+    assertThat(stack.tine("send", "sentences", file, "--via", "sqs").complaint())
+        .contains("--again");
+    assertThat(Words.total(stack, word)).isEqualTo(2);
+    stack.tine("send", "sentences", file, "--again").success();
     assertThat(Words.total(stack, word)).isEqualTo(4);
 
-    stack.tine("send", "sentences", file, "--key", word).success();
+    stack.tine("send", "sentences", file, "--key", word, "--again").success();
     assertThat(stack.tine("send", "sentences", file, "--key", word).success())
         .contains("repeats: 2");
     assertThat(Words.total(stack, word)).isEqualTo(6);

@@ -45,6 +45,12 @@ final class Tine {
       return out.stripTrailing();
     }
 
+    /** The output of a send that must have made dead letters. */
+    String withDeadLetters() {
+      assertThat(status).as("exit status, after:%n%s%s", out, err).isEqualTo(3);
+      return out.stripTrailing();
+    }
+
     /** The one line with which a run must have failed. */
     String complaint() {
       assertThat(status).as("exit status, after:%n%s%s", out, err).isEqualTo(1);

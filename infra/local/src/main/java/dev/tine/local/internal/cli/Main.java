@@ -21,7 +21,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point. It exits with 0 for success, 1 for a failure and 2 for a wrong command line. */
+/**
+ * The entry point. It exits with 0 for success, 1 for a failure, 2 for a wrong command line and 3
+ * for a send that made dead letters.
+ */
 @Command(
     name = "tine",
     description = "Runs a Tine topology on this machine, and operates one here or on AWS.",
@@ -90,7 +93,7 @@ public final class Main {
         .setExecutionExceptionHandler(Main::failed);
     tine.getCommandSpec().version("tine " + Home.version());
     int status = tine.execute(args);
-    if (out.checkError() && status == 0) {
+    if (out.checkError() && (status == 0 || status == SendCommand.DEAD_LETTERS)) {
       return new OutputFailure().report(err);
     }
     return status;

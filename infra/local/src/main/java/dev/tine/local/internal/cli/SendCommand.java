@@ -9,10 +9,7 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,10 +20,14 @@ import picocli.CommandLine.Parameters;
     name = "send",
     description = {
       "Send a file of lines, JSON or CSV to a stream, and wait until all is committed.",
-      "If it is cut short, run it again: it resumes, and no record counts twice."
+      "If it is cut short, run it again: it resumes, and no record counts twice.",
+      "It exits with 3 if some records became dead letters."
     },
     footer = {"%nExample:", "  tine send sentences book.txt --via kinesis"})
 final class SendCommand extends Subcommand {
+  /** The exit status of a send that is complete, but has left records uncounted. */
+  static final int DEAD_LETTERS = 3;
+
   @Parameters(index = "0", paramLabel = "STREAM", description = "A stream of the topology.")
   String stream = "";
 
@@ -43,29 +44,7 @@ final class SendCommand extends Subcommand {
           "One of ${COMPLETION-CANDIDATES}. Default: http, the only one for a deployment.")
   Via via = Via.HTTP;
 
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "The encoding of a file that has no byte order mark. Default: UTF-8.")
-  String encoding = "UTF-8";
-
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "lines, json or csv. Default: what the stream takes and the file looks like.")
-  ReadOptions.@Nullable Kind format;
-
-  @Option(
-      names = "--column",
-      paramLabel = "HEADER=FIELD",
-      description = "The field that a CSV column fills. With no field, the column is left out.")
-  Map<String, String> columns = new LinkedHashMap<>();
-
-  @Option(
-      names = "--decimal-mark",
-      paramLabel = "MARK",
-      description = "point or comma, for a CSV file with numbers such as 1,234.")
-  ReadOptions.@Nullable DecimalMark decimalMark;
+  @Mixin FileOptions reading = new FileOptions();
 
   @Option(
       names = "--key",
@@ -74,36 +53,32 @@ final class SendCommand extends Subcommand {
           "A name for these lines. Sent again under it they count once, and changed lines are refused.")
   @Nullable String key;
 
+  @Option(
+      names = "--again",
+      description = "Count a file again that has been sent to a stream with no event ids.")
+  boolean again;
+
   @Mixin Target target = new Target();
+
+  private long deadLetters;
 
   @Override
   void run() throws IOException {
     require(
         key == null || via == Via.HTTP, "--key needs --via http, which can tell changed lines.");
     require(key == null || !key.isBlank(), "--key is blank.");
-    ReadOptions options =
-        new ReadOptions(
-            file,
-            charset(),
-            Optional.ofNullable(format),
-            columns,
-            Optional.ofNullable(decimalMark));
+    ReadOptions options = reading.of(file, this);
     try (InputStream in = open()) {
-      Sender sender = new Sender(target.api(), stream, via, out(), err());
-      if (key == null) {
-        sender.send(in, options, UserCache.directory().resolve("sends"));
-      } else {
-        sender.sendOnce(in, options, key);
-      }
+      Path sends = UserCache.directory().resolve("sends");
+      Sender sender = new Sender(target.api(), stream, via, sends, out(), err());
+      deadLetters =
+          key == null ? sender.send(in, options, again) : sender.sendOnce(in, options, key, again);
     }
   }
 
-  private Charset charset() {
-    try {
-      return Charset.forName(encoding);
-    } catch (IllegalArgumentException e) {
-      throw misuse("There is no encoding named '" + encoding + "'. Try windows-1252 or UTF-16LE.");
-    }
+  @Override
+  int status() {
+    return deadLetters == 0 ? 0 : DEAD_LETTERS;
   }
 
   private InputStream open() {

@@ -20,6 +20,11 @@ abstract class Subcommand implements Callable<Integer> {
   @Override
   public final Integer call() throws IOException, InterruptedException {
     run();
+    return status();
+  }
+
+  /** The exit status of a run that did not throw. */
+  int status() {
     return 0;
   }
 

@@ -1,33 +1,19 @@
 package dev.tine.local.internal.send;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.tine.internal.Limits;
 import dev.tine.internal.codec.CloudEventDecoder;
 import dev.tine.internal.codec.Field;
+import dev.tine.internal.codec.PlainText;
 import dev.tine.local.internal.client.CommandFailure;
-import dev.tine.local.internal.http.Wire;
+import dev.tine.local.internal.send.CsvColumns.Layout;
+import dev.tine.local.internal.send.CsvRows.Row;
 import java.io.BufferedReader;
-import java.io.FilterReader;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /** A table with a header, each row of which becomes one JSON record. */
 final class CsvFormat implements Format {
@@ -37,11 +23,12 @@ final class CsvFormat implements Format {
   private static final int HEADER_LINES = 20;
 
   private static final int HEAD_CHARS = 64 << 10;
-  private static final Field VERSION =
-      new Field(List.of(CloudEventDecoder.VERSION), Field.Kind.TEXT);
+  private static final Field VERSION = FieldNames.unknown(CloudEventDecoder.VERSION);
 
+  private final List<Field> fields;
+  private final List<Template> templates;
   private final CsvColumns columns;
-  private final Optional<ReadOptions.DecimalMark> decimalMark;
+  private final ReadOptions options;
   private final Consumer<String> notes;
 
   /**
@@ -52,8 +39,11 @@ final class CsvFormat implements Format {
   private record Header(int line, char delimiter, long known) {}
 
   CsvFormat(List<Field> fields, ReadOptions options, Consumer<String> notes) {
-    this.columns = new CsvColumns(fields, options.columns());
-    this.decimalMark = options.decimalMark();
+    FieldNames names = new FieldNames(fields);
+    this.fields = fields;
+    this.templates = Template.all(options.values().templates(), names);
+    this.columns = new CsvColumns(names, options.table().columns(), templates);
+    this.options = options;
     this.notes = notes;
   }
 
@@ -70,8 +60,8 @@ final class CsvFormat implements Format {
     }
     if (header.known() == 0) {
       throw new CommandFailure(
-          "The file has no header that names a field. The stream's fields are %s. Add a header, or match its columns with --column. Nothing was sent."
-              .formatted(CsvColumns.names(columns.fields())));
+          "The file has no header that names a field. The stream's fields are %s. Add a header, or fill them from its columns with --column or --set. Nothing was sent."
+              .formatted(FieldNames.list(fields)));
     }
     BufferedReader in = text.reader();
     for (int line = 1; line < header.line(); line++) {
@@ -80,21 +70,25 @@ final class CsvFormat implements Format {
         notes.accept("Line " + line + " is above the header, and is left out.");
       }
     }
-    new Rows(in, header).read(records);
+    CsvRows rows =
+        new CsvRows(in, header.delimiter(), options.table().quotes(), header.line() - 1L, notes);
+    new Pass(rows.next(0).orElseThrow(), header.delimiter()).read(rows, records);
   }
 
   private Header header(TextFile text) throws IOException {
     char[] head = new char[HEAD_CHARS];
     int length = Math.max(0, text.reader().read(head));
     List<String> lines = new String(head, 0, length).lines().limit(HEADER_LINES).toList();
-    boolean anyHeader = columns.fields().isEmpty();
+    boolean anyHeader = fields.isEmpty();
     Header best = new Header(0, ',', 0);
     for (int i = 0; i < lines.size() && !(anyHeader && best.known() > 0); i++) {
       if (lines.get(i).isBlank() || lines.get(i).startsWith("sep=")) {
         continue;
       }
+      // A header's cell may be wrapped over several lines.
+      String rest = String.join("\n", lines.subList(i, lines.size()));
       for (char delimiter : DELIMITERS) {
-        List<String> cells = cells(lines.get(i), delimiter);
+        List<String> cells = CsvRows.first(rest, delimiter, options.table().quotes());
         long known = anyHeader ? cells.size() : columns.known(cells);
         best =
             known > best.known() || best.line() == 0 ? new Header(i + 1, delimiter, known) : best;
@@ -103,165 +97,116 @@ final class CsvFormat implements Format {
     return best;
   }
 
-  private static List<String> cells(String line, char delimiter) throws IOException {
-    try (CSVParser parser = dialect(delimiter).parse(new StringReader(line))) {
-      return parser.getRecords().stream().flatMap(CSVRecord::stream).toList();
-    } catch (UncheckedIOException notInThisDialect) {
-      return List.of();
-    }
-  }
+  /** One pass over the rows under the header. */
+  private final class Pass {
+    private final List<Field> supplied = fields.contains(VERSION) ? List.of(VERSION) : List.of();
+    private final CsvNulls nulls = new CsvNulls(options.values().nulls(), notes);
+    private final FieldReaders readers = new FieldReaders(fields, options.values(), true);
+    private final Cells cells;
+    private final long knownHeaders;
+    private Layout layout;
+    private long number;
 
-  private static CSVFormat dialect(char delimiter) {
-    return CSVFormat.RFC4180
-        .builder()
-        .setDelimiter(delimiter)
-        .setIgnoreSurroundingSpaces(true)
-        .get();
-  }
-
-  /** One pass over the header and the rows under it. */
-  private final class Rows {
-    private final RowLimit limit;
-    private final CSVParser parser;
-    private final Iterator<CSVRecord> rows;
-    private final CsvNumbers numbers;
-    private final long linesAbove;
-    private long line;
-
-    Rows(Reader in, Header header) throws IOException {
-      limit = new RowLimit(in);
-      parser = dialect(header.delimiter()).parse(limit);
-      rows = parser.iterator();
-      numbers = new CsvNumbers(decimalMark, header.delimiter());
-      linesAbove = header.line() - 1L;
+    Pass(Row header, char delimiter) {
+      cells =
+          new Cells(
+              new CsvNumbers(options.table().decimalMark(), delimiter),
+              options.values().timeFormat().isPresent());
+      layout = columns.match(header.cells(), header.line(), supplied, notes);
+      knownHeaders = columns.known(header.cells());
     }
 
-    void read(ObjLongConsumer<String> records) throws IOException {
-      List<String> header = next().orElseThrow();
-      List<Field> supplied = columns.fields().contains(VERSION) ? List.of(VERSION) : List.of();
-      Map<Integer, Field> fields = columns.match(header, line, supplied, notes);
-      for (Optional<List<String>> row = next(); row.isPresent(); row = next()) {
-        // Files joined with cat have a header at the start of each.
-        if (width(row.get()) > 0 && !isSame(row.get(), header)) {
-          requireWidth(row.get(), width(header));
-          ObjectNode record = Wire.JSON.createObjectNode();
-          supplied.forEach(version -> put(record, version, "1.0"));
-          List<String> cells = row.get();
-          fields.forEach((index, field) -> put(record, field, cells.get(index)));
-          records.accept(record.toString(), line);
+    void read(CsvRows rows, ObjLongConsumer<String> records) throws IOException {
+      for (Optional<Row> next = rows.next(width(layout.header()));
+          next.isPresent();
+          next = rows.next(width(layout.header()))) {
+        Row row = next.get();
+        if (width(row.cells()) > 0 && !takeAsHeader(row)) {
+          requireWidth(row, width(layout.header()));
+          records.accept(record(row).toString(), row.line());
         }
       }
+      readers.finish(notes);
     }
 
-    private Optional<List<String>> next() throws IOException {
-      line = linesAbove + parser.getCurrentLineNumber() + 1;
-      limit.startRow(line);
-      try {
-        return rows.hasNext() ? Optional.of(rows.next().toList()) : Optional.empty();
-      } catch (UncheckedIOException e) {
-        if (e.getCause() instanceof CSVException) {
-          throw TextFile.refusal(
-              line,
-              "has a quotation mark that is not closed where its cell ends. Inside a quoted cell, write it twice");
-        }
-        throw e.getCause();
+    /** Files joined with cat have a header at the start of each, with any columns in any order. */
+    private boolean takeAsHeader(Row row) {
+      List<String> header = new ArrayList<>(row.cells());
+      // A byte order mark hides the quotation marks of the first cell from the parser.
+      if (header.get(0).startsWith("\uFEFF")) {
+        header.set(0, header.get(0).replaceAll("[\\uFEFF\"]", ""));
       }
-    }
-
-    /** A delimiter too many or too few would put cells under the wrong headers. */
-    private void requireWidth(List<String> row, int headers) {
-      if (row.size() < headers || width(row) > headers) {
+      if (header.equals(layout.header())) {
+        return true;
+      }
+      if (header.stream().anyMatch(cell -> startsWithDigit(cell) && !isHeaderCell(cell))) {
+        return false;
+      }
+      long known = columns.known(header);
+      boolean reordered = width(header) > 1 && names(header).equals(names(layout.header()));
+      if (!reordered && (known < 2 || known * 2 < knownHeaders)) {
+        return false;
+      }
+      if (!reordered && known < knownHeaders) {
         throw TextFile.refusal(
-            line,
-            "has %s cells, and the header has %s. Put a cell that holds the delimiter in quotation marks, and remove any line that is not a record"
-                .formatted(row.size(), headers));
+            row.line(),
+            "looks like the header of another file, with other columns. Send each file by itself");
       }
+      layout = columns.match(header, row.line(), supplied, notes);
+      return true;
     }
 
-    private void put(ObjectNode record, Field field, String cell) {
-      if (cell.isEmpty()) {
-        return;
-      }
-      ObjectNode parent = record;
-      for (String name : field.path().subList(0, field.path().size() - 1)) {
-        parent = parent.withObjectProperty(name);
-      }
-      parent.set(field.path().get(field.path().size() - 1), value(field.kind(), cell));
+    private boolean isHeaderCell(String cell) {
+      return layout.header().contains(cell);
     }
 
-    /** A cell that is not of its field's kind stays text, and the stream says what is wrong. */
-    private JsonNode value(Field.Kind kind, String cell) {
-      Optional<JsonNode> typed =
-          switch (kind) {
-            case TEXT -> Optional.empty();
-            case NUMBER, TIME -> numbers.read(cell.strip(), line).map(DecimalNode::valueOf);
-            case BOOLEAN -> bool(cell.strip());
-            case JSON -> json(cell);
-          };
-      return typed.orElseGet(() -> TextNode.valueOf(cell));
+    private ObjectNode record(Row row) {
+      ObjectNode record = Records.empty();
+      supplied.forEach(version -> cells.put(record, version, "1.0", row.line()));
+      layout
+          .fields()
+          .forEach((index, field) -> cells.put(record, field, text(row, index, field), row.line()));
+      number++;
+      for (Template template : templates) {
+        String text = template.fill(name -> nulls.text(row, layout.index(name)), number);
+        cells.put(record, template.field(), text, row.line());
+      }
+      readers.mend(record, row.line());
+      return record;
+    }
+
+    /** What a column that the stream ignores has in it is no reason to stop, or to remark. */
+    private String text(Row row, int index, Field field) {
+      return fields.isEmpty() || fields.contains(field)
+          ? nulls.text(row, index)
+          : row.cells().get(index);
     }
   }
 
-  private static Optional<JsonNode> bool(String cell) {
-    return cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")
-        ? Optional.of(BooleanNode.valueOf(Boolean.parseBoolean(cell)))
-        : Optional.empty();
-  }
-
-  private static Optional<JsonNode> json(String cell) {
-    try {
-      return Optional.of(
-              Wire.JSON
-                  .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                  .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
-                  .readTree(cell))
-          .filter(JsonNode::isContainerNode);
-    } catch (JsonProcessingException notJson) {
-      return Optional.empty();
+  /** A delimiter too many or too few would put cells under the wrong headers. */
+  private static void requireWidth(Row row, int headers) {
+    if (row.cells().size() < headers || width(row.cells()) > headers) {
+      throw TextFile.refusal(
+          row.line(),
+          "has %s cells, and the header has %s. Put a cell that holds the delimiter in quotation marks, and remove any line that is not a record"
+              .formatted(row.cells().size(), headers));
     }
   }
 
   /** The number of cells up to the last that is not blank. */
   private static int width(List<String> row) {
     int width = row.size();
-    while (width > 0 && row.get(width - 1).isBlank()) {
+    while (width > 0 && PlainText.trimmed(row.get(width - 1)).isEmpty()) {
       width--;
     }
     return width;
   }
 
-  private static boolean isSame(List<String> row, List<String> header) {
-    return row.size() == header.size()
-        && row.subList(1, row.size()).equals(header.subList(1, row.size()))
-        && row.get(0).replaceAll("[\\uFEFF\"]", "").equals(header.get(0));
+  private static boolean startsWithDigit(String cell) {
+    return !cell.isEmpty() && Character.isDigit(cell.charAt(0));
   }
 
-  /** Stops the parser before a quotation mark that never closes makes it hold the whole file. */
-  private static final class RowLimit extends FilterReader {
-    private long line;
-    private long taken;
-
-    RowLimit(Reader in) {
-      super(in);
-    }
-
-    void startRow(long at) {
-      line = at;
-      taken = 0;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      // Twice the limit leaves room for what the parser reads ahead.
-      if (taken > 2L * Limits.RECORD_BYTES) {
-        throw TextFile.refusal(
-            line,
-            "starts a row that is over the limit of %s bytes, or has a quotation mark that is never closed"
-                .formatted(Limits.RECORD_BYTES));
-      }
-      int count = super.read(buffer, offset, length);
-      taken += count;
-      return count;
-    }
+  private static List<String> names(List<String> header) {
+    return header.stream().map(FieldNames::folded).filter(n -> !n.isEmpty()).sorted().toList();
   }
 }

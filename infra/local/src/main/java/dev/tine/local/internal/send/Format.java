@@ -13,7 +13,7 @@ import java.util.function.ObjLongConsumer;
 import org.apache.commons.io.ByteOrderMark;
 
 /** A way to read a file's text as records. */
-sealed interface Format permits Format.Lines, Format.Json, CsvFormat {
+sealed interface Format permits Format.Lines, Format.Json, JsonRecords, CsvFormat {
   /** Hands over each record with the number of the line that it starts on. */
   void read(TextFile text, ObjLongConsumer<String> records) throws IOException;
 

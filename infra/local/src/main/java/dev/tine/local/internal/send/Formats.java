@@ -32,16 +32,26 @@ record Formats(Input stream, ReadOptions options) {
       return csv;
     }
     if (hasCsvOptions()) {
-      throw new CommandFailure("--column and --decimal-mark are for CSV. Nothing was sent.");
+      throw new CommandFailure(
+          "--column, --decimal-mark and --quotes are for CSV. Nothing was sent.");
     }
+    boolean asWritten = options.values().equals(ReadOptions.Values.UNSAID);
     if (areLines()) {
+      if (!asWritten) {
+        throw new CommandFailure(
+            "--zone, --time-format, --null, --set and --normalize are for CSV and JSON, and each line of this file would be a record. Give --format to choose. Nothing was sent.");
+      }
       return new Format.Lines();
     }
-    return new Format.Json(stream.framing() == Framing.LINES ? Framing.JSON : stream.framing());
+    Format.Json json =
+        new Format.Json(stream.framing() == Framing.LINES ? Framing.JSON : stream.framing());
+    return asWritten && stream.fields().isEmpty()
+        ? json
+        : new JsonRecords(json, stream.fields(), options.values(), notes);
   }
 
   private boolean hasCsvOptions() {
-    return !options.columns().isEmpty() || options.decimalMark().isPresent();
+    return !options.table().equals(ReadOptions.Table.UNSAID);
   }
 
   private boolean isTable(TextFile text, CsvFormat csv) throws IOException {

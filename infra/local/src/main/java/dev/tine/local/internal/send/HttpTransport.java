@@ -9,7 +9,6 @@ import dev.tine.local.internal.client.Progress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Posts the records in order. */
@@ -26,14 +25,16 @@ final class HttpTransport implements Transport {
   }
 
   @Override
-  public String deliver(RecordFile file, UUID id, boolean again, Progress progress)
-      throws IOException {
-    Shipment shipment = new Shipment(api, stream, id);
+  public String deliver(RecordFile file, Attempt attempt, Progress progress) throws IOException {
+    Shipment shipment = new Shipment(api, stream, attempt.id());
     file.forEachChunk(
         Shipment.RECORDS_PER_REQUEST,
         Shipment.CHARS_PER_REQUEST,
         chunk -> {
-          for (Shipment.Letter letter : post(shipment, chunk, file)) {
+          long before = shipment.deadLetters();
+          List<Shipment.Letter> letters = post(shipment, chunk, file, attempt.resumed());
+          attempt.deadLetters().accept(shipment.deadLetters() - before);
+          for (Shipment.Letter letter : letters) {
             if (shown++ < Limits.DEAD_LETTERS_IN_REPLY) {
               progress.clear();
               notes.accept(
@@ -57,21 +58,31 @@ final class HttpTransport implements Transport {
   }
 
   private static List<Shipment.Letter> post(
-      Shipment shipment, RecordFile.Chunk chunk, RecordFile file) {
+      Shipment shipment, RecordFile.Chunk chunk, RecordFile file, boolean resumed) {
     try {
       return shipment.post(chunk.first(), chunk.records(), file.size() - chunk.records().size());
     } catch (TineClientException e) {
-      String before = chunk.first() == 0 ? "" : " All lines before them are.";
+      int unsent = file.size() - chunk.first() - chunk.records().size();
       throw new TineClientException(
           e.status(),
-          "%s\nThe send stopped at lines %d to %d, of which some may be counted.%s"
+          "%s\nThe send stopped at lines %d to %d, of which some may be counted.%s%s"
               .formatted(
                   e.getMessage(),
                   chunk.lines().get(0),
                   chunk.lines().get(chunk.lines().size() - 1),
-                  before),
+                  chunk.first() == 0 ? "" : account(shipment, resumed),
+                  remark(" Records after them, which were not sent: %s.", unsent)),
           e);
     }
+  }
+
+  /** What became of the records so far. The stack does not say that of one it has seen before. */
+  private static String account(Shipment shipment, boolean resumed) {
+    long seen = shipment.foundDone() + (resumed ? shipment.duplicates() : 0);
+    return " Of the records before them, %d were counted, and %d were not and are dead letters."
+            .formatted(shipment.applied(), shipment.deadLetters())
+        + remark(" Dropped as repeats: %s.", resumed ? 0 : shipment.duplicates())
+        + remark(" Sent before, and then counted or made dead letters: %s.", seen);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.local.internal.client.CommandFailure;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -29,6 +30,12 @@ final class SendId implements AutoCloseable {
   private final String reading;
   private final boolean resumed;
 
+  /** Throws if a new send must not begin. */
+  @FunctionalInterface
+  interface Check {
+    void run() throws IOException;
+  }
+
   private SendId(Path path, FileChannel file, UUID id, String reading, boolean resumed) {
     this.path = path;
     this.file = file;
@@ -42,8 +49,9 @@ final class SendId implements AutoCloseable {
    *
    * @param reading how the file is cut into records, or "" if each line is one
    * @param memory how long the stack can recognise what was sent before
+   * @param mayBegin is run before a new id is kept, which a later run would take for a send
    */
-  static SendId take(Path directory, UUID identity, String reading, Duration memory)
+  static SendId take(Path directory, UUID identity, String reading, Duration memory, Check mayBegin)
       throws IOException {
     Files.createDirectories(directory);
     Queue<Path> unfinished = new ArrayDeque<>();
@@ -60,9 +68,23 @@ final class SendId implements AutoCloseable {
           FileChannel.open(
               path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
       if (tryLock(file) && Files.exists(path)) {
+        if (file.size() == 0) {
+          check(mayBegin, path, file);
+        }
         return open(path, file, reading, memory);
       }
       file.close();
+    }
+  }
+
+  private static void check(Check mayBegin, Path path, FileChannel file) throws IOException {
+    try {
+      mayBegin.run();
+    } catch (IOException | RuntimeException e) {
+      try (file) {
+        Files.delete(path);
+      }
+      throw e;
     }
   }
 
@@ -111,10 +133,34 @@ final class SendId implements AutoCloseable {
     return resumed;
   }
 
+  /** How many dead letters all runs of this send are known to have made. */
+  long deadLetters() throws IOException {
+    return Files.exists(tally())
+        ? Files.readAllLines(tally()).stream().mapToLong(Long::parseLong).sum()
+        : 0;
+  }
+
+  /** Keeps the number for later runs, to which the stack reports these records as repeats. */
+  void addDeadLetters(long count) {
+    try {
+      if (count > 0) {
+        Files.writeString(
+            tally(), count + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path tally() {
+    return path.resolveSibling("dead-letters-" + id);
+  }
+
   /** Ends the send: the same lines will be new records next time. */
   void finish() throws IOException {
     file.truncate(0);
     Files.delete(path);
+    Files.deleteIfExists(tally());
   }
 
   @Override

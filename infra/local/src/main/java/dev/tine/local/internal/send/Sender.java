@@ -8,7 +8,6 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.codec.Framing;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.describe.TopologyDescription.Input;
-import dev.tine.internal.ingest.Identity;
 import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.front.LocalApi;
@@ -22,21 +21,29 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Sends files to one stream by one route. */
 public final class Sender {
   private static final int UNPROCESSABLE = 422;
-  private static final String KEY_REUSED = Identity.Request.KEY_REUSED;
+  private static final String CHANGED =
+      "Once the stack takes these lines, the same command resumes without doubling any. A changed file is a new send: leave out of it the lines that are counted, and either replay the dead letters or discard them and send their lines again.";
 
   private final String destination;
   private final Optional<Input> input;
+  private final boolean hasEventIds;
+  private final Path sends;
   private final Via via;
   private final Transport transport;
   private final PrintWriter out;
   private final PrintWriter err;
 
-  /** Checks that the stack has this stream and takes this route. */
-  public Sender(Api api, String stream, Via via, PrintWriter out, PrintWriter err) {
+  /**
+   * Checks that the stack has this stream and takes this route.
+   *
+   * @param sends where this machine keeps what it knows of its sends
+   */
+  public Sender(Api api, String stream, Via via, Path sends, PrintWriter out, PrintWriter err) {
     if (via != Via.HTTP && !api.isLocal()) {
       throw new CommandFailure(
           "--via %s is for the local stack. Send to a deployment by http, where a retry cannot double a line."
@@ -44,11 +51,16 @@ public final class Sender {
     }
     Optional<LocalApi.Description> local = api.isLocal() ? describeStack(api) : Optional.empty();
     String stack = local.map(LocalApi.Description::id).orElse(api.url().toString());
-    this.input = describeStream(api, stream);
+    Optional<TopologyDescription> topology = describeTopology(api, stream);
+    this.input =
+        topology.flatMap(
+            t -> t.inputs().stream().filter(i -> i.stream().equals(stream)).findFirst());
+    this.hasEventIds = topology.filter(t -> t.eventIds().contains(stream)).isPresent();
+    this.sends = sends;
     this.via = via;
     this.out = out;
     this.err = err;
-    this.destination = String.join("\n", stack, stream, via.toString());
+    this.destination = stack + "\n" + stream;
     this.transport =
         via == Via.HTTP
             ? new HttpTransport(api, stream, err::println)
@@ -75,8 +87,8 @@ public final class Sender {
     }
   }
 
-  /** What the stream takes. It is empty if the caller may send, but may not read the topology. */
-  private static Optional<Input> describeStream(Api api, String stream) {
+  /** It is empty if the caller may send, but may not read the topology. */
+  private static Optional<TopologyDescription> describeTopology(Api api, String stream) {
     TopologyDescription topology;
     try {
       topology = Wire.JSON.convertValue(api.get("/topology"), TopologyDescription.class);
@@ -89,31 +101,35 @@ public final class Sender {
     if (!topology.streams().contains(stream)) {
       throw TineException.notFound("stream", stream, topology.streams());
     }
-    return topology.inputs().stream().filter(input -> input.stream().equals(stream)).findFirst();
+    return Optional.of(topology);
   }
 
-  /** Sends the file, or the rest of it if the last send of it in {@code sendIds} was cut short. */
-  public void send(InputStream in, ReadOptions options, Path sendIds) throws IOException {
-    try (Upload upload = read(in, options);
-        SendId sendId =
-            SendId.take(sendIds, identity(upload), upload.reading(), transport.memory())) {
-      if (sendId.isResumed()) {
-        err.println(
-            "Resuming an unfinished send of these lines. None will count twice, unless a state is non-transactional.");
-      }
-      if (via == Via.HTTP || sendId.reading().equals(upload.reading())) {
-        deliver(upload, sendId.id(), sendId.isResumed());
-      } else if (sendId.reading().isEmpty()) {
-        // A source knows a record by its number alone, so the file must be cut as it was before.
-        deliverLines(upload, sendId.id());
-      } else {
-        throw new CommandFailure(
-            "An unfinished send read this file in another way. Give the options that it had, or delete %s to send all of it again."
-                .formatted(sendId.path()));
-      }
-      // If the report cannot be written the command fails, and a script may well run it again.
-      if (!out.checkError()) {
-        sendId.finish();
+  /**
+   * Sends the file, or the rest of it if the last send of it was cut short.
+   *
+   * @param again whether to send it even if that counts it a second time
+   * @return the number of dead letters that the send has made
+   */
+  public long send(InputStream in, ReadOptions options, boolean again) throws IOException {
+    try (Upload upload = read(in, options)) {
+      Optional<FinishedSends> guard = guard(upload, options);
+      SendId.Check isNew =
+          () -> {
+            if (guard.isPresent() && !again) {
+              guard.get().requireNew(upload, Optional.empty());
+            }
+          };
+      try (SendId sendId =
+          SendId.take(sends, identity(upload), upload.reading(), transport.memory(), isNew)) {
+        long deadLetters = deliver(upload, sendId);
+        if (guard.isPresent()) {
+          guard.get().add(upload, Optional.empty());
+        }
+        // If the report cannot be written the command fails, and a script may well run it again.
+        if (!out.checkError()) {
+          sendId.finish();
+        }
+        return deadLetters;
       }
     }
   }
@@ -122,17 +138,27 @@ public final class Sender {
    * Sends the file by HTTP, unless it has been sent under this key, from this machine or another.
    * The id comes from the key alone, so the stack refuses the first request whose lines differ from
    * those sent before, and no line of a file that has grown counts twice.
+   *
+   * @return the number of dead letters that this run has made
    */
-  public void sendOnce(InputStream in, ReadOptions options, String key) throws IOException {
+  public long sendOnce(InputStream in, ReadOptions options, String key, boolean again)
+      throws IOException {
     try (Upload upload = read(in, options)) {
-      deliver(upload, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true);
-    } catch (TineClientException e) {
-      if (e.status() != UNPROCESSABLE) {
-        throw e;
+      Optional<FinishedSends> guard = guard(upload, options);
+      if (guard.isPresent() && !again) {
+        guard.get().requireNew(upload, Optional.of(key));
       }
-      throw new CommandFailure(
-          e.getMessage()
-              + "\nA new --key counts every line anew: give it only lines that were never sent.");
+      LongAdder deadLetters = new LongAdder();
+      deliver(
+          upload,
+          new Transport.Attempt(
+              UUID.nameUUIDFromBytes(key.getBytes(UTF_8)), true, deadLetters::add),
+          CHANGED
+              + " A new --key counts every line anew: give it only lines that were never sent.");
+      if (guard.isPresent()) {
+        guard.get().add(upload, Optional.of(key));
+      }
+      return deadLetters.sum();
     }
   }
 
@@ -142,57 +168,61 @@ public final class Sender {
       err.println(
           "The stack does not say what this stream takes, so each line is sent as a record. Give --format to choose.");
     }
-    return Upload.read(in, formats, via, err::println);
+    return Upload.read(in, formats, via, note -> err.println(note.replaceAll("\\p{Cc}", " ")));
+  }
+
+  /** There is none where a second send is harmless, or is what a pipe is for. */
+  private Optional<FinishedSends> guard(Upload upload, ReadOptions options) {
+    return hasEventIds || options.isStandardInput() || upload.records().size() == 0
+        ? Optional.empty()
+        : Optional.of(
+            new FinishedSends(sends.resolve("finished"), destination, transport.memory()));
   }
 
   private UUID identity(Upload upload) {
-    return UUID.nameUUIDFromBytes((destination + "\n" + upload.lines()).getBytes(UTF_8));
+    return UUID.nameUUIDFromBytes(
+        String.join("\n", destination, via.toString(), upload.lines()).getBytes(UTF_8));
+  }
+
+  private long deliver(Upload upload, SendId sendId) throws IOException {
+    boolean readAlike = sendId.reading().equals(upload.reading());
+    String readOtherwise =
+        "An unfinished send read this file in another way. Give the options that it had, or delete %s to send all of it again."
+            .formatted(sendId.path());
+    // A source knows a record by its number alone. By HTTP, the stack refuses a changed request.
+    if (!readAlike && via != Via.HTTP) {
+      throw new CommandFailure(readOtherwise);
+    }
+    if (sendId.isResumed()) {
+      err.println(
+          "Resuming an unfinished send of these lines. None will count twice, unless a state is non-transactional.");
+    }
+    if (sendId.deadLetters() > 0) {
+      err.println(
+          "Dead letters from its earlier runs: %d; see `tine dead-letters`."
+              .formatted(sendId.deadLetters()));
+    }
+    deliver(
+        upload,
+        new Transport.Attempt(sendId.id(), sendId.isResumed(), sendId::addDeadLetters),
+        readAlike ? CHANGED : readOtherwise);
+    return sendId.deadLetters();
   }
 
   /**
-   * A send that began with each line as a record, as an earlier release sent every file, can go on
-   * with other records only if its requests so far would have been the same. If not, the stack
-   * refuses the first that differs, for its key, before anything new is applied. The send is then
-   * finished as it began.
+   * @param ifRefused the advice for when the stack will not take a request as it is
    */
-  private void deliver(Upload upload, UUID id, boolean again) throws IOException {
-    try {
-      deliver(upload.records(), upload.reading().isEmpty() ? "line" : "record", id, again);
-    } catch (TineClientException e) {
-      boolean keyReused =
-          e.status() == UNPROCESSABLE && String.valueOf(e.getMessage()).startsWith(KEY_REUSED);
-      if (!keyReused || upload.reading().isEmpty()) {
-        throw e;
-      }
-      try {
-        deliverLines(upload, id);
-      } catch (CommandFailure notLines) {
-        throw e;
-      } catch (TineClientException asLines) {
-        boolean beganAsLines =
-            asLines.status() != 0 && !String.valueOf(asLines.getMessage()).startsWith(KEY_REUSED);
-        throw beganAsLines ? asLines : e;
-      }
-    }
-  }
-
-  private void deliverLines(Upload upload, UUID id) throws IOException {
-    try (RecordFile lines = RecordFile.of(upload.text(), new Format.Lines(), via)) {
-      deliver(lines, "line", id, true);
-      err.println(
-          "This send began with each line as a record, so it was finished that way. See `tine dead-letters` for any that could not be read.");
-    }
-  }
-
-  private void deliver(RecordFile file, String unit, UUID id, boolean again) {
+  private void deliver(Upload upload, Transport.Attempt attempt, String ifRefused) {
+    RecordFile file = upload.records();
+    String unit = upload.reading().isEmpty() ? "line" : "record";
     String remark;
     try (Progress progress = new Progress(err, unit + "s committed")) {
-      remark = transport.deliver(file, id, again, progress);
+      remark = transport.deliver(file, attempt, progress);
     } catch (IOException | CommandFailure | TineClientException e) {
       int status = e instanceof TineClientException failure ? failure.status() : 0;
       String advice =
           status == UNPROCESSABLE
-              ? "Once the stack takes these lines, the same command resumes without doubling any. A changed file is a new send, so leave out of it the lines that are counted."
+              ? ifRefused
               : "The same command, with the same lines, resumes without doubling any.";
       throw new TineClientException(status, e.getMessage() + "\n" + advice, e);
     }

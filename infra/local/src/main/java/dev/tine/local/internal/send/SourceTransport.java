@@ -36,12 +36,12 @@ final class SourceTransport implements Transport {
   }
 
   @Override
-  public String deliver(RecordFile file, UUID id, boolean again, Progress progress)
-      throws IOException {
+  public String deliver(RecordFile file, Attempt attempt, Progress progress) throws IOException {
+    UUID id = attempt.id();
     long pendingBefore = pendingDeadLetters();
     URI endpoint = source.via() == Via.KINESIS ? stack.kinesis() : stack.sqs();
     Producer producer = new Producer(source, endpoint, id);
-    if (again) {
+    if (attempt.resumed()) {
       producer.resume();
     }
     file.forEachChunk(
@@ -53,9 +53,18 @@ final class SourceTransport implements Transport {
             progress.show(look(id).committed(), file.size());
           }
         });
-    awaitCommits(id, file.size(), progress);
-    long added = pendingDeadLetters() - pendingBefore;
-    return added <= 0 ? "" : " Dead letters meanwhile: " + added + "; see `tine dead-letters`.";
+    try {
+      awaitCommits(id, file.size(), progress);
+    } catch (CommandFailure stuck) {
+      throw new CommandFailure(stuck.getMessage() + deadLettersSince(pendingBefore, attempt));
+    }
+    return deadLettersSince(pendingBefore, attempt);
+  }
+
+  private String deadLettersSince(long pendingBefore, Attempt attempt) {
+    long added = Math.max(0, pendingDeadLetters() - pendingBefore);
+    attempt.deadLetters().accept(added);
+    return added == 0 ? "" : " Dead letters meanwhile: " + added + "; see `tine dead-letters`.";
   }
 
   private void awaitCommits(UUID id, int size, Progress progress) {
@@ -66,7 +75,7 @@ final class SourceTransport implements Transport {
         lastClear = Instant.now();
       } else if (Instant.now().isAfter(lastClear.plus(PATIENCE))) {
         throw new CommandFailure(
-            "Ingest keeps failing: %s\n%d of %d records are committed. The rest wait in the source."
+            "Ingest keeps failing: %s\n%d of %d records are counted or are dead letters. The rest wait in the source."
                 .formatted(now.obstacle(), now.committed(), size));
       }
       LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tine.Decoder;
 import dev.tine.Decoders;
+import dev.tine.Times;
 import dev.tine.internal.codec.Intake;
 import dev.tine.internal.describe.TopologyDescription.Input;
 import dev.tine.local.internal.send.ReadOptions.DecimalMark;
+import dev.tine.local.internal.send.ReadOptions.Quotes;
 import dev.tine.local.internal.sources.Via;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,13 +35,19 @@ class CsvFormatTest {
   private String name = "sales.csv";
   private Map<String, String> columns = Map.of();
   private Optional<DecimalMark> mark = Optional.empty();
+  private Optional<Quotes> quotes = Optional.empty();
 
   private List<String> records(String file) throws IOException {
     Intake intake = new Intake(List.of(), decoder);
     Formats formats =
         new Formats(
             new Input("sales", intake.framing(), intake.fields()),
-            new ReadOptions(name, UTF_8, Optional.empty(), columns, mark));
+            new ReadOptions(
+                name,
+                UTF_8,
+                Optional.empty(),
+                new ReadOptions.Table(columns, mark, quotes),
+                ReadOptions.Values.UNSAID));
     List<String> records = new ArrayList<>();
     try (Upload upload =
         Upload.read(
@@ -60,6 +69,7 @@ class CsvFormatTest {
         "sale_id,price,,\n,,,\n007,\"1,234.5\",,\n\n",
         "Sales in March,\n\nsale_id,price\n007,1234.5\n",
         ",sale_id,price\n0,007,+1234.5\n",
+        "\"Sale\nID\",price\n007,1234.5\u00a0\n\u00a0,\n",
         "sale_id,price\n\ufeffsale_id,price\n007,1234.5\n"
       })
   void howASpreadsheetSavedAFileDoesNotChangeItsRecords(String file) throws IOException {
@@ -93,6 +103,49 @@ class CsvFormatTest {
         .hasMessageContainingAll(cause, "Nothing was sent");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"price,sale_id\n7,b", "\ufeff\"Price\",Sale ID\n7,b", ",price,sale_id\n0,7,b"})
+  void eachHeaderOfJoinedFilesSaysWhatIsUnderIt(String second) throws IOException {
+    assertThat(records("sale_id,price\na,5\n" + second))
+        .containsExactly("{'sale_id':'a','price':5}", "{'price':7,'sale_id':'b'}");
+  }
+
+  @Test
+  void aLaterHeaderThatLacksAFieldStopsTheSendAndARowThatNamesFieldsDoesNot() throws IOException {
+    record Use(String user, String meter, long amount) {}
+    decoder = Decoders.json(Use.class);
+
+    assertThatThrownBy(() -> records("user,meter,amount\na,b,1\nmeter,user,count\nb,a,2"))
+        .hasMessageContaining("Line 3 looks like the header of another file");
+    assertThat(records("user,meter,amount\nmeter,user,1"))
+        .containsExactly("{'user':'meter','meter':'user','amount':1}");
+  }
+
+  @Test
+  void strayQuotationMarksBetweenTabsSwallowNoRow() throws IOException {
+    assertThat(records("sale_id\tprice\n\"3 in\t1\r\nb\t2\n\n9\"\t4\n\"c\nd\"\t8\n"))
+        .containsExactly(
+            "{'sale_id':'\\'3 in','price':1}",
+            "{'sale_id':'b','price':2}",
+            "{'sale_id':'9\\'','price':4}",
+            "{'sale_id':'c\\nd','price':8}");
+  }
+
+  @Test
+  void aQuotedCellThatLooksLikeRowsBetweenCommasStopsTheSendUntilTheUserChooses()
+      throws IOException {
+    String file = "price,sale_id\n1,\"3 in\n2,9\"\n";
+
+    assertThatThrownBy(() -> records(file))
+        .hasMessageContainingAll("Line 2 opens", "closes in line 3", "--quotes text");
+    quotes = Optional.of(Quotes.TEXT);
+    assertThat(records(file))
+        .containsExactly("{'price':1,'sale_id':'\\'3 in'}", "{'price':2,'sale_id':'9\\''}");
+    quotes = Optional.of(Quotes.ENCLOSE);
+    assertThat(records(file)).containsExactly("{'price':1,'sale_id':'3 in\\n2,9'}");
+  }
+
   @Test
   void theUserCanSayWhatIsMeant() throws IOException {
     columns = Map.of("Amount", "price", "Clerk", "");
@@ -109,13 +162,14 @@ class CsvFormatTest {
     assertThat(records("March\nsale_id\na\n")).containsExactly("{'sale_id':'a'}");
     assertThat(notes)
         .containsExactly(
-            "Line 1 is above the header, and is left out.", "The file has no column for price.");
+            "Line 1 is above the header, and is left out.",
+            "The file has no column for price. --set can fill a field.");
   }
 
   @Test
   void rowsBecomeCloudEventsWithTypedData() throws IOException {
     record Use(long tokens, boolean cached, List<String> tags, Instant until) {}
-    decoder = Decoders.cloudEvents(Use.class);
+    decoder = Decoders.cloudEvents(Use.class, Times.epoch(TimeUnit.SECONDS));
 
     assertThat(
             records(

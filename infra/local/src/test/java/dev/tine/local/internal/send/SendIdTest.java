@@ -19,7 +19,7 @@ class SendIdTest {
   @TempDir Path directory;
 
   private SendId take() throws IOException {
-    return SendId.take(directory, identity, "", Duration.ofDays(1));
+    return SendId.take(directory, identity, "", Duration.ofDays(1), () -> {});
   }
 
   @Test

@@ -8,7 +8,6 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.tine.client.internal.Api;
 import dev.tine.internal.codec.Framing;
 import dev.tine.internal.describe.TopologyDescription;
-import dev.tine.internal.ingest.Identity;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.sources.Via;
@@ -19,17 +18,17 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.ArrayList;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,14 +36,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Sends to a stand-in for a deployment, which keeps the body of each idempotency key. */
 class SenderTest {
-  private static final ReadOptions DEFAULTS =
-      new ReadOptions("-", UTF_8, Optional.empty(), Map.of(), Optional.empty());
-
   private final Map<String, String> bodies = Collections.synchronizedMap(new LinkedHashMap<>());
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
   private volatile Optional<Framing> framing = Optional.of(Framing.JSON);
   private volatile Map<String, Object> reply = Map.of("applied", 1);
+  private volatile List<String> eventIds = List.of();
+  private volatile int mostRequests = Integer.MAX_VALUE;
   private LoopbackServer stack;
   @TempDir Path sendIds;
 
@@ -63,10 +61,12 @@ class SenderTest {
     if (exchange.getRequestMethod().equals("POST")) {
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
       String key = exchange.getRequestHeaders().getFirst("Idempotency-Key");
-      if (bodies.computeIfAbsent(key, unused -> body).equals(body)) {
+      if (bodies.size() >= mostRequests && !bodies.containsKey(key)) {
+        Replies.problem(exchange, 422, "Too many records fail.");
+      } else if (bodies.computeIfAbsent(key, unused -> body).equals(body)) {
         Replies.json(exchange, reply);
       } else {
-        Replies.problem(exchange, 422, Identity.Request.KEY_REUSED);
+        Replies.problem(exchange, 422, "The key came with another body.");
       }
     } else if (exchange.getRequestURI().getPath().equals("/topology") && framing.isPresent()) {
       var input = new TopologyDescription.Input("s", framing.get(), List.of());
@@ -83,14 +83,15 @@ class SenderTest {
               List.of(),
               List.of(),
               List.of(),
-              List.of()));
+              eventIds));
     } else {
       Replies.problem(exchange, 403, "Forbidden");
     }
   }
 
   private Sender sender(PrintWriter report) {
-    return new Sender(new Api(stack.url(), null), "s", Via.HTTP, report, new PrintWriter(err));
+    return new Sender(
+        new Api(stack.url(), null), "s", Via.HTTP, sendIds, report, new PrintWriter(err));
   }
 
   private static InputStream file(String text) {
@@ -98,7 +99,20 @@ class SenderTest {
   }
 
   private void send(String text) throws IOException {
-    sender(new PrintWriter(out)).send(file(text), DEFAULTS, sendIds);
+    sender(new PrintWriter(out)).send(file(text), named("-"), false);
+  }
+
+  private long sendFile(String text, boolean again) throws IOException {
+    return sender(new PrintWriter(out)).send(file(text), named("a.json"), again);
+  }
+
+  private void sendOnce(String text, String key) throws IOException {
+    sender(new PrintWriter(out)).sendOnce(file(text), named("a.json"), key, false);
+  }
+
+  private static ReadOptions named(String name) {
+    return new ReadOptions(
+        name, UTF_8, Optional.empty(), ReadOptions.Table.UNSAID, ReadOptions.Values.UNSAID);
   }
 
   private List<String> received() {
@@ -109,26 +123,12 @@ class SenderTest {
     return IntStream.range(0, count).mapToObj(form::formatted).toList();
   }
 
-  /** Leaves what the first release left when it had posted some thousands of these lines. */
-  private void cutShortByTheFirstRelease(List<String> lines, int requests) throws Exception {
-    byte[] digest =
-        MessageDigest.getInstance("SHA-256")
-            .digest((String.join("\n", lines) + "\n").getBytes(UTF_8));
-    String identity = stack.url() + "\ns\nhttp\n" + HexFormat.of().formatHex(digest);
-    UUID id = UUID.randomUUID();
-    Files.writeString(
-        sendIds.resolve(UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)) + "-1"), id.toString());
-    for (int first = 0; first < 1_000 * requests; first += 1_000) {
-      bodies.put(id + "-" + first, String.join("\n", lines.subList(first, first + 1_000)));
-    }
-  }
-
   @Test
   void aSendWhoseReportCouldNotBeWrittenIsResumed() throws IOException {
     PrintWriter closed = new PrintWriter(new StringWriter());
     closed.close();
 
-    sender(closed).send(file("a"), DEFAULTS, sendIds);
+    sender(closed).send(file("a"), named("-"), false);
     send("a");
     assertThat(bodies).hasSize(1);
 
@@ -166,41 +166,83 @@ class SenderTest {
   }
 
   @Test
-  void aSendThatBeganAsLinesIsFinishedAsLinesIfItsRecordsAreCountedOtherwise() throws Exception {
-    List<String> lines = numbered("{\"n\":%1$d}{\"m\":%1$d}", 2_500);
-    cutShortByTheFirstRelease(lines, 1);
+  void aKeyDoublesNothingAndRefusesAChange() throws IOException {
+    sendOnce("{}", "k");
+    sendOnce("{}", "k");
+    assertThatThrownBy(() -> sendOnce("{\"n\":1}", "k")).hasMessageContaining("another body");
 
-    send(String.join("\n", lines));
-
-    assertThat(received()).isEqualTo(lines);
-    assertThat(sendIds).isEmptyDirectory();
+    assertThat(received()).containsExactly("{}");
   }
 
   @Test
-  void aSendThatBeganAsLinesGoesOnAsRecordsIfItsRequestsWereTheSame() throws Exception {
-    List<String> lines = new ArrayList<>(numbered("{\"n\":%d}", 1_000));
-    List<String> records = new ArrayList<>(lines);
-    lines.addAll(List.of("[", "{\"a\":1},", "{\"a\":2}", "]"));
-    records.addAll(List.of("{\"a\":1}", "{\"a\":2}"));
-    cutShortByTheFirstRelease(lines, 1);
+  void aFinishedFileIsNotSentAgainUnlessThatIsAskedFor() throws IOException {
+    sendFile("{}\n{}", false);
 
-    send(String.join("\n", lines));
+    for (String saved : List.of("{}\n{}", "{}\n{}", "\ufeff{}\r\n{}\r\n", "[{},{}]")) {
+      assertThatThrownBy(() -> sendFile(saved, false)).hasMessageContaining("--again");
+    }
+    assertThatThrownBy(() -> sendOnce("{}\n{}", "k")).hasMessageContaining("--again");
+    assertThat(bodies).hasSize(1);
 
-    assertThat(received()).isEqualTo(records);
-    assertThat(err.toString()).contains("Resuming");
+    sendFile("{}\n{}", true);
+    assertThat(bodies).hasSize(2);
   }
 
   @Test
-  void aKeyUnderWhichLinesWereSentDoublesNothingAndStillRefusesAChange() throws IOException {
+  void standardInputOtherKeysAndAStreamWithEventIdsTakeTheSameLinesAgain() throws IOException {
+    sendOnce("{}", "monday");
+    sendOnce("{}", "tuesday");
+    assertThatThrownBy(() -> sendFile("{}", false)).hasMessageContaining("--again");
+    send("{}");
+    eventIds = List.of("s");
+    sendFile("{}", false);
+
+    assertThat(bodies).hasSize(4);
+  }
+
+  @Test
+  void aKeyThatTheStackHasForgottenNoLongerExcusesASecondSend() throws IOException {
+    sendOnce("{}", "k");
+    try (Stream<Path> marks = Files.list(sendIds.resolve("finished"))) {
+      for (Path mark : marks.toList()) {
+        Files.setLastModifiedTime(mark, FileTime.from(Instant.now().minus(Duration.ofDays(20))));
+      }
+    }
+
+    assertThatThrownBy(() -> sendOnce("{}", "k")).hasMessageContaining("--again");
+  }
+
+  @Test
+  void aSendThatStopsSaysWhatWasCountedAndItsDeadLettersOutliveTheResume() throws IOException {
+    String file = String.join("\n", numbered("{\"n\":%d}", 2_500));
+    reply = Map.of("applied", 40, "deadLetters", 960);
+    mostRequests = 1;
+
+    assertThatThrownBy(() -> sendFile(file, false))
+        .hasMessageContainingAll(
+            "lines 1001 to 2000",
+            "40 were counted, and 960 were not and are dead letters",
+            "not sent: 500");
+    reply = Map.of("applied", 0, "duplicates", 1_000);
+    assertThatThrownBy(() -> sendFile(file, false))
+        .hasMessageContaining("Sent before, and then counted or made dead letters: 1000");
+
+    mostRequests = 3;
+    assertThat(sendFile(file, false)).isEqualTo(960);
+    assertThat(received()).hasSize(2_500);
+  }
+
+  @Test
+  void anUnfinishedSendThatIsReadInAnotherWayDoublesNothing() throws IOException {
+    String file = String.join("\n", numbered("{\"n\":%d}{}", 1_500));
     framing = Optional.of(Framing.LINES);
-    sender(new PrintWriter(out)).sendOnce(file("{}{}\n{}"), DEFAULTS, "k");
+    mostRequests = 1;
+    assertThatThrownBy(() -> send(file)).hasMessageContaining("stopped");
     framing = Optional.of(Framing.JSON);
+    mostRequests = 9;
 
-    sender(new PrintWriter(out)).sendOnce(file("{}{}\n{}"), DEFAULTS, "k");
-    assertThatThrownBy(() -> sender(new PrintWriter(out)).sendOnce(file("[{}]"), DEFAULTS, "k"))
-        .hasMessageContaining("another body");
-
-    assertThat(received()).containsExactly("{}{}", "{}");
+    assertThatThrownBy(() -> send(file)).hasMessageContaining("read this file in another way");
+    assertThat(bodies).hasSize(1);
   }
 
   @Test
