@@ -93,9 +93,10 @@ public final class Aggregators {
   }
 
   /**
-   * Counts distinct texts exactly, by keeping them all in one value. That holds 190 KiB for a key
-   * on a lane, or about 5,000 UUIDs; a record that would add to a full one is a dead letter. For
-   * more, make the text the last part of the key and count a range of keys.
+   * Counts distinct texts exactly, by keeping them all in one value. One batch may add 190 KiB to a
+   * key, or about 5,000 UUIDs, and a cell holds no more than that in all. Every read loads the
+   * whole value, so for many texts, make the text the last part of the key and count a range of
+   * keys.
    */
   public static <T> CombinerAggregator<T, ?, Long> distinctCount(
       Function<? super T, String> value) {
@@ -104,7 +105,7 @@ public final class Aggregators {
 
   /**
    * Estimates the number of distinct texts in about 2 KB, with a HyperLogLog sketch whose standard
-   * error is 1.6%. The estimate does not depend on order, batches or lanes.
+   * error is 1.6%. The estimate does not depend on order or batches.
    */
   public static <T> CombinerAggregator<T, ?, Long> approximateDistinctCount(
       Function<? super T, String> value) {

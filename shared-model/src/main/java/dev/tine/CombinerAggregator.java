@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregator whose {@link #combine} is associative and commutative, so that its result depends
- * neither on how records are cut into batches nor on which lane takes them. {@link Aggregators} has
- * the usual ones.
+ * neither on how records are cut into batches nor on the order in which those commit. {@link
+ * Aggregators} has the usual ones.
  *
  * <p>{@link Aggregators#combiner} makes one from functions. Implement the interface when the result
  * differs from what is stored, as it does in this count of the flags that have been seen:

@@ -48,12 +48,11 @@ public final class Gauge<K> {
   }
 
   /**
-   * Lets a reading from before the time of a {@code tine close} hold from that time on, unless the
-   * key has a later reading. Without this, such a reading becomes a dead letter. Either way, no
-   * level before the close changes.
+   * Lets a reading from before the time of a {@code tine close} hold from its own time, as {@link
+   * State#acceptLate} does. Without this, such a reading becomes a dead letter.
    */
-  public Gauge<K> carryLate() {
-    readings.carryLate();
+  public Gauge<K> acceptLate() {
+    readings.acceptLate();
     return this;
   }
 

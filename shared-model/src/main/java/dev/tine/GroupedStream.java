@@ -78,10 +78,10 @@ public final class GroupedStream<K, T extends @Nullable Object> {
             Steps.aggregateGroups(grouping, aggregator)));
   }
 
-  /** Keeps each key's aggregate over all batches, exactly once, in an opaque state. */
+  /** Keeps each key's aggregate over all batches, exactly once. */
   public <R> State<K, R> persistentAggregate(
       String name, CombinerAggregator<? super T, ?, R> combiner) {
-    return persistentAggregate(name, combiner, Storage.opaque());
+    return persistentAggregate(name, combiner, Storage.runs());
   }
 
   /** Keeps each key's aggregate over all batches in another kind of state. */
@@ -92,10 +92,10 @@ public final class GroupedStream<K, T extends @Nullable Object> {
 
   /**
    * Keeps the value that each key's tuples reduce to, in the order in which they commit, exactly
-   * once, in an opaque state. The topology runs on one lane.
+   * once.
    */
   public <R> State<K, R> persistentAggregate(String name, ReducerAggregator<? super T, R> reducer) {
-    return persistentAggregate(name, reducer, Storage.opaque());
+    return persistentAggregate(name, reducer, Storage.runs());
   }
 
   /** Keeps the value that each key's tuples reduce to in another kind of state. */
@@ -103,13 +103,12 @@ public final class GroupedStream<K, T extends @Nullable Object> {
       String name, ReducerAggregator<? super T, R> reducer, Storage storage) {
     ValueShape<R, R> values = ValueShape.inOrder("reducer " + reducer.name(), reducer.codec());
     StateSpec<K, R, R> spec = new StateSpec<>(name, grouping.shape(), values, storage.placement());
-    plan.requireOrder();
     return state(spec, Persist.reducing(grouping, spec, reducer));
   }
 
   /**
    * Keeps each key's readings of a level, such as gigabytes in use. They may come in any order. Of
-   * readings with one key and one time, the greatest holds. It costs one item for each reading.
+   * readings with one key and one time, the greatest holds.
    */
   public Gauge<K> persistentGauge(
       String name, Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {

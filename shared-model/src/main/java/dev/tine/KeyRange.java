@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A bound applies to the key's <em>next part</em>, the one after the prefix. A bound that is no
- * value of that part is an {@link IllegalArgumentException}. A read sees committed values key by
- * key. Only Tine implements this, and a release may add methods.
+ * value of that part is an {@link IllegalArgumentException}. Only Tine implements this, and a
+ * release may add methods.
  *
  * @param <K> the type of a key
  * @param <V> the type of a value
@@ -37,10 +37,7 @@ public interface KeyRange<K, V> {
   /** Keeps the keys of the window with this {@link Window#name}. */
   KeyRange<K, V> inWindow(String name);
 
-  /**
-   * The keys and their values, in the order of the keys' parts. With no prefix, the keys of
-   * different windows may be ordered by their window first.
-   */
+  /** The keys and their values, in the order of the keys' parts. */
   List<Keyed<K, V>> list();
 
   /**

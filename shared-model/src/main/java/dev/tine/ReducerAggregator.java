@@ -3,8 +3,8 @@ package dev.tine;
 import dev.tine.internal.aggregate.Folds;
 
 /**
- * An aggregator that folds tuples into a value one at a time, in order. A topology that persists
- * one runs on a single lane.
+ * An aggregator that folds tuples into a value one at a time, in order. Batches that share a key
+ * take turns, and others run side by side.
  *
  * <p>{@link Aggregators#reducer} makes one from functions. This one counts the errors since the
  * last success:

@@ -25,8 +25,8 @@ public final class Source<T> extends Stream<T> {
   }
 
   @Override
-  public Source<T> parallelismHint(int lanes) {
-    plan.hint(lanes);
+  public Source<T> parallelismHint(int batches) {
+    plan.hint(batches);
     return this;
   }
 
@@ -57,9 +57,9 @@ public final class Source<T> extends Stream<T> {
   }
 
   /**
-   * Keeps the ids of {@link #dedupeBy} by subject and time, many to an item. A batch then costs a
-   * few writes for each subject in it, and not one for each record. <b>A copy with another subject
-   * or another time counts again</b>, so take both from what the producer sends.
+   * Keeps the ids of {@link #dedupeBy} by time and subject, in sorted files. They then cost no
+   * write of their own. <b>A copy with another subject or another time counts again</b>, so take
+   * both from what the producer sends.
    *
    * <p>Adding this to a stream, or taking it away, forgets the ids that the stream has seen.
    */
@@ -81,9 +81,8 @@ public final class Source<T> extends Stream<T> {
   /**
    * Keeps the original bytes of every record that is applied, filed by whom it is about. With that,
    * a subject's records can be listed, one can be cancelled, and the states can be rebuilt. It
-   * costs about one write for each subject in a batch, and the bytes once they are deflated. A
-   * record with no subject or no time, or of more than 180 KiB, becomes a dead letter. Once a
-   * stream has a history, every later deploy must keep it.
+   * costs the bytes once they are compressed. A record with no subject or no time, or of more than
+   * 180 KiB, becomes a dead letter. Once a stream has a history, every later deploy must keep it.
    *
    * @param keep how long a record stays after it was applied, or after its own time if that is
    *     later
@@ -104,8 +103,8 @@ public final class Source<T> extends Stream<T> {
   }
 
   /**
-   * Makes a txid always mean the same batch: once sealed, an interrupted batch is finished rather
-   * than undone. {@link Storage#transactional} state needs this.
+   * Declares Trident's transactional spout, whose txid always means the same batch. Every source
+   * has that property here, since a batch gets its txid only as it commits.
    */
   public Source<T> transactional() {
     spec.setKind(Guarantee.TRANSACTIONAL);
@@ -113,8 +112,8 @@ public final class Source<T> extends Stream<T> {
   }
 
   /**
-   * Gives up the identity of Kinesis records and SQS messages, and with it their receipts. A record
-   * then counts <em>at least</em> once.
+   * Gives up the identity of Kinesis records and SQS messages. A record then counts <em>at
+   * least</em> once.
    */
   public Source<T> nonTransactional() {
     spec.setKind(Guarantee.NON_TRANSACTIONAL);

@@ -36,7 +36,7 @@ public final class State<K, V> {
 
   /**
    * The new value of each key that a batch writes. It flows before the batch commits, so only a
-   * further state sees it exactly once. The topology runs on one lane.
+   * further state sees it exactly once. Batches that share a key then take turns.
    */
   public Stream<Keyed<K, V>> newValuesStream() {
     plan.emitNewValues(spec);
@@ -59,17 +59,19 @@ public final class State<K, V> {
   }
 
   /**
-   * Counts a record whose window {@code tine close} has closed in the first window that is still
-   * open. Without this, such a record becomes a dead letter. The windows must lie end to end.
+   * Keeps the state true by event time after {@code tine close}: late records, cancels and rebuilds
+   * still change its closed windows, and the next close issues the difference as an adjustment.
+   * Without this, a close freezes a window, and a record for it becomes a dead letter.
    */
-  public State<K, V> carryLate() {
-    spec.rules().carryLate();
+  public State<K, V> acceptLate() {
+    spec.rules().acceptLate();
     return this;
   }
 
   /**
-   * Puts one entry in the outbox for each key whose total meets a condition. The condition is
-   * tested on the committed total over all lanes, after each batch that has changed it.
+   * Puts an entry in the outbox each time a key's total goes from not meeting a condition to
+   * meeting it. The condition is tested on the committed total, after each batch that has changed
+   * it.
    *
    * @param name the name of the entries
    */
@@ -80,7 +82,8 @@ public final class State<K, V> {
 
   /**
    * Like {@link #emitWhen(String, BiPredicate)}, for a condition on a total and a value of another
-   * state, such as a quota. It is not met while there is no such value.
+   * state, such as a quota. It is not met while there is no such value, and is tested again when
+   * that value changes.
    *
    * <pre>{@code
    * used.emitWhen("quota", plans, Windowed::key, (total, plan) -> total >= plan.quota());
@@ -96,7 +99,11 @@ public final class State<K, V> {
     return this;
   }
 
-  /** Puts one entry in the outbox for each key that {@code tine close} makes final. */
+  /**
+   * Has {@code tine close} put an entry in the outbox for each closed key: the first with its whole
+   * value, and a later one with the difference, if the value has changed. So after every close, a
+   * key's entries add up to its value.
+   */
   public State<K, V> emitOnClose(String name) {
     plan.addTrigger(new Trigger<>(name, spec, Optional.empty()));
     return this;

@@ -5,12 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads committed values of a state, merged over all lanes.
+ * Reads committed values of a state, as of one txid.
  *
  * <p>A <em>prefix</em> is the first parts of a key as text, such as {@code "acme", "2026-03"}. Text
- * that is no value of its part is an {@link IllegalArgumentException}. Only a {@linkplain
- * Storage#spread spread} state can be read with no prefix. Ranges see committed values key by key:
- * they may have a running batch's effect on some keys and not yet on others.
+ * that is no value of its part is an {@link IllegalArgumentException}. A range of a state with
+ * {@linkplain Storage cells} sees committed values key by key. Only Tine implements this, and a
+ * release may add methods.
  *
  * @param <K> the type of a key
  * @param <V> the type of a value
@@ -31,18 +31,12 @@ public interface StateReader<K, V> {
   /**
    * The keys with a prefix, to be narrowed and then listed, paged, ranked or counted. Null stands
    * for an optional part that is empty.
-   *
-   * @throws UnsupportedOperationException in a reader of your own that does not override this
    */
-  default KeyRange<K, V> select(@Nullable String... prefix) {
-    throw new UnsupportedOperationException(getClass().getName() + " does not implement select.");
-  }
+  KeyRange<K, V> select(@Nullable String... prefix);
 
   /**
-   * Whether a window has been closed by {@code tine close}, so that its values never change again.
-   * In a reader of your own that does not override this, none has.
+   * Whether {@code tine close} has frozen a window, so that its values never change again. None of
+   * a state with {@link State#acceptLate} is.
    */
-  default boolean isFinal(Window window) {
-    return false;
-  }
+  boolean isFinal(Window window);
 }

@@ -1,9 +1,15 @@
 package dev.tine;
 
-import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.state.Placement;
 
-/** How a state is stored. A state keeps its storage until it is rebuilt from a history. */
+/**
+ * How a state is stored. Every kind counts each record exactly once. A state keeps its storage
+ * until it is rebuilt from a history.
+ *
+ * <p>The three kinds of Trident give each key a <em>cell</em>: an item of its own in DynamoDB, or
+ * in the store that the state is bound to, which is written on condition of its txid. That costs a
+ * write for each key that a checkpoint changes, and their ranges and exports go key by key.
+ */
 public final class Storage {
   private final Placement placement;
 
@@ -12,53 +18,26 @@ public final class Storage {
   }
 
   /**
-   * The default. A value is stored with the one before it, so that a failed batch can be undone.
-   * Exactly once from opaque and transactional sources, and a query sees whole txids only.
+   * The default: sorted, immutable files. Its cost does not grow with the keys of a batch, and
+   * every read of it, a long export included, is of one txid.
    */
+  public static Storage runs() {
+    return new Storage(Placement.RUNS);
+  }
+
+  /** Cells that hold a value and the one before it, each with its txid. */
   public static Storage opaque() {
-    return new Storage(new Placement.PerKey(Guarantee.OPAQUE));
+    return new Storage(Placement.OPAQUE);
   }
 
-  /**
-   * Opaque, with many keys to an item, which takes fewer writes when a batch touches a good share
-   * of all keys. It stays exact at any size: keys that do not fit get items of their own.
-   *
-   * @param expectedKeys about how many keys the state will have
-   */
-  public static Storage packed(int expectedKeys) {
-    return new Storage(Placement.InBuckets.forKeys(expectedKeys));
-  }
-
-  /**
-   * Opaque, with the keys dealt out over a fixed number of partitions, whatever their first part.
-   * Use it where many keys share a first part, since DynamoDB takes 1,000 writes a second on one
-   * partition key, or to list or rank keys with no prefix. Every range reads all the partitions.
-   *
-   * @param partitions from 1 to 64
-   */
-  public static Storage spread(int partitions) {
-    return new Storage(new Placement.Spread(partitions, false));
-  }
-
-  /**
-   * Like {@link #spread}, but where the state is stored as {@link #opaque} already, it stays so and
-   * the deploy is not refused. Its ranges then still need a prefix.
-   */
-  public static Storage spreadIfNew(int partitions) {
-    return new Storage(new Placement.Spread(partitions, true));
-  }
-
-  /**
-   * A value is stored with its txid alone. Exactly once, but only from {@link Source#transactional}
-   * sources, and a query can see part of a batch.
-   */
+  /** Cells that hold a value and its txid. A read that a checkpoint overtakes starts again. */
   public static Storage transactional() {
-    return new Storage(new Placement.PerKey(Guarantee.TRANSACTIONAL));
+    return new Storage(Placement.TRANSACTIONAL);
   }
 
-  /** A failed batch is not undone, so a record counts <em>at least</em> once. */
+  /** Cells that hold a value alone, and are otherwise as {@link #transactional} ones are. */
   public static Storage nonTransactional() {
-    return new Storage(new Placement.PerKey(Guarantee.NON_TRANSACTIONAL));
+    return new Storage(Placement.NON_TRANSACTIONAL);
   }
 
   Placement placement() {

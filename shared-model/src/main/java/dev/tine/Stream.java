@@ -4,6 +4,7 @@ import dev.tine.internal.flow.Grouping;
 import dev.tine.internal.flow.Join;
 import dev.tine.internal.flow.Lookups;
 import dev.tine.internal.flow.Node;
+import dev.tine.internal.flow.States;
 import dev.tine.internal.flow.Steps;
 import dev.tine.internal.flow.Updates;
 import dev.tine.internal.keys.KeyShape;
@@ -44,11 +45,11 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
   }
 
   /**
-   * Asks for this many lanes, from 1 to 64: batches that can commit at once. The highest hint in a
-   * topology wins, and the default is 4. A topology that depends on order has one lane regardless.
+   * Lets each queue run this many batches at once, from 1 to 64. The highest hint in a topology
+   * wins, and the default is 4. Every shard has a batch of its own regardless.
    */
-  public Stream<T> parallelismHint(int lanes) {
-    plan.hint(lanes);
+  public Stream<T> parallelismHint(int batches) {
+    plan.hint(batches);
     return this;
   }
 
@@ -189,9 +190,8 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
   /**
    * Replaces each tuple with the value that it is the key of, or with null.
    *
-   * <p>In a DRPC function, all named keys are read as of the same whole txids. During ingest they
-   * are read as of before the batch, and the topology runs on one lane; {@link #lookup} keeps all
-   * lanes.
+   * <p>In a DRPC function, all named keys are read as of one txid. During ingest they are read as
+   * of the txid before the batch, which is computed again if another batch changes them first.
    */
   public <V> Stream<@Nullable V> stateQuery(State<? super T, V> state) {
     return stateQuery(state, tuple -> tuple, (tuple, value) -> value);
@@ -202,7 +202,7 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
       State<K, V> state,
       Function<? super T, ? extends K> key,
       BiFunction<? super T, ? super @Nullable V, ? extends R> result) {
-    return query(state, Lookups.byKey(node, state.spec, key, result));
+    return query(state, Lookups.byKey(node, state.spec, key, result, States.Reading.ORDERED));
   }
 
   /** Replaces each tuple with whatever a function makes of it and a state, such as a range. */
@@ -222,7 +222,7 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
 
   /**
    * Pairs each tuple with a value of <em>another</em> stream's state, or with null if the key has
-   * none, and keeps all lanes.
+   * none. With a history, the value is kept with the record, for a cancel or a rebuild to use.
    *
    * <p>It sees committed values only, among them all that were committed before the batch arrived.
    * It may or may not see a change that commits while the batch runs.
@@ -234,13 +234,15 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
       Function<? super T, ? extends K> key,
       BiFunction<? super T, ? super @Nullable V, ? extends R> result) {
     return new Stream<>(
-        plan, plan.addLookup(node, state.node, Lookups.byKey(node, state.spec, key, result)));
+        plan,
+        plan.addLookup(
+            node, state.node, Lookups.byKey(node, state.spec, key, result, States.Reading.LOOKUP)));
   }
 
   /** Keeps one aggregate of the whole stream, under the key {@link State#GLOBAL}. */
   public <R> State<String, R> persistentAggregate(
       String name, CombinerAggregator<? super T, ?, R> combiner) {
-    return persistentAggregate(name, combiner, Storage.opaque());
+    return persistentAggregate(name, combiner, Storage.runs());
   }
 
   /** Keeps one aggregate of the whole stream in another kind of state. */
@@ -249,10 +251,10 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
     return groupBy(tuple -> State.GLOBAL).persistentAggregate(name, combiner, storage);
   }
 
-  /** Reduces the whole stream to one value, under the key {@link State#GLOBAL}, on one lane. */
+  /** Reduces the whole stream to one value, under the key {@link State#GLOBAL}. */
   public <R> State<String, R> persistentAggregate(
       String name, ReducerAggregator<? super T, R> reducer) {
-    return persistentAggregate(name, reducer, Storage.opaque());
+    return persistentAggregate(name, reducer, Storage.runs());
   }
 
   /** Reduces the whole stream to one value in another kind of state. */
@@ -263,11 +265,12 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
 
   /**
    * Keeps a state that an updater changes as it likes, given each batch that has tuples. Its
-   * changes commit with the batch, exactly once. The topology runs on one lane.
+   * changes commit with the batch, exactly once. A batch is computed again if another changes a key
+   * that it has read.
    */
   public <K, V> State<K, V> partitionPersist(
       String name, Class<K> keyType, Codec<V> codec, BiConsumer<MapState<K, V>, List<T>> updater) {
-    return partitionPersist(name, keyType, codec, updater, Storage.opaque());
+    return partitionPersist(name, keyType, codec, updater, Storage.runs());
   }
 
   /** Keeps another kind of state that an updater changes. */
@@ -280,7 +283,6 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
     StateSpec<K, V, V> spec =
         new StateSpec<>(
             name, KeyShape.of(keyType), ValueShape.inOrder("updater", codec), storage.placement());
-    plan.requireOrder();
     return new State<>(plan, spec, plan.addState(spec, node, Updates.of(node, spec, updater)));
   }
 

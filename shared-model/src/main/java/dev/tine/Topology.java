@@ -65,7 +65,7 @@ public final class Topology extends Blueprint {
    * Sets when a batch fails as a whole instead of making dead letters: when at least {@code
    * minimum} records fail and they are more than {@code share} of it. Its source is then held until
    * someone acts, and an HTTP request is refused. Late records, reused event ids and records that
-   * would add to a full value do not count as failing.
+   * would make a value too large do not count as failing.
    *
    * <p>Without this call the limit is a half and 10, and it holds a source only against a bad
    * deploy: for an hour at most, and not at all once the same build has committed a healthy batch

@@ -75,8 +75,8 @@ public final class Windows {
   }
 
   /**
-   * Closes each window this long after its end, by the clock of the ingest function. A closed
-   * window no longer changes: a record for it is a dead letter, even if it waited in its source.
+   * Closes each window this long after its end. A record that reaches its source later than that is
+   * a dead letter, and one that has only waited there is not.
    */
   public Windows allowedLateness(Duration lateness) {
     return new Windows(new WindowScheme(scheme.cuts(), lateness, scheme.retention()));

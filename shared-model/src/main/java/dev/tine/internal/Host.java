@@ -1,6 +1,7 @@
 package dev.tine.internal;
 
 import java.security.SecureRandom;
+import java.util.function.IntConsumer;
 
 /** The clock and the randomness that the engine runs on. Only liveness depends on the clock. */
 public interface Host {
@@ -12,10 +13,23 @@ public interface Host {
   /** 64 random bits. */
   long random();
 
+  /** Runs requests to the stores, side by side if it can, and returns once all have ended. */
+  default void parallel(int count, IntConsumer request) {
+    for (int i = 0; i < count; i++) {
+      request.accept(i);
+    }
+  }
+
   /** The real thing. Call it at run time: a native image would freeze a static random source. */
   static Host system() {
     SecureRandom random = new SecureRandom();
+    FanOut fanOut = new FanOut(32);
     return new Host() {
+      @Override
+      public void parallel(int count, IntConsumer request) {
+        fanOut.run(count, request);
+      }
+
       @Override
       public long now() {
         return System.currentTimeMillis();

@@ -5,7 +5,7 @@ public final class Limits {
   /** Bytes of one record, once its envelopes are open. */
   public static final int RECORD_BYTES = 1 << 20;
 
-  /** Bytes of one record on a stream with a history, where it must fit one cell. */
+  /** Bytes of one record on a stream with a history. */
   public static final int HISTORY_RECORD_BYTES = 180 << 10;
 
   /** Bytes that one message or HTTP body may unzip to. */
@@ -62,11 +62,20 @@ public final class Limits {
   /** Dead letters that the reply to a request describes. It counts all. */
   public static final int DEAD_LETTERS_IN_REPLY = 5;
 
-  /** Lanes of a topology. */
-  public static final int LANES = 64;
+  /** Batches that one queue may run at once. */
+  public static final int PARALLELISM = 64;
 
   /** Windows that one record may fall into. */
   public static final int WINDOWS_PER_RECORD = 1_000;
 
   private Limits() {}
+
+  /** Returns its argument, unless a query or a message may not hold so many bytes of state. */
+  public static long requireLoadable(long bytes) {
+    if (bytes > LOADED_BYTES) {
+      throw new LimitExceeded(
+          "A query or a message may load at most " + LOADED_BYTES + " bytes of state.");
+    }
+    return bytes;
+  }
 }

@@ -18,7 +18,7 @@ public final class TineException extends RuntimeException {
     TOO_LARGE,
     /** A reused idempotency key, or a batch in which too many records fail. */
     UNPROCESSABLE,
-    /** User code failed in a query, or totals overflowed when merged over lanes. */
+    /** User code failed in a query, or a total has overflowed. */
     FAILED,
     /** The cause is temporary, and the same request may well succeed in a moment. */
     UNAVAILABLE

@@ -5,8 +5,8 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Plan;
 
 /**
- * Has {@link LocalDriver} and {@link FaultSimulation} keep some states in memory backed by files,
- * as a deployment does that binds them to S3 or HDFS. The files are on the heap.
+ * Has {@link LocalDriver} and {@link FaultSimulation} keep the runs of some states in a store of
+ * their own, as a deployment does that binds them to S3 or HDFS. The files are on the heap.
  *
  * <pre>{@code
  * LocalDriver driver = new LocalDriver(InFiles.states(new WordCount().topology(), "counts"));

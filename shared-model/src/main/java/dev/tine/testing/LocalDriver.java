@@ -7,12 +7,12 @@ import dev.tine.State;
 import dev.tine.Topology;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Operations;
 import dev.tine.internal.operate.Progress;
 import dev.tine.internal.plan.HistorySpec;
@@ -58,6 +58,7 @@ public final class LocalDriver {
 
   private final Host host;
   private final MemoryStore home = new MemoryStore();
+  private final MemoryFileStore bucket = new MemoryFileStore();
   private final MemoryFileStore files = new MemoryFileStore();
   private Deployment deployed;
   private long requests;
@@ -87,10 +88,11 @@ public final class LocalDriver {
   /**
    * An entry of the outbox.
    *
-   * @param id the same for as long as the topology, the name and the key are
+   * @param id follows from the topology, the name, the key and how many entries the key has had
    * @param name the name that the state gives its entries
    * @param key the key, as JSON
-   * @param value the key's total when the entry was made, as JSON
+   * @param value as JSON, the key's total when the entry was made, or the difference from its
+   *     earlier entries if a close has adjusted them
    */
   public record Entry(String id, String name, String key, String value) {}
 
@@ -114,7 +116,10 @@ public final class LocalDriver {
     this.deployed = start(topology);
   }
 
-  /** Puts new code in the place of the running topology, and keeps all that is stored. */
+  /**
+   * Puts new code in the place of the running topology, and keeps all that is stored. A state that
+   * has missed records of a history is filled from it.
+   */
   public void deploy(Topology topology) {
     if (!Plan.of(topology).name().equals(deployed.plan().name())) {
       throw new IllegalArgumentException(
@@ -122,6 +127,7 @@ public final class LocalDriver {
               .formatted(deployed.plan().name()));
     }
     deployed = start(topology);
+    fillIncomplete();
   }
 
   /** The same as {@link #feed(String, List)}. */
@@ -195,9 +201,19 @@ public final class LocalDriver {
         .toList();
   }
 
-  /** Makes every window final that ends by a time, and returns any warnings. */
+  /**
+   * Closes every window that ends by a time, and returns any warnings.
+   *
+   * @throws IllegalStateException if dead letters are pending, or a billed state is incomplete
+   */
   public List<String> close(Instant before) {
-    return notes(finish(id -> operations().close(before, id, deadline())));
+    return close(before, false);
+  }
+
+  /** Like {@link #close(Instant)}. With {@code force}, it closes whatever the checks find. */
+  public List<String> close(Instant before, boolean force) {
+    Operation.Options options = new Operation.Options(false, false, false, force);
+    return notes(finish(id -> operations().close(before, options, id, deadline())));
   }
 
   /**
@@ -211,23 +227,43 @@ public final class LocalDriver {
 
   /** Like {@link #rebuild(String)}. With {@code reopen}, closed windows may change. */
   public List<String> rebuild(String state, boolean reopen) {
-    return notes(rebuild(state, new Operations.Options(false, reopen)));
+    return notes(rebuild(state, new Operation.Options(false, reopen, false, false)));
+  }
+
+  /**
+   * Like {@link #rebuild(String)}, with today's values for lookups, and not those that each record
+   * saw.
+   */
+  public List<String> rebuildWithFreshLookups(String state) {
+    return notes(rebuild(state, new Operation.Options(false, false, true, false)));
   }
 
   /** The keys that a rebuild would change. It changes nothing. */
   public List<Change> dryRun(String state) {
-    return rebuild(state, new Operations.Options(true, false)).stream()
+    return rebuild(state, new Operation.Options(true, false, false, false)).stream()
         .flatMap(progress -> progress.differences().stream())
-        .map(
-            one ->
-                new Change(
-                    Json.write(one.key()), Json.write(one.before()), Json.write(one.after())))
+        .map(one -> new Change(one.key(), one.before(), one.after()))
         .toList();
   }
 
-  /** Takes a record out, and returns the states that keep it until they are rebuilt. */
+  /**
+   * Takes a record out of every state, and returns those that still have it, which are none.
+   *
+   * @throws IllegalStateException if a state cannot be corrected. Then nothing changes.
+   */
   public List<String> cancel(String ref) {
-    return call(() -> operations().cancel(ref, deadline())).uncorrected();
+    return cancel(ref, false);
+  }
+
+  /**
+   * Like {@link #cancel(String)}. With {@code force}, a state that cannot be corrected is rebuilt
+   * if it can be, and is returned.
+   */
+  public List<String> cancel(String ref, boolean force) {
+    List<String> uncorrected =
+        call(() -> operations().cancel(ref, force, deadline())).uncorrected();
+    fillIncomplete();
+    return uncorrected;
   }
 
   /** Removes what is stored about a subject, and returns sentences on what remains. */
@@ -236,7 +272,7 @@ public final class LocalDriver {
   }
 
   /**
-   * The entries of the outbox, in the order of their names and keys.
+   * The entries of the outbox, in the order of their names and keys, and each key's oldest first.
    *
    * @throws IllegalStateException if a condition fails
    */
@@ -252,18 +288,29 @@ public final class LocalDriver {
         .toList();
   }
 
+  /** Does what the timer of a stack would. What fails here shows when the state is next used. */
+  private void fillIncomplete() {
+    try {
+      if (!deployed.queries().status().incomplete().isEmpty()) {
+        operations().sweep(deadline());
+      }
+    } catch (TineException e) {
+      // A deploy that does not fit what is stored is refused at its first call, as on a stack.
+    }
+  }
+
   private Deployment start(Topology topology) {
     Plan plan = Plan.of(topology);
     Map<String, Backing> bound = new HashMap<>();
     plan.testedInFiles().forEach(state -> bound.put(state, new Backing.Files("memory", files)));
-    Stores stores = new Stores(home, bound);
+    Stores stores = new Stores(home, bucket, bound);
     return new Deployment(
         plan,
         new Ingestor(plan, stores, host, Deploy.of("deploy " + ++deploys)),
         new Queries(plan, stores, host));
   }
 
-  private List<Progress> rebuild(String state, Operations.Options options) {
+  private List<Progress> rebuild(String state, Operation.Options options) {
     return finish(id -> operations().rebuild(state, options, id, deadline()));
   }
 

@@ -14,21 +14,21 @@ import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Database;
 import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.FileRules;
-import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Stores;
@@ -50,6 +50,10 @@ import java.util.stream.IntStream;
 public final class Rig implements Host {
   public static final String STREAM = "in";
   public static final Instant START = Instant.parse("2026-03-15T12:00:00Z");
+
+  /** Sizes at which a few records reach every path of the log. */
+  public static final Tuning TINY = new Tuning(16, 6, 4, 4, 2_000, 8_000, 300, 100, 400, 2, 60_000);
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   public final ScriptedStore store = new ScriptedStore();
@@ -62,7 +66,9 @@ public final class Rig implements Host {
 
   public OutboxQueue queue = entries -> entries.forEach(entry -> sent.add(entry.message()));
 
-  public FileRules fileRules = FileRules.forHeap(512 << 20);
+  public final MemoryFileStore bucket = new MemoryFileStore();
+
+  public final Tuning tuning;
   public long now = START.toEpochMilli();
   public Duration timeout = Duration.ofMinutes(2);
   public Plan plan;
@@ -76,6 +82,11 @@ public final class Rig implements Host {
   private long sequence = 1_000;
 
   public Rig(Consumer<Topology> declare) {
+    this(declare, Tuning.SHIPPED);
+  }
+
+  public Rig(Consumer<Topology> declare, Tuning tuning) {
+    this.tuning = tuning;
     deploy(declare);
   }
 
@@ -122,7 +133,17 @@ public final class Rig implements Host {
 
   public void restart() {
     ingestor = newIngestor();
-    queries = new QueryReplies(new Queries(plan, stores(store), this));
+    queries = new QueryReplies(new Queries(database()));
+  }
+
+  /** The stored data, as a new process sees it. */
+  public Database database() {
+    return new Database(plan, stores(store), this, tuning);
+  }
+
+  /** Folds the tail into runs and cells, whether or not that is due. */
+  public void checkpoint() {
+    assertThat(database().log().maintenance().checkpoint(deadline())).isEmpty();
   }
 
   public Ingestor newIngestor() {
@@ -131,11 +152,16 @@ public final class Rig implements Host {
 
   Ingestor newIngestor(OrderedStore through, Host host) {
     return new Ingestor(
-        plan, stores(through), host, Deploy.of(build), Optional.of(entries -> queue.send(entries)));
+        plan,
+        stores(through),
+        host,
+        Deploy.of(build),
+        Optional.of(entries -> queue.send(entries)),
+        tuning);
   }
 
   private Stores stores(OrderedStore home) {
-    return new Stores(home, Map.copyOf(bound), fileRules);
+    return new Stores(home, bucket, Map.copyOf(bound));
   }
 
   public static Message record(String shard, Object sequence, String text) {
@@ -150,7 +176,7 @@ public final class Rig implements Host {
   }
 
   public static Identity inQueue(String queue, String id) {
-    return new Identity.InQueue(queue, id, Duration.ofDays(15));
+    return new Identity.InQueue(queue, id, START.toEpochMilli(), Duration.ofDays(15));
   }
 
   public static List<Message> request(String key, List<String> lines) {
@@ -214,18 +240,19 @@ public final class Rig implements Host {
     return lost.get(0);
   }
 
-  /** Matches the write that commits a txid, or that ends a recovery. */
+  /** Matches the write that commits a txid. */
   public static boolean isCommit(Item item) {
-    return item instanceof Head head && head.open() == null && head.leaseUntil() == 0;
+    return item.key().partition().endsWith("#log");
   }
 
   public static Predicate<Item> cellOf(String key) {
-    return item -> item instanceof Cell && item.key().partition().endsWith("#" + key + "#");
+    return item ->
+        item.key().partition().contains("#cells#") && item.key().sort().equals("k" + key + "#");
   }
 
-  /** The first lane's cell of a key. */
-  public Cell cell(String key) {
-    return store.all(Cell.class).stream().filter(cellOf(key)).findFirst().orElseThrow();
+  /** The item that is the cell of a key. */
+  public Item cell(String key) {
+    return store.memory.items().stream().filter(cellOf(key)).findFirst().orElseThrow();
   }
 
   public long count(String word) {

@@ -118,10 +118,6 @@ public final class ScriptedStore implements OrderedStore {
     return memory.scan(table, partitionPrefix, after, Math.min(limit, pageSize));
   }
 
-  public <T extends Item> List<T> all(Class<T> type) {
-    return memory.items().stream().filter(type::isInstance).map(type::cast).toList();
-  }
-
   /** Puts an item in whatever is there, as a restore would. */
   public void force(Item item) {
     memory.delete(List.of(item.key()));

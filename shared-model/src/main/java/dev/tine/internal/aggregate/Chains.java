@@ -2,6 +2,7 @@ package dev.tine.internal.aggregate;
 
 import dev.tine.Aggregator;
 import dev.tine.CombinerAggregator;
+import dev.tine.SubtractingAggregator;
 import dev.tine.internal.codec.Pair;
 import dev.tine.internal.codec.PairCodec;
 import java.util.ArrayList;
@@ -22,16 +23,23 @@ public final class Chains {
       CombinerAggregator<? super T, A, X> first,
       CombinerAggregator<? super T, B, Y> second,
       BiFunction<? super X, ? super Y, ? extends R> result) {
-    return new Combiner<T, Pair<A, B>, R>(
-        "chain(" + first.name() + "," + second.name() + ")",
-        new PairCodec<>(first.codec(), second.codec()),
-        () -> both(first.zero(), second.zero()),
-        tuple -> new Pair<>(first.init(tuple), second.init(tuple)),
-        (left, right) ->
-            new Pair<>(
-                first.combine(left.first(), right.first()),
-                second.combine(left.second(), right.second())),
-        pair -> result.apply(first.finish(pair.first()), second.finish(pair.second())));
+    CombinerAggregator<T, Pair<A, B>, R> chain =
+        new Combiner<T, Pair<A, B>, R>(
+            "chain(" + first.name() + "," + second.name() + ")",
+            new PairCodec<>(first.codec(), second.codec()),
+            () -> both(first.zero(), second.zero()),
+            tuple -> new Pair<>(first.init(tuple), second.init(tuple)),
+            (left, right) ->
+                new Pair<>(
+                    first.combine(left.first(), right.first()),
+                    second.combine(left.second(), right.second())),
+            pair -> result.apply(first.finish(pair.first()), second.finish(pair.second())));
+    if (first instanceof SubtractingAggregator<? super T, A, X> left
+        && second instanceof SubtractingAggregator<? super T, B, Y> right) {
+      return new Subtracting<>(
+          chain, pair -> new Pair<>(left.negate(pair.first()), right.negate(pair.second())));
+    }
+    return chain;
   }
 
   public static <T, A, B, X, Y, R> Aggregator<T, ?, R> of(

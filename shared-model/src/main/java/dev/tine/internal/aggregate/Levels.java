@@ -77,11 +77,11 @@ public final class Levels implements Gauge.Summary {
     return !covered.isAfter(from);
   }
 
-  /** Adds the shares of a key that is older than all before it. */
-  public void add(Instant since, List<Value> shares) {
+  /** Adds the values of a key that is older than all before it. */
+  public void add(Instant since, List<Value> values) {
     Pair<Instant, BigDecimal> reading =
         Collections.max(
-            shares.stream().map(share -> CODEC.decode(share.bytes().array())).toList(), LATEST);
+            values.stream().map(value -> CODEC.decode(value.bytes().array())).toList(), LATEST);
     unsettled.addLast(new Placed(since, reading));
     if (!reading.first().isBefore(since)) {
       settle();

@@ -17,18 +17,18 @@ record GaugeReader<K>(Reader<Windowed<K>, BigDecimal> readings) implements Gauge
   public Gauge.Summary over(K key, Instant from, Instant to) {
     Levels levels = new Levels(from, to);
     Selection all = readingsOf(key);
-    add(levels, all.from(from).to(to), States.Range.ALL);
-    add(levels, all.to(from), 1);
+    add(levels, all.from(from).to(to));
+    add(levels, all.to(from));
     levels.settle();
     return levels;
   }
 
-  private void add(Levels levels, Selection keys, int expected) {
+  private void add(Levels levels, Selection keys) {
     if (!levels.isComplete()) {
       readings.visit(
-          new States.Range(keys, expected, false),
-          (key, shares) -> {
-            levels.add(readings.state().keys().windowOf(key).start(), shares);
+          new States.Range(keys, false),
+          (key, values) -> {
+            levels.add(readings.state().keys().windowOf(key).start(), values);
             return !levels.isComplete();
           });
     }

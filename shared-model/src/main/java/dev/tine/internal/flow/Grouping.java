@@ -21,19 +21,12 @@ public final class Grouping<K, T> {
     void of(T tuple, BiConsumer<K, T> out);
   }
 
-  /** Moves a tuple's key to the first of the tuple's windows that ends after a time. */
-  private interface Mover<K, T> {
-    K move(K key, T tuple, Instant time);
-  }
-
   private final Node<T> input;
   private final Keys<K, T> keys;
   private final Supplier<KeyShape<K>> shape;
 
-  private final Mover<K, T> mover;
+  private Grouping(Node<T> input, Keys<K, T> keys, Supplier<KeyShape<K>> shape) {
 
-  private Grouping(Node<T> input, Keys<K, T> keys, Supplier<KeyShape<K>> shape, Mover<K, T> mover) {
-    this.mover = mover;
     this.input = input;
     this.keys = keys;
     this.shape = shape;
@@ -44,8 +37,7 @@ public final class Grouping<K, T> {
     return new Grouping<>(
         input,
         (tuple, out) -> out.accept(requireNonNull(key.apply(tuple), "A key is null."), tuple),
-        () -> KeyShape.of(type),
-        (same, tuple, time) -> same);
+        () -> KeyShape.of(type));
   }
 
   /** Divides the groups by windows that all keys share. */
@@ -86,24 +78,7 @@ public final class Grouping<K, T> {
             keys.of(tuple, (key, same) -> out.accept(new Windowed<>(key, window), same));
           }
         },
-        () -> shape().windowed(kind),
-        (key, tuple, at) -> {
-          List<Window> open = windows.apply(tuple, at);
-          if (open.size() > 1) {
-            throw new IllegalArgumentException(
-                "The record is late, and its windows overlap, so none of them is the first open one.");
-          }
-          return new Windowed<>(key.key(), open.get(0));
-        });
-  }
-
-  /**
-   * The same key in the first window that ends after a time. Where windows lie end to end, the end
-   * of the key's window gives the next one. It takes the key's tuple, since a stored key has the
-   * bounds of a window of its own, but not the zone and the anchor day. A key with no window stays.
-   */
-  K inFirstWindowEndingAfter(Instant time, K key, T tuple) {
-    return mover.move(key, tuple, time);
+        () -> shape().windowed(kind));
   }
 
   public Node<T> input() {

@@ -3,8 +3,8 @@ package dev.tine.internal.flow;
 import dev.tine.Gauge;
 import dev.tine.StateReader;
 import dev.tine.Windowed;
+import dev.tine.internal.runs.Rows;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,8 @@ public final class Lookups {
       Node<T> input,
       StateSpec<K, ?, V> state,
       Function<? super T, ? extends K> key,
-      BiFunction<? super T, ? super V, ? extends R> result) {
+      BiFunction<? super T, ? super V, ? extends R> result,
+      States.Reading reading) {
     return (run, out) -> {
       Run.Rows<T> rows = run.new Rows<>();
       List<String> keys = new ArrayList<>();
@@ -31,8 +32,10 @@ public final class Lookups {
             rows.add(tuple);
             run.states().allowLookups(keys.size());
           });
-      List<List<Value>> shares = run.states().shares(state, keys);
-      rows.replay((tuple, i) -> out.accept(result.apply(tuple, state.result(shares.get(i)))));
+      run.states().load(state, keys, reading);
+      rows.replay(
+          (tuple, i) ->
+              out.accept(result.apply(tuple, run.states().value(state, keys.get(i), reading))));
     };
   }
 

@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.ReducerAggregator;
-import dev.tine.Windowed;
 import dev.tine.internal.Refusal;
-import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,34 +19,33 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code persistentAggregate}: gathers one partial per key in memory, then folds each into the
- * lane's stored share.
+ * {@code persistentAggregate}: gathers one partial for each key in memory. A combiner's partial is
+ * the change itself, and a reducer's is folded into the stored value.
  *
  * @param <P> what is gathered for a key
  * @param <A> the stored aggregate
  */
 public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> {
+  private static final byte[] NO_AMOUNT = new byte[0];
+
   private interface Fold<P, A> {
     A into(@Nullable A stored, P partial, States states);
   }
 
-  /** What a state that can subtract does with the partial of one tuple. */
-  private record Amounts<P>(UnaryOperator<P> negate, Function<P, byte[]> bytes) {}
-
   private final Grouping<K, T> grouping;
-  private final Optional<Amounts<P>> amounts;
   private final StateSpec<K, A, R> state;
   private final Function<T, P> lift;
   private final BinaryOperator<P> gather;
   private final Fold<P, A> fold;
+
+  /** What a tuple's partial adds, if that could be subtracted again. */
+  private final Function<P, byte[]> amount;
 
   private Persist(
       Grouping<K, T> grouping,
@@ -57,13 +53,13 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       Function<T, P> lift,
       BinaryOperator<P> gather,
       Fold<P, A> fold,
-      Optional<Amounts<P>> amounts) {
-    this.amounts = amounts;
+      Function<P, byte[]> amount) {
     this.grouping = grouping;
     this.state = state;
     this.lift = lift;
     this.gather = gather;
     this.fold = fold;
+    this.amount = amount;
   }
 
   public static <K, T, A, R> Node.Operator<Keyed<K, R>> combining(
@@ -76,9 +72,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         combiner::init,
         combiner::combine,
         (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial),
-        state.canSubtract()
-            ? Optional.of(new Amounts<A>(state::negate, state::bytesOf))
-            : Optional.empty());
+        state.canSubtract() ? state::bytesOf : partial -> NO_AMOUNT);
   }
 
   public static <K, T, A> Node.Operator<Keyed<K, A>> reducing(
@@ -99,152 +93,127 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           }
           return value;
         },
-        Optional.empty());
+        tuples -> NO_AMOUNT);
   }
 
   @Override
   public void run(Run run, Consumer<Keyed<K, R>> out) {
     States.Writable states = (States.Writable) run.states();
-    List<StateSpec<K, A, R>> generations = states.generations(state);
-    for (StateSpec<K, A, R> generation : generations) {
-      Optional<Set<String>> examined = run.examinedIn(generation.name());
-      if (examined.isPresent()) {
-        throw examine(run, states, generation, examined.get());
+    Optional<Set<String>> examined = run.examinedIn(state.name());
+    if (examined.isPresent()) {
+      throw examine(run, states, List.copyOf(examined.get()));
+    }
+    List<Partial<P>> partials = gather(run, states);
+    if (run.isSpoiled()) {
+      return;
+    }
+    boolean emits = states.emitsNewValues(state);
+    List<List<Value>> before =
+        before(states, partials.stream().map(partial -> partial.key).toList());
+    List<Keyed<K, R>> newValues = new ArrayList<>();
+    Map<String, Throwable> failed = new LinkedHashMap<>();
+    for (int i = 0; i < partials.size(); i++) {
+      Partial<P> partial = partials.get(i);
+      try {
+        if (partial.failure != null) {
+          failed.put(partial.key, partial.failure);
+          continue;
+        }
+        Value next = folded(before.get(i), partial.value, states);
+        if (readsFirst(states)) {
+          states.put(state, partial.key, next);
+        } else {
+          states.merge(state, partial.key, next);
+        }
+        if (emits) {
+          R result = requireNonNull(state.result(partial.key, List.of(next)));
+          newValues.add(new Keyed<>(state.keys().decode(partial.key), result));
+        }
+      } catch (Throwable e) {
+        failed.put(partial.key, Faults.blameable(e));
       }
     }
+    if (!failed.isEmpty()) {
+      throw run.collective(
+          failed.values().iterator().next(), new FailedKeys(state.name(), failed.keySet()));
+    }
+    newValues.forEach(out);
+  }
+
+  private List<Partial<P>> gather(Run run, States.Writable states) {
     States.Tracer tracer = states.tracer(state).orElse(null);
     Map<Object, Partial<P>> byKey = new HashMap<>();
     List<Partial<P>> partials = new ArrayList<>();
-    List<String> keys = new ArrayList<>();
-    each(
+    grouping.each(
         run,
-        states,
         (key, tuple) -> {
           P lifted = requireNonNull(lift.apply(tuple), "An aggregator gave null.");
-          if (tracer != null) {
-            tracer.added(
-                state.keys().encode(key),
-                amounts.isEmpty() ? new byte[0] : amounts.get().bytes().apply(lifted));
-          }
-          if (states.subtracts()) {
-            lifted = amounts.orElseThrow().negate().apply(lifted);
-          }
           Object identity = state.keys().identity(key);
           Partial<P> partial = byKey.get(identity);
+          String encoded = partial == null ? state.keys().encode(key) : partial.key;
+          // A new key is judged while its record can still be blamed for it.
+          long closes = partial == null ? states.requireOpen(state, encoded) : partial.closes;
+          if (tracer != null) {
+            tracer.added(encoded, amount.apply(lifted));
+          }
           int message = states.message();
           if (partial == null) {
-            keys.add(admit(states, key, keys.size()));
-            partial = new Partial<>(lifted, message);
+            partial = new Partial<>(encoded, lifted, message, closes);
+            states.addKey(encoded, partials.size());
             byKey.put(identity, partial);
             partials.add(partial);
             states.touchKey();
             return;
           }
           if (partial.message != message) {
+            if (states.arrived() >= partial.closes) {
+              states.requireOpen(state, encoded);
+            }
             partial.message = message;
             states.touchKey();
           }
           try {
-            partial.value =
-                partial.failure == null ? gather.apply(partial.value, lifted) : partial.value;
+            if (partial.failure == null) {
+              partial.value = gather.apply(partial.value, lifted);
+            }
           } catch (Throwable e) {
             partial.failure = Faults.blameable(e);
           }
         });
-    if (!run.isSpoiled()) {
-      List<Value> written = List.of();
-      for (StateSpec<K, A, R> generation : generations) {
-        written = store(run, states, generation, keys, partials);
-      }
-      if (states.emitsNewValues(state)) {
-        emit(states, keys, written, out);
-      }
-    }
+    return partials;
   }
 
-  /** Shows each tuple with its keys. A late one has the first open window, if the state says so. */
-  private void each(Run run, States.Writable states, BiConsumer<K, T> out) {
-    if (!state.rules().carriesLate()) {
-      grouping.each(run, out);
-      return;
-    }
+  /**
+   * Adds the records of some keys one at a time, and pins each that cannot be added. It changes no
+   * key, so it returns the exception that must end the run.
+   */
+  private RuntimeException examine(Run run, States.Writable states, List<String> keys) {
+    Map<String, List<Value>> values = new HashMap<>();
+    Iterator<List<Value>> before = before(states, keys).iterator();
+    keys.forEach(key -> values.put(key, before.next()));
+    SortedMap<Integer, Map<String, P>> byRecord = new TreeMap<>();
     grouping.each(
         run,
         (key, tuple) -> {
-          Instant closed = Instant.ofEpochMilli(states.closedBefore());
-          boolean late =
-              key instanceof Windowed<?> windowed && !windowed.window().end().isAfter(closed);
-          out.accept(late ? grouping.inFirstWindowEndingAfter(closed, key, tuple) : key, tuple);
-        });
-  }
-
-  /**
-   * Sets each key's new share, and returns them. If any cannot be set, it throws with all such
-   * keys.
-   */
-  private List<Value> store(
-      Run run,
-      States.Writable states,
-      StateSpec<K, A, R> generation,
-      List<String> keys,
-      List<Partial<P>> partials) {
-    Iterator<Slot> slots = states.open(generation, keys).iterator();
-    Iterator<String> key = keys.iterator();
-    List<Value> written = new ArrayList<>(keys.size());
-    Map<String, Throwable> failed = new LinkedHashMap<>();
-    for (Partial<P> partial : partials) {
-      Slot slot = slots.next();
-      String encoded = key.next();
-      try {
-        if (partial.failure == null) {
-          Value next = folded(slot.get(), partial.value, states);
-          slot.set(next);
-          written.add(next);
-        } else {
-          failed.put(encoded, partial.failure);
-        }
-      } catch (Throwable e) {
-        failed.put(encoded, Faults.blameable(e));
-      }
-    }
-    if (!failed.isEmpty()) {
-      throw run.collective(
-          failed.values().iterator().next(), new FailedKeys(generation.name(), failed.keySet()));
-    }
-    return written;
-  }
-
-  /**
-   * Adds the records of some keys to their shares one at a time, and pins each that cannot be
-   * added. It sets no share, so it returns the exception that must end the run.
-   */
-  private RuntimeException examine(
-      Run run, States.Writable states, StateSpec<K, A, R> generation, Set<String> keys) {
-    SortedMap<Integer, Map<String, P>> byRecord = new TreeMap<>();
-    each(
-        run,
-        states,
-        (key, tuple) -> {
           String encoded = state.keys().encode(key);
-          if (keys.contains(encoded)) {
+          if (values.containsKey(encoded)) {
             byRecord
                 .computeIfAbsent(run.record(), record -> new LinkedHashMap<>())
                 .merge(encoded, lift.apply(tuple), gather);
           }
         });
-    Map<String, @Nullable Value> shares = new HashMap<>();
-    Iterator<Slot> slots = states.open(generation, List.copyOf(keys)).iterator();
-    keys.forEach(key -> shares.put(key, slots.next().get()));
     // A tuple that several records made cannot be pinned on one.
     if (!byRecord.containsKey(-1)) {
       byRecord.forEach(
           (record, partials) -> {
             states.tick();
             try {
-              Map<String, Value> next = new HashMap<>();
+              Map<String, List<Value>> next = new HashMap<>();
               partials.forEach(
-                  (key, partial) -> next.put(key, folded(shares.get(key), partial, states)));
-              shares.putAll(next);
+                  (key, partial) ->
+                      next.put(
+                          key, List.of(folded(requireNonNull(values.get(key)), partial, states))));
+              values.putAll(next);
             } catch (Throwable e) {
               run.pin(record, Faults.blameable(e));
             }
@@ -253,31 +222,26 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     return run.collective(new Refusal("Keys were examined."));
   }
 
-  private Value folded(@Nullable Value stored, P partial, States states) {
-    return state.encode(fold.into(stored == null ? null : state.decode(stored), partial, states));
+  private boolean readsFirst(States.Writable states) {
+    return state.isInOrder() || states.emitsNewValues(state);
   }
 
-  /** Encodes a key that is new to the batch, while its record can still be blamed for it. */
-  private String admit(States.Writable states, K key, int keysSoFar) {
-    String encoded = state.keys().encode(key);
-    states.requireOpen(state, encoded);
-    states.addKey(encoded, keysSoFar);
-    return encoded;
+  private List<List<Value>> before(States.Writable states, List<String> keys) {
+    return readsFirst(states)
+        ? states.read(state, keys)
+        : Collections.nCopies(keys.size(), List.of());
   }
 
-  /** Other lanes hold shares only if an earlier deploy of the topology did not depend on order. */
-  private void emit(
-      States.Writable states, List<String> keys, List<Value> written, Consumer<Keyed<K, R>> out) {
-    List<List<Value>> others = states.otherShares(state, keys);
-    for (int i = 0; i < keys.size(); i++) {
-      List<Value> shares = new ArrayList<>(others.get(i));
-      shares.add(written.get(i));
-      out.accept(
-          new Keyed<>(state.keys().decode(keys.get(i)), requireNonNull(state.result(shares))));
-    }
+  private Value folded(List<Value> stored, P partial, States states) {
+    return state.encode(fold.into(stored.isEmpty() ? null : state.total(stored), partial, states));
   }
 
   private static final class Partial<P> {
+    final String key;
+
+    /** The epoch millisecond from which a record that arrives is late for it. */
+    final long closes;
+
     P value;
 
     /** The last message that had a tuple for it. */
@@ -286,9 +250,11 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     /** Why its tuples cannot be gathered, if so. */
     @Nullable Throwable failure;
 
-    Partial(P value, int message) {
+    Partial(String key, P value, int message, long closes) {
+      this.key = key;
       this.value = value;
       this.message = message;
+      this.closes = closes;
     }
   }
 }

@@ -7,8 +7,10 @@ import dev.tine.Keyed;
 import dev.tine.StateReader;
 import dev.tine.Window;
 import dev.tine.internal.keys.Selection;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +34,8 @@ final class Reader<K, V> implements StateReader<K, V> {
     return run.guarded(
         () -> {
           run.states().allowLookups(++lookups);
-          return state.result(run.states().shares(state, keys).get(0));
+          run.states().load(state, keys, States.Reading.ORDERED);
+          return run.states().value(state, keys.get(0), States.Reading.ORDERED);
         });
   }
 
@@ -53,16 +56,17 @@ final class Reader<K, V> implements StateReader<K, V> {
 
   @Override
   public boolean isFinal(Window window) {
-    return run.guarded(() -> run.states().finalBefore())
-        .filter(time -> !window.end().isAfter(time))
-        .isPresent();
+    long closedBefore = run.states().closedBefore();
+    return !state.rules().acceptsLate()
+        && closedBefore != Lateness.NO_CLOSE
+        && !window.end().isAfter(Instant.ofEpochMilli(closedBefore));
   }
 
   StateSpec<K, ?, V> state() {
     return state;
   }
 
-  /** Shows the keys of a range with their shares, for as long as the visitor wants more. */
+  /** Shows the keys of a range with their values, for as long as the visitor wants more. */
   void visit(States.Range range, BiPredicate<String, List<Value>> visitor) {
     run.guarded(
         () -> {
@@ -71,15 +75,15 @@ final class Reader<K, V> implements StateReader<K, V> {
               .range(
                   state,
                   range,
-                  (key, shares) -> {
+                  (key, values) -> {
                     run.states().tick();
-                    return visitor.test(key, shares);
+                    return visitor.test(key, values);
                   });
           return range;
         });
   }
 
-  Keyed<K, V> decode(String key, List<Value> shares) {
-    return new Keyed<>(state.storedKey(key), requireNonNull(state.result(shares)));
+  Keyed<K, V> decode(String key, List<Value> values) {
+    return new Keyed<>(state.storedKey(key), requireNonNull(state.result(key, values)));
   }
 }

@@ -3,7 +3,6 @@ package dev.tine.internal.flow;
 import dev.tine.Decoder;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +33,7 @@ public final class Run {
   private static final int BATCH = -1;
 
   private final Node<?> root;
-  private final List<Bytes> records;
+  private final List<Input> records;
   private final States states;
   private final Map<Node<?>, Rows<?>> held = new HashMap<>();
   private final SortedMap<Integer, Throwable> blamed = new TreeMap<>();
@@ -44,7 +43,7 @@ public final class Run {
   private @Nullable RuntimeException engineFailure;
   private int origin = BATCH;
 
-  private Run(Node<?> root, List<Bytes> records, States states, Optional<FailedKeys> examined) {
+  private Run(Node<?> root, List<Input> records, States states, Optional<FailedKeys> examined) {
     this.examined = examined;
     this.root = root;
     this.records = records;
@@ -70,20 +69,14 @@ public final class Run {
             Collections.emptySortedMap(), null, Optional.empty(), Collections.emptySortedMap());
   }
 
-  /** Runs a batch, and gives the tuples of the step declared last to {@code out}. */
-  public static Result of(
-      Graph graph, Node<?> root, List<Bytes> records, States states, Consumer<Object> out) {
-    return of(graph, root, records, states, Optional.empty(), out);
-  }
-
   /**
-   * Runs a batch. If keys are to be examined, it ends at their state, with the records that they
-   * cannot take.
+   * Runs a batch, and gives the tuples of the step declared last to {@code out}. If keys are to be
+   * examined, it ends at their state, with the records that they cannot take.
    */
   public static Result of(
       Graph graph,
       Node<?> root,
-      List<Bytes> records,
+      List<Input> records,
       States states,
       Optional<FailedKeys> examined,
       Consumer<Object> out) {
@@ -91,7 +84,7 @@ public final class Run {
   }
 
   /** Runs records into one state, and through no step that does not lead there. */
-  public static Result into(Node<?> state, Node<?> root, List<Bytes> records, States states) {
+  public static Result into(Node<?> state, Node<?> root, List<Input> records, States states) {
     return new Run(root, records, states, Optional.empty()).through(List.of(state), tuple -> {});
   }
 
@@ -132,8 +125,8 @@ public final class Run {
   }
 
   <T> void decode(Decoder<T> decoder, Consumer<T> out) {
-    // A decoder may hand the array on as the tuple, and the original must survive any change to it.
-    IntConsumer push = i -> out.accept(decoder.decode(records.get(i).array().clone()));
+
+    IntConsumer push = i -> out.accept(records.get(i).take(decoder));
     for (int i = 0; i < records.size(); i++) {
       onBehalfOf(i, push, i);
     }

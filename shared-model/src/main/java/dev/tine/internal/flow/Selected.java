@@ -40,7 +40,7 @@ record Selected<K, V>(Reader<K, V> reader, Selection selection) implements KeyRa
 
   @Override
   public List<Keyed<K, V>> list() {
-    return page(States.Range.ALL, null).items();
+    return page(Integer.MAX_VALUE, null).items();
   }
 
   @Override
@@ -56,9 +56,9 @@ record Selected<K, V>(Reader<K, V> reader, Selection selection) implements KeyRa
     List<Keyed<K, V>> found = new ArrayList<>();
     List<String> last = new ArrayList<>(1);
     reader.visit(
-        new States.Range(rest, size, true),
-        (key, shares) -> {
-          found.add(reader.decode(key, shares));
+        new States.Range(rest, true),
+        (key, values) -> {
+          found.add(reader.decode(key, values));
           if (found.size() == size) {
             last.add(key);
           }
@@ -76,9 +76,9 @@ record Selected<K, V>(Reader<K, V> reader, Selection selection) implements KeyRa
     Smallest<Keyed<K, V>> top =
         new Smallest<>(n, (left, right) -> order.compare(right.value(), left.value()));
     reader.visit(
-        new States.Range(selection, States.Range.ALL, true),
-        (key, shares) -> {
-          top.add(reader.decode(key, shares));
+        new States.Range(selection, true),
+        (key, values) -> {
+          top.add(reader.decode(key, values));
           return true;
         });
     return top.inOrder();
@@ -87,8 +87,7 @@ record Selected<K, V>(Reader<K, V> reader, Selection selection) implements KeyRa
   @Override
   public long count() {
     long[] count = {0};
-    reader.visit(
-        new States.Range(selection, States.Range.ALL, false), (key, shares) -> ++count[0] > 0);
+    reader.visit(new States.Range(selection, false), (key, values) -> ++count[0] > 0);
     return count[0];
   }
 }

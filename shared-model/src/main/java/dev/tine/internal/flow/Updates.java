@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.Keyed;
 import dev.tine.MapState;
-import dev.tine.internal.flow.States.Slot;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -24,7 +23,7 @@ public final class Updates<K, V> implements MapState<K, V> {
   private final Run run;
   private final States.Writable states;
   private final StateSpec<K, V, V> state;
-  private final Map<String, Slot> opened = new HashMap<>();
+  private final Map<String, Optional<Value>> read = new HashMap<>();
   private final Map<String, Optional<Value>> written = new LinkedHashMap<>();
 
   private Updates(Run run, StateSpec<K, V, V> state) {
@@ -62,11 +61,12 @@ public final class Updates<K, V> implements MapState<K, V> {
     keys.forEach(key -> encoded.put(key, state.keys().encode(key)));
     return run.guarded(
         () -> {
-          open(encoded.values());
+          load(encoded.values());
           Map<K, V> values = new LinkedHashMap<>();
           encoded.forEach(
               (key, text) ->
-                  current(text).ifPresent(value -> values.put(key, state.decode(value))));
+                  requireNonNull(written.getOrDefault(text, read.get(text)))
+                      .ifPresent(value -> values.put(key, state.decode(value))));
           return values;
         });
   }
@@ -81,25 +81,21 @@ public final class Updates<K, V> implements MapState<K, V> {
     written.put(state.keys().encode(key), Optional.empty());
   }
 
-  private Optional<Value> current(String key) {
-    return written.getOrDefault(key, Optional.ofNullable(requireNonNull(opened.get(key)).get()));
-  }
-
-  private void open(Collection<String> keys) {
+  private void load(Collection<String> keys) {
     states.tick();
-    List<String> missing = keys.stream().filter(key -> !opened.containsKey(key)).toList();
-    Iterator<Slot> slots = states.open(state, missing).iterator();
-    missing.forEach(key -> opened.put(key, slots.next()));
+    List<String> missing =
+        keys.stream().filter(key -> !read.containsKey(key) && !written.containsKey(key)).toList();
+    Iterator<List<Value>> values = states.read(state, missing).iterator();
+    missing.forEach(key -> read.put(key, values.next().stream().findFirst()));
   }
 
   private void finish(Consumer<Keyed<K, V>> out) {
     int keys = 0;
-    for (String key : written.keySet()) {
-      states.addKey(key, keys++);
+    for (Map.Entry<String, Optional<Value>> change : written.entrySet()) {
+      states.addKey(change.getKey(), keys++);
       states.touchKey();
+      states.put(state, change.getKey(), change.getValue().orElse(null));
     }
-    open(written.keySet());
-    written.forEach((key, value) -> requireNonNull(opened.get(key)).set(value.orElse(null)));
     if (states.emitsNewValues(state)) {
       written.forEach(
           (key, value) ->

@@ -9,6 +9,7 @@ import dev.tine.internal.store.Bytes;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,14 @@ public record HistoryReplies(Queries queries) {
         });
   }
 
-  /** A page of the outbox. */
-  public String outbox(@Nullable String cursor) {
+  /** A page of the outbox, or of the entries of one subject. */
+  public String outbox(@Nullable String subject, @Nullable String cursor) {
     return QueryReplies.reply(
         () -> {
-          OutboxEntries.Page page = queries.outbox(QueryReplies.cursor(cursor));
+          OutboxEntries.Page page =
+              queries.outbox(
+                  Optional.ofNullable(subject).map(HistorySpec::requireSubject),
+                  QueryReplies.cursor(cursor));
           StringJoiner items = new StringJoiner(",");
           page.entries().forEach(entry -> items.add(entry.listed()));
           return ReplyText.page(items, page.next());
@@ -50,12 +54,16 @@ public record HistoryReplies(Queries queries) {
         ReplyText.fields(
             "ref",
             event.ref(),
+            "stream",
+            event.stream(),
             "time",
             event.time().toString(),
             "record",
             isText ? text : null,
             "cancelled",
-            event.cancelled());
+            event.cancelled(),
+            "late",
+            event.late());
     if (!isText) {
       fields.put("base64", Base64.getEncoder().encodeToString(event.data().array()));
     }

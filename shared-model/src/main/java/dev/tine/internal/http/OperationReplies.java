@@ -2,10 +2,11 @@ package dev.tine.internal.http;
 
 import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Cancelled;
 import dev.tine.internal.operate.Operations;
 import dev.tine.internal.operate.Progress;
-import dev.tine.internal.store.Operation;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -16,14 +17,15 @@ import org.jspecify.annotations.Nullable;
  * spells them. An operation is named by the id that the reply before gave, or by null at first.
  */
 public record OperationReplies(Operations operations) {
-  public String close(String before, @Nullable String operation, long deadline) {
-    return reply(operations.close(Moments.parse("before", before), id(operation), deadline));
+  public String close(
+      String before, Operation.Options options, @Nullable String operation, long deadline) {
+    return reply(
+        operations.close(Moments.parse("before", before), options, id(operation), deadline));
   }
 
   public String rebuild(
-      String state, boolean dryRun, boolean reopen, @Nullable String operation, long deadline) {
-    return reply(
-        operations.rebuild(state, new Operations.Options(dryRun, reopen), id(operation), deadline));
+      String state, Operation.Options options, @Nullable String operation, long deadline) {
+    return reply(operations.rebuild(state, options, id(operation), deadline));
   }
 
   public String abandon(String state, @Nullable String operation, long deadline) {
@@ -34,27 +36,32 @@ public record OperationReplies(Operations operations) {
     return reply(operations.erase(subject, id(operation), deadline));
   }
 
-  public String cancel(String ref, long deadline) {
-    Cancelled cancelled = operations.cancel(ref, deadline);
+  public String cancel(String ref, boolean force, long deadline) {
+    Cancelled cancelled = operations.cancel(ref, force, deadline);
     return ReplyText.object(
         "ref", ref, "repeated", cancelled.repeated(), "uncorrected", cancelled.uncorrected());
   }
 
   private static String reply(Progress progress) {
     Optional<Operation> operation = progress.operation();
-    boolean rebuild = operation.filter(one -> one.kind() == Operation.Kind.REBUILD).isPresent();
+    Optional<Operation> comparing = operation.filter(one -> one.kind() != Operation.Kind.ERASE);
     return ReplyText.object(
         "operation", operation.map(Operation::id).orElse(null),
         "done", progress.isDone(),
         "phase", operation.map(one -> ReplyText.word(one.phase())).orElse("waiting"),
         "handled", operation.map(one -> one.counts().handled()).orElse(0L),
-        "changed", rebuild ? operation.orElseThrow().counts().changed() : 0L,
+        "changed", comparing.map(one -> one.counts().changed()).orElse(0L),
         "changes",
             progress.differences().stream()
                 .map(
                     one ->
                         ReplyText.fields(
-                            "key", one.key(), "before", one.before(), "after", one.after()))
+                            "key",
+                            new Json.Text(one.key()),
+                            "before",
+                            new Json.Text(one.before()),
+                            "after",
+                            new Json.Text(one.after())))
                 .toList(),
         "notes", operation.map(Operation::notes).orElse(List.of()),
         "stopped", progress.stopped().orElse(null));

@@ -6,15 +6,12 @@ import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.keys.Cursor;
-import dev.tine.internal.keys.Selection;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
 import dev.tine.internal.read.Inspection;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.records.DeadLetter;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Orders;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -86,34 +82,22 @@ public final class QueryReplies {
     return range(state, new Queries.Range(prefix, from, to, null), cursor);
   }
 
-  /** A page of the keys of a range. */
+  /** A page of the keys of a range. It names its txid, unless the state has cells. */
   public String range(String state, Queries.Range range, @Nullable String cursor) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    StringJoiner items = new StringJoiner(",");
-    return reply(() -> ReplyText.page(items, range(spec, range, cursor, items)));
+    return reply(() -> new RangeReply<>(plan.state(state)).read(queries, range, cursor(cursor)));
   }
 
-  /** A page of all keys, in no particular order. */
+  /** A page of all keys. */
   public String export(String state, @Nullable String cursor) {
     return export(state, null, cursor);
   }
 
-  /** Like {@link #export(String, String)}, for one window if it is named. A page may be empty. */
+  /** Like {@link #export(String, String)}, for one window if it is named. */
   public String export(String state, @Nullable String window, @Nullable String cursor) {
-    StateSpec<?, ?, ?> spec = plan.state(state);
-    if (window != null && queries.read(snapshot -> snapshot.isSpread(spec))) {
-      return range(state, new Queries.Range(List.of(), null, null, window), cursor);
-    }
-    StringJoiner items = new StringJoiner(",");
-    return reply(
-        () -> {
-          Selection all = Selection.of(spec.keys(), List.of());
-          Selection wanted = window == null ? all : all.inWindow(window);
-          return ReplyText.page(items, export(spec, wanted, cursor, items));
-        });
+    return range(state, new Queries.Range(List.of(), null, null, window), cursor);
   }
 
-  /** A key's cells in every lane, committed or not. */
+  /** A key's value, its cell if it has one, and the changes that are not in that. */
   public String cells(String state, String key) {
     StateSpec<?, ?, ?> spec = plan.state(state);
     return reply(
@@ -121,14 +105,13 @@ public final class QueryReplies {
           String encoded = parse(spec, key);
           Inspection<?> found = queries.inspect(spec, encoded);
           return ReplyText.object(
-              "state",
-              state,
-              "key",
-              spec.keys().shown(encoded),
-              "value",
-              found.value(),
-              "cells",
-              found.shares().stream().map(QueryReplies::fields).toList());
+              "state", state,
+              "key", spec.keys().shown(encoded),
+              "txid", found.txid(),
+              "value", found.value(),
+              "error", found.failure().isEmpty() ? null : found.failure(),
+              "cell", found.cell().map(QueryReplies::fields).orElse(null),
+              "changes", found.changes().stream().map(QueryReplies::fields).toList());
         });
   }
 
@@ -184,16 +167,6 @@ public final class QueryReplies {
         });
   }
 
-  private <R> @Nullable Cursor range(
-      StateSpec<?, ?, R> state, Queries.Range range, @Nullable String cursor, StringJoiner items) {
-    return queries.range(state, range, cursor(cursor), rows(items, state, key -> true));
-  }
-
-  private <R> @Nullable Cursor export(
-      StateSpec<?, ?, R> state, Selection wanted, @Nullable String cursor, StringJoiner items) {
-    return queries.export(state, cursor(cursor), rows(items, state, wanted::has));
-  }
-
   static String reply(Supplier<String> json) {
     try {
       return ReplyText.bounded(json.get());
@@ -202,51 +175,21 @@ public final class QueryReplies {
     }
   }
 
-  /** Writes the rows of a page. Those of a closed window say that they are final. */
-  private static <R> Queries.Rows<R> rows(
-      StringJoiner items, StateSpec<?, ?, R> state, Predicate<String> wanted) {
-    return new Queries.Rows<>() {
-      private long finalBefore = Orders.OPEN;
-
-      @Override
-      public void begin(long millis) {
-        finalBefore = millis;
-      }
-
-      @Override
-      public boolean add(String key, R value) {
-        if (!wanted.test(key)) {
-          return true;
-        }
-        Map<String, @Nullable Object> row =
-            ReplyText.fields("key", state.keys().shown(key), "value", value);
-        if (state.rules().endsBy(key, finalBefore)) {
-          row.put("final", true);
-        }
-        items.add(Json.write(row));
-        // A character takes three bytes at most, and the next value may be large.
-        return items.length() < Limits.REPLY_BYTES / 8;
-      }
-    };
-  }
-
-  private static Map<String, @Nullable Object> fields(Inspection.Share<?> share) {
-    Cell cell = share.cell();
+  private static Map<String, @Nullable Object> fields(Inspection.InCell<?> cell) {
     return ReplyText.fields(
-        "lane",
-        share.lane(),
         "value",
-        share.value(),
+        cell.value(),
         "txid",
         cell.txid(),
         "prev",
-        share.prev(),
+        cell.prev(),
         "prevTxid",
-        cell.prevTxid(),
-        "epoch",
-        cell.epoch(),
-        "committed",
-        share.committed());
+        cell.prevTxid());
+  }
+
+  private static Map<String, @Nullable Object> fields(Inspection.Changed<?> change) {
+    return ReplyText.fields(
+        "txid", change.txid(), "kind", ReplyText.word(change.kind()), "value", change.value());
   }
 
   private static Map<String, @Nullable Object> fields(DeadLetter letter) {

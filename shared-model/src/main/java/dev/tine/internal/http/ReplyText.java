@@ -7,7 +7,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.keys.Cursor;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.state.Lateness;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -47,7 +47,7 @@ final class ReplyText {
 
   /** The time of a close, or null if there has been none. */
   static @Nullable String closeTime(long epochMillis) {
-    return epochMillis == Orders.OPEN ? null : time(epochMillis);
+    return epochMillis == Lateness.NO_CLOSE ? null : time(epochMillis);
   }
 
   static String word(Enum<?> constant) {

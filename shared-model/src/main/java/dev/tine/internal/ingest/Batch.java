@@ -1,19 +1,20 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.RetryableException;
-import dev.tine.internal.commit.Answer;
-import dev.tine.internal.commit.Session;
+import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Session;
 import dev.tine.internal.flow.Faults;
-import dev.tine.internal.layout.Layouts;
+import dev.tine.internal.log.Written;
+import dev.tine.internal.outbox.Outbox;
 import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.records.DeadLetter;
+import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
- * Commits the messages of one invocation in order, a {@link Piece} to a txid. Most batches are one
- * piece.
+ * Commits the messages of one invocation in order, a {@link Piece} to a txid. Most are one piece.
  */
 final class Batch {
   static final String RETRY_ASKED = "A step asked for a retry: ";
@@ -21,11 +22,14 @@ final class Batch {
   /** After so many pieces in a row have committed, the next may be twice as large. */
   private static final int COMMITS_BEFORE_GROWTH = 4;
 
+  private static final int PARTS_AFTER_NO_MEMORY = 16;
+
   private final Session session;
-  private final Layouts layouts;
+  private final Outbox outbox;
   private final StreamSpec<?> stream;
   private final List<Message> messages;
   private final Gate gate;
+  private final Attempts attempts;
   private final List<Outcome.Commit> commits = new ArrayList<>();
   private Tally tally = Tally.NONE;
 
@@ -36,90 +40,123 @@ final class Batch {
   private int nextAtMost = Integer.MAX_VALUE;
 
   private int commitsAtCeiling;
-  private int fileStateFill;
 
-  Batch(Session session, Layouts layouts, StreamSpec<?> stream, List<Message> messages, Gate gate) {
+  /** Whether the next message has exhausted the memory by itself. */
+  private boolean exhausted;
+
+  Batch(
+      Session session,
+      Outbox outbox,
+      StreamSpec<?> stream,
+      List<Message> messages,
+      Gate gate,
+      Attempts attempts) {
     this.session = session;
-    this.layouts = layouts;
+    this.outbox = outbox;
     this.stream = stream;
     this.messages = messages;
     this.gate = gate;
+    this.attempts = attempts;
   }
 
   Outcome commit() {
-    return run(session::commit);
+    return run(false);
   }
 
-  /** Tells what {@link #commit} would do, and writes nothing. */
+  /** Tells what {@link #commit} would do, and applies nothing. */
   Outcome rehearse() {
-    return run(session::rehearse);
+    return run(true);
   }
 
-  private Outcome run(Function<PieceTransaction, Answer<PieceTransaction.Result>> protocol) {
-    while (tally.messages() < messages.size()) {
-      int from = tally.messages();
-      int to = (int) Math.min(messages.size(), from + Math.min(ceiling, nextAtMost));
-      Piece piece =
-          Piece.open(
-              stream,
-              session.ledger().addresses(),
-              messages.subList(from, to),
-              session.mostWrites(),
-              session.now());
-      PieceTransaction transaction =
-          new PieceTransaction(
-              session,
-              layouts,
-              piece,
-              gate,
-              tally,
-              messages.size() - from - piece.messages().size());
-      try {
-        Answer<PieceTransaction.Result> answer = protocol.apply(transaction);
-        if (answer instanceof Answer.Retry<?> retry) {
-          return outcome(retry.reason());
-        }
-        take(answer, piece, transaction);
-      } catch (Cut cut) {
-        cut(cut);
-      } catch (RetryableException e) {
-        return outcome(RETRY_ASKED + Faults.describe(e));
+  private Outcome run(boolean rehearsal) {
+    String stopped = null;
+    try {
+      while (tally.messages() < messages.size()) {
+        next(rehearsal);
       }
+    } catch (RetryableException e) {
+      stopped = RETRY_ASKED + Faults.describe(e);
+    } catch (StoreException e) {
+      stopped = e.getMessage();
+    } catch (TineException e) {
+      if (e.kind() != TineException.Kind.UNAVAILABLE) {
+        attempts.withdraw();
+        throw e;
+      }
+      stopped = e.getMessage();
     }
-    return outcome(null);
+    attempts.withdraw();
+    return new Outcome(
+        tally.messages(),
+        tally.applied(),
+        tally.duplicates(),
+        tally.dropped(),
+        tally.deadLetters(),
+        tally.failures(),
+        List.copyOf(commits),
+        session.retries(),
+        session.troubles(),
+        stopped);
   }
 
-  private void take(
-      Answer<PieceTransaction.Result> answer, Piece piece, PieceTransaction transaction) {
-    if (answer instanceof Answer.Split<PieceTransaction.Result> split) {
-      nextAtMost =
-          Math.min(piece.messages().size() - 1, split.result().messagesWithin(split.writes()));
-    } else if (answer instanceof Answer.Committed<PieceTransaction.Result> committed) {
-      Tally more = committed.result().tally();
+  private void next(boolean rehearsal) {
+    int from = tally.messages();
+    long began = session.now();
+    int most =
+        exhausted ? 1 : (int) Math.min(messages.size() - from, Math.min(ceiling, nextAtMost));
+    Attempts.Turn turn = attempts.begin(messages.subList(from, from + most));
+    Optional<String> condemned =
+        exhausted ? Optional.of(DeadLetter.POISON + "it exhausts the memory.") : turn.condemned();
+    Written<Computation.Result> written;
+    try {
+      Piece piece = Piece.open(stream, turn.messages(), condemned, session.now());
+      Context context =
+          new Context(session, gate, tally, messages.size() - from - piece.messages().size());
+      written =
+          session.write(
+              work -> {
+                Computation computation = new Computation(context, piece, work);
+                if (rehearsal) {
+                  return computation.rehearse();
+                }
+                attempts.settle(work, piece.messages());
+                return computation.apply();
+              });
+    } catch (Cut cut) {
+      cut(cut);
+      return;
+    } catch (OutOfMemoryError e) {
+      // [poison-becomes-dead-letter] What the piece has allocated is free again by now.
+      if (condemned.isPresent()) {
+        throw e;
+      }
+      exhausted = turn.messages().size() == 1;
+      cut(Cut.into(PARTS_AFTER_NO_MEMORY, turn.messages().size()));
+      return;
+    }
+    attempts.settled();
+    advance(written, began, condemned.isPresent());
+    outbox.followUp(written.result().changed());
+    session.maintain();
+  }
+
+  private void advance(Written<Computation.Result> written, long began, boolean condemned) {
+    Computation.Result result = written.result();
+    Tally more = result.tally();
+    gate.committed(more);
+    if (written.txid().isPresent() && result.isFresh()) {
       commits.add(
           new Outcome.Commit(
-              committed.lane(),
-              committed.txid(),
-              committed.attempt(),
+              written.txid().getAsLong(),
               more.applied(),
               more.deadLetters(),
-              committed.millis(),
-              committed.result().firstDeadLetters()));
-      advance(committed.result());
-    } else if (answer instanceof Answer.Rehearsed<PieceTransaction.Result> rehearsed) {
-      advance(rehearsed.result());
-    } else {
-      tally = tally.plus(Tally.ofDuplicates(piece.messages().size(), piece.records().size()));
-      nextAtMost = Integer.MAX_VALUE;
-      skipCovered(transaction.receipts());
+              session.now() - began,
+              result.firstLetters()));
     }
-  }
-
-  private void advance(PieceTransaction.Result result) {
-    tally = tally.plus(result.tally());
-    fileStateFill = Math.max(fileStateFill, result.fileStateFill());
+    tally = tally.plus(more);
     nextAtMost = Integer.MAX_VALUE;
-    if (result.wasOversized()) {
+    exhausted = false;
+    if (result.wasOversized() || condemned) {
       // The message that made the pieces shrink has been found, and is a dead letter now.
       ceiling = Integer.MAX_VALUE;
     } else if (++commitsAtCeiling % COMMITS_BEFORE_GROWTH == 0) {
@@ -137,37 +174,10 @@ final class Batch {
   }
 
   /**
-   * A resumed request or shard has one receipt for many pieces. Their event ids need not be read.
+   * A piece's place in its batch.
+   *
+   * @param before what became of the earlier pieces
+   * @param messagesAfter how many of the batch's messages come after it
    */
-  private void skipCovered(Receipts receipts) {
-    int from = tally.messages();
-    int end = from;
-    while (end < messages.size() && receipts.isKnownToCover(messages.get(end))) {
-      end++;
-    }
-    while (tally.messages() < end) {
-      Piece piece =
-          Piece.open(
-              stream,
-              session.ledger().addresses(),
-              messages.subList(tally.messages(), end),
-              Long.MAX_VALUE,
-              session.now());
-      tally = tally.plus(Tally.ofDuplicates(piece.messages().size(), piece.records().size()));
-    }
-  }
-
-  private Outcome outcome(@Nullable String stopped) {
-    return new Outcome(
-        tally.messages(),
-        tally.applied(),
-        tally.duplicates(),
-        tally.deadLetters(),
-        tally.failures(),
-        List.copyOf(commits),
-        session.recoveries(),
-        session.laneWaits(),
-        fileStateFill,
-        stopped);
-  }
+  record Context(Session session, Gate gate, Tally before, int messagesAfter) {}
 }

@@ -2,17 +2,20 @@ package dev.tine.internal.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tine.OnConflict;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Refusal;
-import dev.tine.internal.commit.Attachment;
-import dev.tine.internal.commit.Change;
+import dev.tine.internal.catalog.Counters;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.CulpritSearch;
 import dev.tine.internal.flow.FailedKeys;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Run;
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.tine.internal.log.Transaction;
+import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.read.Loaded;
+import dev.tine.internal.records.EventId;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,81 +24,109 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 
 /**
- * Works out in memory what a piece does: which records apply, which are repeats, which are dead
- * letters, and the cells that result. A dead letter adds nothing to any state, because the changes
- * that count come from a run without it.
+ * Works out what a piece does as of one snapshot: which records apply, which are repeats, which are
+ * dead letters, and the changes that result. A dead letter adds nothing to any state, because the
+ * changes that count come from a run without it.
  */
 final class Computation {
+  /**
+   * Finding a piece too slow takes a third of the time left, so halving it would use the time up.
+   */
+  private static final int PARTS_OF_A_SLOW_PIECE = 8;
+
+  private final Batch.Context context;
   private final Piece piece;
-  private final Receipts receipts;
+  private final Work work;
+  private final Offsets offsets;
   private final List<InputRecord> records;
+  private final EventIds ids;
   private final Workspace.Shared shared;
-  private final FailureCheck check;
+  private final long tooSlowAt;
 
   /** By index into the records. */
   private final SortedMap<Integer, Throwable> failed = new TreeMap<>();
 
   /** Copies of an event fail as it did, without a run each. */
-  private final Map<InputRecord.Event, Throwable> failedEvents = new HashMap<>();
+  private final Map<EventId.Event, Throwable> failedEvents = new HashMap<>();
+
+  /** The records of a subject who is being erased. They use up their ids, and do nothing else. */
+  private final Set<Integer> dropped = new HashSet<>();
 
   private int failures;
-
-  /** Is told of each failure that counts towards the failure limit, and throws at one too many. */
-  interface FailureCheck {
-    void require(int failed, int records, Supplier<String> firstCause);
-  }
+  private boolean oversized;
 
   /**
    * What the piece does.
    *
-   * @param commitBefore the epoch millisecond at which a window that it changes closes
+   * @param isFresh whether any of its messages had not been applied before
    * @param wasOversized whether it was one message that is past a limit
+   * @param changed by the name of each state that has a condition, the keys that change
    */
   record Result(
-      List<Change> changes,
-      List<Attachment> attachments,
-      List<Rejected> rejected,
-      long commitBefore,
       Tally tally,
-      Footprint footprint,
+      boolean isFresh,
       boolean wasOversized,
-      Aftermath aftermath) {}
-
-  record Rejected(InputRecord record, String cause) {}
+      List<Outcome.Letter> firstLetters,
+      Map<String, List<String>> changed) {}
 
   /** A run that did not fail. */
-  private record Success(Admission admission, List<Change> changes, Workspace workspace) {}
+  private record Success(EventIds.Admission admission, List<Integer> ran, Workspace workspace) {}
 
-  /** The indexes of the records that event ids let through, and of those that reuse an id. */
-  private record Admission(List<Integer> admitted, List<Integer> conflicts) {}
-
-  /** Takes the records of the messages that receipts did not cover. */
-  Computation(
-      Piece piece, Receipts receipts, BitSet fresh, Workspace.Shared shared, FailureCheck check) {
+  Computation(Batch.Context context, Piece piece, Work work) {
+    this.context = context;
     this.piece = piece;
-    this.receipts = receipts;
-    this.records = piece.records().stream().filter(record -> fresh.get(record.message())).toList();
-    this.shared = shared;
-    this.check = check;
+    this.work = work;
+    context.gate().see(work);
+    this.offsets = new Offsets(piece, work.transaction(), context.before().messages() == 0);
+    this.records =
+        piece.records().stream().filter(record -> offsets.fresh().get(record.message())).toList();
+    this.ids = new EventIds(piece.stream(), records, work);
+    this.shared =
+        new Workspace.Shared(work, new Loaded(work::get), new Loaded(work.view()::get), this::tick);
+    this.tooSlowAt = work.now() + context.session().millisLeft() / 3;
   }
 
-  Result run() {
+  /** Tells what {@link #apply} would do. */
+  Result rehearse() {
+    return new Result(tally(search()), false, oversized, List.of(), Map.of());
+  }
+
+  /** Adds all that the piece does to the transaction. */
+  Result apply() {
+    Success run = search();
+    Transaction transaction = work.transaction();
+    Tally tally = tally(run);
+    long batch = context.session().database().host().random();
+    offsets.store(transaction, work.now());
+    run.admission().admitted().forEach(record -> ids.store(transaction, record, work.now()));
+    run.workspace().store(batch);
+    List<Outcome.Letter> letters =
+        Rejections.store(work, piece, records, failed, batch, context.before().messages());
+    Counters.add(transaction, Own.RECORDS, tally.applied());
+    Counters.add(
+        transaction,
+        Own.PENDING_LETTERS,
+        tally.deadLetters() - (isReplay() ? offsets.fresh().cardinality() : 0));
+    context.gate().add(transaction, tally);
+    return new Result(
+        tally, !offsets.fresh().isEmpty(), oversized, letters, run.workspace().watched());
+  }
+
+  private Success search() {
     for (int i = 0; i < records.size(); i++) {
-      Throwable failure = records.get(i).failure();
-      if (failure != null) {
-        fail(i, failure);
-      }
+      screen(i);
     }
-    boolean oversized = false;
     while (true) {
       try {
-        return result(new CulpritSearch<>(new Runs(), records.size()).run(), oversized);
+        Success run = new CulpritSearch<>(new Runs(), records.size()).run();
+        failed.putAll(run.admission().conflicts());
+        dropErased();
+        return run;
       } catch (LimitExceeded e) {
         if (piece.messages().size() > 1) {
-          throw Cut.into(2, piece);
+          throw Cut.into(2, piece.messages().size());
         }
         failWholeMessage(requireNonNull(e.getMessage()));
         oversized = true;
@@ -103,9 +134,65 @@ final class Computation {
     }
   }
 
+  /** Judges a record by what is known before any step has run. */
+  private void screen(int index) {
+    InputRecord record = records.get(index);
+    HistorySpec.Filing filing = record.facts().filing();
+    Throwable failure = record.failure();
+    if (failure != null) {
+      fail(index, failure);
+    } else if (filing != null && filing.subject().equals(work.catalog().erasing())) {
+      dropped.add(index);
+    } else if (filing != null && ids.isUnknown(index) && mayBeForgotten(filing.time())) {
+      fail(
+          index,
+          new Refusal(
+              "Its time, %s, is further back than the stream remembers event ids, so it may be a copy."
+                  .formatted(filing.time())));
+    }
+  }
+
+  /** [too-old-to-tell] An id is kept for the horizon after it was applied, and after its time. */
+  private boolean mayBeForgotten(Instant time) {
+    long oldest = work.now() - piece.stream().horizon().toMillis();
+    return time.toEpochMilli() < oldest
+        && work.catalog().stream(piece.stream().name())
+            .history()
+            .filter(kept -> kept.since() < oldest)
+            .isPresent();
+  }
+
+  /** [erased-stays-out] A dead letter would keep the subject's bytes. */
+  private void dropErased() {
+    String subject = work.catalog().erasing();
+    if (!subject.isEmpty()) {
+      for (int index : List.copyOf(failed.keySet())) {
+        InputRecord record = records.get(index);
+        if (piece.stream()
+            .subjectsIn(record.data().array(), record.opened())
+            .equals(List.of(Optional.of(subject)))) {
+          failed.remove(index);
+          dropped.add(index);
+        }
+      }
+    }
+  }
+
+  private Tally tally(Success run) {
+    int applied = run.ran().size();
+    int duplicates = piece.records().size() - applied - dropped.size() - failed.size();
+    return new Tally(
+        piece.messages().size(),
+        records.size(),
+        applied,
+        duplicates,
+        dropped.size(),
+        failed.size(),
+        failures);
+  }
+
   /**
-   * A message past a limit is one failure, however many records it has, so that it cannot hold its
-   * source.
+   * A message past a limit is one failure, however many records it has, so that it holds no source.
    */
   private void failWholeMessage(String cause) {
     List<Integer> admitted = admit(records.size(), Set.of()).admitted();
@@ -114,45 +201,35 @@ final class Computation {
     admitted.subList(1, admitted.size()).forEach(i -> fail(i, refusal));
   }
 
-  /** A dead letter uses up no event id, so this starts afresh for each run. */
-  private Admission admit(int end, Set<Integer> leftOut) {
-    Admission admission = new Admission(new ArrayList<>(end), new ArrayList<>());
-    Map<Object, String> used = new HashMap<>();
-    Set<InputRecord.Event> leftOutEvents = new HashSet<>();
-    for (int i = 0; i < end; i++) {
-      InputRecord.Event event = records.get(i).event();
-      if (failed.containsKey(i)) {
-        continue;
-      }
-      if (leftOut.contains(i)) {
-        leftOutEvents.add(event);
-        continue;
-      }
-      if (event == null) {
-        admission.admitted().add(i);
-        continue;
-      }
-      String digest = used.getOrDefault(event.id(), receipts.digestOf(event));
-      Throwable failureOfCopy = failedEvents.get(event);
-      if (digest == null && failureOfCopy != null) {
-        fail(i, failureOfCopy);
-      } else if (digest == null && !leftOutEvents.contains(event)) {
-        used.put(event.id(), event.digest());
-        admission.admitted().add(i);
-      } else if (digest != null && !digest.equals(event.digest())) {
-        admission.conflicts().add(i);
-      }
+  private EventIds.Admission admit(int end, Set<Integer> leftOut) {
+    return ids.admit(end, this::isOut, leftOut, isReplay());
+  }
+
+  private boolean isOut(int index) {
+    EventId.Event event = ids.eventOf(index);
+    Throwable failureOfCopy =
+        event == null || failedEvents.isEmpty() ? null : failedEvents.get(event);
+    if (failureOfCopy != null && !failed.containsKey(index)) {
+      fail(index, failureOfCopy);
     }
-    return admission;
+    return !failed.isEmpty() && failed.containsKey(index);
   }
 
   private void fail(int index, Throwable failure) {
-    InputRecord.Event event = records.get(index).event();
+    EventId.Event event = ids.eventOf(index);
     if (event != null) {
       failedEvents.put(event, failure);
     }
     if (failed.put(index, failure) == null && !(failure instanceof Refusal)) {
-      check.require(++failures, records.size(), this::firstFailure);
+      Tally before = context.before();
+      long others =
+          before.covered() + piece.records().size() - records.size() + context.messagesAfter();
+      context
+          .gate()
+          .require(
+              new Gate.Failures(
+                  before.failures() + ++failures, before.fresh() + records.size(), others),
+              this::firstFailure);
     }
   }
 
@@ -161,56 +238,14 @@ final class Computation {
         failed.values().stream().filter(f -> !(f instanceof Refusal)).findFirst().orElseThrow());
   }
 
-  private Result result(Success run, boolean oversized) {
-    Throwable reused = new Refusal("Its event id has been used by a record with other content.");
-    if (piece.stream().onConflict() == OnConflict.DEAD_LETTER) {
-      run.admission().conflicts().forEach(i -> failed.put(i, reused));
-    }
-    List<Rejected> rejected = new ArrayList<>();
-    int erased = 0;
-    for (Map.Entry<Integer, Throwable> failure : failed.entrySet()) {
-      InputRecord record = records.get(failure.getKey());
-      receipts.keepOwn(record.message());
-      if (isBeingErased(record)) {
-        erased++;
-      } else {
-        rejected.add(new Rejected(record, Faults.describe(failure.getValue())));
-      }
-    }
-    for (int i : run.admission().admitted()) {
-      InputRecord.Event event = records.get(i).event();
-      if (event != null) {
-        receipts.use(event);
-      }
-    }
-    int applied = run.admission().admitted().size() + erased;
-    int duplicates = piece.records().size() - applied - rejected.size();
-    Tally tally =
-        new Tally(
-            piece.messages().size(),
-            records.size(),
-            applied,
-            duplicates,
-            rejected.size(),
-            failures);
-    return new Result(
-        run.changes(),
-        run.workspace().attachments(),
-        rejected,
-        run.workspace().commitBefore(),
-        tally,
-        run.workspace().footprint(),
-        oversized,
-        run.workspace().aftermath());
+  private boolean isReplay() {
+    return piece.messages().get(0).identity() instanceof Identity.OfDeadLetter;
   }
 
-  /** [erased-stays-out] Such a record counts as one that was applied and then erased. */
-  private boolean isBeingErased(InputRecord record) {
-    Optional<String> subject = shared.lane().orders().erasing();
-    return subject.isPresent()
-        && piece.stream()
-            .subjectsIn(record.data().array(), record.opened())
-            .equals(List.of(subject));
+  private void tick() {
+    if (piece.messages().size() > 1 && context.session().now() > tooSlowAt) {
+      throw Cut.into(PARTS_OF_A_SLOW_PIECE, piece.messages().size());
+    }
   }
 
   /** Runs the topology for the search. */
@@ -218,24 +253,25 @@ final class Computation {
     @Override
     public CulpritSearch.Trial<Success> run(
         int end, Set<Integer> leftOut, Optional<FailedKeys> examined) {
-      Admission admission = admit(end, leftOut);
-      List<InputRecord> admitted = admission.admitted().stream().map(records::get).toList();
+      EventIds.Admission admission = admit(end, leftOut);
+      List<Integer> ran =
+          dropped.isEmpty()
+              ? admission.admitted()
+              : admission.admitted().stream().filter(i -> !dropped.contains(i)).toList();
+      List<InputRecord> admitted = ran.stream().map(records::get).toList();
       Workspace workspace = new Workspace(shared, piece, admitted);
       Run.Result result =
           admitted.isEmpty()
               ? Run.Result.CLEAN
               : Run.of(
-                  shared.plan().graph(),
+                  work.plan().graph(),
                   piece.stream().node(),
-                  admitted.stream().map(InputRecord::data).toList(),
+                  admitted.stream().map(InputRecord::input).toList(),
                   workspace,
                   examined,
                   tuple -> {});
       return new CulpritSearch.Trial<>(
-          end,
-          admission.admitted(),
-          result,
-          () -> new Success(admission, workspace.finish(), workspace));
+          end, ran, result, () -> new Success(admission, ran, workspace));
     }
 
     @Override

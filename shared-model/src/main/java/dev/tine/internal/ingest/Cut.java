@@ -24,8 +24,8 @@ final class Cut extends Signal {
   }
 
   /** Nothing shows where to cut, so pieces are to have a fraction of this one's messages. */
-  static Cut into(int parts, Piece piece) {
-    return new Cut((piece.messages().size() - 1) / parts + 1, false);
+  static Cut into(int parts, int messages) {
+    return new Cut((messages - 1) / parts + 1, false);
   }
 
   int messages() {

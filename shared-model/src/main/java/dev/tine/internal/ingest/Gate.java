@@ -1,14 +1,9 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.store.Head;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemKey;
-import java.util.List;
-import java.util.Map;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Transaction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * Decides whether a batch in which many records fail goes on and makes dead letters, or is refused.
@@ -21,25 +16,21 @@ interface Gate {
    * How many of a batch's records have failed so far.
    *
    * @param judged the records that have been run, in this piece and the earlier ones
-   * @param others the batch's other records: those that receipts cover, and those of later pieces
+   * @param others the batch's other records: those applied before, and those of later pieces
    */
   record Failures(long failed, long judged, long others) {}
 
   /** Throws if these failures are too many to make dead letters of. */
   void require(Failures failures, Supplier<String> firstCause);
 
-  /** Items that it wants to have read along with a piece's receipts. */
-  default List<ItemKey> reads() {
-    return List.of();
-  }
+  /** Is shown each transaction in which a piece is about to be computed. */
+  default void see(Work work) {}
 
-  /** Takes the items that were read. */
-  default void see(Map<ItemKey, Item> items) {}
+  /** Adds what it notes of a piece with this tally to the piece's transaction. */
+  default void add(Transaction transaction, Tally tally) {}
 
-  /** What the commit of a piece with this tally leaves in its lane's head. */
-  default UnaryOperator<Head.Notes> notes(Tally tally) {
-    return UnaryOperator.identity();
-  }
+  /** Is told that such a piece has committed. */
+  default void committed(Tally tally) {}
 
   /** Runs the batch. */
   default Outcome guard(Supplier<Outcome> batch) {
@@ -49,7 +40,7 @@ interface Gate {
   /** The refusal of a batch. {@code consequence} is a sentence that ends in a space, or empty. */
   static TineException refusal(long failed, long records, String consequence, String firstCause) {
     return new TineException(
-        Kind.UNPROCESSABLE,
+        TineException.Kind.UNPROCESSABLE,
         ("At least %s of %s records fail, so the batch is refused rather than turned into dead"
                 + " letters. %sFix the topology or the records, or raise TINE_MAX_FAILURE_SHARE to let them through."
                 + " The first failure: %s")

@@ -2,41 +2,48 @@ package dev.tine.internal.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tine.internal.ledger.Heads;
-import dev.tine.internal.store.Head;
-import java.util.function.UnaryOperator;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.log.Snapshot;
+import dev.tine.internal.log.Transaction;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.store.Value;
+import java.time.Duration;
+import java.util.Set;
 import java.util.zip.CRC32;
 
 /**
  * Whether a build is known to work on a stream. The proof is a healthy batch: one that applied a
- * record, and in which no more than half failed. Its commit leaves a digest in its lane's head, so
- * the proof costs no write and no read of its own.
+ * record, and in which no more than half failed. Each process notes its first in that batch's txid.
  *
- * @param streams how many streams the topology has
+ * @param noted the streams for which this process has done so
  */
-record Health(String build, String stream, int streams) {
-  private static final int LEAST_KEPT = 16;
+record Health(String build, String stream, Set<String> noted) {
+  /** No process lives this long, so a build that is in use notes its health again before then. */
+  private static final long LIFE_SECONDS = Duration.ofDays(400).toSeconds();
 
-  static boolean isHealthy(long applied, long failures) {
-    return applied > 0 && failures <= applied;
+  static boolean isHealthy(Tally tally) {
+    return tally.applied() > 0 && tally.failures() <= tally.applied();
   }
 
-  boolean isProven(Heads heads) {
-    int digest = digest();
-    return heads.all().stream().anyMatch(head -> head.notes().healthy().contains(digest));
+  boolean isProven(Snapshot snapshot) {
+    return snapshot.get(key()).isPresent();
   }
 
-  UnaryOperator<Head.Notes> notes(Tally tally) {
-    // Two builds run side by side during a deploy, and neither should push the other's proof out.
-    int kept = Math.max(LEAST_KEPT, 2 * streams);
-    return isHealthy(tally.applied(), tally.failures())
-        ? notes -> notes.withHealthy(digest(), kept)
-        : UnaryOperator.identity();
+  void add(Transaction transaction, Tally tally, long now) {
+    if (isHealthy(tally) && !noted.contains(stream)) {
+      transaction.put(key(), Value.binary(new byte[0]), now / 1000 + LIFE_SECONDS);
+    }
   }
 
-  private int digest() {
+  void committed(Tally tally) {
+    if (isHealthy(tally)) {
+      noted.add(stream);
+    }
+  }
+
+  private String key() {
     CRC32 digest = new CRC32();
     digest.update((stream + " " + build).getBytes(UTF_8));
-    return (int) digest.getValue();
+    return Keys.of(Own.HEALTH, Long.toHexString(digest.getValue()));
   }
 }

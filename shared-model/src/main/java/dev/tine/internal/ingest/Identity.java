@@ -1,54 +1,70 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Receipt.Position;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.log.Transaction;
+import dev.tine.internal.records.DeadLetter;
+import dev.tine.internal.records.Position;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.store.Item;
 import java.time.Duration;
 import java.util.Optional;
 
 /**
  * What tells a message from all others, so that a second delivery of it is recognised. An identity
- * owns its receipt: where that lies, how long it is kept, and which messages it covers.
+ * owns a key of the log: it says which that is, how long it is kept, and which messages it covers.
  */
 public sealed interface Identity {
-  /**
-   * The key of the receipt. It throws {@link IllegalArgumentException} for an id that is too long.
-   */
-  ItemKey receiptKey(Addresses addresses);
+  /** The key. It throws {@link IllegalArgumentException} for an id that is too long. */
+  String key();
 
-  /** How long the receipt must be kept after it is written. Empty means for ever. */
+  /** How long the key must be kept after it is written. Empty means for ever. */
   Optional<Duration> life();
-
-  /** The position of a receipt that covers this message and none after it. */
-  Position position(long arrived);
-
-  /**
-   * Whether a receipt at this position covers the message, which arrived at this epoch millisecond.
-   */
-  boolean isCoveredBy(Position position, long arrived);
 
   /** Where the message came from, in words for a dead letter. */
   String describe();
 
-  /**
-   * Whether another identity is known to have the same receipt. It saves working out the key again.
-   */
-  default boolean sharesReceiptWith(Identity other) {
+  /** The position that covers this message and none after it. */
+  default Position position(long arrived) {
+    return new Position("", 0, 0);
+  }
+
+  /** Whether a position covers the message, which arrived at this epoch millisecond. */
+  default boolean isCoveredBy(Position position, long arrived) {
+    return true;
+  }
+
+  /** The position that its key holds. */
+  default Position positionIn(Row row) {
+    return Position.in(row);
+  }
+
+  /** Notes that the messages up to a position have been applied. */
+  default void store(Transaction transaction, String key, Position position, long now) {
+    transaction.put(
+        key,
+        position.encode(),
+        life().map(life -> now / 1000 + 1 + life.toSeconds()).orElse(Item.NEVER));
+  }
+
+  /** Whether another identity is known to have the same key. It saves working that out again. */
+  default boolean sharesKeyWith(Identity other) {
     return false;
   }
 
-  /** Whether batches that are otherwise unrelated may hold this message at the same time. */
-  default boolean mayBeShared() {
-    return false;
-  }
-
-  /**
-   * Whether the receipt is kept on a non-transactional stream too, because a caller relies on it.
-   */
+  /** Whether the key is kept on a non-transactional stream too, because a caller relies on it. */
   default boolean isAlwaysKept() {
     return false;
+  }
+
+  /** Whether this invocation has drawn it at random, so that nobody else can have stored it. */
+  default boolean isMadeUp() {
+    return false;
+  }
+
+  /** Tells it from most others of its source, in every process. */
+  default int fingerprint() {
+    return describe().hashCode();
   }
 
   /** The source that keeps delivering the message until it is acknowledged, if there is one. */
@@ -64,8 +80,8 @@ public sealed interface Identity {
   }
 
   /**
-   * A place in one shard of an ordered log, such as Kinesis. One receipt holds the last place that
-   * has been applied, so a shard's messages must come in order.
+   * A place in one shard of an ordered log, such as Kinesis. The shard's offset is the last place
+   * that has been applied, so its messages must come in order.
    *
    * @param sequence a whole number of any length, in ASCII digits with no leading zero
    * @param index the place among the messages that share that number, from 0
@@ -78,13 +94,13 @@ public sealed interface Identity {
       }
       if (!digits) {
         throw new TineException(
-            Kind.BAD_REQUEST, "A sequence number is digits with no leading zero.");
+            TineException.Kind.BAD_REQUEST, "A sequence number is digits with no leading zero.");
       }
     }
 
     @Override
-    public ItemKey receiptKey(Addresses addresses) {
-      return addresses.shardReceipt(log, shard);
+    public String key() {
+      return Own.feed(Own.OFFSETS, log, shard);
     }
 
     @Override
@@ -102,11 +118,10 @@ public sealed interface Identity {
       boolean covered = compareTo(position.mark(), position.index()) <= 0;
       if (covered && arrived > position.arrived()) {
         throw new TineException(
-            Kind.CONFLICT,
-            ("Record %s of %s in %s is not past the shard's receipt, which is at %s, yet arrived after"
-                    + " every record that the receipt covers. The stream was probably deleted and made again. The record is"
-                    + " neither counted nor dropped: delete this shard's receipt, or use a stream"
-                    + " with a new name.")
+            TineException.Kind.CONFLICT,
+            ("Record %s of %s in %s is not past the shard's offset, which is at %s, yet arrived after"
+                    + " every record that the offset covers. The stream was probably deleted and made"
+                    + " again. The record is neither counted nor dropped: use a stream with a new name.")
                 .formatted(sequence, shard, log, position.mark()));
       }
       return covered;
@@ -118,7 +133,12 @@ public sealed interface Identity {
     }
 
     @Override
-    public boolean sharesReceiptWith(Identity other) {
+    public int fingerprint() {
+      return 1_000_003 * sequence.hashCode() + index;
+    }
+
+    @Override
+    public boolean sharesKeyWith(Identity other) {
       return other instanceof InLog that && shard.equals(that.shard) && log.equals(that.log);
     }
 
@@ -138,14 +158,16 @@ public sealed interface Identity {
   }
 
   /**
-   * A message that its queue has given a unique id. It has a receipt of its own.
+   * A message that its queue has given a unique id.
    *
+   * @param sent the epoch millisecond that the queue gives with every delivery of it, or 0 if it
+   *     gives none. The id is filed by that.
    * @param remembered longer than the queue can keep a message
    */
-  record InQueue(String queue, String id, Duration remembered) implements Identity {
+  record InQueue(String queue, String id, long sent, Duration remembered) implements Identity {
     @Override
-    public ItemKey receiptKey(Addresses addresses) {
-      return addresses.receipt("message", queue, id);
+    public String key() {
+      return Own.message(queue, id, sent);
     }
 
     @Override
@@ -154,23 +176,8 @@ public sealed interface Identity {
     }
 
     @Override
-    public Position position(long arrived) {
-      return new Position("", 0, arrived);
-    }
-
-    @Override
-    public boolean isCoveredBy(Position position, long arrived) {
-      return true;
-    }
-
-    @Override
     public String describe() {
       return queue + " " + id;
-    }
-
-    @Override
-    public boolean mayBeShared() {
-      return true;
     }
 
     @Override
@@ -180,34 +187,37 @@ public sealed interface Identity {
   }
 
   /**
-   * One message of a request. One receipt holds how many of the request's messages have been
-   * applied.
+   * One message of a request. One key holds how many of the request's messages have been applied.
    *
    * @param index its place in the request, from 0
    */
   record InRequest(Request request, int index) implements Identity {
     private static final Duration KEYED_LIFE = Duration.ofDays(15);
 
+    /** It must outlive the invocation, whatever the clocks say. */
+    private static final Duration ANONYMOUS_LIFE = Duration.ofDays(1);
+
     @Override
-    public ItemKey receiptKey(Addresses addresses) {
-      return addresses.receipt(
-          request.keyed() ? "request" : "anonymous", request.stream(), request.id());
+    public String key() {
+      return request.keyed()
+          ? Own.id("request", request.stream(), request.id())
+          : Own.message(request.stream(), request.id(), 0);
     }
 
     @Override
     public Optional<Duration> life() {
-      return Optional.of(request.keyed() ? KEYED_LIFE : Duration.ZERO);
+      return Optional.of(request.keyed() ? KEYED_LIFE : ANONYMOUS_LIFE);
     }
 
     @Override
     public Position position(long arrived) {
-      return new Position(request.digest(), index, arrived);
+      return new Position(request.keyed() ? request.digest() : "", index, 0);
     }
 
     @Override
     public boolean isCoveredBy(Position position, long arrived) {
-      if (!position.mark().equals(request.digest())) {
-        throw new TineException(Kind.UNPROCESSABLE, Request.KEY_REUSED);
+      if (request.keyed() && !position.mark().equals(request.digest())) {
+        throw new TineException(TineException.Kind.UNPROCESSABLE, Request.KEY_REUSED);
       }
       return index <= position.index();
     }
@@ -220,39 +230,39 @@ public sealed interface Identity {
     }
 
     @Override
-    public boolean sharesReceiptWith(Identity other) {
+    public boolean sharesKeyWith(Identity other) {
       return other instanceof InRequest that && request.equals(that.request);
     }
 
     @Override
     public boolean isAlwaysKept() {
-      return request.keyed();
+      return true;
+    }
+
+    @Override
+    public boolean isMadeUp() {
+      return !request.keyed();
     }
   }
 
   /**
    * A request to a stream.
    *
-   * @param keyed whether the id is the caller's idempotency key. Otherwise it is random, and only
-   *     guards against the engine's own retries.
+   * @param keyed whether the id is the caller's idempotency key. Otherwise it is random, new for
+   *     this invocation, and only guards against the engine's own retries.
    * @param digest the {@link Bytes#digest} of its body
    */
   record Request(String stream, String id, boolean keyed, String digest) {
-    /**
-     * The refusal of a request whose receipt has another digest. Callers know it by these words.
-     */
+    /** The refusal of a request whose key has another digest. Callers know it by these words. */
     public static final String KEY_REUSED =
         "This Idempotency-Key has been used with another body. Nothing was applied; use a new key.";
   }
 
-  /**
-   * A dead letter that is replayed or discarded. Its receipt is what says that it is no longer
-   * pending.
-   */
+  /** A dead letter that is replayed. It is covered once it is no longer there. */
   record OfDeadLetter(String id) implements Identity {
     @Override
-    public ItemKey receiptKey(Addresses addresses) {
-      return addresses.replayReceipt(id);
+    public String key() {
+      return DeadLetter.key(id);
     }
 
     @Override
@@ -261,23 +271,19 @@ public sealed interface Identity {
     }
 
     @Override
-    public Position position(long arrived) {
-      return new Position("", 0, arrived);
+    public Position positionIn(Row row) {
+      return position(0);
     }
 
+    /** [replay-deletes-letter] */
     @Override
-    public boolean isCoveredBy(Position position, long arrived) {
-      return true;
+    public void store(Transaction transaction, String key, Position position, long now) {
+      DeadLetter.delete(transaction, id);
     }
 
     @Override
     public String describe() {
       return "replay of " + id;
-    }
-
-    @Override
-    public boolean mayBeShared() {
-      return true;
     }
 
     @Override

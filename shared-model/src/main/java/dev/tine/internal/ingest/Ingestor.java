@@ -2,24 +2,23 @@ package dev.tine.internal.ingest;
 
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.commit.Committer;
-import dev.tine.internal.commit.Session;
-import dev.tine.internal.desk.Desk;
-import dev.tine.internal.layout.Layouts;
-import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.catalog.Database;
+import dev.tine.internal.catalog.Layout;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.outbox.Outbox;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
-import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Stores;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
@@ -27,12 +26,20 @@ import java.util.function.BiFunction;
  * remembers between invocations, and it takes one batch at a time.
  */
 public final class Ingestor {
+  /** The time that is kept for the reply, as a share of all there is, and at most. */
+  private static final int REPLY_SHARE = 10;
+
+  private static final long MOST_REPLY_MILLIS = 3_000;
+
   private final Plan plan;
-  private final Layouts layouts;
-  private final Committer committer;
+  private final Host host;
+  private final Database database;
   private final Deploy deploy;
-  private final Queries queries;
   private final Optional<OutboxQueue> queue;
+  private final Set<Layout> covered = new HashSet<>();
+  private final Set<String> provenStreams = new HashSet<>();
+  private volatile long deadline;
+  private boolean warm;
 
   /**
    * The rest of a file that is sent in several requests, so that the failure limit can be judged
@@ -46,25 +53,25 @@ public final class Ingestor {
   }
 
   public Ingestor(Plan plan, Stores stores, Host host, Deploy deploy) {
-    this(plan, stores, host, deploy, Optional.empty());
+    this(plan, stores, host, deploy, Optional.empty(), Tuning.SHIPPED);
   }
 
   /** Takes the queue to which the entries of the outbox go, if there is one. */
-  public Ingestor(Plan plan, Stores stores, Host host, Deploy deploy, Optional<OutboxQueue> queue) {
-    this.queue = queue;
+  public Ingestor(
+      Plan plan,
+      Stores stores,
+      Host host,
+      Deploy deploy,
+      Optional<OutboxQueue> queue,
+      Tuning tuning) {
     this.plan = plan;
-    this.layouts = new Layouts(plan.addresses(), stores);
-    Ledger ledger = new Ledger(plan, stores);
-    // Only a history needs to tell builds apart, and a digest costs time on a cold start.
-    this.committer =
-        new Committer(
-            ledger,
-            host,
-            plan.keepsHistory()
-                ? Bytes.of(deploy.build()).digest().substring(0, 10)
-                : deploy.build());
-    this.queries = new Queries(ledger, layouts, host);
+    this.host = host;
     this.deploy = deploy;
+    this.queue = queue;
+    Stores patient =
+        new Stores(
+            stores.home().with(() -> host.now() < deadline), stores.bucket(), stores.bound());
+    this.database = new Database(plan, patient, host, tuning);
   }
 
   /**
@@ -84,53 +91,48 @@ public final class Ingestor {
       String stream, List<Message> messages, Elsewhere elsewhere, long deadline) {
     requireOrder(messages);
     StreamSpec<?> spec = plan.stream(stream);
-    Session session = committer.start(deadline);
+    Session session = start(deadline);
     Optional<Identity.Feed> feed =
         messages.stream().findFirst().flatMap(first -> first.identity().feed());
-    Health health = new Health(deploy.build(), stream, plan.streamNames().size());
+    Health health = new Health(deploy.build(), stream, provenStreams);
     Optional<FailureLimit> limit = deploy.explicitLimit(plan, spec);
     Gate gate =
         feed.isPresent()
             ? new SourceGate(session, feed.get(), health, limit)
             : new RequestGate(health, limit.orElse(FailureLimit.DEFAULT), elsewhere);
-    return followUp(
-        session, gate.guard(() -> new Batch(session, layouts, spec, messages, gate).commit()));
+    Attempts attempts = new Attempts(session, stream, messages, warm);
+    warm = true;
+    Batch batch = new Batch(session, new Outbox(session, queue), spec, messages, gate, attempts);
+    return gate.guard(batch::commit);
   }
 
-  /** Runs other work that writes, while no batch does. */
-  public synchronized <T> T operate(long deadline, BiFunction<Desk, Outbox, T> work) {
-    Desk desk = new Desk(committer.start(deadline), layouts, queries);
-    return work.apply(desk, new Outbox(desk, queue));
+  /** Runs other work that writes, while no batch does, and then the maintenance that is due. */
+  public synchronized <T> T operate(long deadline, BiFunction<Session, Outbox, T> work) {
+    Session session = start(deadline);
+    T result = work.apply(session, new Outbox(session, queue));
+    session.maintain();
+    return result;
   }
 
-  /** Does what the txids of a batch have left for the outbox, as far as the time allows. */
-  Outcome followUp(Session session, Outcome outcome) {
-    if (!plan.triggers().isEmpty()) {
-      Outbox outbox = new Outbox(new Desk(session, layouts, queries), queue);
-      outcome.commits().forEach(commit -> outbox.followUp(commit.lane(), commit.txid()));
-    }
-    return outcome;
+  private Session start(long end) {
+    deadline = end - Math.min(MOST_REPLY_MILLIS, (end - host.now()) / REPLY_SHARE);
+    // Only a history needs to tell builds apart, and a digest costs time on a cold start.
+    String build =
+        plan.keepsHistory() ? Bytes.of(deploy.build()).digest().substring(0, 10) : deploy.build();
+    return new Session(database, build, covered, deadline);
   }
 
-  /** Like {@link #operate}, for work on dead letters. */
-  synchronized <T> T inSession(long deadline, BiFunction<Session, Layouts, T> work) {
-    return work.apply(committer.start(deadline), layouts);
-  }
-
-  /**
-   * A shard's receipt holds only the last place applied, so it would drop a message that came out
-   * of order.
-   */
+  /** A shard's offset is only the last place applied, so it would drop a message out of order. */
   private static void requireOrder(List<Message> messages) {
     Map<String, Identity.InLog> latest = new HashMap<>();
     for (Message message : messages) {
       if (message.identity() instanceof Identity.InLog place) {
         Identity.InLog before = latest.put(place.shard(), place);
         if (before != null
-            && place.sharesReceiptWith(before)
+            && place.sharesKeyWith(before)
             && place.compareTo(before.sequence(), before.index()) < 0) {
           throw new TineException(
-              Kind.BAD_REQUEST,
+              TineException.Kind.BAD_REQUEST,
               "In %s, record %s comes after %s. A shard's records must be in order; none was applied."
                   .formatted(place.shard(), place.sequence(), before.sequence()));
         }

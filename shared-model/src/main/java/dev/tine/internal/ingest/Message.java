@@ -3,7 +3,7 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.store.Bytes;
 
 /**
- * The unit that a source delivers and a receipt covers: a Kinesis record or one record of an
+ * The unit that a source delivers and an identity covers: a Kinesis record or one record of an
  * aggregate, an SQS message, or a line of a request. Its envelopes may hold several records.
  *
  * @param arrived when the source took it, in epoch milliseconds
@@ -15,7 +15,7 @@ public record Message(Identity identity, long arrived, Bytes data, Form form) {
     SENT,
     /** One record whose envelopes are off already. */
     OPENED,
-    /** No record at all, as in a request with an empty body. Only its receipt is written. */
+    /** No record at all, as in a request with an empty body. Only its identity is stored. */
     EMPTY
   }
 

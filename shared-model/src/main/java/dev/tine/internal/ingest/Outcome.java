@@ -8,30 +8,28 @@ import org.jspecify.annotations.Nullable;
  * What became of a batch. The counts after the first are of records.
  *
  * @param done how many messages, from the first on, commits now hold; only those are acknowledged
+ * @param dropped the records of a subject who was being erased
  * @param failures the dead letters that count towards the failure limit
  * @param commits the txids that this call committed, in order
- * @param fileStateFill the percentage of its greatest size that the fullest state in files has
- *     reached in a lane that was written
+ * @param retries how often it lost a race for a txid, or computed a piece again
+ * @param troubles why a checkpoint or a compaction has failed after the commits, if one has
  * @param stopped why the rest is not done, or null if all is. The cause is temporary.
  */
 public record Outcome(
     int done,
     long applied,
     long duplicates,
+    long dropped,
     long deadLetters,
     long failures,
     List<Commit> commits,
-    int recoveries,
-    int laneWaits,
-    int fileStateFill,
+    int retries,
+    List<String> troubles,
     @Nullable String stopped) {
+  public static final Outcome NOTHING = ofDuplicates(0);
 
   static Outcome ofDuplicates(int messages) {
-    return new Outcome(messages, 0, messages, 0, 0, List.of(), 0, 0, 0, null);
-  }
-
-  static Outcome ofApplied(int records) {
-    return new Outcome(records, records, 0, 0, 0, List.of(), 0, 0, 0, null);
+    return new Outcome(messages, 0, messages, 0, 0, 0, List.of(), 0, List.of(), null);
   }
 
   Outcome plus(Outcome later) {
@@ -41,12 +39,12 @@ public record Outcome(
         done + later.done,
         applied + later.applied,
         duplicates + later.duplicates,
+        dropped + later.dropped,
         deadLetters + later.deadLetters,
         failures + later.failures,
         both,
-        recoveries + later.recoveries,
-        laneWaits + later.laneWaits,
-        Math.max(fileStateFill, later.fileStateFill),
+        Math.max(retries, later.retries),
+        later.troubles.isEmpty() ? troubles : later.troubles,
         stopped == null ? later.stopped : stopped);
   }
 
@@ -56,13 +54,7 @@ public record Outcome(
    * @param firstDeadLetters as many of its dead letters as a reply describes
    */
   public record Commit(
-      int lane,
-      long txid,
-      String attempt,
-      long applied,
-      long deadLetters,
-      long millis,
-      List<Letter> firstDeadLetters) {}
+      long txid, long applied, long deadLetters, long millis, List<Letter> firstDeadLetters) {}
 
   /** A new dead letter, with the index in the batch of the message that held its record. */
   public record Letter(String id, int message, String cause) {}

@@ -1,13 +1,23 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Transaction;
 import dev.tine.internal.plan.FailureLimit;
-import dev.tine.internal.store.Head;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** The gate of a request. Its caller is there to be told, so too many failures always refuse it. */
-record RequestGate(Health health, FailureLimit limit, Ingestor.Elsewhere elsewhere)
-    implements Gate {
+final class RequestGate implements Gate {
+  private final Health health;
+  private final FailureLimit limit;
+  private final Ingestor.Elsewhere elsewhere;
+  private long now;
+
+  RequestGate(Health health, FailureLimit limit, Ingestor.Elsewhere elsewhere) {
+    this.health = health;
+    this.limit = limit;
+    this.elsewhere = elsewhere;
+  }
+
   @Override
   public void require(Failures failures, Supplier<String> firstCause) {
     long failed = failures.failed() + elsewhere.failures();
@@ -18,7 +28,17 @@ record RequestGate(Health health, FailureLimit limit, Ingestor.Elsewhere elsewhe
   }
 
   @Override
-  public UnaryOperator<Head.Notes> notes(Tally tally) {
-    return health.notes(tally);
+  public void see(Work work) {
+    now = work.now();
+  }
+
+  @Override
+  public void add(Transaction transaction, Tally tally) {
+    health.add(transaction, tally, now);
+  }
+
+  @Override
+  public void committed(Tally tally) {
+    health.committed(tally);
   }
 }

@@ -1,31 +1,25 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.commit.Session;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Snapshot;
+import dev.tine.internal.log.Transaction;
 import dev.tine.internal.plan.FailureLimit;
-import dev.tine.internal.store.Head;
-import dev.tine.internal.store.Hold;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Store.Put;
+import dev.tine.internal.records.Hold;
 import dev.tine.internal.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * The gate of a shard or a queue. A refused batch comes again and again, and holds up the records
  * behind it. That is right for a bad deploy and wrong for a bad producer, so by default only a
  * build with no proof of {@link Health} holds a source, and only for {@link #HOLD}. An explicit
- * failure limit holds it until someone acts.
- *
- * <p>Whatever holds the source, a {@link Hold} says so for the status. It is written outside any
- * txid, because it must also be written when no txid can be.
+ * failure limit holds it until someone acts. Whatever holds the source, a {@link Hold} says so.
  */
 final class SourceGate implements Gate {
   /** Long enough to roll a deploy back, and far less than any source's retention. */
@@ -40,7 +34,8 @@ final class SourceGate implements Gate {
   private final Identity.Feed feed;
   private final Health health;
   private final Optional<FailureLimit> explicit;
-  private final ItemKey key;
+  private final String key;
+  private Optional<Snapshot> snapshot = Optional.empty();
   private Optional<Hold> hold = Optional.empty();
   private OptionalLong releaseAt = OptionalLong.empty();
 
@@ -49,7 +44,7 @@ final class SourceGate implements Gate {
     this.feed = feed;
     this.health = health;
     this.explicit = explicit;
-    this.key = session.ledger().addresses().hold(feed.source(), feed.shard());
+    this.key = Own.feed(Own.HOLDS, feed.source(), feed.shard());
   }
 
   /**
@@ -63,7 +58,7 @@ final class SourceGate implements Gate {
     }
     String consequence = "";
     if (explicit.isEmpty()) {
-      if (health.isProven(session.heads()) || isOverForThisBuild()) {
+      if (isOverForThisBuild() || health.isProven(snapshot.orElseThrow())) {
         return;
       }
       long until =
@@ -80,21 +75,22 @@ final class SourceGate implements Gate {
   }
 
   @Override
-  public List<ItemKey> reads() {
-    return List.of(key);
+  public void see(Work work) {
+    snapshot = Optional.of(work.transaction().snapshot());
+    read(snapshot.get());
   }
 
   @Override
-  public void see(Map<ItemKey, Item> items) {
-    // The store may keep an item for days after it has expired.
-    hold =
-        Optional.ofNullable((Hold) items.get(key))
-            .filter(stored -> stored.expires() > session.now() / 1000);
+  public void add(Transaction transaction, Tally tally) {
+    health.add(transaction, tally, session.now());
+    if (hold.isPresent() && !mustKeepTime(hold.get(), tally)) {
+      transaction.delete(key);
+    }
   }
 
   @Override
-  public UnaryOperator<Head.Notes> notes(Tally tally) {
-    return health.notes(tally);
+  public void committed(Tally tally) {
+    health.committed(tally);
   }
 
   @Override
@@ -103,16 +99,18 @@ final class SourceGate implements Gate {
     try {
       outcome = batch.get();
     } catch (TineException e) {
-      advise(() -> note(String.valueOf(e.getMessage())));
+      note(String.valueOf(e.getMessage()));
       throw e;
     }
     String stopped = outcome.stopped();
     if (outcome.done() == 0 && stopped != null && stopped.startsWith(Batch.RETRY_ASKED)) {
-      advise(() -> note(stopped));
-    } else if (outcome.done() > 0 && hold.isPresent() && !mustKeepTime(hold.get(), outcome)) {
-      advise(() -> session.ledger().store().delete(List.of(key)));
+      note(stopped);
     }
     return outcome;
+  }
+
+  private void read(Snapshot from) {
+    hold = from.get(key).map(Hold::in).filter(stored -> stored.expires() > session.now() / 1000);
   }
 
   private boolean isOverForThisBuild() {
@@ -125,25 +123,28 @@ final class SourceGate implements Gate {
   }
 
   /**
-   * Whether a timed hold stays although a batch has gone through. Once it is over it must, or each
+   * Whether a timed hold stays although a piece has gone through. Once it is over it must, or each
    * bad batch would be held for another hour. A queue's must too, as its other messages are still
    * held.
    */
-  private boolean mustKeepTime(Hold held, Outcome outcome) {
-    return held.timed()
-        && !Health.isHealthy(outcome.applied(), outcome.failures())
-        && (isOverForThisBuild() || !feed.isShard());
+  private boolean mustKeepTime(Hold held, Tally tally) {
+    return held.timed() && !Health.isHealthy(tally) && (isOverForThisBuild() || !feed.isShard());
   }
 
   private void note(String fullCause) {
-    Map<ItemKey, Item> stored = session.ledger().store().get(reads());
-    see(stored);
+    int length = Math.min(CAUSE_LENGTH, fullCause.codePointCount(0, fullCause.length()));
+    String cause = fullCause.substring(0, fullCause.offsetByCodePoints(0, length));
+    try {
+      session.writeInSpiteOfDeadline(transaction -> note(transaction, cause));
+      session.maintain();
+    } catch (StoreException | TineException e) {
+      // The source's next delivery tries again.
+    }
+  }
+
+  private boolean note(Transaction transaction, String cause) {
+    read(transaction.snapshot());
     long now = session.now();
-    String cause =
-        fullCause.substring(
-            0,
-            fullCause.offsetByCodePoints(
-                0, Math.min(CAUSE_LENGTH, fullCause.codePointCount(0, fullCause.length()))));
     boolean timed = releaseAt.isPresent();
     if (hold.filter(
             old ->
@@ -151,28 +152,17 @@ final class SourceGate implements Gate {
                     && old.build().equals(timed ? health.build() : old.build())
                     && old.expires() > now / 1000 + NOTE_LIFE.toSeconds() / 2)
         .isPresent()) {
-      return;
+      return false;
     }
-    Item old = stored.get(key);
-    Hold next =
-        new Hold(
-            key,
-            old == null ? 1 : old.version() + 1,
+    new Hold(
             health.stream(),
             cause,
             hold.filter(held -> !held.isOver(now)).map(Hold::since).orElse(now),
             timed,
             releaseAt.orElse(hold.map(Hold::releaseAt).orElse(0L)),
             timed ? health.build() : hold.map(Hold::build).orElse(""),
-            now / 1000 + NOTE_LIFE.toSeconds());
-    session.ledger().store().put(List.of(Put.replacing(old, next)));
-  }
-
-  private static void advise(Runnable write) {
-    try {
-      write.run();
-    } catch (StoreException e) {
-      // The source's next delivery tries again.
-    }
+            now / 1000 + NOTE_LIFE.toSeconds())
+        .store(transaction, key);
+    return true;
   }
 }

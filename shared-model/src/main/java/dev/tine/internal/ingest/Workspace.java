@@ -1,103 +1,144 @@
 package dev.tine.internal.ingest;
 
-import dev.tine.internal.commit.Attachment;
-import dev.tine.internal.commit.Change;
-import dev.tine.internal.commit.LaneView;
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
-import dev.tine.internal.flow.States.Slot;
-import dev.tine.internal.keys.WindowScheme;
-import dev.tine.internal.layout.Edits;
-import dev.tine.internal.layout.Layouts;
-import dev.tine.internal.plan.Plan;
+import dev.tine.internal.read.Loaded;
 import dev.tine.internal.read.RangeBudget;
-import dev.tine.internal.read.Snapshot;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The state that one run of a piece sees, and the changes that it would make. Nothing is written.
- */
+/** The state that one run of a piece sees, and the changes that it would make. */
 final class Workspace implements States.Writable {
-  /** What all runs of one attempt share. */
-  record Shared(
-      Plan plan, Layouts layouts, LaneView lane, Snapshot snapshot, long now, Runnable tick) {}
+  /** What all runs on one snapshot share: the keys that the txid rests on, and those looked up. */
+  record Shared(Work work, Loaded ordered, Loaded lookups, Runnable tick) {}
+
+  private record Edit(
+      StateSpec<?, ?, ?> state, String key, boolean merges, @Nullable Value value) {}
 
   private final Shared shared;
+  private final Work work;
+  private final Piece piece;
   private final List<InputRecord> records;
   private final Footprint footprint;
-  private final Edits edits;
-  private final Aftermath aftermath;
-  private long commitBefore = WindowScheme.NEVER;
+  private final Optional<Trail> trail;
+  private final List<Edit> edits = new ArrayList<>();
   private int record = -1;
 
   /** Makes one for a run of these records of the piece. */
   Workspace(Shared shared, Piece piece, List<InputRecord> records) {
     this.shared = shared;
+    this.work = shared.work();
+    this.piece = piece;
     this.records = records;
-    this.footprint = new Footprint(piece);
-    this.edits = new Edits(shared.layouts(), shared.lane(), shared.now(), footprint::addCell);
-    this.aftermath = new Aftermath(shared, piece.stream(), records, edits);
+    this.footprint = new Footprint(piece.messages().size());
+    this.trail = piece.stream().history().map(history -> new Trail(work, piece.stream(), records));
   }
 
-  /** Ends the run, and returns its changes. */
-  List<Change> finish() {
-    return edits.finish();
+  /** Adds the run's changes, and its records' history, to the transaction. */
+  void store(long batch) {
+    Map<String, List<Generation>> generations = new HashMap<>();
+    for (Edit edit : edits) {
+      Value value = edit.value();
+      for (Generation generation :
+          generations.computeIfAbsent(
+              edit.state().name(), name -> work.layout().written(edit.state()))) {
+        if (edit.merges()) {
+          work.merge(edit.state(), generation, edit.key(), requireNonNull(value));
+        } else {
+          work.put(
+              edit.state(), generation, edit.key(), value == null ? List.of() : List.of(value));
+        }
+      }
+    }
+    trail.ifPresent(history -> history.store(batch));
   }
 
-  List<Attachment> attachments() {
-    return edits.attachments();
-  }
-
-  Aftermath aftermath() {
-    return aftermath;
-  }
-
-  Footprint footprint() {
-    return footprint;
-  }
-
-  long commitBefore() {
-    return commitBefore;
+  /** By the name of each state that a condition tests, the keys that the run changes. */
+  Map<String, List<String>> watched() {
+    Map<String, List<String>> changed = new HashMap<>();
+    work.plan()
+        .conditions()
+        .forEach(trigger -> changed.put(trigger.state().name(), new ArrayList<>()));
+    for (int i = 0; i < edits.size() && !changed.isEmpty(); i++) {
+      List<String> keys = changed.get(edits.get(i).state().name());
+      if (keys != null) {
+        keys.add(edits.get(i).key());
+      }
+    }
+    return changed;
   }
 
   @Override
-  public <K, A, R> List<StateSpec<K, A, R>> generations(StateSpec<K, A, R> state) {
-    return shared.lane().generations().written(state);
+  public void merge(StateSpec<?, ?, ?> state, String key, Value partial) {
+    edits.add(new Edit(state, key, true, partial));
+  }
+
+  @Override
+  public void put(StateSpec<?, ?, ?> state, String key, @Nullable Value value) {
+    edits.add(new Edit(state, key, false, value));
+  }
+
+  @Override
+  public List<List<Value>> read(StateSpec<?, ?, ?> state, List<String> keys) {
+    shared.ordered().load(state, keys);
+    return keys.stream().map(key -> shared.ordered().stored(state, key)).toList();
+  }
+
+  @Override
+  public void load(StateSpec<?, ?, ?> state, List<String> keys, Reading reading) {
+    loadedFor(reading).load(state, keys);
+  }
+
+  @Override
+  public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {
+    if (reading == Reading.LOOKUP && record >= 0 && trail.isPresent()) {
+      trail.get().sawLookup(record, state, key, shared.lookups().stored(state, key));
+    }
+    return loadedFor(reading).value(state, key);
+  }
+
+  @Override
+  public void range(
+      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
+    work.scan(state, range.keys(), new RangeBudget().counting(range, visitor));
   }
 
   @Override
   public long closedBefore() {
-    return shared.lane().orders().closedBefore();
+    return work.catalog().closedBefore();
   }
 
   @Override
-  public Optional<Instant> finalBefore() {
-    return shared.snapshot().finalBefore();
-  }
-
-  @Override
-  public void requireOpen(StateSpec<?, ?, ?> state, String key) {
-    commitBefore = Math.min(commitBefore, Lateness.requireOpen(state, key, closedBefore(), now()));
-  }
-
-  @Override
-  public boolean subtracts() {
-    return false;
+  public long requireOpen(StateSpec<?, ?, ?> state, String key) {
+    long closes = Lateness.requireOpen(state, key, closedBefore(), arrived());
+    if (trail.isPresent() && state.rules().endsBy(key, closedBefore())) {
+      trail.get().sawClosed(state, key);
+    }
+    return closes;
   }
 
   @Override
   public Optional<Tracer> tracer(StateSpec<?, ?, ?> state) {
-    return aftermath.tracer(state, () -> record);
+    return trail.flatMap(history -> history.tracer(state, () -> record));
   }
 
   @Override
-  public long now() {
-    return shared.now();
+  public long arrived() {
+    // A tuple that several records made is as late as the last of them.
+    return record < 0
+        ? piece.messages().stream().mapToLong(Message::arrived).max().orElseThrow()
+        : piece.messages().get(message()).arrived();
   }
 
   @Override
@@ -131,30 +172,11 @@ final class Workspace implements States.Writable {
   }
 
   @Override
-  public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys) {
-    return shared.snapshot().lookUp(state, keys, now());
-  }
-
-  @Override
-  public List<List<Value>> otherShares(StateSpec<?, ?, ?> state, List<String> keys) {
-    // A topology that emits new values depends on order, and so runs on lane 0.
-    return shared.snapshot().shares(state, keys, 1, now());
-  }
-
-  @Override
-  public void range(
-      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
-    shared.snapshot().range(state, range, now(), new RangeBudget(), visitor);
-  }
-
-  @Override
   public boolean emitsNewValues(StateSpec<?, ?, ?> state) {
-    return shared.plan().emitsNewValues(state);
+    return work.plan().emitsNewValues(state);
   }
 
-  @Override
-  public List<Slot> open(StateSpec<?, ?, ?> state, List<String> keys) {
-
-    return edits.open(state, keys);
+  private Loaded loadedFor(Reading reading) {
+    return reading == Reading.ORDERED ? shared.ordered() : shared.lookups();
   }
 }

@@ -31,6 +31,9 @@ public final class Json {
   /** Past this scale a decimal's plain form is mostly zeros, and may be a gigabyte of them. */
   private static final int PLAIN_SCALE = 10_000;
 
+  /** A value that is JSON already. */
+  public record Text(String json) {}
+
   private Json() {}
 
   /**
@@ -99,6 +102,8 @@ public final class Json {
       out.writeNull();
     } else if (value instanceof Long || value instanceof Integer) {
       out.writeNumber(((Number) value).longValue());
+    } else if (value instanceof Text text) {
+      out.writeRawValue(text.json());
     } else if (isText(value)) {
       out.writeString(text(value));
     } else if (value instanceof Boolean || value instanceof Number || value instanceof byte[]) {

@@ -20,7 +20,7 @@ public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods
   /** The window that a name stands for. If the name is not right, this has another. */
   Window near(String name);
 
-  /** The declaration, as the manifest keeps it. */
+  /** The declaration, as the catalog keeps it. */
   String describe();
 
   /** The declaration, for a message. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One part of a key. A value has two spellings: the text that people use, and a stored form that
  * sorts as the values do.
  *
- * @param type what the manifest calls the part's type
+ * @param type what the catalog calls the part's type
  * @param optional whether its values are {@link Optional}s. The text of an empty one is null.
  */
 record KeyPart(
@@ -34,13 +34,15 @@ record KeyPart(
   private static final String PRESENT = "=";
   private static final String ABSENT = "?";
 
+  private static final String OPTIONAL = "optional ";
+
   /** The part for a record's component, which may be an Optional of a type that partOf knows. */
   static KeyPart of(String name, Type type, BiFunction<String, Type, KeyPart> partOf) {
     if (type instanceof ParameterizedType generic
         && generic.getRawType() == Optional.class
         && generic.getActualTypeArguments()[0] instanceof Class<?> inner) {
       KeyPart part = partOf.apply(name, inner);
-      return new KeyPart(name, "optional " + part.type, part.parse, part.text, part.form, true);
+      return new KeyPart(name, OPTIONAL + part.type, part.parse, part.text, part.form, true);
     }
     return partOf.apply(name, type);
   }
@@ -73,6 +75,23 @@ record KeyPart(
   static KeyPart plain(
       String name, String type, Function<String, ?> parse, Function<Object, String> text) {
     return new KeyPart(name, type, parse, text, StoredForm.PLAIN, false);
+  }
+
+  /** The stored form of a text in a part of which only the name of its type is known. */
+  static Optional<String> stored(String type, String text) {
+    if (type.startsWith(OPTIONAL)) {
+      return stored(type.substring(OPTIONAL.length()), text).map(some -> PRESENT + some);
+    }
+    if (!type.equals("whole")) {
+      return Optional.of(text);
+    }
+    try {
+      return Optional.of(text)
+          .filter(Long.valueOf(text).toString()::equals)
+          .map(StoredForm.WHOLE::store);
+    } catch (NumberFormatException e) {
+      return Optional.empty();
+    }
   }
 
   static KeyPart newestFirst(String name) {

@@ -151,11 +151,21 @@ public final class KeyShape<K> {
     return isOneText() ? requireNonNull(texts.get(0)) : texts;
   }
 
+  /** The type of a part, as {@link #describe} names it. */
+  public String typeOf(int index) {
+    return parts.get(index).type();
+  }
+
+  /** The stored form of a text in a part of some type, if such a part can spell it so. */
+  public static Optional<String> partOfType(String type, String text) {
+    return KeyPart.stored(type, text).map(KeyText::part);
+  }
+
   public List<String> partNames() {
     return parts.stream().map(KeyPart::name).toList();
   }
 
-  /** The parts with their names, so that the manifest refuses two that have changed places. */
+  /** The parts with their names, so that the catalog refuses two that have changed places. */
   public String describe() {
     StringJoiner description = new StringJoiner(", ");
     parts.forEach(part -> description.add(part.name() + " " + part.type()));

@@ -119,7 +119,8 @@ public final class Selection {
     return new Selection(keys, prefix, depth, narrower, wanted);
   }
 
-  private Selection where(Predicate<String> test) {
+  /** Keeps the keys that pass a test. */
+  public Selection where(Predicate<String> test) {
     return new Selection(keys, prefix, depth, span, wanted.and(test));
   }
 

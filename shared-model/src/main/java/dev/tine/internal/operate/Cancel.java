@@ -1,198 +1,217 @@
 package dev.tine.internal.operate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.Refusal;
+import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.commit.Answer;
-import dev.tine.internal.commit.Attachment;
-import dev.tine.internal.commit.Change;
-import dev.tine.internal.commit.LaneView;
-import dev.tine.internal.commit.WriteSet;
-import dev.tine.internal.desk.Desk;
+import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Histories;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Faults;
-import dev.tine.internal.flow.Run;
-import dev.tine.internal.history.Chunk;
-import dev.tine.internal.history.ChunkId;
-import dev.tine.internal.history.Margin;
-import dev.tine.internal.history.Prints;
-import dev.tine.internal.layout.Edits;
-import dev.tine.internal.ledger.Generations;
-import dev.tine.internal.outbox.Chore;
-import dev.tine.internal.outbox.Outbox;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.EventId;
+import dev.tine.internal.records.Ref;
+import dev.tine.internal.runs.Row;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * Takes one record out, in one txid of the lane that applied it. That txid also notes the cancel in
- * the chunk's margin, so it happens once.
+ * Takes one record out of every state in one txid, or changes nothing. It subtracts what the record
+ * has added, or else computes the record's keys again from its subject's history.
+ *
+ * @param changed takes the keys that change, by the name of their state
  */
-final class Cancel {
-  private final Desk desk;
-  private final Outbox outbox;
-  private final ChunkId.Ref ref;
-  private long commitBefore;
+record Cancel(Session session, Work work, boolean force, Map<String, Set<String>> changed) {
+  /** A state cannot be corrected. The message says why, in whole sentences. */
+  static final class Obstacle extends Signal {
+    private static final long serialVersionUID = 1L;
 
-  Cancel(Desk desk, Outbox outbox, ChunkId.Ref ref) {
-    this.desk = desk;
-    this.outbox = outbox;
-    this.ref = ref;
+    Obstacle(String message) {
+      super(message, null);
+    }
   }
 
-  Cancelled run() {
-    // A made-up ref must not open a lane.
-    ItemKey key = ref.chunk().chunk(desk.addresses());
-    if (!desk.ledger().store().get(List.of(key)).containsKey(key)) {
-      throw notFound();
-    }
-    Answer.Committed<Cancelled> committed = desk.commit(ref.chunk().lane(), this::prepare);
-    if (!desk.plan().triggers().isEmpty()) {
-      outbox.followUp(committed.lane(), committed.txid());
-    }
-    return committed.result();
-  }
-
-  private WriteSet<Cancelled> prepare(LaneView lane) {
-    lane.requireCurrentBuild();
-    long now = desk.session().now();
-    List<Cell> cells =
-        Desk.load(
-            lane,
-            List.of(ref.chunk().chunk(desk.addresses()), ref.chunk().margin(desk.addresses())));
-    Value value = cells.get(0).value();
-    Chunk chunk = value == null ? null : Chunk.decode(value);
-    if (chunk == null
-        || ref.index() >= chunk.entries().size()
-        || cells.get(0).expires() <= now / 1000
-        || lane.orders().erasing().filter(ref.chunk()::isOf).isPresent()) {
-      throw notFound();
-    }
-    commitBefore = Long.MAX_VALUE;
-    Margin margin = Margin.decode(cells.get(1).value());
-    Margin.Cancel earlier = margin.cancels().get(ref.index());
+  Cancelled of(Ref ref) {
+    Row row = find(ref);
+    Applied record = Applied.in(row);
     // [cancel-once]
-    if (earlier != null) {
-      return set(List.of(), List.of(), new Cancelled(true, earlier.uncorrected()));
+    if (record.cancelled()) {
+      return new Cancelled(true, List.of());
     }
-    Edits edits = new Edits(desk.layouts(), lane, now, before -> {});
-    Prints prints = chunk.prints().plus(margin.prints(), name -> true);
+    Amendment next = new Amendment(work.catalog());
     List<String> uncorrected = new ArrayList<>();
-    List<StateSpec<?, ?, ?>> fed = desk.plan().statesOf(desk.plan().stream(chunk.stream()));
-    for (StateSpec<?, ?, ?> state : fed) {
-      if (!subtract(state, chunk, prints, edits)) {
-        uncorrected.add(state.name());
-      }
-    }
-    uncorrected.addAll(otherHolders(prints, fed, lane));
-    List<Change> changes = new ArrayList<>(edits.finish());
-    Margin next =
-        margin.with(ref.index(), new Margin.Cancel(lane.orders().closedBefore(), uncorrected));
-    changes.add(
-        new Change(
-            cells.get(1), Guarantee.OPAQUE, next.encode(), Margin.expires(cells.get(0).expires())));
-    changes.addAll(Chore.Test.cells(desk.plan(), edits::touched, lane.owner(), now));
-    return set(changes, edits.attachments(), new Cancelled(false, uncorrected));
-  }
-
-  /** The stored states that hold the record, but that its stream does not feed in this deploy. */
-  private static List<String> otherHolders(
-      Prints prints, List<StateSpec<?, ?, ?>> fed, LaneView lane) {
-    return prints.byGeneration().keySet().stream()
-        .map(Addresses::stateOf)
-        .distinct()
-        .filter(name -> prints.has(lane.orders().liveName(name)))
-        .filter(name -> fed.stream().noneMatch(state -> state.name().equals(name)))
-        .toList();
-  }
-
-  /**
-   * Takes the record out of each generation of a state that holds it, and returns whether it could.
-   */
-  private boolean subtract(StateSpec<?, ?, ?> state, Chunk chunk, Prints prints, Edits edits) {
-    Generations generations = edits.lane().generations();
-    if (generations.obstacle(state).isPresent() && generations.filling(state).isEmpty()) {
-      // The state waits for a rebuild, which may itself be waiting for this cancel.
-      return !prints.has(generations.orders().liveName(state.name()));
-    }
-    // [cancel-where-held] A generation that has yet to get the record will get its cancel with it.
-    List<StateSpec<?, ?, ?>> holding = new ArrayList<>(generations.written(state));
-    holding.removeIf(generation -> !prints.has(generation.name()));
-    if (holding.isEmpty()) {
-      return true;
-    }
-    if (desk.plan().whyOrdered(state).isPresent()) {
-      return false;
-    }
-    Bytes data = chunk.entries().get(ref.index()).data();
-    Rerun trial = rerun(edits, List.of(), new Rerun.Pass(data, chunk.closedBefore(), false));
-    Run.Result tried = trial.into(state, chunk.stream());
-    if (!tried.blamed().isEmpty() || tried.failure() != null) {
-      return false;
-    }
-    if (!state.canSubtract()) {
-      return trial.keys().isEmpty();
-    }
-    // [cancel-by-print]
-    boolean differs =
-        holding.removeIf(
-            generation -> !prints.matches(generation.name(), ref.index(), trial.print(0)));
-    if (!holding.isEmpty()) {
-      takeOut(
-          state,
-          chunk.stream(),
-          rerun(edits, holding, new Rerun.Pass(data, edits.lane().orders().closedBefore(), true)),
-          edits.lane());
-    }
-    return !differs;
-  }
-
-  private void takeOut(StateSpec<?, ?, ?> state, String stream, Rerun rerun, LaneView lane) {
-    Run.Result result = rerun.into(state, stream);
-    Throwable failure = result.blamed().isEmpty() ? result.failure() : result.blamed().get(0);
-    if (failure != null) {
-      throw refused(failure);
-    }
-    try {
-      for (String key : rerun.keys()) {
-        if (state.keys().expires(key) <= rerun.now()) {
-          // The window reads as empty, whatever is taken out of it.
-          continue;
+    for (Map.Entry<String, StoredState> state : work.catalog().states().entrySet()) {
+      String name = state.getKey();
+      try {
+        for (Generation generation : inUse(state.getValue())) {
+          correct(name, generation, row, record);
         }
-        commitBefore =
-            Math.min(
-                commitBefore,
-                Lateness.requireOpen(state, key, lane.orders().closedBefore(), rerun.now()));
+      } catch (Obstacle e) {
+        if (!force) {
+          throw refused(
+              "State '%s' cannot be corrected. %s %s"
+                  .formatted(name, e.getMessage(), wayOut(name)));
+        }
+        uncorrected.add(name);
+        if (isRebuildable(name)) {
+          next.change(name, old -> old.withoutNext().with(old.live().with(gapOf(old.live()), "")));
+        }
       }
+    }
+    next.store(work.transaction());
+    work.transaction().put(row.key(), record.asCancelled().encode(), row.last().expires());
+    freeId(record, row.last().expires());
+    // [cancel-ends-replay-step] A step of a rebuild may have read the record as it was.
+    Operation.in(work.transaction().get(Own.OPERATION_KEY))
+        .filter(operation -> operation.phase() == Operation.Phase.REPLAYING)
+        .ifPresent(operation -> operation.store(work.transaction()));
+    return new Cancelled(false, uncorrected);
+  }
+
+  private Row find(Ref ref) {
+    Row found =
+        work.transaction()
+            .snapshot()
+            .scan(ref.span())
+            .filter(row -> Ref.at(row.key()).equals(ref))
+            .next();
+    if (found == null || found.last().expires() <= work.now() / 1000) {
+      throw new TineException(
+          TineException.Kind.NOT_FOUND, "The history has no record with the ref " + ref + ".");
+    }
+    return work.transaction().get(found.key()).orElseThrow();
+  }
+
+  /** An incomplete generation is replaced before anyone reads it. */
+  private static List<Generation> inUse(StoredState state) {
+    List<Generation> generations = new ArrayList<>(state.next().stream().toList());
+    if (state.live().gap() == Generation.Gap.NONE) {
+      generations.add(state.live());
+    }
+    return generations;
+  }
+
+  private void correct(String name, Generation generation, Row row, Applied record) {
+    // [cancel-where-held] A generation that has yet to get the record will skip it.
+    OptionalInt added = Recount.fingerprintIn(work, generation, row.key(), record);
+    if (added.isEmpty()) {
+      return;
+    }
+    StateSpec<?, ?, ?> state =
+        work.plan()
+            .findState(name)
+            .filter(declared -> work.plan().streamsOf(declared).contains(record.stream()))
+            .orElseThrow(
+                () -> new Obstacle("This deploy does not feed it from the record's stream."));
+    Optional<String> unfit =
+        work.plan().whyOrdered(state).or(() -> work.layout().obstacle(state, generation));
+    if (unfit.isPresent()) {
+      throw new Obstacle(unfit.get());
+    }
+    Rerun rerun = Recount.rerun(work, state, List.of(record), added.getAsInt());
+    Set<String> keys = new TreeSet<>(rerun.partials().keySet());
+    keys.removeIf(key -> state.keys().expires(key) <= work.now() && !isAwaitingClose(state, key));
+    keys.forEach(key -> requireOpen(state, key));
+    // [cancel-by-fingerprint]
+    if (added.getAsInt() != rerun.fingerprint(0) && added.getAsInt() != Applied.UNKNOWN) {
+      throw new Obstacle("Today's code does not make the same of the record as went in.");
+    }
+    if (state.canSubtract() && added.getAsInt() != Applied.UNKNOWN) {
+      keys.forEach(
+          key ->
+              work.merge(
+                  state, generation, key, state.negate(requireNonNull(rerun.partials().get(key)))));
+    } else if (!keys.isEmpty()) {
+      new Recount(session, work, state, generation)
+          .without(row.key(), keys)
+          .forEach((key, values) -> work.put(state, generation, key, values));
+    }
+    changed.put(name, keys);
+  }
+
+  private boolean isAwaitingClose(StateSpec<?, ?, ?> state, String key) {
+    return !state.rules().endsBy(key, work.catalog().issuedBefore())
+        && work.plan().billed().stream()
+            .anyMatch(trigger -> trigger.state().name().equals(state.name()));
+  }
+
+  private void requireOpen(StateSpec<?, ?, ?> state, String key) {
+    try {
+      // A correction is no late record, so only a window that must never change again refuses it.
+      Lateness.requireOpen(
+          state,
+          key,
+          work.catalog().closedBefore(),
+          state.rules().acceptsLate() ? Long.MIN_VALUE : work.now());
     } catch (Refusal e) {
-      throw refused(e);
+      throw refused(Faults.describe(e) + " A state with acceptLate() takes corrections.");
     }
   }
 
-  private Rerun rerun(Edits edits, List<StateSpec<?, ?, ?>> generations, Rerun.Pass pass) {
-    return new Rerun(desk, edits, generations, List.of(pass), Integer.MAX_VALUE);
+  /** Lets a corrected record count under the same event id. An equal copy stays dropped. */
+  private void freeId(Applied record, long historyExpires) {
+    if (!work.plan().streamNames().contains(record.stream())) {
+      return;
+    }
+    StreamSpec<?> stream = work.plan().stream(record.stream());
+    try {
+      StreamSpec.Id id = stream.idOf(record.data());
+      if (id != null) {
+        EventId.Event event = EventId.of(work.catalog().stream(stream.name()), stream.name(), id);
+        Row stored = work.transaction().get(event.key()).orElse(null);
+        long expires = Math.max(historyExpires, work.now() / 1000 + stream.horizon().toSeconds());
+        work.transaction()
+            .put(
+                event.key(),
+                EventId.in(stored).cancelling(event.digest()).encode(),
+                Math.max(expires, stored == null ? 0 : stored.last().expires()));
+      }
+    } catch (RuntimeException e) {
+      // Today's code cannot read the record, and so would take no copy of it either.
+      var unused = Faults.blameable(e);
+    }
   }
 
-  private WriteSet<Cancelled> set(
-      List<Change> changes, List<Attachment> attachments, Cancelled result) {
-    return WriteSet.ofCells(
-        changes, attachments, commitBefore, WriteSet.Splitting.IMPOSSIBLE, result);
+  private static Generation.Gap gapOf(Generation live) {
+    return live.gap() == Generation.Gap.NONE ? Generation.Gap.MISSED : live.gap();
   }
 
-  private static TineException refused(Throwable cause) {
+  /** A state that would be incomplete for good is better left readable, and named. */
+  private boolean isRebuildable(String name) {
+    return work.plan()
+        .findState(name)
+        .map(
+            state ->
+                work.plan().whyNotRebuilt(state).isEmpty()
+                    && (state.keys().hasWindows()
+                        || Histories.horizon(work.catalog(), work.plan(), state, work.now())
+                            .isEmpty()))
+        .orElse(true);
+  }
+
+  private String wayOut(String name) {
+    return isRebuildable(name)
+        ? "With --force the record is cancelled, and that state is rebuilt."
+        : "With --force the record is cancelled, and that state keeps it.";
+  }
+
+  private static TineException refused(String cause) {
     return new TineException(
-        Kind.CONFLICT,
-        "The record cannot be cancelled, and nothing has changed. " + Faults.describe(cause),
-        cause);
-  }
-
-  private TineException notFound() {
-    return new TineException(Kind.NOT_FOUND, "The history has no record with the ref " + ref + ".");
+        TineException.Kind.CONFLICT,
+        "The record cannot be cancelled, and nothing has changed. " + cause);
   }
 }

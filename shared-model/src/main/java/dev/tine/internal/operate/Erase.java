@@ -1,227 +1,235 @@
 package dev.tine.internal.operate;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.commit.Change;
-import dev.tine.internal.desk.Desk;
-import dev.tine.internal.flow.Faults;
-import dev.tine.internal.history.ChunkId;
-import dev.tine.internal.keys.KeyText;
-import dev.tine.internal.layout.Doomed;
-import dev.tine.internal.layout.Edits;
-import dev.tine.internal.layout.StateLayout;
-import dev.tine.internal.ledger.Amendment;
-import dev.tine.internal.ledger.Generations;
-import dev.tine.internal.ledger.Heads;
-import dev.tine.internal.outbox.Chore;
-import dev.tine.internal.plan.HistorySpec;
-import dev.tine.internal.read.OutboxEntry;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Operation;
-import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.Table;
-import dev.tine.internal.store.Value;
+import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Layout;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.catalog.View;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Doom;
+import dev.tine.internal.log.Purge;
+import dev.tine.internal.log.Spaces;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
- * Removes what is stored about a subject. While it runs, no txid stores anything new about the
- * subject, so one pass over each place is enough.
+ * Removes what is stored about a subject. Its first txid dooms the subject's keys, which hides them
+ * at once and keeps txids from adding to them. It then deletes the subject's dead letters and
+ * cells, and purges files and entries. Last, it purges its own record of who the subject was.
  */
-record Erase(Desk desk, String subject) implements Procedure {
-  private static final int PAGE_CELLS = 100;
+record Erase(Steps steps) {
+  private static final int PAGE_CELLS = 1_000;
 
-  Erase {
-    try {
-      HistorySpec.requireSubject(subject);
-    } catch (IllegalArgumentException e) {
-      throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
-    }
-  }
+  /** Sorts before the name of every state. */
+  private static final String LETTERS = "";
 
-  @Override
-  public Operation.Kind kind() {
-    return Operation.Kind.ERASE;
-  }
-
-  @Override
-  public boolean isSame(Operation operation) {
-    return operation.target().equals(subject);
-  }
-
-  @Override
-  public Operation begin(Heads heads, Amendment amendment) {
-    if (states().isEmpty() && !desk.plan().keepsHistory()) {
+  static Operation begin(Beginning beginning) {
+    Work work = beginning.work();
+    String subject = beginning.request().target();
+    Amendment next = new Amendment(work.catalog());
+    if (!work.plan().keepsHistory()
+        && next.states.values().stream().allMatch(state -> state.live().subject().isEmpty())) {
       throw new TineException(
-          Kind.BAD_REQUEST,
+          TineException.Kind.BAD_REQUEST,
           "This topology has no subjects. Declare keepHistory on a stream, or bySubject on a state.");
     }
-    Generations generations = desk.ledger().generations(heads);
-    states().forEach(state -> desk.ledger().requireOrdered(generations.live(state).name()));
-    return Operation.begun(
-        amendment.orders().version(),
-        kind(),
-        subject,
-        desk.session().writer().build(),
-        desk.session().now(),
-        new Operation.Settings(false, false, heads.orders().finalBefore(), ""),
-        Operation.Phase.ERASING);
+    next.states.forEach((name, state) -> requireErasable(work.layout(), name, state.live()));
+    next.erasing = subject;
+    next.store(work.transaction());
+    boolean found = next.result().dooms().stream().anyMatch(doom -> hasAny(work, doom));
+    return beginning
+        .operation(Own.subject(subject), 0, Operation.Phase.ERASING)
+        .counting(found ? 1 : 0, 0);
   }
 
-  @Override
-  public Operation step(Heads heads, Operation operation, Amendment amendment) {
-    List<Supplier<Operation>> parts = new ArrayList<>();
-    parts.add(() -> new EraseLetters(desk, subject, operation).step(heads));
-    Generations generations = desk.ledger().generations(heads);
-    for (StateSpec<?, ?, ?> state : states()) {
-      // The store of an outdated state was lost after the erase began, and the subject's keys with
-      // it.
-      parts.add(
-          () ->
-              generations.isOutdated(state)
-                  ? operation.at(operation.place().after(null), 0, 0)
-                  : keys(generations.live(state), operation));
+  void step() {
+    Operation operation = steps.operation();
+    switch (operation.phase()) {
+      case ERASING ->
+          steps.commit(
+              work ->
+                  operation.place().part().equals(LETTERS)
+                      ? new EraseLetters(work, operation).step()
+                      : cells(work));
+      case PURGING -> steps.barrier().ifPresent(this::purge);
+      default -> steps.barrier().ifPresent(this::forget);
     }
-    ChunkId.partitions(desk.addresses(), subject)
-        .forEach(partition -> parts.add(() -> bury(partition, cell -> true, operation)));
-    for (int stripe = 0; stripe < OutboxEntry.STRIPES; stripe++) {
-      String partition = desk.addresses().outbox(stripe);
-      parts.add(() -> bury(partition, this::isOwnEntry, operation));
+  }
+
+  private static void requireErasable(Layout layout, String name, Generation live) {
+    if (live.subject().isEmpty() || live.gap() == Generation.Gap.OUTDATED) {
+      return;
     }
-    for (int lane = 0; lane < heads.count(); lane++) {
-      int number = lane;
-      parts.add(() -> chores(number, operation));
+    if (!layout.canReach(name, live)) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "State '%s' is stored in %s, and this deploy does not bind it there. Nothing was erased."
+              .formatted(name, live.store()));
     }
-    if (operation.place().part() < parts.size()) {
-      return parts.get(operation.place().part()).get();
+    if (!layout.canList(name, live)) {
+      throw new TineException(
+          TineException.Kind.BAD_REQUEST,
+          "State '%s' is in %s, which cannot list keys, so a subject cannot be erased from it. Keep the state in another store."
+              .formatted(name, live.store()));
     }
-    desk.session().deleteSpentIntents();
-    amendment.set(heads.orders().raised());
-    return operation.noting(remains(heads, operation)).in(Operation.Phase.DONE);
   }
 
-  private List<StateSpec<?, ?, ?>> states() {
-    return desk.plan().states().stream().filter(state -> state.rules().hasSubject()).toList();
+  private static boolean hasAny(Work work, Doom doom) {
+    try {
+      return work.transaction()
+              .snapshot()
+              .scan(doom.span())
+              .filter(row -> doom.covers(row.key()))
+              .next()
+          != null;
+    } catch (TineException e) {
+      // Its store is lost or out of reach, which the step that erases from it reports.
+      return e.kind() != TineException.Kind.CONFLICT;
+    }
   }
 
-  private Operation keys(StateSpec<?, ?, ?> generation, Operation operation) {
-    StateLayout layout = desk.layouts().of(generation);
-    Doomed doomed = new Doomed(generation, subject);
-    OrderedStore.Page page =
-        layout.traces(desk.ledger().store(), doomed, Places.key(operation.place()));
-    long erased =
-        desk.commitAll(
-            page.items().stream().map(Item::key).toList(),
-            CellAddress::laneOf,
-            (lane, keys) -> {
-              Procedure.requireCurrent(lane, operation);
-              Edits edits = new Edits(desk.layouts(), lane, desk.session().now(), before -> {});
-              layout.erase(edits, Desk.load(lane, keys), doomed);
-              return new Desk.Draft(edits.finish(), edits.attachments(), keys.size());
-            });
-    return operation.at(Places.after(operation.place(), page.next()), erased, 0);
+  /** Deletes a page of the subject's keys in a state that has cells. */
+  private Operation cells(Work work) {
+    Operation operation = steps.operation();
+    Optional<Map.Entry<String, Doom>> part =
+        cellDooms(work.layout()).tailMap(operation.place().part()).entrySet().stream().findFirst();
+    if (part.isEmpty()) {
+      return operation.in(Operation.Phase.PURGING);
+    }
+    String name = part.get().getKey();
+    Doom doom = part.get().getValue();
+    String after = name.equals(operation.place().part()) ? operation.place().after() : "";
+    try {
+      List<Row> page =
+          work.transaction().snapshot().touched(doom.span().after(after)).take(PAGE_CELLS);
+      page.stream().map(Row::key).filter(doom::covers).forEach(work.transaction()::delete);
+      return page.size() < PAGE_CELLS
+          ? operation.at(name + " ", "")
+          : operation.at(name, page.get(PAGE_CELLS - 1).key());
+    } catch (TineException e) {
+      return skipping(operation, e).at(name + " ", "");
+    }
   }
 
-  private Operation bury(String partition, Predicate<Cell> own, Operation operation) {
-    OrderedStore.Page page = page(partition, operation);
-    List<ItemKey> keys =
-        page.items().stream().filter(item -> own.test((Cell) item)).map(Item::key).toList();
-    return operation.at(
-        Places.after(operation.place(), page.next()),
-        Places.bury(desk, operation, keys, CellAddress::laneOf),
-        0);
-  }
-
-  private boolean isOwnEntry(Cell cell) {
-    return Stream.of(cell.value(), cell.prev())
-        .filter(Objects::nonNull)
-        .map(value -> OutboxEntry.decode(cell.key(), value))
-        .anyMatch(entry -> isOwn(entry.state(), entry.key()));
-  }
-
-  /** A chore that has not been done yet holds keys. */
-  private Operation chores(int lane, Operation operation) {
-    OrderedStore.Page page = page(desk.addresses().chores(lane), operation);
-    desk.commitAll(
-        page.items().stream()
-            .filter(item -> withoutOwn((Cell) item).isPresent())
-            .map(Item::key)
-            .toList(),
-        key -> lane,
-        (view, keys) -> {
-          Procedure.requireCurrent(view, operation);
-          return Desk.Draft.of(
-              Desk.load(view, keys).stream().flatMap(cell -> withoutOwn(cell).stream()).toList());
+  private void purge(long barrier) {
+    Purge purge = steps.purge();
+    Layout layout = steps.session().database().read(View::layout);
+    Operation operation = steps.operation();
+    for (Doom doom : cellDooms(layout).values()) {
+      try {
+        purge.cells(doom.space(), barrier);
+      } catch (TineException e) {
+        operation = skipping(operation, e);
+      }
+    }
+    try {
+      purge.runs(barrier);
+      purge.tree(Spaces.tree(Own.LETTERS), barrier);
+      // An entry may also hold the subject's data under a key that does not name the subject.
+      purge.copies(
+          barrier,
+          (txid, key) ->
+              layout.isDoomed(key)
+                  || !layout.knows(Keys.space(key))
+                  || Spaces.tree(Keys.space(key)).equals(Spaces.tree(Own.LETTERS)));
+    } catch (TineException e) {
+      operation = skipping(operation, e);
+    }
+    Operation purged = operation;
+    steps.commit(
+        work -> {
+          Amendment next = new Amendment(work.catalog());
+          next.erasing = "";
+          if (!purged.failure().isEmpty()) {
+            // [erase-ends-whole] What could not be removed must not come back into sight.
+            next.states.replaceAll(
+                (name, state) -> isElsewhere(state.live()) ? outdatedIfLost(work, state) : state);
+          }
+          next.store(work.transaction());
+          return purged.in(Operation.Phase.FORGETTING);
         });
-    return operation.at(Places.after(operation.place(), page.next()), 0, 0);
   }
 
-  private Optional<Change> withoutOwn(Cell cell) {
-    Value value = cell.value();
-    if (value == null || !(Chore.decode(cell.key(), value) instanceof Chore.Test test)) {
-      return Optional.empty();
+  private void forget(long barrier) {
+    Purge purge = steps.purge();
+    long began = steps.operation().id();
+    purge.tree(Spaces.tree(Own.CATALOG), barrier);
+    purge.copies(
+        barrier,
+        (txid, key) ->
+            txid >= began && (key.equals(Own.CATALOG_KEY) || key.equals(Own.OPERATION_KEY)));
+    steps.commit(work -> steps.operation().noting(remains(work)).in(Operation.Phase.DONE));
+  }
+
+  private static boolean isElsewhere(Generation live) {
+    return live.subject().isPresent() && !live.space().startsWith(Spaces.STATES);
+  }
+
+  private static StoredState outdatedIfLost(Work work, StoredState state) {
+    return work.transaction().snapshot().whyLost(state.live().space()).isPresent()
+        ? state.with(state.live().with(Generation.Gap.OUTDATED, ""))
+        : state;
+  }
+
+  /** A store that is lost must not keep the erase running, since only a rebuild could mend it. */
+  private static Operation skipping(Operation operation, TineException e) {
+    if (e.kind() == TineException.Kind.UNAVAILABLE) {
+      throw e;
     }
-    Chore.Test rest = test.without(key -> isOwn(test.state(), key));
-    return rest.equals(test)
-        ? Optional.empty()
-        : Optional.of(Change.erasing(cell, rest.encode(), Item.NEVER));
+    return operation.failing(
+        "The erase is not whole. Run it again once this is mended: " + e.getMessage());
   }
 
-  private boolean isOwn(String state, String key) {
-    return states().stream().anyMatch(one -> one.name().equals(state) && isOwn(one, key));
+  /** By the name of each state that has cells, the subject's keys in it. */
+  private static SortedMap<String, Doom> cellDooms(Layout layout) {
+    SortedMap<String, Doom> dooms = new TreeMap<>();
+    layout
+        .catalog()
+        .states()
+        .forEach(
+            (name, state) ->
+                layout.dooms().stream()
+                    .filter(
+                        doom ->
+                            state.live().hasCells() && doom.space().equals(state.live().space()))
+                    .forEach(doom -> dooms.put(name, doom)));
+    return dooms;
   }
 
-  /** The outbox keeps keys of the shape that a state had before it was rebuilt with another. */
-  private boolean isOwn(StateSpec<?, ?, ?> state, String key) {
-    return state.keys().fits(key)
-        ? state.rules().belongsTo(key, subject)
-        : KeyText.split(key).contains(subject);
-  }
-
-  private OrderedStore.Page page(String partition, Operation operation) {
-    return desk.ledger()
-        .store()
-        .query(
-            Table.STATE,
-            partition,
-            Addresses.FIRST,
-            Addresses.LAST,
-            Places.key(operation.place()),
-            PAGE_CELLS);
-  }
-
-  private List<String> remains(Heads heads, Operation operation) {
+  private List<String> remains(Work work) {
+    Operation.Counts counts = steps.operation().counts();
     List<String> notes = new ArrayList<>();
-    List<String> others = new ArrayList<>(desk.ledger().generations(heads).undeclared());
-    desk.plan().states().stream()
-        .filter(state -> !state.rules().hasSubject())
-        .forEach(state -> others.add(state.name()));
+    if (counts.handled() == 0) {
+      notes.add("Nothing was stored about that subject. Check its spelling.");
+    }
+    List<String> others = new ArrayList<>(work.catalog().states().keySet());
+    others.removeIf(name -> work.catalog().state(name).live().subject().isPresent());
     if (!others.isEmpty()) {
       notes.add(
           "These states name no subject, and keep what the subject's records added until they are rebuilt: %s."
               .formatted(String.join(", ", others)));
     }
-    if (operation.counts().changed() > 0) {
+    if (counts.changed() > 0) {
       notes.add(
           "Dead letters that stay because their subject cannot be told: %s."
-              .formatted(operation.counts().changed()));
+              .formatted(counts.changed()));
     }
+    if (work.catalog().states().values().stream().anyMatch(state -> state.live().hasCells())) {
+      notes.add(
+          "The keys of erased cells stay as tombstones, with no value, for a day and until the store deletes them.");
+    }
+    notes.add("Digests of event ids and of idempotency keys stay until they expire.");
     notes.add(
-        "The keys of erased cells stay as tombstones, with no value, for a day and until the store deletes them.");
-    notes.add(
-        "Receipts keep the ids of events and requests, and a digest of each, until they expire.");
-    notes.add(
-        "Backups, logs, the sources and the outbox's queue keep their copies for as long as they are set to.");
+        "Backups, the bucket's old versions, logs, the sources and the outbox's queue keep their copies for as long as they are set to.");
     return notes;
   }
 }

@@ -2,92 +2,115 @@ package dev.tine.internal.operate;
 
 import dev.tine.RetryableException;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.desk.Desk;
-import dev.tine.internal.desk.Paused;
-import dev.tine.internal.history.ChunkId;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.flow.Faults;
 import dev.tine.internal.ingest.Ingestor;
-import dev.tine.internal.outbox.Outbox;
+import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.records.Ref;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.BiFunction;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
  * What an operator can do to a topology's numbers. A close, a rebuild or an erase may take several
  * calls: repeat the call, with the {@link Progress#id} of the last reply, until that is done.
- * Without an id, a call goes on with the same operation if that is running, and otherwise begins
- * it.
+ * Without an id, a call joins the same operation if that is running, and otherwise begins it. One
+ * that nobody calls again is finished by the sweep.
  */
-public final class Operations {
-  private final Ingestor ingestor;
-
-  /**
-   * How to rebuild.
-   *
-   * @param dryRun only tell which keys would change
-   * @param reopen let closed windows change
-   */
-  public record Options(boolean dryRun, boolean reopen) {}
-
-  public Operations(Ingestor ingestor) {
-    this.ingestor = ingestor;
-  }
-
-  /** Closes every window that ends by a time. */
-  public Progress close(Instant before, OptionalLong id, long deadline) {
-    return run(deadline, id, (desk, outbox) -> new Close(desk, outbox, before));
+public record Operations(Ingestor ingestor) {
+  /** Closes every window that ends by a time, and issues what has not been issued. */
+  public Progress close(Instant before, Operation.Options options, OptionalLong id, long deadline) {
+    return run(deadline, id, new Runner.Request(Operation.Kind.CLOSE, before.toString(), options));
   }
 
   /** Computes a state anew from the history. */
-  public Progress rebuild(String state, Options options, OptionalLong id, long deadline) {
-    return run(deadline, id, (desk, outbox) -> new Rebuild(desk, outbox, state, options));
+  public Progress rebuild(String state, Operation.Options options, OptionalLong id, long deadline) {
+    return run(deadline, id, new Runner.Request(Operation.Kind.REBUILD, state, options));
   }
 
   /** Gives up a rebuild that has not yet put its values in use. */
   public Progress abandon(String state, OptionalLong id, long deadline) {
     return ingestor.operate(
-        deadline,
-        (desk, outbox) ->
-            new Runner(desk, new Rebuild(desk, outbox, state, new Options(false, false)))
-                .abandon(id));
+        deadline, (session, outbox) -> new Runner(session, outbox).abandon(state, id));
   }
 
   /** Removes what is stored about a subject. */
   public Progress erase(String subject, OptionalLong id, long deadline) {
-    return run(deadline, id, (desk, outbox) -> new Erase(desk, subject));
+    try {
+      HistorySpec.requireSubject(subject);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(TineException.Kind.BAD_REQUEST, Faults.describe(e), e);
+    }
+    return run(
+        deadline, id, new Runner.Request(Operation.Kind.ERASE, subject, Operation.Options.NONE));
   }
 
-  /** Takes one record out of the states that can subtract. */
-  public Cancelled cancel(String ref, long deadline) {
-    ChunkId.Ref parsed = ChunkId.Ref.parse(ref);
+  /**
+   * Takes one record out of every state, or of none.
+   *
+   * @param force go on although some state cannot be corrected, and have that rebuilt
+   */
+  public Cancelled cancel(String ref, boolean force, long deadline) {
+    Ref parsed = Ref.parse(ref);
     return ingestor.operate(
-        deadline, (desk, outbox) -> inTime(new Cancel(desk, outbox, parsed)::run));
+        deadline,
+        (session, outbox) -> {
+          Map<String, Set<String>> changed = new HashMap<>();
+          Cancelled cancelled =
+              inTime(
+                  () ->
+                      session
+                          .write(work -> new Cancel(session, work, force, changed).of(parsed))
+                          .result());
+          outbox.followUp(changed);
+          return cancelled;
+        });
   }
 
-  /** Makes and delivers the entries of the outbox that batches have left undone. */
+  /**
+   * Does what no batch and no caller has: it finishes operations, fills incomplete states, makes
+   * and delivers the entries of the outbox, and goes on with compaction. A timer calls it.
+   */
   public void sweep(long deadline) {
     ingestor.operate(
         deadline,
-        (desk, outbox) ->
+        (session, outbox) ->
             inTime(
                 () -> {
-                  outbox.sweep();
-                  return outbox;
+                  // The outbox must not wait for a long rebuild, nor a rebuild for a broken outbox.
+                  try {
+                    outbox.sweep();
+                  } finally {
+                    if (new Runner(session, outbox).finishUnattended()) {
+                      outbox.sweep();
+                    }
+                    session.report(
+                        session
+                            .database()
+                            .log()
+                            .maintenance()
+                            .tidy(session.now() + session.millisLeft() / 2));
+                  }
+                  if (!session.troubles().isEmpty()) {
+                    throw new TineException(TineException.Kind.FAILED, session.troubles().get(0));
+                  }
+                  return session;
                 }));
   }
 
-  private Progress run(
-      long deadline, OptionalLong id, BiFunction<Desk, Outbox, Procedure> procedure) {
+  private Progress run(long deadline, OptionalLong id, Runner.Request request) {
     return ingestor.operate(
-        deadline, (desk, outbox) -> new Runner(desk, procedure.apply(desk, outbox)).run(id));
+        deadline, (session, outbox) -> new Runner(session, outbox).run(request, id));
   }
 
   private static <T> T inTime(Supplier<T> work) {
     try {
       return work.get();
-    } catch (Paused | RetryableException e) {
-      throw new TineException(Kind.UNAVAILABLE, e.getMessage() + " Try again.", e);
+    } catch (RetryableException e) {
+      throw new TineException(TineException.Kind.UNAVAILABLE, e.getMessage() + " Try again.", e);
     }
   }
 }

@@ -2,191 +2,278 @@ package dev.tine.internal.operate;
 
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.desk.Desk;
-import dev.tine.internal.ledger.Amendment;
-import dev.tine.internal.ledger.Heads;
-import dev.tine.internal.ledger.Histories;
-import dev.tine.internal.ledger.Writer;
-import dev.tine.internal.outbox.Outbox;
-import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Histories;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Operation;
-import dev.tine.internal.store.Operation.Phase;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.store.Value;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Computes a state anew from the history. It adds an empty generation, which every txid must write
- * from then on; replays the chunks that this generation lacks; compares it with the live one; puts
- * it in use with one write to the manifest; and clears the generation that is left over.
+ * from then on; replays the records that this generation lacks; compares it with the live one; puts
+ * it in use with one txid; and clears the generation that is left over.
  */
-final class Rebuild implements Procedure {
+record Rebuild(Steps steps) {
+  /** The horizon of a rebuild whose history is whole. */
+  static final long WHOLE = Long.MIN_VALUE;
 
-  private final Desk desk;
-  private final Outbox outbox;
-  private final String state;
-  private final Operations.Options options;
-  private List<Progress.Difference> differences = List.of();
+  /** Makes this build the latest, also if it is an earlier one that has been deployed again. */
+  static void makeCurrent(Session session, String state) {
+    StateSpec<?, ?, ?> spec = session.plan().state(state);
+    Optional<String> refusal = session.plan().whyNotRebuilt(spec);
+    if (refusal.isPresent()) {
+      throw cannot(state, refusal.get());
+    }
+    session.writeAsAnyBuild(
+        work -> {
+          Amendment next = new Amendment(work.catalog());
+          if (next.barred.remove(session.build()) && next.builds.remove(session.build())) {
+            next.builds.add(session.build());
+          }
+          return next.store(work.transaction());
+        });
+  }
 
-  Rebuild(Desk desk, Outbox outbox, String state, Operations.Options options) {
-    this.desk = desk;
-    this.outbox = outbox;
-    this.state = state;
-    this.options = options;
+  static Operation begin(Beginning beginning) {
+    Work work = beginning.work();
+    StateSpec<?, ?, ?> state = work.plan().state(beginning.request().target());
+    StoredState stored = work.catalog().state(state.name());
+    Generation live = stored.live();
+    requireStreams(work, state, live);
+    Optional<String> obstacle =
+        live.gap() == Generation.Gap.NEW ? Optional.empty() : whyUnreadable(work, state, live);
+    long horizon = horizon(work, state, live, obstacle);
+    Operation operation = beginning.operation(state.name(), horizon, Operation.Phase.REPLAYING);
+    if (obstacle.isPresent() && Comparison.isNeeded(work, state, operation)) {
+      throw new TineException(
+          TineException.Kind.CONFLICT, Comparison.impossible(operation, obstacle.get()));
+    }
+    Amendment next = new Amendment(work.catalog());
+    next.builds.remove(operation.build());
+    next.builds.add(operation.build());
+    long start = Histories.start(work.catalog(), work.plan(), state, work.now());
+    Generation filling =
+        beginning
+            .session()
+            .registration()
+            .generation(state, next, start)
+            .with(Generation.Gap.NONE, operation.build());
+    boolean copies = horizon != WHOLE && live.gap() != Generation.Gap.NEW;
+    next.states.put(
+        state.name(),
+        new StoredState(
+            stored.id(),
+            obstacle.isPresent() ? live.with(Generation.Gap.OUTDATED, "") : live,
+            Optional.of(copies ? filling.since(live.since()) : filling),
+            Optional.empty()));
+    next.store(work.transaction());
+    return operation.noting(notes(work, state, horizon));
+  }
+
+  void step() {
+    Operation operation = steps.operation();
+    if (operation.phase() == Operation.Phase.CLEARING) {
+      new Clearing(steps).step();
+      return;
+    }
+    try {
+      // A later build ends the rebuild as it registers, and an earlier one is refused.
+      steps.run(
+          work ->
+              work.catalog().state(operation.target()).next().isEmpty()
+                  ? operation
+                      .failing("Another deploy has ended this rebuild. Run it again.")
+                      .in(Operation.Phase.CLEARING)
+                  : fill(work, work.plan().state(operation.target())));
+    } catch (Failure e) {
+      steps.commit(work -> giveUp(work, operation, String.valueOf(e.getMessage())));
+    }
   }
 
   /** Ends the filling without putting the new generation in use. */
-  static Operation giveUp(Operation operation, Amendment amendment, String cause) {
-    amendment.set(amendment.orders().raised());
-    return operation.failing(cause).in(Phase.CLEARING);
+  static Operation giveUp(Work work, Operation operation, String cause) {
+    Amendment next = new Amendment(work.catalog());
+    next.change(operation.target(), state -> failedBy(state.withoutNext(), operation.build()));
+    next.store(work.transaction());
+    boolean incomplete =
+        work.catalog().state(operation.target()).live().gap() != Generation.Gap.NONE;
+    return operation
+        .failing(
+            cause
+                + (incomplete
+                    ? " The state is incomplete until a rebuild has ended."
+                    : " The state is as it was."))
+        .in(Operation.Phase.CLEARING);
   }
 
-  String state() {
-    return state;
+  /** Notes that a build cannot fill an incomplete state by itself. */
+  static boolean noteFailure(Work work, String state, String build) {
+    Amendment next = new Amendment(work.catalog());
+    next.change(state, stored -> failedBy(stored, build));
+    return next.store(work.transaction());
   }
 
-  @Override
-  public Operation.Kind kind() {
-    return Operation.Kind.REBUILD;
+  private static StoredState failedBy(StoredState state, String build) {
+    Generation live = state.live();
+    return live.gap() == Generation.Gap.NONE ? state : state.with(live.with(live.gap(), build));
   }
 
-  @Override
-  public boolean isSame(Operation operation) {
-    return operation.target().equals(state)
-        && options.equals(
-            new Operations.Options(operation.settings().dryRun(), operation.settings().reopen()));
-  }
-
-  @Override
-  public boolean clearTheWay() {
-    return !options.dryRun() && new LostStores(desk).outdate();
-  }
-
-  @Override
-  public List<Progress.Difference> differences() {
-    return differences;
-  }
-
-  @Override
-  public Operation begin(Heads heads, Amendment amendment) {
-    StateSpec<?, ?, ?> spec = desk.plan().state(state);
-    Writer writer = desk.session().writer();
-    Optional<String> refusal =
-        desk.plan()
-            .whyNotRebuilt(spec)
-            .or(() -> Histories.gap(heads.manifest(), desk.plan(), spec, writer.now()));
-    if (refusal.isPresent()) {
-      throw new TineException(
-          Kind.CONFLICT, "State '%s' cannot be rebuilt. %s".formatted(state, refusal.get()));
-    }
-    Orders orders = amendment.orders();
-    Operation operation =
-        Operation.begun(
-            orders.version(),
-            kind(),
-            state,
-            writer.build(),
-            writer.now(),
-            new Operation.Settings(
-                options.dryRun(), options.reopen(), orders.finalBefore(), orders.liveName(state)),
-            Phase.REPLAYING);
-    Optional<String> obstacle = obstacle(heads, spec);
-    if (obstacle.isPresent() && Comparison.isNeeded(spec, operation)) {
-      throw new TineException(Kind.CONFLICT, Comparison.impossible(operation, obstacle.get()));
-    }
-    if (obstacle.isPresent()) {
-      amendment.outdate(orders.liveName(state));
-    }
-    // This build becomes the latest, also if it is an earlier one that has been deployed again.
-    List<String> builds = new ArrayList<>(orders.builds());
-    builds.remove(writer.build());
-    builds.add(writer.build());
-    amendment.set(orders.withDeploys(orders.histories(), builds));
-    amendment.addGeneration(spec, operation.generation(), writer);
-    return Histories.areWhole(orders, desk.plan(), spec, writer.now())
-        ? operation
-        : operation.noting(
-            List.of(
-                "The history begins at %s, so the state lacks any record that was applied before then."
-                    .formatted(
-                        Instant.ofEpochMilli(
-                            Histories.start(orders, desk.plan(), spec, writer.now())))));
-  }
-
-  @Override
-  public Operation step(Heads heads, Operation operation, Amendment amendment) {
-    differences = List.of();
-    if (operation.isFilling()
-        && desk.ledger().generations(heads).isOutdated(operation.generation())) {
-      return giveUp(
-          operation, amendment, "The store has lost the new values. Run the rebuild again.");
-    }
+  private Operation fill(Work work, StateSpec<?, ?, ?> state) {
+    Operation operation = steps.operation();
     try {
       return switch (operation.phase()) {
-        case REPLAYING ->
-            operation.place().part() > 0
-                ? operation.in(Phase.COMPARING)
-                : new Replay(desk, desk.plan().state(state), operation).step(heads);
-        case COMPARING -> compare(heads, operation, amendment);
-        case EMITTING -> emit(heads, operation);
-        default -> new Clearing(desk, operation).step(heads, amendment);
+        case REPLAYING -> new Replay(work, state, operation).step();
+        case COPYING -> copy(work, state);
+        default ->
+            Comparison.isNeeded(work, state, operation)
+                    && !operation.place().part().equals(Comparison.END)
+                ? new Comparison<>(work, state, operation).step(steps.differences())
+                : finish(work, state);
       };
-    } catch (Failure e) {
-      return giveUp(operation, amendment, String.valueOf(e.getMessage()));
+    } catch (TineException e) {
+      if (e.kind() == TineException.Kind.UNAVAILABLE) {
+        throw e;
+      }
+      throw new Failure(String.valueOf(e.getMessage()));
     }
   }
 
-  private Operation compare(Heads heads, Operation operation, Amendment amendment) {
-    StateSpec<?, ?, ?> spec = desk.plan().state(state);
-    if (Comparison.isNeeded(spec, operation) && operation.place().part() < Comparison.PARTS) {
-      Comparison.Page page = new Comparison<>(desk, spec, operation).step(heads);
-      differences = page.differences();
-      return operation.at(page.next(), 0, differences.size());
+  /** [old-windows-stay] Copies a page of the windows that the history no longer has whole. */
+  private Operation copy(Work work, StateSpec<?, ?, ?> state) {
+    Operation operation = steps.operation();
+    StoredState stored = work.catalog().state(state.name());
+    if (operation.horizon() == WHOLE || stored.live().gap() == Generation.Gap.NEW) {
+      return operation.in(Operation.Phase.COMPARING);
     }
-    Optional<String> gap = Histories.gap(heads.manifest(), desk.plan(), spec, desk.session().now());
-    if (gap.isPresent()) {
-      throw new Failure(gap.get());
-    }
-    Orders orders = heads.orders().raised();
-    if (operation.settings().dryRun()) {
-      amendment.set(orders);
-      return operation.in(Phase.CLEARING);
-    }
-    // [old-code-stays-out]
-    List<String> builds = orders.builds();
-    List<String> barred = builds.subList(0, Math.max(0, builds.indexOf(operation.build())));
-    amendment.set(orders.withLive(state, operation.generation(), barred));
-    return operation.in(Phase.EMITTING);
+    int size = Comparison.pageSize(state);
+    List<Row> page =
+        work.transaction()
+            .snapshot()
+            .scan(Span.of(stored.live().space(), "").after(operation.place().after()))
+            .take(size);
+    List<String> keys =
+        page.stream()
+            .map(row -> Keys.text(row.key()))
+            .filter(key -> Replay.isBefore(state, key, operation.horizon()))
+            .toList();
+    Iterator<List<Value>> values = work.get(stored.live(), keys).iterator();
+    keys.forEach(key -> work.put(state, stored.next().orElseThrow(), key, values.next()));
+    return page.size() < size
+        ? operation.in(Operation.Phase.COMPARING)
+        : operation.at("", page.get(size - 1).key());
   }
 
-  /** The new totals may meet conditions that the old ones did not. */
-  private Operation emit(Heads heads, Operation operation) {
-    List<Trigger<?, ?>> triggers = desk.plan().conditionsOn(state);
-    if (!triggers.isEmpty() && !desk.ledger().canList(heads.orders().liveName(state))) {
-      return operation
-          .noting(
-              List.of(
-                  "The state's store cannot list keys, so each is tested for the outbox at its next record."))
-          .in(Phase.CLEARING);
+  /** [switch-in-one-txid] */
+  private Operation finish(Work work, StateSpec<?, ?, ?> state) {
+    Operation operation = steps.operation();
+    OptionalLong horizon =
+        Histories.horizon(work.catalog(), work.plan(), state, work.now() - Histories.MARGIN_MILLIS);
+    boolean isNew = work.catalog().state(state.name()).live().gap() == Generation.Gap.NEW;
+    if (!isNew
+        && horizon.orElse(WHOLE) > operation.horizon()
+        && work.now() - operation.started() > Histories.MARGIN_MILLIS / 2) {
+      throw new Failure(
+          "The oldest records of the history have expired while the rebuild ran. Run it again.");
     }
-    return new Emission(desk, outbox, triggers)
-        .step(operation, (rules, key) -> true)
-        .map(page -> operation.at(page.next(), 0, 0))
-        .orElseGet(() -> operation.in(Phase.CLEARING));
+    Amendment next = new Amendment(work.catalog());
+    if (operation.options().dryRun()) {
+      next.change(state.name(), StoredState::withoutNext);
+    } else {
+      next.change(
+          state.name(),
+          old ->
+              new StoredState(
+                  old.id(),
+                  old.next().orElseThrow().with(Generation.Gap.NONE, ""),
+                  Optional.empty(),
+                  Optional.of(old.live())));
+      // [old-code-stays-out]
+      next.barred.clear();
+      next.barred.addAll(
+          next.builds.subList(0, Math.max(0, next.builds.indexOf(operation.build()))));
+    }
+    next.store(work.transaction());
+    return operation.in(Operation.Phase.CLEARING);
+  }
+
+  private static void requireStreams(Work work, StateSpec<?, ?, ?> state, Generation live) {
+    for (String stream : live.streams()) {
+      if (!work.plan().streamNames().contains(stream)) {
+        throw cannot(
+            state.name(),
+            ("It has counted records of stream '%s', which this deploy does not declare. Declare it"
+                    + " again: feed the state from it to keep them, or do not, to leave them out.")
+                .formatted(stream));
+      }
+    }
   }
 
   /**
    * Why the live generation cannot be kept up meanwhile: it is declared otherwise, or it is lost.
    */
-  private Optional<String> obstacle(Heads heads, StateSpec<?, ?, ?> spec) {
-    return desk.ledger()
-        .generations(heads)
-        .obstacle(spec)
-        .or(() -> new LostStores(desk).lossOf(heads.orders().liveName(state)));
+  private static Optional<String> whyUnreadable(
+      Work work, StateSpec<?, ?, ?> state, Generation live) {
+    if (live.gap() == Generation.Gap.OUTDATED) {
+      return Optional.of("State '%s' has no values that are up to date.".formatted(state.name()));
+    }
+    return work.layout()
+        .obstacle(state, live)
+        .or(() -> work.transaction().snapshot().whyLost(live.space()));
+  }
+
+  private static long horizon(
+      Work work, StateSpec<?, ?, ?> state, Generation live, Optional<String> obstacle) {
+    OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
+    boolean isNew = live.gap() == Generation.Gap.NEW;
+    if (horizon.isEmpty()
+        || (isNew && !state.keys().hasWindowSecond())
+        || Histories.forgetsFirst(state, horizon.getAsLong(), work.now())) {
+      return WHOLE;
+    }
+    if (!isNew && (!state.keys().hasWindows() || obstacle.isPresent())) {
+      throw cannot(
+          state.name(),
+          (live.since().isEmpty()
+                  ? "It has counted records while no history of them was kept."
+                  : "It has counted records since %s, and its history has all only from %s on."
+                      .formatted(
+                          Instant.ofEpochMilli(live.since().getAsLong()),
+                          Instant.ofEpochMilli(horizon.getAsLong())))
+              + " Under a new name it would start from what the history has.");
+    }
+    return horizon.getAsLong();
+  }
+
+  private static List<String> notes(Work work, StateSpec<?, ?, ?> state, long horizon) {
+    if (horizon != WHOLE) {
+      return List.of(
+          "The history is whole from %s on, so the windows that start before then are left as they are."
+              .formatted(Instant.ofEpochMilli(horizon)));
+    }
+    return Histories.areWhole(work.catalog(), work.plan(), state, work.now())
+        ? List.of()
+        : List.of(
+            "The history begins at %s, so the state lacks any record that was applied before then."
+                .formatted(
+                    Instant.ofEpochMilli(
+                        Histories.start(work.catalog(), work.plan(), state, work.now()))));
+  }
+
+  private static TineException cannot(String state, String why) {
+    return new TineException(
+        TineException.Kind.CONFLICT, "State '%s' cannot be rebuilt. %s".formatted(state, why));
   }
 
   /** The rebuild must be given up. The message says why, in whole sentences. */

@@ -1,108 +1,138 @@
 package dev.tine.internal.operate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tine.internal.LimitExceeded;
-import dev.tine.internal.desk.Desk;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.Input;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.flow.States;
-import dev.tine.internal.flow.States.Slot;
-import dev.tine.internal.history.Prints;
-import dev.tine.internal.layout.Edits;
-import dev.tine.internal.read.RangeBudget;
-import dev.tine.internal.read.Snapshot;
+import dev.tine.internal.read.Loaded;
+import dev.tine.internal.records.Applied;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** One run of records from the history into one state. */
+/**
+ * One run of records from the history into one state. It changes nothing, and tells what it would.
+ */
 final class Rerun implements States.Writable {
-  /** A record, with the close that decides its window, and whether it is added or taken out. */
-  record Pass(Bytes data, long closedBefore, boolean subtracts) {}
+  /** A lookup is wanted that a record did not make when it was applied. */
+  static final class NotRecorded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
 
-  private final Desk desk;
-  private final Edits edits;
-  private final Snapshot snapshot;
-  private final List<StateSpec<?, ?, ?>> generations;
-  private final List<Pass> passes;
-  private final int mostKeys;
-  private final int[] prints;
-  private final List<String> keys = new ArrayList<>();
-  private int pass;
-  private long lastTick;
-
-  /** Takes the generations to write. With none, it only finds the records' keys and prints. */
-  Rerun(
-      Desk desk,
-      Edits edits,
-      List<StateSpec<?, ?, ?>> generations,
-      List<Pass> passes,
-      int mostKeys) {
-    this.desk = desk;
-    this.edits = edits;
-    this.snapshot = desk.snapshot();
-    this.generations = generations;
-    this.passes = passes;
-    this.mostKeys = mostKeys;
-    this.prints = new int[passes.size()];
+    NotRecorded(String state) {
+      super(
+          "The history does not have the value of state '%s' that it saw.".formatted(state),
+          null,
+          false,
+          false);
+    }
   }
 
-  Run.Result into(StateSpec<?, ?, ?> state, String stream) {
+  /** Which value a lookup gives. */
+  enum Lookups {
+    RECORDED,
+    /** The recorded one, or else today's. */
+    RECORDED_IF_ANY,
+    FRESH
+  }
+
+  private final Work work;
+  private final List<Applied> records;
+  private final Lookups lookups;
+  private final int mostKeys;
+  private final Loaded today;
+  private final Map<List<Value>, Optional<Object>> decoded = new HashMap<>();
+  private final Map<String, Value> partials = new LinkedHashMap<>();
+  private final Map<String, List<Integer>> recordsOfKey = new HashMap<>();
+  private final int[] fingerprints;
+  private int record;
+
+  /** Takes records of one stream. It throws {@link LimitExceeded} past so many keys. */
+  Rerun(Work work, List<Applied> records, Lookups lookups, int mostKeys) {
+    this.work = work;
+    this.records = records;
+    this.lookups = lookups;
+    this.mostKeys = mostKeys;
+    this.today = new Loaded(work.view()::get);
+    this.fingerprints = new int[records.size()];
+  }
+
+  Run.Result into(StateSpec<?, ?, ?> state) {
     return Run.into(
-        desk.plan().nodeOf(state),
-        desk.plan().stream(stream).node(),
-        passes.stream().map(Pass::data).toList(),
+        work.plan().nodeOf(state),
+        work.plan().stream(records.get(0).stream()).node(),
+        records.stream().map(applied -> new Input(applied.data())).toList(),
         this);
   }
 
-  int print(int index) {
-    return prints[index];
+  /** For each key that the records reach, their partial aggregate. */
+  Map<String, Value> partials() {
+    return partials;
   }
 
-  /** The keys that the records have reached. */
-  List<String> keys() {
-    return keys;
+  /** The indexes of the records that reach a key. */
+  List<Integer> recordsOf(String key) {
+    return recordsOfKey.getOrDefault(key, List.of());
   }
 
-  @Override
-  @SuppressWarnings("unchecked") // The run reaches one state, and these are its generations.
-  public <K, A, R> List<StateSpec<K, A, R>> generations(StateSpec<K, A, R> state) {
-    return generations.stream().map(generation -> (StateSpec<K, A, R>) generation).toList();
-  }
-
-  @Override
-  public List<Slot> open(StateSpec<?, ?, ?> state, List<String> some) {
-    return edits.open(state, some);
+  int fingerprint(int index) {
+    return fingerprints[index];
   }
 
   @Override
-  public void enter(int record) {
-    pass = record;
+  public void load(StateSpec<?, ?, ?> state, List<String> keys, Reading reading) {
+    if (lookups == Lookups.FRESH) {
+      today.load(state, keys);
+    }
+  }
+
+  /** [lookups-are-recorded] */
+  @Override
+  @SuppressWarnings("unchecked") // Equal values of two states would have to have one name too.
+  public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {
+    String name = Applied.lookup(work.catalog().state(state.name()), key);
+    List<Value> seen = lookups == Lookups.FRESH ? null : records.get(record).lookups().get(name);
+    if (seen != null) {
+      List<Value> named = new ArrayList<>(seen);
+      named.add(Value.binary(state.name().getBytes(UTF_8)));
+      return (V)
+          decoded
+              .computeIfAbsent(named, same -> Optional.ofNullable(state.result(key, seen)))
+              .orElse(null);
+    }
+    if (lookups == Lookups.RECORDED) {
+      throw new NotRecorded(state.name());
+    }
+    today.load(state, List.of(key));
+    return today.value(state, key);
   }
 
   @Override
-  public long closedBefore() {
-    return passes.get(pass).closedBefore();
-  }
-
-  @Override
-  public boolean subtracts() {
-    return passes.get(pass).subtracts();
+  public void merge(StateSpec<?, ?, ?> state, String key, Value partial) {
+    partials.put(key, partial);
   }
 
   @Override
   public Optional<Tracer> tracer(StateSpec<?, ?, ?> state) {
-    return state.canSubtract()
-        ? Optional.of((key, amount) -> prints[pass] += Prints.of(key, amount))
-        : Optional.empty();
+    return Optional.of(
+        (key, amount) -> {
+          fingerprints[record] += Applied.fingerprint(key, amount);
+          recordsOfKey.computeIfAbsent(key, same -> new ArrayList<>(1)).add(record);
+        });
   }
 
   @Override
-  public void requireOpen(StateSpec<?, ?, ?> state, String key) {
-    // The record has been applied, so its window was open then.
+  public void enter(int next) {
+    record = next;
   }
 
   @Override
@@ -110,7 +140,27 @@ final class Rerun implements States.Writable {
     if (keysBefore >= mostKeys) {
       throw new LimitExceeded("These records touch too many keys for one txid.");
     }
-    keys.add(key);
+  }
+
+  @Override
+  public long closedBefore() {
+    return work.catalog().closedBefore();
+  }
+
+  /** The record has been applied, so its window was open then. */
+  @Override
+  public long requireOpen(StateSpec<?, ?, ?> state, String key) {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public long arrived() {
+    return 0;
+  }
+
+  @Override
+  public int message() {
+    return record;
   }
 
   @Override
@@ -123,41 +173,6 @@ final class Rerun implements States.Writable {
     // Likewise.
   }
 
-  @Override
-  public int message() {
-    return pass;
-  }
-
-  @Override
-  public long now() {
-    return edits.now();
-  }
-
-  @Override
-  public void tick() {
-    long time = desk.session().now();
-    if (time != lastTick) {
-      lastTick = time;
-      edits.lane().keepAlive();
-    }
-  }
-
-  @Override
-  public Optional<Instant> finalBefore() {
-    return snapshot.finalBefore();
-  }
-
-  @Override
-  public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> some) {
-    return snapshot.lookUp(state, some, now());
-  }
-
-  @Override
-  public void range(
-      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
-    snapshot.range(state, range, now(), new RangeBudget(), visitor);
-  }
-
   /** The states that would take the new values depend on order, and are not run again. */
   @Override
   public boolean emitsNewValues(StateSpec<?, ?, ?> state) {
@@ -165,7 +180,23 @@ final class Rerun implements States.Writable {
   }
 
   @Override
-  public List<List<Value>> otherShares(StateSpec<?, ?, ?> state, List<String> some) {
-    return snapshot.shares(state, some, 1, now());
+  public void range(
+      StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
+    throw ordered();
+  }
+
+  @Override
+  public List<List<Value>> read(StateSpec<?, ?, ?> state, List<String> keys) {
+    throw ordered();
+  }
+
+  @Override
+  public void put(StateSpec<?, ?, ?> state, String key, @Nullable Value value) {
+    throw ordered();
+  }
+
+  private static IllegalStateException ordered() {
+    return new IllegalStateException(
+        "A state that depends on order is never run from the history.");
   }
 }

@@ -2,238 +2,276 @@ package dev.tine.internal.operate;
 
 import dev.tine.RetryableException;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.desk.Desk;
-import dev.tine.internal.desk.Paused;
-import dev.tine.internal.json.Json;
-import dev.tine.internal.ledger.Amendment;
-import dev.tine.internal.ledger.Heads;
-import dev.tine.internal.store.Operation;
-import dev.tine.internal.store.Operation.Phase;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.View;
+import dev.tine.internal.outbox.Outbox;
+import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.StoreException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * Takes an operation as far as one invocation can. Each turn reads the manifest, brings every lane
- * to its orders, does one step, and stores the progress on condition that the manifest is
- * unchanged. So any number of invocations may work on one operation, and any of them may die at any
- * point.
+ * Takes operations as far as one invocation can. One runs at a time, and whoever finds one running
+ * helps it to its end, so none can lock the others out.
  */
 final class Runner {
   /** A reply lists about so many characters of differences at most. */
   private static final int DIFFERENCE_CHARS = 128 << 10;
 
-  private final Desk desk;
-  private final Procedure procedure;
-  private final String build;
+  /** Only its caller wants what a dry run finds, so one that has no caller is given up. */
+  private static final long DRY_RUN_MILLIS = Duration.ofHours(6).toMillis();
+
+  private final Session session;
+  private final Outbox outbox;
   private final List<Progress.Difference> differences = new ArrayList<>();
-  private Optional<Operation> mine = Optional.empty();
   private long differenceChars;
 
-  Runner(Desk desk, Procedure procedure) {
-    this.desk = desk;
-    this.procedure = procedure;
-    this.build = desk.session().writer().build();
+  /** What a caller asks for. An erase's target is the subject itself. */
+  record Request(Operation.Kind kind, String target, Operation.Options options) {
+    boolean isMetBy(Operation operation) {
+      Operation.Options stored = operation.options();
+      return operation.kind() == kind
+          && operation.target().equals(kind == Operation.Kind.ERASE ? Own.subject(target) : target)
+          && (kind == Operation.Kind.CLOSE
+              ? stored.dryRun() == options.dryRun()
+              : stored.equals(options));
+    }
   }
 
-  Progress run(OptionalLong id) {
-    Progress progress = turns(id, false);
-    String failure = progress.operation().map(Operation::failure).orElse("");
-    if (progress.isDone() && !failure.isEmpty()) {
-      Heads heads = desk.session().heads();
-      String live = heads.orders().liveName(progress.operation().orElseThrow().target());
-      throw new TineException(
-          Kind.CONFLICT,
-          failure
-              + (desk.ledger().generations(heads).isOutdated(live)
-                  ? " The state has no values that are up to date, so its streams and queries stop until a rebuild has ended."
-                  : " The state is as it was."));
+  Runner(Session session, Outbox outbox) {
+    this.session = session;
+    this.outbox = outbox;
+  }
+
+  Progress run(Request request, OptionalLong named) {
+    Progress progress = follow(named, request::isMetBy, last -> join(request, last));
+    Optional<Operation> failed =
+        progress.operation().filter(one -> one.isDone() && !one.failure().isEmpty());
+    if (failed.isPresent()) {
+      throw new TineException(TineException.Kind.CONFLICT, failed.get().failure());
     }
     return progress;
   }
 
-  Progress abandon(OptionalLong id) {
-    return turns(id, true);
+  Progress abandon(String state, OptionalLong named) {
+    Predicate<Operation> isRebuild =
+        one -> one.kind() == Operation.Kind.REBUILD && one.target().equals(state);
+    return follow(
+        named,
+        isRebuild,
+        last -> {
+          Operation running =
+              last.filter(one -> !one.isDone() && isRebuild.test(one))
+                  .orElseThrow(
+                      () ->
+                          new TineException(TineException.Kind.CONFLICT, "No rebuild is running."));
+          if (running.phase() == Operation.Phase.CLEARING
+              && running.failure().isEmpty()
+              && !running.options().dryRun()) {
+            throw new TineException(
+                TineException.Kind.CONFLICT,
+                "The rebuild's values are in use already. Run it again to finish it.");
+          }
+          return giveUp(running, "The rebuild was given up.")
+              ? OptionalLong.empty()
+              : OptionalLong.of(running.id());
+        });
   }
 
-  private Progress turns(OptionalLong named, boolean abandon) {
+  /** Finishes the running operation, and fills incomplete states. Returns whether it did any. */
+  boolean finishUnattended() {
+    long reserve = session.millisLeft() / 3;
+    boolean worked = false;
+    while (session.millisLeft() > reserve) {
+      Optional<Operation> running = last().filter(one -> !one.isDone());
+      if (running.isEmpty()) {
+        Optional<String> state = session.database().read(this::nextToFill);
+        if (state.isEmpty()) {
+          break;
+        }
+        fill(state.get());
+      } else if (!isAwaited(running.get())) {
+        step(running.get());
+      } else if (session.now() - running.get().started() > DRY_RUN_MILLIS) {
+        giveUp(running.get(), "The dry run was not taken to its end.");
+      } else {
+        break;
+      }
+      worked = true;
+    }
+    return worked;
+  }
+
+  /**
+   * Works on one operation until it is done or the time is short.
+   *
+   * @param start does something towards having an operation to follow, and returns its id if so
+   */
+  private Progress follow(
+      OptionalLong named,
+      Predicate<Operation> isMine,
+      Function<Optional<Operation>, OptionalLong> start) {
     // A step that began with less time than this would seldom end, and its work would be lost.
-    long reserve = desk.session().millisLeft() / 3;
+    long reserve = session.millisLeft() / 3;
+    OptionalLong id = named;
+    Optional<Operation> mine = Optional.empty();
     Optional<String> stopped = Optional.empty();
     try {
-      do {
-        turn(mine.stream().mapToLong(Operation::id).findAny(), named, abandon);
-      } while (mine.map(Operation::phase).orElse(Phase.CLOSING) != Phase.DONE
-          && desk.session().millisLeft() > reserve
-          && differenceChars < DIFFERENCE_CHARS);
-    } catch (Paused | StoreException | RetryableException e) {
+      for (int turn = 0; ; turn++) {
+        Optional<Operation> last = last();
+        if (id.isPresent()) {
+          mine = Optional.of(find(last, id.getAsLong(), isMine));
+        }
+        boolean full = session.millisLeft() <= reserve || differenceChars >= DIFFERENCE_CHARS;
+        if (mine.filter(Operation::isDone).isPresent() || (turn > 0 && full)) {
+          break;
+        }
+        if (mine.isPresent()) {
+          step(mine.get());
+        } else {
+          id = start.apply(last);
+        }
+      }
+    } catch (StoreException | RetryableException e) {
       stopped = Optional.of(String.valueOf(e.getMessage()));
     } catch (TineException e) {
-      if (e.kind() != Kind.UNAVAILABLE) {
+      if (e.kind() != TineException.Kind.UNAVAILABLE) {
         throw e;
       }
       stopped = Optional.of(String.valueOf(e.getMessage()));
     }
     if (mine.isEmpty() && named.isPresent()) {
-      throw new TineException(Kind.UNAVAILABLE, stopped.orElse("") + " Try again.");
+      throw new TineException(TineException.Kind.UNAVAILABLE, stopped.orElse("") + " Try again.");
     }
     return new Progress(mine, differences, stopped);
   }
 
-  private void turn(OptionalLong joined, OptionalLong named, boolean abandon) {
-    Heads heads = desk.session().register();
-    OptionalLong id = joined.isPresent() ? joined : named;
-    Optional<Operation> running = heads.orders().running();
-    if (id.isPresent()) {
-      mine = Optional.of(find(heads.orders(), id.getAsLong(), abandon));
-      running.ifPresent(operation -> goOn(heads, operation, abandon, false));
-    } else if (running.isEmpty()) {
-      begin(heads, abandon);
-    } else if (running.get().kind() != procedure.kind()
-        || !(procedure.isSame(running.get()) || (abandon && isSameState(running.get())))) {
-      procedure.clearTheWay();
-      throw busy(running.get());
-    } else if (!abandon
-        && (isForeignRebuild(running.get()) || !running.get().failure().isEmpty())) {
-      // What is left of it must be cleared before this deploy's own rebuild can begin.
-      goOn(heads, running.get(), true, true);
+  private OptionalLong join(Request request, Optional<Operation> last) {
+    Optional<Operation> running = last.filter(one -> !one.isDone());
+    if (running.isEmpty()) {
+      return begin(request);
+    }
+    Operation other = running.get();
+    boolean sameCode =
+        other.kind() != Operation.Kind.REBUILD || other.build().equals(session.build());
+    if (request.isMetBy(other)
+        && other.failure().isEmpty()
+        && !other.options().dryRun()
+        && sameCode) {
+      return OptionalLong.of(other.id());
+    }
+    if (isAwaited(other)) {
+      giveUp(other, "Another operation has begun since this dry run did. Run it again.");
     } else {
-      mine = running;
-      goOn(heads, running.get(), abandon, true);
+      step(other);
     }
+    return OptionalLong.empty();
   }
 
-  private void begin(Heads heads, boolean abandon) {
-    if (abandon) {
-      throw new TineException(Kind.CONFLICT, "No rebuild is running.");
+  private OptionalLong begin(Request request) {
+    if (request.kind() == Operation.Kind.REBUILD) {
+      Rebuild.makeCurrent(session, request.target());
     }
-    Amendment amendment = new Amendment(desk.ledger(), heads.manifest());
-    amendment.set(heads.orders().raised());
-    Operation operation = procedure.begin(heads, amendment);
-    amendment.set(amendment.orders().with(operation));
-    if (amendment.store()) {
-      mine = Optional.of(operation);
-    }
+    return session
+        .write(
+            work -> {
+              if (Operation.in(work.transaction().get(Own.OPERATION_KEY))
+                  .filter(one -> !one.isDone())
+                  .isPresent()) {
+                return OptionalLong.empty();
+              }
+              Beginning beginning = new Beginning(session, work, request);
+              Operation operation =
+                  switch (request.kind()) {
+                    case CLOSE -> Close.begin(beginning);
+                    case REBUILD -> Rebuild.begin(beginning);
+                    case ERASE -> Erase.begin(beginning);
+                  };
+              operation.store(work.transaction());
+              return OptionalLong.of(operation.id());
+            })
+        .result();
   }
 
-  private void goOn(Heads heads, Operation operation, boolean abandon, boolean askedAnew) {
-    Amendment amendment = new Amendment(desk.ledger(), heads.manifest());
-    Operation next;
-    List<Progress.Difference> found = List.of();
+  /** A state that cannot be filled says so from then on, and is not tried again by this build. */
+  private void fill(String state) {
     try {
-      if (abandon && heads.orders().filling().isPresent()) {
-        next = Rebuild.giveUp(operation, amendment, "The rebuild was given up.");
-      } else if (abandon
-          && operation.failure().isEmpty()
-          && !operation.settings().dryRun()
-          && askedAnew) {
-        throw new TineException(
-            Kind.CONFLICT, "The rebuild's values are in use already. Run it again to finish it.");
-      } else if (isForeignRebuild(operation)) {
-        throw new TineException(
-            Kind.CONFLICT, "Another deploy began this rebuild. Run it again to begin it anew.");
-      } else if (!operation.build().equals(build) && operation.kind() != Operation.Kind.REBUILD) {
-        // This deploy may have other states, so the places that the other has reached mean nothing.
-        next = operation.takenOverBy(build);
-      } else if (!haveAllLanesReached(heads)) {
-        return;
-      } else {
-        next = procedure.step(heads, operation, amendment);
-        found = procedure.differences();
-      }
-    } catch (Procedure.Overtaken e) {
-      return;
+      begin(new Request(Operation.Kind.REBUILD, state, Operation.Options.NONE));
     } catch (TineException e) {
-      // A step that others have got past may find that what it was working on is gone.
-      if (e.kind() == Kind.CONFLICT
-          && (!desk.ledger().manifest().orders().operation().equals(Optional.of(operation))
-              || procedure.clearTheWay())) {
-        return;
+      if (e.kind() != TineException.Kind.CONFLICT) {
+        throw e;
       }
-      throw e;
-    }
-    amendment.set(amendment.orders().with(next));
-    if (amendment.store() && mine.isPresent()) {
-      mine = Optional.of(next);
-      take(found);
+      session.write(work -> Rebuild.noteFailure(work, state, session.build()));
+      session.report(List.of(String.valueOf(e.getMessage())));
     }
   }
 
-  /**
-   * [barrier] Commits an empty txid in each lane that has not reached the orders. That ends any
-   * txid which was computed without them. It returns whether there was no such lane.
-   */
-  private boolean haveAllLanesReached(Heads heads) {
-    List<Integer> behind =
-        IntStream.range(0, heads.count())
-            .filter(lane -> heads.get(lane).orders() < heads.orders().version())
-            .boxed()
-            .toList();
-    desk.commitAll(behind, lane -> lane, (view, same) -> Desk.Draft.of(List.of()));
-    return behind.isEmpty();
-  }
-
-  private Operation find(Orders orders, long id, boolean abandon) {
-    return orders
-        .operation()
-        .filter(one -> one.id() == id && one.kind() == procedure.kind())
+  private Optional<String> nextToFill(View view) {
+    if (view.catalog().barred().contains(session.build())) {
+      return Optional.empty();
+    }
+    return view.plan().states().stream()
+        .filter(state -> view.layout().whyIncomplete(state).isPresent())
+        .map(StateSpec::name)
         .filter(
-            one ->
-                one.phase() == Phase.DONE || procedure.isSame(one) || (abandon && isSameState(one)))
+            name ->
+                !view.catalog().states().containsKey(name)
+                    || !view.catalog().state(name).live().build().equals(session.build()))
+        .findFirst();
+  }
+
+  private void step(Operation operation) {
+    Steps steps = new Steps(session, operation);
+    switch (operation.kind()) {
+      case CLOSE -> new Close(steps, outbox).step();
+      case REBUILD -> new Rebuild(steps).step();
+      case ERASE -> new Erase(steps).step();
+    }
+    for (Progress.Difference one : steps.differences()) {
+      differenceChars += one.key().length() + one.before().length() + one.after().length();
+      if (differenceChars < 4L * DIFFERENCE_CHARS) {
+        differences.add(one);
+      }
+    }
+    session.maintain();
+  }
+
+  /** Gives up a dry run or a rebuild, and returns whether there was anything left to give up. */
+  private boolean giveUp(Operation operation, String cause) {
+    if (operation.phase() == Operation.Phase.CLEARING) {
+      return false;
+    }
+    new Steps(session, operation)
+        .commit(
+            work ->
+                operation.kind() == Operation.Kind.REBUILD
+                    ? Rebuild.giveUp(work, operation, cause)
+                    : operation.failing(cause).in(Operation.Phase.DONE));
+    return true;
+  }
+
+  private static boolean isAwaited(Operation operation) {
+    return operation.options().dryRun() && operation.phase() != Operation.Phase.CLEARING;
+  }
+
+  private Optional<Operation> last() {
+    return session.database().read(view -> Operation.in(view.snapshot().get(Own.OPERATION_KEY)));
+  }
+
+  private static Operation find(Optional<Operation> last, long id, Predicate<Operation> isMine) {
+    return last.filter(one -> one.id() == id && isMine.test(one))
         .orElseThrow(
             () ->
                 new TineException(
-                    Kind.CONFLICT,
+                    TineException.Kind.CONFLICT,
                     "Operation %s is not this one, or has ended before a later one began. Run the command again."
                         .formatted(id)));
-  }
-
-  private boolean isSameState(Operation operation) {
-    return procedure instanceof Rebuild rebuild && rebuild.state().equals(operation.target());
-  }
-
-  /** Only the build that began a rebuild may fill its generation. */
-  private boolean isForeignRebuild(Operation operation) {
-    return operation.isFilling() && !operation.build().equals(build);
-  }
-
-  private void take(List<Progress.Difference> found) {
-    for (Progress.Difference difference : found) {
-      long chars =
-          Json.write(Arrays.asList(difference.key(), difference.before(), difference.after()))
-              .length();
-      if (differenceChars + chars < 4L * DIFFERENCE_CHARS) {
-        differences.add(difference);
-        differenceChars += chars;
-      }
-    }
-  }
-
-  /** An erase's subject is told only to those who may erase. */
-  private TineException busy(Operation running) {
-    String command =
-        switch (running.kind()) {
-          case CLOSE -> "`tine close --before " + running.target() + "`";
-          case REBUILD ->
-              "`tine rebuild %s%s%s`"
-                  .formatted(
-                      running.target(),
-                      running.settings().dryRun() ? " --dry-run" : "",
-                      running.settings().reopen() ? " --reopen" : "");
-          case ERASE ->
-              procedure.kind() == Operation.Kind.ERASE
-                  ? "`tine erase` of '" + running.target() + "'"
-                  : "`tine erase`";
-        };
-    return new TineException(
-        Kind.CONFLICT,
-        "One operation runs at a time, and %s has not ended. Run it again to finish it."
-            .formatted(command));
   }
 }

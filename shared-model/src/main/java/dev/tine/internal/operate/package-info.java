@@ -1,4 +1,4 @@
-/** Close, rebuild, cancel and erase. Start reading at {@code Operations} and {@code Runner}. */
+/** Close, rebuild, cancel and erase. Each is made of txids like any other. */
 @NullMarked
 package dev.tine.internal.operate;
 

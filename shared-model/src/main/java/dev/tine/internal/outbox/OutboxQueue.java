@@ -1,7 +1,6 @@
 package dev.tine.internal.outbox;
 
-import dev.tine.internal.read.OutboxEntry;
-import dev.tine.internal.store.StoreException;
+import dev.tine.internal.records.OutboxEntry;
 import java.util.List;
 
 /** Where the entries of the outbox go. */

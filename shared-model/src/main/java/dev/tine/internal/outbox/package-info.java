@@ -1,4 +1,4 @@
-/** Makes the entries of the outbox, each once, and delivers them at least once. */
+/** Makes the entries of the outbox, and delivers them. */
 @NullMarked
 package dev.tine.internal.outbox;
 

@@ -43,14 +43,13 @@ public record HistorySpec<T>(
     }
   }
 
-  /** Where a record belongs in the history. It throws if the record cannot be kept. */
-  public Filing file(byte[] record) {
-    if (record.length > Limits.HISTORY_RECORD_BYTES) {
+  /** Where a record of so many bytes belongs in the history. It throws if it cannot be kept. */
+  Filing file(T tuple, int bytes) {
+    if (bytes > Limits.HISTORY_RECORD_BYTES) {
       throw new IllegalArgumentException(
           "The record has %s bytes, and the limit on a stream with a history is %s."
-              .formatted(record.length, Limits.HISTORY_RECORD_BYTES));
+              .formatted(bytes, Limits.HISTORY_RECORD_BYTES));
     }
-    T tuple = decoder.decode(record.clone());
     return Filing.of(subject.apply(tuple), time.apply(tuple));
   }
 

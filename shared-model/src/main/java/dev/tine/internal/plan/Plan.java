@@ -8,8 +8,6 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Graph;
 import dev.tine.internal.flow.Node;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.Guarantee;
 import dev.tine.internal.state.StateSpec;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that a topology declares. Each addition that could never work is refused. */
 public final class Plan {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
-  private static final int DEFAULT_LANES = 4;
+  private static final int DEFAULT_PARALLELISM = 4;
 
   private final String name;
   private final Graph graph = new Graph();
@@ -41,10 +39,9 @@ public final class Plan {
   private final Map<String, Node<?>> stateNodes = new HashMap<>();
   private final Map<String, Trigger<?, ?>> triggers = new LinkedHashMap<>();
 
-  private final Set<String> queriedInIngest = new TreeSet<>();
   private final Map<String, Set<String>> lookedUp = new HashMap<>();
+  private final Set<String> watched = new HashSet<>();
   private int hint;
-  private boolean ordered;
 
   public Plan(String name) {
     this.name = requireFree("topology", name, Map.of());
@@ -95,10 +92,7 @@ public final class Plan {
   }
 
   public <T> Node<T> addQuery(Node<?> input, Node<?> state, Node.Operator<T> lookup) {
-    if (!isDrpc(input.roots())) {
-      queriedInIngest.add(state.label());
-      requireOrder();
-    }
+
     return graph.add("step", "stateQuery", List.of(input), List.of(state), lookup);
   }
 
@@ -106,7 +100,7 @@ public final class Plan {
     if (!Collections.disjoint(input.roots(), state.roots())) {
       throw new IllegalArgumentException(
           ("A lookup is for another stream's state, but %s also feeds '%s', so batches that run at"
-                  + " once would miss each other's changes. Use stateQuery, which runs on one lane.")
+                  + " once would miss each other's changes. Use stateQuery, which sees every earlier batch.")
               .formatted(input.rootLabels(), state.label()));
     }
     if (!isDrpc(input.roots())) {
@@ -128,17 +122,6 @@ public final class Plan {
       throw new IllegalArgumentException(
           "State '%s' cannot be fed by a DRPC function, which only reads.".formatted(state.name()));
     }
-    for (Node<?> root : input.roots()) {
-      Guarantee source = stream(root.label()).kind();
-      if (state.placement().kind() == Guarantee.TRANSACTIONAL
-          && source != Guarantee.TRANSACTIONAL) {
-        throw new IllegalArgumentException(
-            ("State '%s' is transactional, but stream '%s' is %s: a replayed txid may hold other"
-                    + " records, which the state would skip. Declare the stream transactional(),"
-                    + " or use opaque state.")
-                .formatted(state.name(), root.label(), source.label()));
-      }
-    }
     states.put(state.name(), state);
     Node<T> node = graph.add("state", state.name(), List.of(input), List.of(), persist);
     stateNodes.put(state.name(), node);
@@ -148,32 +131,42 @@ public final class Plan {
   public void addTrigger(Trigger<?, ?> trigger) {
     requireFree("kind of outbox entry", trigger.name(), triggers);
     StateSpec<?, ?, ?> state = trigger.state();
-    if (state.placement().kind() == Guarantee.NON_TRANSACTIONAL) {
-      throw new IllegalStateException(
-          "State '%s' is non-transactional, so no outbox entry may rest on its values."
-              .formatted(state.name()));
-    }
     if (trigger.condition().isEmpty() && !state.keys().hasWindows()) {
       throw new IllegalStateException(
           "State '%s' has no windows to close.".formatted(state.name()));
     }
     triggers.put(trigger.name(), trigger);
+    trigger
+        .condition()
+        .ifPresent(
+            condition -> {
+              watched.add(state.name());
+              condition.other().ifPresent(other -> watched.add(other.name()));
+            });
   }
 
   public Collection<Trigger<?, ?>> triggers() {
     return triggers.values();
   }
 
-  /** The triggers that test the totals of a declared state. */
-  public List<Trigger<?, ?>> conditionsOn(String state) {
-    return triggers().stream()
-        .filter(trigger -> trigger.condition().isPresent() && trigger.state().name().equals(state))
-        .toList();
+  /** The triggers that test totals. */
+  public List<Trigger<?, ?>> conditions() {
+    return triggers().stream().filter(trigger -> trigger.condition().isPresent()).toList();
+  }
+
+  /** The triggers whose entries a close issues. */
+  public List<Trigger<?, ?>> billed() {
+    return triggers().stream().filter(trigger -> trigger.condition().isEmpty()).toList();
+  }
+
+  /** Whether any condition rests on a state's values. */
+  public boolean isWatched(StateSpec<?, ?, ?> state) {
+    return watched.contains(state.name());
   }
 
   /** The step that writes a state. */
   public Node<?> nodeOf(StateSpec<?, ?, ?> state) {
-    return find("state", state.declaredName(), stateNodes);
+    return find("state", state.name(), stateNodes);
   }
 
   /** The streams that feed a state. */
@@ -186,16 +179,6 @@ public final class Plan {
     return states().stream()
         .filter(state -> nodeOf(state).roots().contains(stream.node()))
         .toList();
-  }
-
-  /** Whether any stream keeps its event ids by subject. */
-  public boolean groupsIds() {
-    for (StreamSpec<?> stream : streams.values()) {
-      if (stream.groupsIds()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Whether any stream keeps a history. */
@@ -230,19 +213,14 @@ public final class Plan {
 
   public void emitNewValues(StateSpec<?, ?, ?> state) {
     emitting.add(state);
-    requireOrder();
   }
 
-  public void requireOrder() {
-    ordered = true;
-  }
-
-  public void hint(int lanes) {
-    if (lanes < 1 || lanes > Limits.LANES) {
+  public void hint(int batches) {
+    if (batches < 1 || batches > Limits.PARALLELISM) {
       throw new IllegalArgumentException(
-          "A parallelism hint is from 1 to " + Limits.LANES + ", not " + lanes + ".");
+          "A parallelism hint is from 1 to " + Limits.PARALLELISM + ", not " + batches + ".");
     }
-    hint = Math.max(hint, lanes);
+    hint = Math.max(hint, batches);
   }
 
   public void limitFailures(FailureLimit limit) {
@@ -262,24 +240,13 @@ public final class Plan {
     return name;
   }
 
-  public Addresses addresses() {
-    return new Addresses(name);
-  }
-
   public Graph graph() {
     return graph;
   }
 
-  /** Whether what a batch does depends on the batches before it. */
-  public boolean isOrdered() {
-    return ordered;
-  }
-
-  public int lanes() {
-    if (ordered) {
-      return 1;
-    }
-    return hint == 0 ? DEFAULT_LANES : hint;
+  /** How many batches of one queue may run at once. */
+  public int parallelism() {
+    return hint == 0 ? DEFAULT_PARALLELISM : hint;
   }
 
   public boolean emitsNewValues(StateSpec<?, ?, ?> state) {
@@ -307,6 +274,10 @@ public final class Plan {
     return find("state", state, states);
   }
 
+  public Optional<StateSpec<?, ?, ?>> findState(String state) {
+    return Optional.ofNullable(states.get(state));
+  }
+
   public Node<String> function(String function) {
     return find("DRPC function", function, functions);
   }
@@ -324,32 +295,18 @@ public final class Plan {
     }
     return new TopologyDescription(
         name,
-        lanes(),
+        parallelism(),
         streamNames(),
         infos,
         List.copyOf(functions.keySet()),
         graph.describe(),
         streamNames().stream().map(stream -> stream(stream).describe()).toList(),
-        notices(),
         List.copyOf(triggers.keySet()),
         streamNames().stream().filter(stream -> stream(stream).history().isPresent()).toList(),
-        streamNames().stream().filter(stream -> stream(stream).hasEventIds()).toList());
-  }
-
-  /** What a topology's author may not expect. */
-  private List<String> notices() {
-    String oneLane =
-        "Topology '%s' runs on one lane%s"
-            .formatted(name, hint > 1 ? " and ignores parallelismHint(" + hint + ")" : "");
-    if (!queriedInIngest.isEmpty()) {
-      return List.of(
-          ("%s, because a stream has a stateQuery of %s. For another stream's state, lookup keeps"
-                  + " all lanes.")
-              .formatted(oneLane, queriedInIngest));
-    }
-    return ordered && hint > 1
-        ? List.of(oneLane + ", because it has a reducer, a partitionPersist or a newValuesStream.")
-        : List.of();
+        streamNames().stream().filter(stream -> stream(stream).hasEventIds()).toList(),
+        !triggers.isEmpty()
+            || keepsHistory()
+            || states().stream().anyMatch(state -> state.rules().hasSubject()));
   }
 
   private boolean isDrpc(Set<Node<?>> roots) {

@@ -8,8 +8,11 @@ import dev.tine.OnConflict;
 import dev.tine.internal.codec.Intake;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Faults;
+import dev.tine.internal.flow.Input;
 import dev.tine.internal.flow.Node;
+import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.state.Guarantee;
+import dev.tine.internal.store.Bytes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,17 +31,27 @@ public final class StreamSpec<T> {
   private @Nullable Function<? super T, String> eventId;
   private Optional<IdGrouping<T>> grouping = Optional.empty();
 
-  /** So many ids make an item of under three write units. */
-  private int idsInList = 128;
-
   private Duration horizon = Duration.ZERO;
   private Optional<HistorySpec<T>> history = Optional.empty();
   private OnConflict onConflict = OnConflict.DEAD_LETTER;
   private @Nullable TimeBound<T> timeBound;
   private @Nullable FailureLimit failureLimit;
 
-  /** A record's event id, with its subject and time if the stream keeps its ids by those. */
-  public record EventId(String text, HistorySpec.@Nullable Filing about) {}
+  /**
+   * A record's event id.
+   *
+   * @param content a digest of what the record says
+   * @param about its subject and time, if the stream keeps its ids by those
+   */
+  public record Id(String text, String content, HistorySpec.@Nullable Filing about) {}
+
+  /** A record's id and its place in the history, as far as its stream has those. */
+  public record Facts(@Nullable Id id, HistorySpec.@Nullable Filing filing) {
+    public static final Facts NONE = new Facts(null, null);
+  }
+
+  /** A record that is ready to run. */
+  public record Examined(Input input, Facts facts) {}
 
   private record IdGrouping<T>(
       Function<? super T, String> subject, Function<? super T, Instant> time) {}
@@ -72,20 +85,6 @@ public final class StreamSpec<T> {
           "Stream '%s' has no event ids. Call dedupeBy first.".formatted(name));
     }
     grouping = Optional.of(new IdGrouping<>(requireNonNull(subject), requireNonNull(time)));
-  }
-
-  public boolean groupsIds() {
-    return grouping.isPresent();
-  }
-
-  /** How many event ids fill a list. */
-  public int idsInList() {
-    return idsInList;
-  }
-
-  /** Lets the few records of a simulation fill lists. A list says itself whether it is full. */
-  public void limitIdsInList(int ids) {
-    idsInList = ids;
   }
 
   public void refuseAhead(Function<? super T, Instant> time, Duration furthest) {
@@ -161,6 +160,11 @@ public final class StreamSpec<T> {
     return new TopologyDescription.Input(name, intake().framing(), intake().fields());
   }
 
+  /** Whether it keeps its event ids by subject. */
+  public boolean groupsIds() {
+    return grouping.isPresent();
+  }
+
   public Guarantee kind() {
     return kind;
   }
@@ -173,19 +177,27 @@ public final class StreamSpec<T> {
     return onConflict;
   }
 
-  /**
-   * Throws if the stream's own rules refuse a record at this epoch millisecond.
-   *
-   * @return its event id, or null if the stream has none
-   */
-  public @Nullable EventId examine(byte[] record, long now) {
-    if (eventId == null && timeBound == null) {
-      return null;
+  /** Throws if the stream's own rules refuse a record at this epoch millisecond. */
+  public Examined examine(Bytes record, long now) {
+    if (eventId == null && timeBound == null && history.isEmpty()) {
+      return new Examined(new Input(record), Facts.NONE);
     }
-    T tuple = decoder.decode(record.clone());
+    T tuple = decoder.decode(record.array().clone());
     if (timeBound != null) {
       timeBound.require(tuple, now);
     }
+    Facts facts =
+        new Facts(
+            idOf(tuple, record), history.map(kept -> kept.file(tuple, record.size())).orElse(null));
+    return new Examined(new Input(record, tuple), facts);
+  }
+
+  /** A record's event id, or null if the stream has none. */
+  public @Nullable Id idOf(Bytes record) {
+    return eventId == null ? null : idOf(decoder.decode(record.array().clone()), record);
+  }
+
+  private @Nullable Id idOf(T tuple, Bytes record) {
     if (eventId == null) {
       return null;
     }
@@ -193,8 +205,10 @@ public final class StreamSpec<T> {
     if (id == null || id.isBlank()) {
       throw new IllegalArgumentException("The record has no event id.");
     }
-    return new EventId(
+    KeyText.bounded("An id", KeyText.part(id));
+    return new Id(
         id,
+        new Bytes(decoder.canonical(record.array().clone())).digest(),
         grouping
             .map(by -> HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple)))
             .orElse(null));

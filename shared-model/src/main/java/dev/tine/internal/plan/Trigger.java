@@ -1,9 +1,6 @@
 package dev.tine.internal.plan;
 
-import dev.tine.Keyed;
 import dev.tine.internal.state.StateSpec;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -17,22 +14,29 @@ import org.jspecify.annotations.Nullable;
  */
 public record Trigger<K, R>(
     String name, StateSpec<K, ?, R> state, Optional<Condition<K, R>> condition) {
-  /** A test of totals, which may look into other states. */
+  /** A test of a key and its total, which may look into one other state. */
   public interface Condition<K, R> {
-    /** For each key with its total, whether it meets the condition. */
-    List<Boolean> test(List<Keyed<K, R>> totals, Totals states);
+    boolean test(K key, R total, Totals states);
+
+    default Optional<StateSpec<?, ?, ?>> other() {
+      return Optional.empty();
+    }
+
+    /** The encoded key of the other state that a key's test reads. */
+    default String otherKey(K key) {
+      throw new IllegalStateException("The condition has no other state.");
+    }
   }
 
   /** Reads committed totals. */
   public interface Totals {
-    /** For each encoded key, its total over all lanes, or null if it has none. */
-    <V> List<@Nullable V> of(StateSpec<?, ?, V> state, List<String> keys);
+    /** The total of an encoded key, or null if it has none. */
+    <V> @Nullable V of(StateSpec<?, ?, V> state, String key);
   }
 
   /** A condition on a key and its total. */
   public static <K, R> Condition<K, R> plain(BiPredicate<? super K, ? super R> test) {
-    return (totals, states) ->
-        totals.stream().map(total -> test.test(total.key(), total.value())).toList();
+    return (key, total, states) -> test.test(key, total);
   }
 
   /**
@@ -40,19 +44,24 @@ public record Trigger<K, R>(
    */
   public static <K, R, L, W> Condition<K, R> against(
       StateSpec<L, ?, W> other,
-      Function<? super K, ? extends L> key,
+      Function<? super K, ? extends L> otherKey,
       BiPredicate<? super R, ? super W> test) {
-    return (totals, states) -> {
-      List<@Nullable W> values =
-          states.of(
-              other,
-              totals.stream().map(total -> other.keys().encode(key.apply(total.key()))).toList());
-      List<Boolean> met = new ArrayList<>();
-      for (Keyed<K, R> total : totals) {
-        W value = values.get(met.size());
-        met.add(value != null && test.test(total.value(), value));
+    return new Condition<>() {
+      @Override
+      public boolean test(K key, R total, Totals states) {
+        W value = states.of(other, otherKey(key));
+        return value != null && test.test(total, value);
       }
-      return met;
+
+      @Override
+      public Optional<StateSpec<?, ?, ?>> other() {
+        return Optional.of(other);
+      }
+
+      @Override
+      public String otherKey(K key) {
+        return other.keys().encode(otherKey.apply(key));
+      }
     };
   }
 }

@@ -3,9 +3,9 @@ package dev.tine.internal.read;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.View;
 import dev.tine.internal.flow.Faults;
-import dev.tine.internal.flow.Graph;
+import dev.tine.internal.flow.Input;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.flow.States;
@@ -13,33 +13,35 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a DRPC function, over a snapshot. */
+/** One run of a DRPC function, as of one txid. */
 final class DrpcCall implements States {
-  private final Snapshot snapshot;
-  private final long now;
+  private final View view;
+  private final Scope scope;
+  private final Loaded loaded;
   private final RangeBudget budget = new RangeBudget();
   private int tuples;
 
-  DrpcCall(Snapshot snapshot, long now) {
-    this.snapshot = snapshot;
-    this.now = now;
+  DrpcCall(View view, Scope scope) {
+    this.view = view;
+    this.scope = scope;
+    this.loaded = new Loaded(view::get);
   }
 
   /** Runs the function once, and gives each tuple of its reply to {@code out}. */
-  void run(Graph graph, Node<String> function, String args, Consumer<@Nullable Object> out) {
+  void run(Node<String> function, String args, Consumer<@Nullable Object> out) {
     Run.Result result =
         Run.of(
-            graph,
+            view.plan().graph(),
             function,
-            List.of(Bytes.of(args)),
+            List.of(new Input(Bytes.of(args))),
             this,
+            Optional.empty(),
             tuple -> {
               if (++tuples > Limits.RANGE_KEYS_PER_QUERY) {
                 throw new LimitExceeded(
@@ -57,7 +59,7 @@ final class DrpcCall implements States {
     boolean badArgs =
         failure instanceof IllegalArgumentException || failure instanceof DateTimeException;
     throw new TineException(
-        badArgs ? Kind.BAD_REQUEST : Kind.FAILED,
+        badArgs ? TineException.Kind.BAD_REQUEST : TineException.Kind.FAILED,
         "Function '%s' %s: %s"
             .formatted(
                 function.label(),
@@ -67,18 +69,8 @@ final class DrpcCall implements States {
   }
 
   @Override
-  public long now() {
-    return now;
-  }
-
-  @Override
-  public Optional<Instant> finalBefore() {
-    return snapshot.finalBefore();
-  }
-
-  @Override
-  public void tick() {
-    // A query holds no lane, so nothing is lost if Lambda's timeout ends it.
+  public long closedBefore() {
+    return view.catalog().closedBefore();
   }
 
   @Override
@@ -90,13 +82,19 @@ final class DrpcCall implements States {
   }
 
   @Override
-  public List<List<Value>> shares(StateSpec<?, ?, ?> state, List<String> keys) {
-    return snapshot.shares(state, keys, 0, now);
+  public void load(StateSpec<?, ?, ?> state, List<String> keys, Reading reading) {
+    scope.requireKeys(state, keys);
+    loaded.load(state, keys);
+  }
+
+  @Override
+  public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {
+    return loaded.value(state, key);
   }
 
   @Override
   public void range(
       StateSpec<?, ?, ?> state, Range range, BiPredicate<String, List<Value>> visitor) {
-    snapshot.range(state, range, now, budget, visitor);
+    view.scan(state, scope.narrow(state, range.keys())).visit(budget.counting(range, visitor));
   }
 }

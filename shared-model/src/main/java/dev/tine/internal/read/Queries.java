@@ -6,23 +6,20 @@ import dev.tine.RetryableException;
 import dev.tine.internal.Host;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.Database;
+import dev.tine.internal.catalog.View;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.keys.Cursor;
-import dev.tine.internal.layout.Layouts;
-import dev.tine.internal.layout.Listing;
-import dev.tine.internal.ledger.Heads;
-import dev.tine.internal.ledger.Ledger;
+import dev.tine.internal.keys.Selection;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Stores;
-import dev.tine.internal.store.Value;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,27 +30,25 @@ import org.jspecify.annotations.Nullable;
  * TineException} or {@link StoreException}, and none writes. It is safe for concurrent use.
  */
 public final class Queries {
-  private static final int TRIES = 3;
-
-  private final Plan plan;
-  private final Ledger ledger;
-  private final Layouts layouts;
-  private final Host host;
-  private final Optional<String> subject;
-  private volatile Memory memory;
-
-  /**
-   * The heads that the last query saw, and the lanes that had not moved since the query before it.
-   */
-  private record Memory(Heads heads, BitSet quiet) {}
+  private final Database database;
+  private final Scope scope;
 
   /** Takes the keys of a page with their values. */
-  public interface Rows<R> {
-    /** Takes one, and returns whether the page has room for another. */
+  public interface Sink<R> {
+    /**
+     * Is told of the page before its first key, and again if the page starts again.
+     *
+     * @param txid the one that all pages are of, unless the state has cells
+     */
+    default void begin(OptionalLong txid, long closedBefore) {}
+
+    /** Takes a key, and returns whether the page has room for another. */
     boolean add(String key, R value);
 
-    /** Is told, before the first key, by which epoch millisecond the page's windows are final. */
-    default void begin(long finalBefore) {}
+    /** Likewise for a key whose value cannot be worked out. */
+    default boolean addFailed(String key, TineException failure) {
+      throw failure;
+    }
   }
 
   /**
@@ -63,195 +58,116 @@ public final class Queries {
    * @param window the name of the one window that they are in, or null for any
    */
   public record Range(
-      List<String> prefix, @Nullable String from, @Nullable String to, @Nullable String window) {}
+      List<String> prefix, @Nullable String from, @Nullable String to, @Nullable String window) {
+    /** All keys of a state, as in an export. */
+    public static final Range ALL = new Range(List.of(), null, null, null);
+  }
 
   public Queries(Plan plan, Stores stores, Host host) {
-    this(new Ledger(plan, stores), new Layouts(plan.addresses(), stores), host);
+    this(new Database(plan, stores, host, Tuning.SHIPPED));
   }
 
-  public Queries(Ledger ledger, Layouts layouts, Host host) {
-    this(ledger, layouts, host, Optional.empty());
+  public Queries(Database database) {
+    this(database, Scope.ALL);
   }
 
-  private Queries(Ledger ledger, Layouts layouts, Host host, Optional<String> subject) {
-    this.plan = ledger.plan();
-    this.ledger = ledger;
-    this.layouts = layouts;
-    this.subject = subject;
-    this.host = host;
-    this.memory = new Memory(Heads.none(plan.addresses()), new BitSet());
+  private Queries(Database database, Scope scope) {
+    this.database = database;
+    this.scope = scope;
   }
 
   /** Queries that read only one subject's keys of the states, and refuse to read any other. */
-  public Queries heldTo(String only) {
-    Queries held = new Queries(ledger, layouts, host, Optional.of(only));
-    held.memory = memory;
-    return held;
+  public Queries heldTo(String subject) {
+    return new Queries(database, new Scope(Optional.of(subject)));
   }
 
   public Plan plan() {
-    return plan;
+    return database.plan();
   }
 
   /**
-   * Calls a DRPC function, and returns the consumer that took the tuples of its reply. If commits
-   * overtake the call it starts again, with a new consumer from {@code replies}.
+   * Calls a DRPC function, and returns the consumer that took the tuples of its reply. If the call
+   * has to start again, it does so with a new consumer from {@code replies}.
    */
   public <C extends Consumer<@Nullable Object>> C drpc(
       String function, String args, Supplier<C> replies) {
-    Node<String> root = plan.function(function);
-    return view(
-        snapshot -> {
-          long now = host.now();
-          return snapshot.consistently(
-              () -> {
-                C reply = replies.get();
-                new DrpcCall(snapshot, now).run(plan.graph(), root, args, reply);
-                return reply;
-              });
+    Node<String> root = plan().function(function);
+    return read(
+        view -> {
+          C reply = replies.get();
+          new DrpcCall(view, scope).run(root, args, reply);
+          return reply;
         });
   }
 
-  /** The values of keys, as of the same whole txids. A key that has none gets null. */
+  /** The values of keys, as of one txid. A key that has none gets null. */
   public <R> List<@Nullable R> values(StateSpec<?, ?, R> state, List<String> keys) {
-    return view(
-        snapshot -> {
-          long now = host.now();
+    scope.requireKeys(state, keys);
+    return read(
+        view -> {
+          Loaded loaded = new Loaded(view::get);
+          loaded.load(state, keys);
           List<@Nullable R> values = new ArrayList<>();
-          for (List<Value> shares :
-              snapshot.consistently(() -> snapshot.shares(state, keys, 0, now))) {
-            values.add(state.result(shares));
-          }
+          keys.forEach(key -> values.add(loaded.value(state, key)));
           return values;
         });
   }
 
   /**
-   * Gives a page of a range in order, and returns the cursor of the next page, or null after the
-   * last.
+   * Gives a page of a range in order, and returns the next page's cursor, or null after the last.
    */
   public <R> @Nullable Cursor range(
-      StateSpec<?, ?, R> state, Range range, @Nullable Cursor cursor, Rows<R> rows) {
-    return page(
-        state,
-        cursor,
-        rows,
-        (snapshot, page, from) -> page.range(snapshot, host.now(), range, from));
+      StateSpec<?, ?, R> state, Range range, @Nullable Cursor cursor, Sink<R> sink) {
+    return read(view -> {
+          Selection keys = Selection.of(state.keys(), range.prefix());
+          keys = range.from() == null ? keys : keys.from(range.from());
+          keys = range.to() == null ? keys : keys.to(range.to());
+          keys = range.window() == null ? keys : keys.inWindow(range.window());
+          return Optional.ofNullable(
+              new Pages<>(view, state, scope.narrow(state, keys)).read(cursor, sink));
+        })
+        .orElse(null);
   }
 
-  /** Like {@link #range}, for all keys and in no particular order. */
-  public <R> @Nullable Cursor export(
-      StateSpec<?, ?, R> state, @Nullable Cursor cursor, Rows<R> rows) {
-    return page(
-        state,
-        cursor,
-        rows,
-        (snapshot, page, from) ->
-            snapshot.layout(state).export(snapshot.listing(state, host.now()), from, page));
-  }
-
-  /** Runs any reading on whole txids. It may run more than once. */
-  public <T> T read(Function<Snapshot, T> reading) {
-    return view(snapshot -> snapshot.consistently(() -> reading.apply(snapshot)));
-  }
-
-  /** A page of a subject's applied records, roughly in the order of their times. */
+  /** A page of a subject's applied records. */
   public Events.Page events(Events.Filter filter, @Nullable Cursor cursor) {
-    return view(snapshot -> new Events(ledger, snapshot.heads(), host.now()).page(filter, cursor));
+    return read(view -> new Events(view).page(filter, cursor));
   }
 
-  /** A page of the outbox, in no particular order. */
-  public OutboxEntries.Page outbox(@Nullable Cursor cursor) {
-    return view(snapshot -> new OutboxEntries(ledger, snapshot.heads()).page(cursor));
+  /** A page of the outbox, or of one subject's entries in it. */
+  public OutboxEntries.Page outbox(Optional<String> subject, @Nullable Cursor cursor) {
+    return read(view -> new OutboxEntries(view).page(subject, cursor));
   }
 
-  /** A key's cells in every lane, committed or not. */
+  /** A key's cell and changes. */
   public <R> Inspection<R> inspect(StateSpec<?, ?, R> state, String key) {
-    return view(
-        snapshot -> {
-          Listing listing = new Listing(ledger.store(), snapshot.heads(), host.now());
-          List<Value> committed =
-              snapshot
-                  .consistently(() -> snapshot.shares(state, List.of(key), 0, listing.now()))
-                  .get(0);
-          return Inspection.of(
-              state, committed, snapshot.layout(state).inspect(listing, key), snapshot.heads());
-        });
+    scope.requireAll(state);
+    return read(view -> Inspection.of(view, state, key));
   }
 
   public Status status() {
-    return view(snapshot -> new StatusReader(ledger, snapshot.heads(), host.now()).read());
+    return read(Status::of);
   }
 
   /** A page of the pending dead letters. */
   public DeadLetters.Page deadLetters(@Nullable Cursor cursor) {
-    return view(snapshot -> new DeadLetters(ledger, snapshot.heads()).page(cursor));
+    return read(view -> new DeadLetters(view.snapshot()).page(cursor));
   }
 
   /** A pending dead letter, with its original bytes. */
   public DeadLetters.Whole deadLetter(String id) {
-    return view(snapshot -> new DeadLetters(ledger, snapshot.heads()).whole(id));
+    return read(view -> new DeadLetters(view.snapshot()).whole(id));
   }
 
-  private interface Pager<R> {
-    @Nullable Cursor read(Snapshot snapshot, Page<R> page, @Nullable Cursor from);
-  }
-
-  /** A cursor belongs to one generation, so the pages of a list are never a mixture of two. */
-  private <R> @Nullable Cursor page(
-      StateSpec<?, ?, R> state, @Nullable Cursor cursor, Rows<R> rows, Pager<R> pager) {
-    return view(
-            1,
-            snapshot -> {
-              String generation = snapshot.live(state).name();
-              rows.begin(snapshot.heads().orders().finalBefore());
-              Cursor from = cursor == null ? null : cursor.outOf(state.declaredName(), generation);
-              return Optional.ofNullable(pager.read(snapshot, new Page<>(state, rows), from))
-                  .map(next -> next.in(state.declaredName(), generation));
-            })
-        .orElse(null);
-  }
-
-  private <T> T view(Function<Snapshot, T> query) {
-    return view(TRIES, query);
-  }
-
-  private <T> T view(int tries, Function<Snapshot, T> query) {
-    for (int left = tries; left > 0; left--) {
-      Snapshot snapshot = new Snapshot(ledger, layouts, memory.heads(), memory.quiet());
-      snapshot.holdTo(subject);
-      try {
-        T result = ask(snapshot, query);
-        if (!snapshot.isOutlived()) {
-          return result;
-        }
-      } catch (TineException e) {
-        if (!snapshot.isOutlived()) {
-          throw e;
-        }
-      }
-    }
-    throw new TineException(Kind.UNAVAILABLE, "A state was rebuilt while it was read. Try again.");
-  }
-
-  private <T> T ask(Snapshot snapshot, Function<Snapshot, T> query) {
-    Heads before = snapshot.latest();
-    T result;
+  private <T> T read(Function<View, T> query) {
     try {
-      result = query.apply(snapshot);
+      return database.read(query);
     } catch (IllegalArgumentException e) {
-      throw new TineException(Kind.BAD_REQUEST, Faults.describe(e), e);
+      throw new TineException(TineException.Kind.BAD_REQUEST, Faults.describe(e), e);
     } catch (LimitExceeded e) {
-      throw new TineException(Kind.TOO_LARGE, requireNonNull(e.getMessage()), e);
+      throw new TineException(TineException.Kind.TOO_LARGE, requireNonNull(e.getMessage()), e);
     } catch (RetryableException e) {
-      throw new TineException(Kind.UNAVAILABLE, Faults.describe(e), e);
+      throw new TineException(TineException.Kind.UNAVAILABLE, Faults.describe(e), e);
     }
-    Heads heads = snapshot.latest();
-    BitSet quiet = new BitSet();
-    for (int lane = 0; lane < heads.count(); lane++) {
-      quiet.set(lane, heads.committed(lane) == before.committed(lane));
-    }
-    memory = new Memory(heads, quiet);
-    return result;
   }
 }

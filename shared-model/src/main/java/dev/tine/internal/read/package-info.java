@@ -1,4 +1,4 @@
-/** The read side: committed values, merged over lanes. */
+/** Typed queries, each as of one txid. */
 @NullMarked
 package dev.tine.internal.read;
 

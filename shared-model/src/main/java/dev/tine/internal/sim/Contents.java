@@ -1,18 +1,19 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.keys.Cursor;
-import dev.tine.internal.read.DeadLetter;
 import dev.tine.internal.read.DeadLetters;
 import dev.tine.internal.read.Events;
 import dev.tine.internal.read.OutboxEntries;
-import dev.tine.internal.read.OutboxEntry;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.records.DeadLetter;
+import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Reads whole states and all dead letters, through the pages that a client would ask for. */
@@ -25,8 +26,9 @@ public record Contents(Queries queries) {
     Cursor cursor = null;
     do {
       cursor =
-          queries.export(
+          queries.range(
               state,
+              Queries.Range.ALL,
               cursor,
               (key, value) -> {
                 rows.accept(key, value);
@@ -65,7 +67,7 @@ public record Contents(Queries queries) {
     List<OutboxEntry> entries = new ArrayList<>();
     Cursor cursor = null;
     do {
-      OutboxEntries.Page page = queries.outbox(cursor);
+      OutboxEntries.Page page = queries.outbox(Optional.empty(), cursor);
       entries.addAll(page.entries());
       cursor = page.next();
     } while (cursor != null);

@@ -1,6 +1,5 @@
 package dev.tine.internal.sim;
 
-import dev.tine.internal.files.FileList;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileNames;
 import dev.tine.internal.store.FileStore;

@@ -1,7 +1,7 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.outbox.OutboxQueue;
-import dev.tine.internal.read.OutboxEntry;
+import dev.tine.internal.records.OutboxEntry;
 import java.util.List;
 
 /** The outbox's queue as one process sees it. Each entry is a request that may go wrong. */

@@ -1,16 +1,12 @@
 package dev.tine.internal.sim;
 
-import dev.tine.internal.files.FileList;
+import dev.tine.internal.log.Cell;
+import dev.tine.internal.log.Head;
+import dev.tine.internal.log.Manifest;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.LaneQueue;
-import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Store;
 import java.util.ArrayList;

@@ -5,7 +5,6 @@ import dev.tine.internal.operate.Operations;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.FileRules;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;

@@ -1,6 +1,6 @@
 package dev.tine.internal.state;
 
-/** Trident's three kinds of source and of state. */
+/** Trident's three kinds of source. */
 public enum Guarantee {
   NON_TRANSACTIONAL("non-transactional"),
   TRANSACTIONAL("transactional"),

@@ -4,18 +4,22 @@ import dev.tine.internal.Refusal;
 import dev.tine.internal.keys.KeyShape;
 import java.time.Instant;
 
-/** The two ways in which a window stops taking records: by the clock, and by a close. */
+/** The two ways in which a window stops taking records: by its allowed lateness, and by a close. */
 public final class Lateness {
+  /** The time of a close that has never happened. */
+  public static final long NO_CLOSE = Long.MIN_VALUE;
+
   private Lateness() {}
 
   /**
-   * [closed-stays-closed] Throws if the window of a key may not change any more.
+   * [closed-stays-closed] Throws if the window of a key may not take a record.
    *
-   * @return the epoch millisecond from which the clock closes it
+   * @param arrived the epoch millisecond at which the record reached its source
+   * @return the epoch millisecond from which a record that arrives is late
    */
   public static long requireOpen(
-      StateSpec<?, ?, ?> state, String key, long closedBefore, long now) {
-    if (state.rules().endsBy(key, closedBefore)) {
+      StateSpec<?, ?, ?> state, String key, long closedBefore, long arrived) {
+    if (state.rules().isFinal(key, closedBefore)) {
       throw new Refusal(
           "The record is late: window %s of state '%s' is final, since all that end by %s have been closed."
               .formatted(
@@ -24,7 +28,7 @@ public final class Lateness {
                   Instant.ofEpochMilli(closedBefore)));
     }
     long closes = state.keys().closes(key);
-    if (now >= closes) {
+    if (arrived >= closes) {
       throw new Refusal(
           "The record is late: window %s of state '%s' closed at %s."
               .formatted(KeyShape.windowName(key), state.name(), Instant.ofEpochMilli(closes)));

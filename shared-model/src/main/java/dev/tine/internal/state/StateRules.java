@@ -1,10 +1,9 @@
 package dev.tine.internal.state;
 
 import dev.tine.internal.keys.KeyShape;
-import dev.tine.internal.keys.WindowScheme;
-import dev.tine.internal.store.Orders;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -13,7 +12,7 @@ public final class StateRules {
   private final String state;
   private final KeyShape<?> keys;
   private OptionalInt subjectPart = OptionalInt.empty();
-  private boolean carriesLate;
+  private boolean acceptsLate;
 
   StateRules(String state, KeyShape<?> keys) {
     this.state = state;
@@ -29,6 +28,22 @@ public final class StateRules {
               .formatted(state, part, keys.partNames()));
     }
     subjectPart = OptionalInt.of(index);
+  }
+
+  public OptionalInt subjectPart() {
+    return subjectPart;
+  }
+
+  /** Whom an encoded key is about, or "" if it does not say. */
+  public String subjectOf(String key) {
+    return hasSubject()
+        ? Objects.requireNonNullElse(keys.texts(key).get(subjectPart.getAsInt()), "")
+        : "";
+  }
+
+  /** Whether a close at this epoch millisecond has frozen an encoded key. */
+  public boolean isFinal(String key, long closedBefore) {
+    return !acceptsLate && endsBy(key, closedBefore);
   }
 
   public boolean hasSubject() {
@@ -59,24 +74,22 @@ public final class StateRules {
     return hasSubject() && subject.equals(keys.texts(key).get(subjectPart.getAsInt()));
   }
 
-  /** Says that a record for a closed window goes to the first open one. */
-  public void carryLate() {
-    WindowScheme windows = keys.windows();
-    if (!keys.hasWindows() || (windows != null && windows.containing(Instant.EPOCH).size() > 1)) {
+  /** Says that a close does not freeze the state's windows. */
+  public void acceptLate() {
+    if (!keys.hasWindows()) {
       throw new IllegalStateException(
-          "State '%s' needs windows that lie end to end for one of them to take late records."
-              .formatted(state));
+          "State '%s' has no windows, so no record is late for it.".formatted(state));
     }
-    carriesLate = true;
+    acceptsLate = true;
   }
 
-  public boolean carriesLate() {
-    return carriesLate;
+  public boolean acceptsLate() {
+    return acceptsLate;
   }
 
   /** Whether the window of an encoded key, if it has one, ends by an epoch millisecond. */
   public boolean endsBy(String key, long millis) {
-    return millis != Orders.OPEN
+    return millis != Lateness.NO_CLOSE
         && keys.hasWindows()
         && !keys.windowOf(key).end().isAfter(Instant.ofEpochMilli(millis));
   }

@@ -6,7 +6,7 @@ import dev.tine.Codec;
 import dev.tine.internal.Limits;
 import dev.tine.internal.Refusal;
 import dev.tine.internal.TineException;
-import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.json.Json;
 import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.store.Bytes;
@@ -14,7 +14,6 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,53 +34,16 @@ public final class StateSpec<K, A, R> {
   private final ValueShape<A, R> values;
   private final Placement placement;
   private final List<Codec<A>> versions = new ArrayList<>();
-
   private final StateRules rules;
-  private final Optional<Generation> generation;
-
-  /** Whether a generation lies in the home store, whatever the deploy binds its state to. */
-  private record Generation(boolean atHome) {}
 
   public StateSpec(String name, KeyShape<K> keys, ValueShape<A, R> values, Placement placement) {
-    this(name, keys, values, placement, new StateRules(name, keys), Optional.empty());
-  }
-
-  private StateSpec(
-      String name,
-      KeyShape<K> keys,
-      ValueShape<A, R> values,
-      Placement placement,
-      StateRules rules,
-      Optional<Generation> generation) {
-    this.rules = rules;
-    this.generation = generation;
+    this.rules = new StateRules(name, keys);
     this.name = name;
     this.keys = keys;
     this.values = values;
     this.placement = placement;
     versions.addAll(values.codec().earlierVersions());
     versions.add(values.codec());
-    WindowScheme windows = keys.windows();
-    if (placement.buckets() > 0 && windows != null && windows.retention() != null) {
-      throw new IllegalArgumentException(
-          "State '%s' cannot be packed and have a retention: many windows would share an item."
-              .formatted(name));
-    }
-  }
-
-  /** One generation of this state, as it is stored. */
-  public StateSpec<K, A, R> storedAs(String storedName, Placement stored, boolean atHome) {
-    return new StateSpec<>(
-        storedName, keys, values, stored, rules, Optional.of(new Generation(atHome)));
-  }
-
-  /** Whether this is one generation, where a declared state stands for whichever is live. */
-  public boolean isGeneration() {
-    return generation.isPresent();
-  }
-
-  public boolean isAtHome() {
-    return generation.isPresent() && generation.get().atHome();
   }
 
   public StateRules rules() {
@@ -97,9 +59,9 @@ public final class StateSpec<K, A, R> {
     return values.negate().isPresent();
   }
 
-  /** The aggregate that undoes another. The state must be able to subtract. */
-  public A negate(A aggregate) {
-    return values.negate().orElseThrow().apply(aggregate);
+  /** The value that undoes another. The state must be able to subtract. */
+  public Value negate(Value value) {
+    return encode(values.negate().orElseThrow().apply(decode(value)));
   }
 
   /** An aggregate's bytes, with no check that they can be stored. */
@@ -107,12 +69,6 @@ public final class StateSpec<K, A, R> {
     return values.codec().encode(aggregate);
   }
 
-  /** The name that the topology gives the state. */
-  public String declaredName() {
-    return Addresses.stateOf(name);
-  }
-
-  /** The name under which its cells are stored. */
   public String name() {
     return name;
   }
@@ -145,15 +101,111 @@ public final class StateSpec<K, A, R> {
     return millis == WindowScheme.NEVER ? Item.NEVER : millis / 1000 + EXPIRY_GRACE_SECONDS;
   }
 
-  /** Encodes an aggregate, and throws if the store would reject the result. */
+  /** Encodes what one batch makes of a key, and throws if that cannot be stored. */
   public Value encode(A aggregate) {
-    Codec<A> codec = values.codec();
-    Bytes bytes = new Bytes(codec.encode(requireNonNull(aggregate, "A state's value is null.")));
-    if (bytes.size() > Limits.VALUE_BYTES) {
+    Value value = encodeAnySize(aggregate);
+    if (value.bytes().size() > Limits.VALUE_BYTES) {
       throw new Refusal(
           "A value of state '%s' would take %s bytes, and the limit is %s."
-              .formatted(name, bytes.size(), Limits.VALUE_BYTES));
+              .formatted(name, value.bytes().size(), Limits.VALUE_BYTES));
     }
+    return value;
+  }
+
+  /** Decodes a stored key. Failing to is the deploy's fault, and never a caller's or a record's. */
+  public K storedKey(String encoded) {
+    try {
+      return keys.decode(encoded);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "State '%s' has a key that this deploy's key type refuses. Deploy one that takes it. %s"
+              .formatted(name, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Decodes a stored value. Failing to is the deploy's fault, and never a record's. */
+  public A decode(Value value) {
+    try {
+      if (value.codecVersion() > versions.size()) {
+        throw new IllegalStateException("this deploy has no such version");
+      }
+      return versions.get(value.codecVersion() - 1).decode(value.bytes().array());
+    } catch (RuntimeException e) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "A value of state '%s', stored by version %s of its codec, cannot be read: %s. Deploy a codec that reads it."
+              .formatted(name, value.codecVersion(), e.getMessage()),
+          e);
+    }
+  }
+
+  /**
+   * Combines a key's values into one. If that fails, as after an overflow, it combines those that
+   * it can and keeps the others, so that a later value can still mend the key.
+   */
+  public List<Value> merge(List<Value> parts) {
+    Optional<Value> all = merged(parts);
+    if (all.isPresent()) {
+      return List.of(all.get());
+    }
+    List<Value> kept = new ArrayList<>();
+    for (Value part : parts) {
+      Value next = part;
+      while (!kept.isEmpty()) {
+        Optional<Value> both = merged(List.of(kept.get(kept.size() - 1), next));
+        if (both.isEmpty()) {
+          break;
+        }
+        kept.remove(kept.size() - 1);
+        next = both.get();
+      }
+      kept.add(next);
+    }
+    return kept;
+  }
+
+  /** The result of a key's values, or null if it has none. A failure names the key. */
+  public @Nullable R result(String key, List<Value> parts) {
+    try {
+      return parts.isEmpty() ? null : values.finish().apply(total(parts));
+    } catch (TineException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      List<Value> fewer = parts.size() > 2 ? merge(parts) : parts;
+      if (fewer.size() < parts.size()) {
+        return result(key, fewer);
+      }
+      throw new TineException(
+          TineException.Kind.FAILED,
+          ("Key %s of state '%s' cannot be totalled: %s. Its changes are kept: cancel the record"
+                  + " at fault, or rebuild the state with an aggregator that holds them.")
+              .formatted(Json.write(keys.shown(key)), name, e),
+          e);
+    }
+  }
+
+  /** The aggregate of one or more values. */
+  public A total(List<Value> parts) {
+    A total = decode(parts.get(0));
+    for (int i = 1; i < parts.size(); i++) {
+      total = values.merge().apply(total, decode(parts.get(i)));
+    }
+    return total;
+  }
+
+  private Optional<Value> merged(List<Value> parts) {
+    try {
+      return Optional.of(encodeAnySize(total(parts)));
+    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+      return Optional.empty();
+    }
+  }
+
+  private Value encodeAnySize(A aggregate) {
+    Codec<A> codec = values.codec();
+    Bytes bytes = new Bytes(codec.encode(requireNonNull(aggregate, "A state's value is null.")));
     if (codec.isNumber()) {
       StorableNumbers.require(bytes);
     } else {
@@ -170,51 +222,6 @@ public final class StateSpec<K, A, R> {
       throw new IllegalArgumentException(
           "The codec of state '%s' cannot read back a value that it wrote: %s".formatted(name, e),
           e);
-    }
-  }
-
-  /** Decodes a stored key. Failing to is the deploy's fault, and never a caller's or a record's. */
-  public K storedKey(String encoded) {
-    try {
-      return keys.decode(encoded);
-    } catch (IllegalArgumentException e) {
-      throw new TineException(
-          Kind.CONFLICT,
-          "State '%s' has a key that this deploy's key type refuses. Deploy one that takes it. %s"
-              .formatted(name, e.getMessage()),
-          e);
-    }
-  }
-
-  /** Decodes a stored value. Failing to is the deploy's fault, and never a record's. */
-  public A decode(Value value) {
-    try {
-      if (value.codecVersion() > versions.size()) {
-        throw new IllegalStateException("this deploy has no such version");
-      }
-      return versions.get(value.codecVersion() - 1).decode(value.bytes().array());
-    } catch (RuntimeException e) {
-      throw new TineException(
-          Kind.CONFLICT,
-          "A value of state '%s', stored by version %s of its codec, cannot be read: %s. Deploy a codec that reads it."
-              .formatted(name, value.codecVersion(), e.getMessage()),
-          e);
-    }
-  }
-
-  /** The result of the shares that lanes hold of one key, or null if they hold none. */
-  public @Nullable R result(Collection<Value> shares) {
-    A total = null;
-    try {
-      for (Value share : shares) {
-        total = total == null ? decode(share) : values.merge().apply(total, decode(share));
-      }
-      return total == null ? null : values.finish().apply(total);
-    } catch (TineException e) {
-      throw e;
-    } catch (RuntimeException e) {
-      throw new TineException(
-          Kind.FAILED, "A value of state '%s' cannot be totalled: %s".formatted(name, e), e);
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.tine.internal.state;
 import dev.tine.internal.store.Bytes;
 import java.math.BigDecimal;
 
-/** The numbers that DynamoDB takes. One that it rejects must never get into an intent. */
+/** The numbers that DynamoDB takes. One that it rejects must never get into a cell. */
 final class StorableNumbers {
   private static final int DIGITS = 38;
   private static final int LEAST_EXPONENT = -130;

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
  *
  * @param <A> the stored aggregate
  * @param <R> the result that a query sees
- * @param merge combines the shares of two lanes
+ * @param merge combines two partial aggregates
  * @param negate gives the aggregate that undoes one, if there is such
  */
 public record ValueShape<A, R>(
@@ -36,11 +36,11 @@ public record ValueShape<A, R>(
         false);
   }
 
-  /** Values that depend on order, which only the first lane ever holds. */
+  /** Values that depend on order, which are replaced and never combined. */
   public static <A> ValueShape<A, A> inOrder(String aggregator, Codec<A> codec) {
     BinaryOperator<A> never =
         (left, right) -> {
-          throw new IllegalStateException("it depends on order, yet two lanes hold a share of it");
+          throw new IllegalStateException("it depends on order, yet it has a partial aggregate");
         };
     return new ValueShape<>(aggregator, codec, never, Function.identity(), Optional.empty(), true);
   }

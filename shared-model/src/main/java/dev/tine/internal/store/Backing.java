@@ -1,9 +1,17 @@
 package dev.tine.internal.store;
 
-/** Where a state's values are kept, when they are not in the table that holds the heads. */
+/** Where a deploy has bound a state. */
 public sealed interface Backing {
   /** The kind of store, such as {@code cassandra} or {@code s3}, which the manifest records. */
   String kind();
+
+  /** Opaque cells in the state table, for a state that would otherwise be in runs. */
+  record Home() implements Backing {
+    @Override
+    public String kind() {
+      return "dynamodb";
+    }
+  }
 
   /**
    * A store that holds the state's cells. It may also be an {@link OrderedStore} or a {@link
@@ -11,6 +19,6 @@ public sealed interface Backing {
    */
   record Cells(String kind, Store store) implements Backing {}
 
-  /** Files that back a state which is held in memory. */
+  /** A store that holds the state's runs. */
   record Files(String kind, FileStore files) implements Backing {}
 }

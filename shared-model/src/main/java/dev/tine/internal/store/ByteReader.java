@@ -6,6 +6,9 @@ import dev.tine.internal.TineException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ByteWriter} wrote. Anything else is an {@link IllegalArgumentException}. */
@@ -24,6 +27,44 @@ public final class ByteReader {
 
   public boolean hasMore() {
     return at < bytes.length;
+  }
+
+  public int position() {
+    return at;
+  }
+
+  public void skip(int length) {
+    if (length > bytes.length - at) {
+      throw damaged();
+    }
+    at += length;
+  }
+
+  /** One of the constants of an enum, by its ordinal. */
+  public <E> E choice(E[] constants) {
+    int ordinal = count();
+    if (ordinal >= constants.length) {
+      throw damaged();
+    }
+    return constants[ordinal];
+  }
+
+  /** Reads how many elements there are, and then each. */
+  public <T> List<T> list(Function<ByteReader, T> element) {
+    List<T> elements = new ArrayList<>();
+    for (int left = count(); left > 0; left--) {
+      elements.add(element.apply(this));
+    }
+    return elements;
+  }
+
+  /** Reads how many entries there are, and then each with its name. */
+  public <T> SortedMap<String, T> map(Function<ByteReader, T> value) {
+    SortedMap<String, T> entries = new TreeMap<>();
+    for (int left = count(); left > 0; left--) {
+      entries.put(text(), value.apply(this));
+    }
+    return entries;
   }
 
   public long number() {
@@ -65,11 +106,7 @@ public final class ByteReader {
   }
 
   public List<String> texts() {
-    List<String> texts = new ArrayList<>();
-    for (int left = count(); left > 0; left--) {
-      texts.add(text());
-    }
-    return texts;
+    return list(ByteReader::text);
   }
 
   /** Reads the number of a form, and throws unless it is the one that this release knows. */

@@ -3,7 +3,11 @@ package dev.tine.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Tine's binary forms: unsigned LEB128 numbers, and bytes and text led by their length. */
@@ -38,18 +42,22 @@ public final class ByteWriter {
     return bytes(text.getBytes(UTF_8));
   }
 
-  /** Writes a text from an index on, and copies it first only if it is not ASCII. */
-  public ByteWriter text(String text, int from) {
-    int start = size;
-    number(text.length() - from).reserve(text.length() - from);
-    for (int i = from; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c >= 0x80) {
-        size = start;
-        return text(text.substring(from));
-      }
-      buffer[size++] = (byte) c;
-    }
+  /** Writes what another writer holds, led by its length. */
+  public ByteWriter bytes(ByteWriter other) {
+    return number(other.size).copy(other.buffer, 0, other.size);
+  }
+
+  /** Writes how many elements there are, and then each. */
+  public <T> ByteWriter list(Collection<T> elements, BiConsumer<T, ByteWriter> element) {
+    number(elements.size());
+    elements.forEach(one -> element.accept(one, this));
+    return this;
+  }
+
+  /** Writes how many entries there are, and then each with its name, in the order of the names. */
+  public <T> ByteWriter map(Map<String, T> entries, BiConsumer<T, ByteWriter> value) {
+    number(entries.size());
+    new TreeMap<>(entries).forEach((name, one) -> value.accept(one, text(name)));
     return this;
   }
 

@@ -24,6 +24,9 @@ public interface FileStore {
    */
   @Nullable Bytes get(String name);
 
+  /** Like {@link #get(String)}, for one or more bytes that all lie within the file. */
+  @Nullable Bytes get(String name, int from, int length);
+
   /**
    * Returns, in order, the full names of the files directly under a folder, whose name ends in a
    * slash. A folder that was never used has no files.

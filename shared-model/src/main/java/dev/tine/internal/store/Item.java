@@ -1,12 +1,16 @@
 package dev.tine.internal.store;
 
-/** Something stored. {@link ItemFormat} gives its attributes. */
-public sealed interface Item permits Manifest, Head, IntentPart, Cell, Receipt, LaneQueue, Hold {
-  /** The value of an expiry time for an item that stays. */
-  long NEVER = 0;
+/**
+ * Something stored.
+ *
+ * @param version positive. Every write is conditional on it.
+ */
+public record Item(ItemKey key, long version, Attributes attributes) {
+  /** The expiry time of something that stays. */
+  public static final long NEVER = 0;
 
-  ItemKey key();
-
-  /** Positive, and raised by every write that changes the item. */
-  long version();
+  /** The epoch second after which the store may delete the item, or {@link #NEVER}. */
+  public long expires() {
+    return attributes.number(Table.EXPIRES);
+  }
 }

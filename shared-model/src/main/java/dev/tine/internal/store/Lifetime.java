@@ -18,17 +18,10 @@ public final class Lifetime {
 
   /** Returns the seconds from now for which to keep an item, or {@link #FOREVER}. */
   public static int seconds(Item item, Instant now) {
-    long expires = expires(item);
+    long expires = item.expires();
     long until = Math.max(expires, now.getEpochSecond());
     return expires == Item.NEVER || until > LATEST
         ? FOREVER
         : Math.toIntExact(until + MARGIN - now.getEpochSecond());
-  }
-
-  private static long expires(Item item) {
-    if (item instanceof Cell cell) {
-      return cell.expires();
-    }
-    return item instanceof Receipt receipt ? receipt.expires() : Item.NEVER;
   }
 }

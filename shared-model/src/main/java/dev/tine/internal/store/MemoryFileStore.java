@@ -25,6 +25,12 @@ public final class MemoryFileStore implements FileStore {
   }
 
   @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    Bytes whole = get(name);
+    return whole == null ? null : whole.slice(from, length);
+  }
+
+  @Override
   public synchronized List<String> list(String folder) {
     return files.tailMap(FileNames.folder(folder)).keySet().stream()
         .takeWhile(name -> name.startsWith(folder))

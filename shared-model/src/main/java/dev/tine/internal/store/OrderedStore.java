@@ -1,5 +1,6 @@
 package dev.tine.internal.store;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,18 @@ public interface OrderedStore extends Store {
    * @param after a key, stored or not, after which to go on; null for the first page
    */
   Page scan(Table table, String partitionPrefix, @Nullable ItemKey after, int limit);
+
+  /** Every item of a small partition whose sort keys start with a letter or a digit. */
+  default List<Item> all(Table table, String partition) {
+    List<Item> items = new ArrayList<>();
+    ItemKey after = null;
+    do {
+      Page page = query(table, partition, "0", "~", after, 1_000);
+      items.addAll(page.items());
+      after = page.next();
+    } while (after != null);
+    return items;
+  }
 
   @Override
   default OrderedStore with(Patience patience) {

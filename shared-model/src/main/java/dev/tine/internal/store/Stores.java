@@ -6,18 +6,14 @@ import java.util.Optional;
 /**
  * Where a deploy keeps things.
  *
- * @param home holds the manifest, heads, intents, receipts and dead letters, and every state that
- *     is not bound elsewhere
- * @param bound by the name of a state, where its values are kept
+ * @param home the tables, which hold the log, the manifest, small runs and cells
+ * @param bucket holds large segments and runs
+ * @param bound by the name of a state, where its values are kept, if the deploy says so
  */
-public record Stores(OrderedStore home, Map<String, Backing> bound, FileRules fileRules) {
-  public Stores(OrderedStore home, Map<String, Backing> bound) {
-    this(home, bound, FileRules.forHeap(Runtime.getRuntime().maxMemory()));
-  }
-
-  /** Everything in one store. */
-  public static Stores of(OrderedStore home) {
-    return new Stores(home, Map.of());
+public record Stores(OrderedStore home, FileStore bucket, Map<String, Backing> bound) {
+  /** Stores with no state bound elsewhere. */
+  public static Stores of(OrderedStore home, FileStore bucket) {
+    return new Stores(home, bucket, Map.of());
   }
 
   /** The kind of store that a state is bound to, if it is. */

@@ -2,8 +2,9 @@ package dev.tine.internal.store;
 
 /** The two tables. They have one schema: two string keys and a time-to-live attribute. */
 public enum Table {
-  /** The manifest, heads, intents, cells and dead letters. */
+  /** The log, the manifest, small runs and the cells of states. */
   STATE,
+  /** The cells of event ids and idempotency keys. */
   RECEIPTS;
 
   public static final String PARTITION_KEY = "pk";

@@ -1,0 +1,71 @@
+package dev.tine.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.log.Transaction;
+import dev.tine.internal.store.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** The next catalog, while it is being worked out. */
+public final class Amendment {
+  public final SortedMap<String, StoredState> states;
+  public final SortedMap<String, StoredStream> streams;
+  public final SortedMap<String, StoredTrigger> triggers;
+  public final List<String> builds;
+  public final List<String> barred;
+  public long closedBefore;
+  public long issuedBefore;
+  public String erasing;
+
+  private final Catalog base;
+  private int generations;
+
+  public Amendment(Catalog base) {
+    this.base = base;
+    generations = base.generations();
+    states = new TreeMap<>(base.states());
+    streams = new TreeMap<>(base.streams());
+    triggers = new TreeMap<>(base.triggers());
+    builds = new ArrayList<>(base.builds());
+    barred = new ArrayList<>(base.barred());
+    closedBefore = base.closedBefore();
+    issuedBefore = base.issuedBefore();
+    erasing = base.erasing();
+  }
+
+  /** An id that no generation has had. */
+  public int newGeneration() {
+    return ++generations;
+  }
+
+  public void change(String state, UnaryOperator<StoredState> change) {
+    states.put(state, change.apply(requireNonNull(states.get(state), state)));
+  }
+
+  public Catalog result() {
+    return new Catalog(
+        generations,
+        states,
+        streams,
+        triggers,
+        closedBefore,
+        issuedBefore,
+        builds,
+        barred,
+        erasing);
+  }
+
+  /** Adds the new catalog to a transaction, if it differs, and returns whether it does. */
+  public boolean store(Transaction transaction) {
+    Value next = result().encode();
+    boolean differs = !next.equals(base.encode());
+    if (differs) {
+      transaction.put(Own.CATALOG_KEY, next);
+    }
+    return differs;
+  }
+}

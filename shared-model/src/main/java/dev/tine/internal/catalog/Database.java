@@ -1,0 +1,107 @@
+package dev.tine.internal.catalog;
+
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.log.Log;
+import dev.tine.internal.log.Snapshot;
+import dev.tine.internal.log.Tuning;
+import dev.tine.internal.log.Written;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.store.Stores;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology's stored data, as one process of one deploy uses it. Any thread may read, and one at a
+ * time may write.
+ */
+public final class Database {
+  private final Plan plan;
+  private final Stores stores;
+  private final Host host;
+  private final Log log;
+  private volatile @Nullable Known known;
+
+  /** The last catalog that was read. */
+  private record Known(Value stored, Layout layout) {}
+
+  public Database(Plan plan, Stores stores, Host host, Tuning tuning) {
+    // A misspelt name would leave its state in the stack's own stores, for good.
+    stores.bound().keySet().forEach(plan::state);
+    this.plan = plan;
+    this.stores = stores;
+    this.host = host;
+    this.log = new Log(plan.name(), stores, host, tuning, Own.CATALOG, this::layout);
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public Stores stores() {
+    return stores;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public Log log() {
+    return log;
+  }
+
+  /**
+   * Reads as of one txid, if this deploy fits what is stored. The reading may run more than once.
+   */
+  public <T> T read(Function<View, T> reading) {
+    requireOpen();
+    return log.read(
+        snapshot -> reading.apply(new View(plan, snapshot, checked(snapshot), host.now())));
+  }
+
+  /** Commits work that rests on the catalog, if this deploy fits what is stored. */
+  public <T> Written<T> write(long deadline, Function<Work, T> work) {
+    requireOpen();
+    return log.write(
+        deadline,
+        transaction -> {
+          // [obey-the-catalog]
+          var unused = transaction.get(Own.CATALOG_KEY);
+          return work.apply(
+              new Work(plan, transaction, checked(transaction.snapshot()), host.now()));
+        });
+  }
+
+  /** The catalog in a snapshot, whether or not this deploy fits it. */
+  public Layout layout(Snapshot snapshot) {
+    Row row = snapshot.getAll(List.of(Own.CATALOG_KEY)).get(Own.CATALOG_KEY);
+    Value stored = row == null ? Value.binary(new byte[0]) : row.values().get(0);
+    Known last = known;
+    if (last == null || !last.stored().bytes().equals(stored.bytes())) {
+      last =
+          new Known(
+              stored,
+              new Layout(row == null ? Catalog.EMPTY : Catalog.decode(stored), plan, stores));
+      known = last;
+    }
+    return last.layout();
+  }
+
+  /** Throws while an upgrade has yet to fill the log. */
+  public void requireOpen() {
+    Optional<String> closed = log.whyClosed();
+    if (closed.isPresent()) {
+      throw new TineException(TineException.Kind.UNAVAILABLE, closed.get());
+    }
+  }
+
+  private Layout checked(Snapshot snapshot) {
+    Layout layout = (Layout) snapshot.bases();
+    layout.requireCompatible();
+    return layout;
+  }
+}

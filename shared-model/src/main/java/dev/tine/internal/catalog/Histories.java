@@ -1,0 +1,100 @@
+package dev.tine.internal.catalog;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.keys.WindowScheme;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.state.StateSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * Tells from the catalog how much of what a state has counted its streams' histories still have.
+ */
+public final class Histories {
+  /** A history may be read this long after it was found to be whole. */
+  public static final long MARGIN_MILLIS = Duration.ofHours(1).toMillis();
+
+  private Histories() {}
+
+  /** Throws if this deploy would leave records out of a history. */
+  static void check(Catalog catalog, Plan plan) {
+    catalog
+        .streams()
+        .forEach(
+            (name, stream) -> {
+              boolean kept =
+                  plan.streamNames().contains(name)
+                      ? plan.stream(name).history().isPresent()
+                      : plan.keepsHistory();
+              if (stream.history().isPresent() && !kept) {
+                throw new TineException(
+                    TineException.Kind.CONFLICT,
+                    ("Stream '%s' has a history, which this deploy does not keep. Declare keepHistory"
+                            + " on it again; the time to keep it may be short.")
+                        .formatted(name));
+              }
+            });
+  }
+
+  /** Whether a state that is not stored yet has records to catch up on. */
+  static Generation.Gap gapOfNew(Catalog catalog, Plan plan, StateSpec<?, ?, ?> state) {
+    return !kept(catalog, plan, state).isEmpty() && plan.whyNotRebuilt(state).isEmpty()
+        ? Generation.Gap.NEW
+        : Generation.Gap.NONE;
+  }
+
+  /**
+   * If the histories lack records that a state's live generation has, or should have, the epoch
+   * millisecond from which they have every record by its own time.
+   */
+  public static OptionalLong horizon(
+      Catalog catalog, Plan plan, StateSpec<?, ?, ?> state, long now) {
+    Generation live = catalog.state(state.name()).live();
+    boolean whole = true;
+    long horizon = Long.MIN_VALUE;
+    for (StoredStream.Kept kept : kept(catalog, plan, state)) {
+      long oldest = now + Math.min(MARGIN_MILLIS, kept.millis() / 2) - kept.millis();
+      whole &=
+          live.gap() == Generation.Gap.NEW
+              ? kept.fromStart() && kept.since() >= oldest
+              : live.since().orElse(Long.MIN_VALUE) >= oldest;
+      horizon = Math.max(horizon, kept.fromStart() ? oldest : Math.max(oldest, kept.since()));
+    }
+    return whole ? OptionalLong.empty() : OptionalLong.of(horizon);
+  }
+
+  /** The epoch millisecond from which a state that is filled now has every record. */
+  public static long start(Catalog catalog, Plan plan, StateSpec<?, ?, ?> state, long now) {
+    return kept(catalog, plan, state).stream()
+        .mapToLong(kept -> Math.max(kept.since(), now - kept.millis()))
+        .min()
+        .orElse(now);
+  }
+
+  /** Whether the histories of a state's streams hold every record that the state could have. */
+  public static boolean areWhole(Catalog catalog, Plan plan, StateSpec<?, ?, ?> state, long now) {
+    return kept(catalog, plan, state).stream()
+        .allMatch(
+            kept ->
+                kept.fromStart()
+                    && (kept.since() + kept.millis() > now
+                        || forgetsFirst(state, now - kept.millis(), now)));
+  }
+
+  /** Whether every window that starts before an epoch millisecond has expired. */
+  public static boolean forgetsFirst(StateSpec<?, ?, ?> state, long horizon, long now) {
+    WindowScheme windows = state.keys().windows();
+    return windows != null
+        && windows.containing(WindowScheme.nearestTime(Instant.ofEpochMilli(horizon))).stream()
+            .allMatch(window -> windows.expires(window) <= now);
+  }
+
+  private static List<StoredStream.Kept> kept(
+      Catalog catalog, Plan plan, StateSpec<?, ?, ?> state) {
+    return plan.streamsOf(state).stream()
+        .flatMap(name -> catalog.stream(name).history().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,183 @@
+package dev.tine.internal.catalog;
+
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Backing;
+import dev.tine.internal.store.MarkableStore;
+import dev.tine.internal.store.Stores;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+
+/** Brings the catalog up to date with a deploy, before that writes anything else. */
+public record Registration(Plan plan, Stores stores, Host host, String build) {
+  /** More builds than this are never at work side by side. */
+  private static final int BUILDS_KEPT = 8;
+
+  /** The catalog that lists this deploy's streams, states and entries. It may be the same one. */
+  public Amendment covering(Layout layout, long txid) {
+    Catalog catalog = layout.catalog();
+    Amendment next = new Amendment(catalog);
+    if (plan.keepsHistory()) {
+      addBuild(catalog, next);
+    }
+    plan.streamNames().forEach(name -> addStream(plan.stream(name), catalog, next));
+    for (StateSpec<?, ?, ?> state : plan.states()) {
+      StoredState stored = catalog.states().get(state.name());
+      if (stored == null) {
+        Generation first = generation(state, next, host.now());
+        next.states.put(
+            state.name(), StoredState.of(first.with(Histories.gapOfNew(catalog, plan, state), "")));
+      } else if (Traits.meaning(state, stores, stored.live()).isEmpty()) {
+        next.change(state.name(), same -> same.with(updated(state, stored.live())));
+      }
+    }
+    catalog.states().forEach((name, stored) -> noteIfLeftOut(name, stored.live(), next));
+    plan.triggers().forEach(trigger -> addTrigger(trigger, next, txid));
+    return next;
+  }
+
+  /** An empty generation of a state, whose records are in the history from {@code since} on. */
+  public Generation generation(StateSpec<?, ?, ?> state, Amendment next, long since) {
+    int id = next.newGeneration();
+    SortedMap<String, String> traits = Traits.of(state, stores);
+    String mark = "";
+    if (stores.bound().get(state.name()) instanceof Backing.Cells cells
+        && cells.store() instanceof MarkableStore markable) {
+      mark = HexFormat.of().toHexDigits(host.random());
+      markable.mark(plan.name() + "/" + state.name(), mark);
+    }
+    return updated(
+        state,
+        new Generation(
+            id,
+            Traits.space(id, traits),
+            traits,
+            List.of(),
+            mark,
+            List.of(),
+            Optional.empty(),
+            OptionalLong.of(since),
+            Generation.Gap.NONE,
+            ""));
+  }
+
+  /** [old-code-stays-out] Throws if a rebuild has replaced this build, or is about to. */
+  public void requireCurrent(Catalog catalog) {
+    int age = catalog.builds().indexOf(build);
+    for (Map.Entry<String, StoredState> state : catalog.states().entrySet()) {
+      Optional<Generation> next = state.getValue().next();
+      if (next.isPresent() && age >= 0 && age < catalog.builds().indexOf(next.get().build())) {
+        throw replaced("is rebuilding state '%s'".formatted(state.getKey()));
+      }
+    }
+    if (catalog.barred().contains(build)) {
+      throw replaced("has rebuilt a state");
+    }
+  }
+
+  private static TineException replaced(String deed) {
+    return new TineException(
+        TineException.Kind.CONFLICT,
+        ("A later build %s, so this one may not write. If it has been deployed again on purpose,"
+                + " run `tine rebuild` on that state.")
+            .formatted(deed));
+  }
+
+  /** A later build ends the rebuilds of earlier ones, since it would fill them with other code. */
+  private void addBuild(Catalog catalog, Amendment next) {
+    if (!next.builds.contains(build)) {
+      next.builds.add(build);
+      next.builds.subList(0, Math.max(0, next.builds.size() - BUILDS_KEPT)).clear();
+    }
+    catalog
+        .states()
+        .forEach(
+            (name, state) -> {
+              if (state.next().filter(filling -> !filling.build().equals(build)).isPresent()) {
+                next.change(name, StoredState::withoutNext);
+              }
+            });
+  }
+
+  private void addStream(StreamSpec<?> stream, Catalog catalog, Amendment next) {
+    StoredStream stored = catalog.stream(stream.name());
+    Optional<StoredStream.Kept> kept =
+        stream
+            .history()
+            .map(spec -> spec.keep().toMillis())
+            .map(
+                millis ->
+                    stored
+                        .history()
+                        .map(
+                            old ->
+                                new StoredStream.Kept(
+                                    old.since(), Math.min(old.millis(), millis), old.fromStart()))
+                        .orElseGet(
+                            () ->
+                                new StoredStream.Kept(
+                                    host.now(),
+                                    millis,
+                                    !catalog.streams().containsKey(stream.name()))));
+    next.streams.put(stream.name(), new StoredStream(stored.idsByDayBefore(), kept));
+  }
+
+  private Generation updated(StateSpec<?, ?, ?> state, Generation stored) {
+    List<String> versions = state.codecNames();
+    List<String> codecs = new ArrayList<>(stored.codecs());
+    while (codecs.size() < versions.size()) {
+      codecs.add("");
+    }
+    codecs.set(versions.size() - 1, versions.get(versions.size() - 1));
+    Set<String> streams = new TreeSet<>(stored.streams());
+    streams.addAll(plan.streamsOf(state));
+    return new Generation(
+        stored.id(),
+        stored.space(),
+        stored.traits(),
+        codecs,
+        stored.mark(),
+        List.copyOf(streams),
+        SubjectPart.of(state).or(stored::subject),
+        plan.keepsHistoryOf(state) ? stored.since() : OptionalLong.empty(),
+        stored.gap(),
+        stored.build());
+  }
+
+  /** [left-out-is-incomplete] A state that this deploy lacks will miss its streams' records. */
+  private void noteIfLeftOut(String name, Generation live, Amendment next) {
+    if (plan.findState(name).isEmpty()
+        && live.gap() == Generation.Gap.NONE
+        && live.since().isPresent()
+        && !Collections.disjoint(live.streams(), plan.streamNames())) {
+      next.change(name, state -> state.with(live.with(Generation.Gap.MISSED, "")));
+    }
+  }
+
+  private static void addTrigger(Trigger<?, ?> trigger, Amendment next, long txid) {
+    StoredTrigger stored = next.triggers.get(trigger.name());
+    List<SubjectPart> subjects = new ArrayList<>(stored == null ? List.of() : stored.subjects());
+    SubjectPart.of(trigger.state())
+        .filter(part -> !subjects.contains(part))
+        .ifPresent(subjects::add);
+    next.triggers.put(
+        trigger.name(),
+        new StoredTrigger(
+            trigger.state().name(),
+            trigger.condition().isEmpty(),
+            stored == null ? txid : stored.since(),
+            subjects));
+  }
+}

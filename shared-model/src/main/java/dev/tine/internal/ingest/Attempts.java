@@ -1,0 +1,149 @@
+package dev.tine.internal.ingest;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.records.Attempt;
+import dev.tine.internal.records.DeadLetter;
+import dev.tine.internal.runs.Span;
+import dev.tine.internal.store.StoreException;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Finds the message on which a step loops, or which kills the function in another way. That leaves
+ * no trace by itself. So before a batch that may have been delivered already, a txid notes which
+ * messages are about to be tried, and their own txid deletes the note. Each note that stays makes
+ * the next pieces smaller, until one message has been tried alone twice.
+ * [poison-becomes-dead-letter]
+ */
+final class Attempts {
+  /** A batch that has waited this long may be a repeat. Any repeat after a death starts cold. */
+  private static final long WARM_MILLIS = 10_000;
+
+  private static final long COLD_MILLIS = 3_000;
+
+  /** The most messages in a piece, by how many tries have died on them. */
+  private static final List<Integer> SIZES = List.of(Integer.MAX_VALUE, 256, 16, 1, 1);
+
+  private final Session session;
+  private final String stream;
+
+  /** What the keys of the source's notes start with, if its batch is to be noted. */
+  private final Optional<String> prefix;
+
+  /** The note of this invocation that may be stored. */
+  private Optional<String> open = Optional.empty();
+
+  /** The messages to try next, or one message with the reason why it must not be tried again. */
+  record Turn(List<Message> messages, Optional<String> condemned) {}
+
+  Attempts(Session session, String stream, List<Message> batch, boolean warm) {
+    this.session = session;
+    this.stream = stream;
+    long oldest = Long.MAX_VALUE;
+    for (Message message : batch) {
+      oldest = Math.min(oldest, message.arrived());
+    }
+    this.prefix =
+        session.now() - oldest > (warm ? WARM_MILLIS : COLD_MILLIS) && !batch.isEmpty()
+            ? batch
+                .get(0)
+                .identity()
+                .feed()
+                .map(feed -> Own.feed(Own.ATTEMPTS, feed.source(), feed.shard()))
+            : Optional.empty();
+  }
+
+  /** Notes that the first of some messages are about to be tried, and returns those. */
+  Turn begin(List<Message> messages) {
+    if (prefix.isEmpty()) {
+      return new Turn(messages, Optional.empty());
+    }
+    String key =
+        open.orElseGet(
+            () -> prefix.get() + HexFormat.of().toHexDigits(session.database().host().random()));
+    open = Optional.of(key);
+    return session.writeAsAnyBuild(work -> note(work, key, messages)).result();
+  }
+
+  /** Clears messages of all suspicion, in the transaction that applies them. */
+  void settle(Work work, List<Message> messages) {
+    if (open.isEmpty()) {
+      return;
+    }
+    work.transaction().delete(open.get());
+    for (Attempt other : others(work)) {
+      boolean changed = false;
+      for (Message message : messages) {
+        changed |= other.messages().remove(message.identity().fingerprint());
+      }
+      if (other.messages().isEmpty()) {
+        work.transaction().delete(other.key());
+      } else if (changed) {
+        other.store(work.transaction(), work.now());
+      }
+    }
+  }
+
+  /** Is told that that transaction has committed. */
+  void settled() {
+    open = Optional.empty();
+  }
+
+  /** Deletes the note of a try that has ended with no commit, and with no death either. */
+  void withdraw() {
+    try {
+      open.ifPresent(
+          key ->
+              session.writeInSpiteOfDeadline(
+                  transaction -> {
+                    transaction.delete(key);
+                    return key;
+                  }));
+    } catch (StoreException | TineException e) {
+      // It counts as a death, which only makes the next pieces smaller.
+    }
+  }
+
+  private Turn note(Work work, String key, List<Message> messages) {
+    List<Attempt> others = others(work);
+    Optional<Attempt> worst = worst(others, messages.get(0));
+    int deaths = worst.map(Attempt::deaths).orElse(0);
+    if (deaths >= SIZES.size()) {
+      return new Turn(
+          messages.subList(0, 1),
+          Optional.of(DeadLetter.POISON + "a step probably loops on it, or exhausts the memory."));
+    }
+    Set<Integer> fingerprints = new LinkedHashSet<>();
+    int size = 0;
+    while (size < Math.min(messages.size(), SIZES.get(deaths))
+        && worst(others, messages.get(size)).map(Attempt::deaths).orElse(0) == deaths) {
+      fingerprints.add(messages.get(size++).identity().fingerprint());
+    }
+    new Attempt(key, stream, worst.map(Attempt::since).orElse(work.now()), deaths + 1, fingerprints)
+        .store(work.transaction(), work.now());
+    return new Turn(messages.subList(0, size), Optional.empty());
+  }
+
+  private List<Attempt> others(Work work) {
+    return Attempt.in(
+            work.transaction().snapshot(), Span.startingWith(prefix.orElseThrow()), work.now())
+        .stream()
+        .filter(attempt -> !open.equals(Optional.of(attempt.key())))
+        .toList();
+  }
+
+  private static Optional<Attempt> worst(List<Attempt> attempts, Message message) {
+    return attempts.isEmpty()
+        ? Optional.empty()
+        : attempts.stream()
+            .filter(attempt -> attempt.messages().contains(message.identity().fingerprint()))
+            .max(Comparator.comparingInt(Attempt::deaths));
+  }
+}

@@ -1,0 +1,126 @@
+package dev.tine.internal.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.OnConflict;
+import dev.tine.internal.Refusal;
+import dev.tine.internal.catalog.StoredStream;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Transaction;
+import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.records.EventId;
+import dev.tine.internal.runs.Row;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The event ids of a piece's records: which of them are copies, and which reuse an id. */
+final class EventIds {
+  private final StreamSpec<?> stream;
+  private final List<InputRecord> records;
+  private final EventId.@Nullable Event[] events;
+  private final Map<String, Row> stored;
+
+  /** The indexes of the records that their ids let through, and of those that reuse an id. */
+  record Admission(List<Integer> admitted, Map<Integer, Refusal> conflicts) {}
+
+  /** [ids-are-read] Reads the ids of some records, so that the transaction rests on them. */
+  EventIds(StreamSpec<?> stream, List<InputRecord> records, Work work) {
+    this.stream = stream;
+    this.records = records;
+    this.events = new EventId.Event[records.size()];
+    StoredStream kept = work.catalog().stream(stream.name());
+    List<String> keys = new ArrayList<>();
+    for (int i = 0; i < events.length; i++) {
+      StreamSpec.Id id = records.get(i).facts().id();
+      if (id != null) {
+        EventId.Event event = EventId.of(kept, stream.name(), id);
+        events[i] = event;
+        keys.add(event.key());
+      }
+    }
+    this.stored = work.transaction().get(keys);
+  }
+
+  EventId.@Nullable Event eventOf(int record) {
+    return events[record];
+  }
+
+  /** Whether a record's id has never been used, or has been forgotten. */
+  boolean isUnknown(int record) {
+    EventId.Event event = events[record];
+    return event != null && !stored.containsKey(event.key());
+  }
+
+  /**
+   * Admits the records before {@code end}. A dead letter uses up no id, so this starts afresh.
+   *
+   * @param isOut tells of a record whether it has failed, or is a copy of one that has
+   * @param leftOut records that are not to be run, and whose copies are not either
+   * @param isReplay whether the records are dead letters, which an operator wants to count
+   */
+  Admission admit(int end, Predicate<Integer> isOut, Set<Integer> leftOut, boolean isReplay) {
+    Admission admission = new Admission(new ArrayList<>(end), new TreeMap<>());
+    Map<String, EventId> used = new HashMap<>();
+    Set<EventId.Event> leftOutEvents = new HashSet<>();
+    leftOut.forEach(record -> leftOutEvents.add(events[record]));
+    for (int i = 0; i < end; i++) {
+      EventId.Event event = events[i];
+      if (event == null) {
+        if (!isOut.test(i) && !leftOut.contains(i)) {
+          admission.admitted().add(i);
+        }
+        continue;
+      }
+      EventId id =
+          used.containsKey(event.key())
+              ? requireNonNull(used.get(event.key()))
+              : EventId.in(stored.get(event.key()));
+      boolean keepsFirst = stream.onConflict() == OnConflict.KEEP_FIRST;
+      if (id.hasSeen(event.digest()) || (keepsFirst && !id.applied().isEmpty())) {
+        continue;
+      }
+      if (!id.applied().isEmpty()) {
+        admission
+            .conflicts()
+            .put(i, new Refusal("Its event id has been used by a record with other content."));
+      } else if (keepsFirst && !isReplay && !id.cancelled().isEmpty()) {
+        admission
+            .conflicts()
+            .put(
+                i,
+                new Refusal(
+                    "Its event id is that of a cancelled record. If this is the correction, replay it."));
+      } else if (!isOut.test(i) && !leftOutEvents.contains(event)) {
+        used.put(event.key(), id.applying(event.digest()));
+        admission.admitted().add(i);
+      }
+    }
+    return admission;
+  }
+
+  /** Notes that a record's id is used. */
+  void store(Transaction transaction, int record, long now) {
+    EventId.Event event = events[record];
+    if (event != null) {
+      Row before = stored.get(event.key());
+      // A copy is known for the horizon after the record's own time too, if that is later.
+      HistorySpec.Filing filing = records.get(record).facts().filing();
+      long from = Math.max(now / 1000, filing == null ? 0 : filing.time().getEpochSecond());
+      long expires =
+          from + 1 + Math.max(stream.horizon().toSeconds(), Duration.ofDays(1).toSeconds());
+      transaction.put(
+          event.key(),
+          EventId.in(before).applying(event.digest()).encode(),
+          Math.max(expires, before == null ? 0 : before.last().expires()));
+    }
+  }
+}

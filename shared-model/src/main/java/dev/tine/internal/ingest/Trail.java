@@ -1,0 +1,108 @@
+package dev.tine.internal.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.States;
+import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.Ref;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntSupplier;
+
+/** What the history keeps of one run's records besides their bytes: what each saw, and added. */
+final class Trail {
+  private final Work work;
+  private final StreamSpec<?> stream;
+  private final List<InputRecord> records;
+
+  /** By the name of a state, the fingerprint of each record. */
+  private final Map<String, int[]> fingerprints = new HashMap<>();
+
+  private final Map<Integer, Map<String, List<Value>>> lookups = new HashMap<>();
+  private final Map<String, Set<String>> closedKeys = new HashMap<>();
+  private final BitSet late = new BitSet();
+
+  Trail(Work work, StreamSpec<?> stream, List<InputRecord> records) {
+    this.work = work;
+    this.stream = stream;
+    this.records = records;
+  }
+
+  /** Takes the fingerprints of a state from which a record could be taken out later. */
+  Optional<States.Tracer> tracer(StateSpec<?, ?, ?> state, IntSupplier record) {
+    if (work.plan().whyOrdered(state).isPresent()) {
+      return Optional.empty();
+    }
+    int[] own = new int[records.size()];
+    Set<String> closed = new HashSet<>();
+    fingerprints.put(state.name(), own);
+    closedKeys.put(state.name(), closed);
+    return Optional.of(
+        (key, amount) -> {
+          own[record.getAsInt()] += Applied.fingerprint(key, amount);
+          if (closed.contains(key)) {
+            late.set(record.getAsInt());
+          }
+        });
+  }
+
+  /** Takes note of a key whose window is closed, before the tracer is told of it. */
+  void sawClosed(StateSpec<?, ?, ?> state, String key) {
+    closedKeys.computeIfAbsent(state.name(), name -> new HashSet<>()).add(key);
+  }
+
+  /** [lookups-are-recorded] */
+  void sawLookup(int record, StateSpec<?, ?, ?> state, String key, List<Value> values) {
+    lookups
+        .computeIfAbsent(record, same -> new TreeMap<>())
+        .put(
+            Applied.lookup(work.catalog().state(state.name()), key),
+            values.size() > 1 ? state.merge(values) : values);
+  }
+
+  /** [history-in-txid] Takes a random number that names the batch. */
+  void store(long batch) {
+    Map<Integer, int[]> byGeneration = new TreeMap<>();
+    for (StateSpec<?, ?, ?> state : work.plan().statesOf(stream)) {
+      int[] own = fingerprints.getOrDefault(state.name(), new int[records.size()]);
+      work.layout().written(state).forEach(generation -> byGeneration.put(generation.id(), own));
+    }
+    long keep = stream.history().orElseThrow().keep().toSeconds();
+    Map<String, String> digests = new HashMap<>();
+    for (int i = 0; i < records.size(); i++) {
+      InputRecord record = records.get(i);
+      HistorySpec.Filing filing = requireNonNull(record.facts().filing());
+      Map<Integer, Integer> own = new TreeMap<>();
+      for (Map.Entry<Integer, int[]> generation : byGeneration.entrySet()) {
+        own.put(generation.getKey(), generation.getValue()[i]);
+      }
+      work.transaction()
+          .put(
+              Ref.key(
+                  digests.computeIfAbsent(filing.subject(), Own::subject),
+                  filing.time(),
+                  Ref.nameOf(batch, i)),
+              new Applied(
+                      stream.name(),
+                      false,
+                      late.get(i),
+                      record.data(),
+                      own,
+                      lookups.getOrDefault(i, Map.of()))
+                  .encode(),
+              Math.max(work.now() / 1000, filing.time().getEpochSecond()) + keep + 1);
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.tine.internal.log;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.runs.FileRef;
+import dev.tine.internal.store.ByteReader;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.FileStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Deletes the files that are not listed and can no longer be. Runs that were replaced go by name,
+ * once readers have had their time. Segments, and what dead writers have left, are found by listing
+ * a folder, which happens once, before anything in it is deleted.
+ */
+record Cleanup(Log log, Snapshot snapshot) {
+  private static final int RETIRED_IN_MANIFEST = 24;
+  private static final int MOST_ARCHIVES = 256;
+  private static final int FOLDERS_AT_ONCE = 16;
+
+  static List<Garbage.Retired> listedIn(Log log, Manifest manifest, Garbage.Archive archive) {
+    return new ByteReader(log.files.getBytes(manifest.id(), archive.file()))
+        .list(Garbage.Retired::read);
+  }
+
+  /** Whether {@link #run} has anything to do under a manifest. */
+  static boolean isDue(Log log, Manifest manifest) {
+    Garbage garbage = manifest.garbage();
+    long now = log.host.now();
+    return garbage.retired().size() > RETIRED_IN_MANIFEST
+        || garbage.retired().stream().anyMatch(one -> one.until() <= now)
+        || garbage.archives().stream().anyMatch(one -> one.until() <= now)
+        || garbage.fence().swept() < garbage.fence().stamp() / log.tuning.folderTxids();
+  }
+
+  /** Does what is due. */
+  void run() {
+    Garbage.Fence fence = manifest().garbage().fence();
+    long end = Math.min(fence.stamp() / log.tuning.folderTxids(), fence.swept() + FOLDERS_AT_ONCE);
+    sweep(manifest(), fence.swept(), end);
+    deleteRetired(log.host.now(), end);
+  }
+
+  /** Deletes all that is not in use, with no time for readers. Returns whether nothing is left. */
+  boolean runAll() {
+    Garbage.Fence fence = manifest().garbage().fence();
+    long whole = fence.stamp() / log.tuning.folderTxids();
+    long end = Math.min(whole + 1, fence.swept() + FOLDERS_AT_ONCE);
+    sweep(manifest(), fence.swept(), end);
+    return deleteRetired(Long.MAX_VALUE, Math.min(whole, end)) && end > whole;
+  }
+
+  /** A writer that has stalled may have put its files into a folder that was swept already. */
+  void sweepAfterRefusal() {
+    Manifest latest = log.follower.manifest();
+    if (snapshot.txid() < latest.garbage().fence().stamp()) {
+      long folder = snapshot.txid() / log.tuning.folderTxids();
+      sweep(latest, folder, folder + 1);
+    }
+  }
+
+  private Manifest manifest() {
+    return snapshot.head().manifest();
+  }
+
+  /** [sweep-behind-fence] Deletes the files of some folders that a manifest bars and lacks. */
+  private void sweep(Manifest manifest, long fromFolder, long toFolder) {
+    if (fromFolder >= toFolder) {
+      return;
+    }
+    List<FileStore> stores = new ArrayList<>(log.files.own());
+    manifest.trees().keySet().stream()
+        .filter(tree -> Spaces.isBound(tree) && isReachable(tree))
+        .forEach(tree -> stores.add(snapshot.bases().files(tree)));
+    Set<String> listed = listed(manifest);
+    for (FileStore store : stores) {
+      for (long folder = fromFolder; folder < toFolder; folder++) {
+        List<String> left =
+            store.list(log.files.folder(manifest.id(), folder)).stream()
+                .filter(name -> Files.stampOf(name) < manifest.garbage().fence().stamp())
+                .filter(name -> !listed.contains(name))
+                .toList();
+        if (!left.isEmpty()) {
+          store.delete(left);
+        }
+      }
+    }
+  }
+
+  private Set<String> listed(Manifest manifest) {
+    List<FileRef> files = new ArrayList<>(manifest.body().stream().toList());
+    manifest.trees().values().forEach(tree -> files.addAll(tree.files()));
+    manifest.garbage().retired().forEach(one -> files.addAll(one.run().files()));
+    for (Garbage.Archive archive : manifest.garbage().archives()) {
+      files.add(archive.file());
+      listedIn(log, manifest, archive).forEach(one -> files.addAll(one.run().files()));
+    }
+    return files.stream()
+        .map(file -> log.files.path(manifest.id(), file))
+        .collect(Collectors.toSet());
+  }
+
+  /** Deletes the runs whose time has ended by an epoch millisecond, and notes the folders swept. */
+  private boolean deleteRetired(long time, long swept) {
+    Garbage garbage = manifest().garbage();
+    List<Garbage.Retired> due = new ArrayList<>();
+    List<Garbage.Retired> waiting = new ArrayList<>();
+    garbage.retired().forEach(one -> (one.until() <= time ? due : waiting).add(one));
+    List<Garbage.Archive> ended = new ArrayList<>();
+    for (Garbage.Archive archive : garbage.archives()) {
+      if (archive.until() <= time || garbage.archives().size() - ended.size() > MOST_ARCHIVES) {
+        ended.add(archive);
+        due.addAll(listedIn(log, manifest(), archive));
+      }
+    }
+    List<Garbage.Retired> kept = new ArrayList<>(delete(due));
+    boolean all = kept.isEmpty();
+    // An archive's own file must be readable for as long as a manifest lists it.
+    long now = log.host.now();
+    ended.forEach(
+        one -> kept.add(new Garbage.Retired(Files.OWN, Run.garbage(List.of(one.file())), now)));
+    List<Garbage.Archive> archive = archive(waiting);
+    boolean noted =
+        log.follower.amend(
+            archive.stream().map(Garbage.Archive::file).toList(),
+            edit -> {
+              if (!edit.retired.containsAll(garbage.retired())
+                  || !edit.archives.containsAll(ended)) {
+                return false;
+              }
+              edit.retired.removeAll(archive.isEmpty() ? due : garbage.retired());
+              edit.retired.addAll(kept);
+              edit.archives.removeAll(ended);
+              edit.archives.addAll(archive);
+              Garbage.Fence fence = edit.fence;
+              edit.fence =
+                  new Garbage.Fence(
+                      fence.stamp(), Math.max(fence.swept(), swept), fence.next(), fence.nextAt());
+              return true;
+            });
+    if (!all && time == Long.MAX_VALUE) {
+      // This throws, with the name of the store that is lacking.
+      var unused = snapshot.bases().files(kept.get(0).tree());
+    }
+    return noted && ended.isEmpty();
+  }
+
+  /** Returns those whose store this deploy lacks, which wait for another. */
+  private List<Garbage.Retired> delete(List<Garbage.Retired> due) {
+    Map<String, List<FileRef>> byTree = new TreeMap<>();
+    List<Garbage.Retired> kept = new ArrayList<>();
+    for (Garbage.Retired one : due) {
+      boolean bound = Spaces.isBound(one.tree());
+      if (bound && snapshot.bases().knows(one.tree()) && !isReachable(one.tree())) {
+        kept.add(
+            new Garbage.Retired(one.tree(), one.run(), log.host.now() + log.tuning.graceMillis()));
+        continue;
+      }
+      boolean reachable = bound && isReachable(one.tree());
+      one.run().files().stream()
+          .filter(file -> file.place() != FileRef.Place.BOUND || reachable)
+          .forEach(
+              byTree.computeIfAbsent(bound ? one.tree() : Files.OWN, t -> new ArrayList<>())::add);
+    }
+    byTree.forEach((tree, files) -> snapshot.shelf(tree).delete(files));
+    return kept;
+  }
+
+  private List<Garbage.Archive> archive(List<Garbage.Retired> waiting) {
+    if (waiting.size() <= RETIRED_IN_MANIFEST) {
+      return List.of();
+    }
+    byte[] bytes = new ByteWriter().list(waiting, Garbage.Retired::write).toByteArray();
+    long until = waiting.stream().mapToLong(Garbage.Retired::until).max().orElseThrow();
+    return List.of(
+        new Garbage.Archive(log.files.putBytes(manifest().id(), snapshot.txid(), bytes), until));
+  }
+
+  private boolean isReachable(String tree) {
+    try {
+      var unused = snapshot.bases().files(tree);
+      return true;
+    } catch (TineException e) {
+      return false;
+    }
+  }
+}

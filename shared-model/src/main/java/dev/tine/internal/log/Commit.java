@@ -1,0 +1,203 @@
+package dev.tine.internal.log;
+
+import dev.tine.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The commit protocol. It takes a transaction that has been computed, and runs none of the user's
+ * code.
+ *
+ * <ol>
+ *   <li>Check the transaction against every txid since its snapshot.
+ *   <li>Store its segment, if that is too large to lie in the entry.
+ *   <li>Put the entry for the next txid, on condition that its slot holds the earlier one.
+ * </ol>
+ *
+ * <p>A writer that loses the race for a txid goes back to step 1. It also posts its segment, and
+ * whoever commits next takes the posted ones along. Nothing is ever undone: a segment that no entry
+ * lists has had no effect.
+ */
+final class Commit {
+  /** After a computation this long, another txid has probably committed. */
+  private static final long FRESH_MILLIS = 20;
+
+  /**
+   * A writer whose post is not the oldest tries by itself once the log has stood still so often.
+   */
+  private static final int PATIENCE = 3;
+
+  /**
+   * Every so many txids, a busy log's writer looks for posts although it has seen no contention.
+   */
+  private static final int LOOK_EVERY = 16;
+
+  private static final int ENTRY_BYTES = 128 << 10;
+
+  /** How a commit has ended. */
+  sealed interface Result {}
+
+  /**
+   * The segment is in the log.
+   *
+   * @param led whether this writer put the entry
+   */
+  record Committed(Head head, Entry entry, boolean led, int races) implements Result {}
+
+  /**
+   * The transaction must be computed again. If the log has moved too far to tell, its segment may
+   * have committed, and the new computation finds that out from what it reads.
+   */
+  record Conflict() implements Result {}
+
+  private final Log log;
+  private final Transaction transaction;
+  private final Draft draft;
+  private final Claims claims;
+  private final ReadSet reads;
+  private final long deadline;
+
+  /** The txid up to which the transaction is known to hold. */
+  private long checked;
+
+  /** Whether any request has been sent by which the segment could commit. */
+  private boolean sent;
+
+  private boolean posted;
+  private int races;
+
+  Commit(Log log, Transaction transaction, Draft draft, Claims claims, long deadline) {
+    this.log = log;
+    this.transaction = transaction;
+    this.draft = draft;
+    this.claims = claims;
+    this.reads = transaction.reads();
+    this.deadline = deadline;
+    this.checked = transaction.snapshot().txid();
+  }
+
+  /** Takes the epoch millisecond at which the transaction's snapshot was read. */
+  Result run(long began) {
+    Head head = transaction.snapshot().head();
+    boolean fresh = log.host.now() - began < FRESH_MILLIS;
+    List<Posts.Post> posts = List.of();
+    for (int idle = 0, failures = 0; ; fresh = false) {
+      try {
+        if (!fresh) {
+          long before = head.txid();
+          Posts.Reading reading = log.posts.readWith(log.follower, posted || isTimeToLook(head));
+          head = reading.head();
+          posts = reading.posts();
+          idle = head.txid() == before ? idle + 1 : 0;
+        }
+        Optional<Result> ended = check(head);
+        if (ended.isPresent()) {
+          return ended.get();
+        }
+        log.requireTime(deadline);
+        if (isFull(head)) {
+          log.maintenance().makeRoom(deadline);
+        } else if (!sent && claims.mustWait(head, draft)) {
+          log.pause(idle);
+        } else if (draft.store(head) || (fresh && isTimeToLook(head) && !isContended(head))) {
+          // The log has probably moved on meanwhile, or its posts have yet to be read.
+          continue;
+        } else if (!posted && (races > 0 || isContended(head)) && post()) {
+          posted = true;
+        } else {
+          Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
+          if (posted && group.hasOlderThan(draft.segment().id()) && idle < PATIENCE) {
+            log.pause(idle);
+            continue;
+          }
+          Optional<Committed> committed = append(head, group);
+          if (committed.isPresent()) {
+            return committed.get();
+          }
+        }
+      } catch (StoreException e) {
+        // The put may have landed, or may yet. The ring tells, as it does after a refusal.
+        if (log.host.now() >= deadline) {
+          throw e;
+        }
+        log.pause(2 * ++failures);
+      } catch (Stale e) {
+        return new Conflict();
+      }
+    }
+  }
+
+  /** Step 1. It returns how the commit has ended, if it has. */
+  private Optional<Result> check(Head head) {
+    if (!head.reaches(checked)) {
+      // [unknown-outcome-computes-again] The entries that would show its own commit are gone.
+      if (sent || !transaction.holdsIn(new Snapshot(log, head))) {
+        return Optional.of(new Conflict());
+      }
+      draft.forgetStamp();
+      checked = head.txid();
+      return Optional.empty();
+    }
+    List<Segment> later = new ArrayList<>();
+    for (Entry entry : head.after(checked)) {
+      // [find-own-segment] A refused put may have landed, and a post may have been taken along.
+      if (entry.has(draft.id())) {
+        return Optional.of(new Committed(head, entry, false, races));
+      }
+      later.addAll(entry.segments());
+    }
+    if (reads.isChangedBy(log, head, later)) {
+      if (posted) {
+        log.posts.withdraw(List.of(draft.id()));
+      }
+      draft.discard();
+      return Optional.of(new Conflict());
+    }
+    checked = head.txid();
+    if (draft.isTooOldFor(head.txid() + 1)) {
+      draft.forgetStamp();
+      posted = false;
+    }
+    return Optional.empty();
+  }
+
+  /** Step 3. */
+  private Optional<Committed> append(Head head, Group group) {
+    Entry entry = head.next(group.segments(), log.host.now());
+    sent = true;
+    if (!log.ring.append(entry)) {
+      if (++races > 1 && !posted) {
+        log.pause(races);
+      }
+      return Optional.empty();
+    }
+    Head next = log.follower.appended(head, entry);
+    log.posts.withdraw(group.spent());
+    return Optional.of(new Committed(next, entry, true, races));
+  }
+
+  private boolean post() {
+    sent = true;
+    return log.posts.post(new Posts.Post(draft.stamp(), checked, draft.segment(), reads));
+  }
+
+  /** [fold-before-overwrite] Whether the next txid's slot still holds part of the tail. */
+  private boolean isFull(Head head) {
+    return head.txid() + 1 - log.tuning.slots() > head.manifest().folded()
+        || head.tailBytes() > log.tuning.backlogBytes();
+  }
+
+  /** Whether writers have just been committing in groups, so that a lone put would be wasted. */
+  private boolean isContended(Head head) {
+    return head.last().filter(last -> last.segments().size() > 1 && isRecent(last)).isPresent();
+  }
+
+  private boolean isTimeToLook(Head head) {
+    return (head.txid() + 1) % LOOK_EVERY == 0 && head.last().filter(this::isRecent).isPresent();
+  }
+
+  private boolean isRecent(Entry entry) {
+    return Math.abs(log.host.now() - entry.time()) < 5 * FRESH_MILLIS;
+  }
+}

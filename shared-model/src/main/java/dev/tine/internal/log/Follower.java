@@ -1,0 +1,165 @@
+package dev.tine.internal.log;
+
+import dev.tine.internal.Host;
+import dev.tine.internal.TineException;
+import dev.tine.internal.runs.FileRef;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What one process knows of the log. It follows the ring, and reads the manifest when it must. */
+final class Follower {
+  /** A manifest is read again at this age, long before the runs that it lists can be deleted. */
+  private static final long MANIFEST_MILLIS = 60_000;
+
+  private static final int TRIES = 20;
+
+  private final Host host;
+  private final Tuning tuning;
+  private final Ring ring;
+  private final ManifestItem manifests;
+
+  /** Its txid may be behind its manifest, until the ring has been read. */
+  private volatile Head known = Head.at(Manifest.ABSENT);
+
+  private volatile long loadedAt;
+  private volatile long txidAtLoad;
+  private volatile int expectedEntries;
+
+  Follower(Host host, Tuning tuning, Ring ring, ManifestItem manifests) {
+    this.host = host;
+    this.tuning = tuning;
+    this.ring = ring;
+    this.manifests = manifests;
+  }
+
+  /** The manifest as it was last seen. */
+  Manifest manifest() {
+    return known.manifest();
+  }
+
+  /** Reads the manifest. */
+  Manifest load() {
+    Manifest manifest = manifests.read();
+    adopt(manifest);
+    return manifest;
+  }
+
+  /** Returns a head that has every txid which had committed when this was called. */
+  Head refresh() {
+    Manifest manifest = manifest();
+    if (!manifest.exists()
+        || !manifest.closed().isEmpty()
+        || Math.abs(host.now() - loadedAt) > MANIFEST_MILLIS) {
+      manifest = load();
+    }
+    if (!manifest.exists()) {
+      return Head.at(manifest);
+    }
+    for (int tries = 0; tries < TRIES; tries++) {
+      Optional<Head> followed = follow(known);
+      if (followed.isEmpty()) {
+        known = Head.at(load());
+        continue;
+      }
+      Head head = followed.get();
+      known = head;
+      // [purge-renews-manifest] Once an erase has ended, nothing hides its keys in older files.
+      boolean purged = head.last().map(Entry::purges).orElse(0L) > head.manifest().purges();
+      if (!purged && (tries > 0 || !isCheckpointLikely(head))) {
+        return head;
+      }
+      load();
+      head = known;
+      if (head.txid() >= followed.get().txid() && head.txid() >= head.manifest().reached()) {
+        return head;
+      }
+    }
+    throw new TineException(
+        TineException.Kind.UNAVAILABLE,
+        "The log cannot be followed from its manifest. Try again; if this lasts, restore the table.");
+  }
+
+  /** Takes note of an entry that this process has committed after a head. */
+  Head appended(Head before, Entry entry) {
+    Head head = before.plus(List.of(entry), tuning.lag());
+    Manifest latest = manifest();
+    known = latest.version() > head.manifest().version() ? with(head, latest) : head;
+    return head;
+  }
+
+  /**
+   * Replaces the manifest, and tries again for as long as others get there first.
+   *
+   * @param added the files that the change lists for the first time
+   * @param change returns false if it no longer applies. After a lost reply it sees its own result.
+   * @return whether the change was stored, as far as is known
+   */
+  boolean amend(List<FileRef> added, Predicate<Edit> change) {
+    Manifest manifest = manifest();
+    for (int tries = 0; tries < TRIES; tries++) {
+      Edit edit = new Edit(manifest, host.now() + tuning.graceMillis());
+      // [install-behind-fence] Clean-up may have taken such a file for one that was left behind.
+      if (added.stream().anyMatch(file -> file.stamp() < edit.fence.stamp())) {
+        return false;
+      }
+      if (!change.test(edit)) {
+        if (tries > 0) {
+          return false;
+        }
+      } else {
+        Optional<Manifest> stored = manifests.replace(edit);
+        if (stored.isPresent()) {
+          adopt(stored.get());
+          return true;
+        }
+      }
+      manifest = load();
+    }
+    return false;
+  }
+
+  /** Reads the entries after a head, or returns nothing if the head is of no more use. */
+  private Optional<Head> follow(Head head) {
+    Optional<Entry> last = head.last();
+    // The last known entry is read again, which shows if the table has been restored.
+    int overlap = last.isPresent() ? 1 : 0;
+    int guess = last.isPresent() ? expectedEntries + 3 : tuning.checkpointEntries() + 8;
+    int most = last.isPresent() ? tuning.lag() : tuning.slots();
+    Ring.Reading reading = ring.read(head.txid() + 1 - overlap, guess, most);
+    List<Entry> entries = reading.entries();
+    if (!reading.whole()
+        || (last.isPresent()
+            && (entries.isEmpty() || !entries.get(0).has(last.get().segments().get(0).id())))) {
+      return Optional.empty();
+    }
+    if (last.isPresent()) {
+      expectedEntries = Math.max(expectedEntries * 3 / 4, Math.min(32, 2 * (entries.size() - 1)));
+    }
+    Head next = head.plus(entries.subList(overlap, entries.size()), tuning.lag());
+    return Optional.of(next).filter(one -> one.txid() >= one.manifest().reached());
+  }
+
+  private boolean isCheckpointLikely(Head head) {
+    return head.txid() != txidAtLoad
+        && host.now() != loadedAt
+        && (head.tail().size() > tuning.checkpointEntries()
+            || head.tailBytes() > tuning.checkpointBytes());
+  }
+
+  private void adopt(Manifest manifest) {
+    Head head = with(known, manifest);
+    known = head;
+    loadedAt = host.now();
+    txidAtLoad = head.txid();
+  }
+
+  /** A head under another manifest. It keeps its entries if they lead up to that. */
+  private Head with(Head head, Manifest manifest) {
+    return manifest.id() == head.manifest().id()
+            && manifest.version() >= head.manifest().version()
+            && manifest.folded() - head.txid() <= tuning.lag()
+        ? new Head(manifest, head.txid(), head.entries())
+        : Head.at(manifest);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tine.internal.outbox;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.Faults;
+import dev.tine.internal.json.Json;
+import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.read.Loaded;
+import dev.tine.internal.records.Issued;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an entry each time a key's condition goes from unmet to met. */
+final class Alerts<K, R> {
+  private static final int KEYS_AT_ONCE = 1_000;
+
+  private final Session session;
+  private final Trigger<K, R> trigger;
+  private final StateSpec<K, ?, R> state;
+  private final List<TineException> failures = new ArrayList<>();
+
+  /** A key whose condition is not as it was when it was last tested. */
+  private record Turn<R>(String key, @Nullable R total, boolean met, Optional<Issued> before) {}
+
+  /** Reads encoded keys of a state. */
+  private interface Values
+      extends BiFunction<StateSpec<?, ?, ?>, List<String>, List<List<Value>>> {}
+
+  Alerts(Session session, Trigger<K, R> trigger) {
+    this.session = session;
+    this.trigger = trigger;
+    this.state = trigger.state();
+  }
+
+  /**
+   * Tests some keys, and returns how many entries that has made. If the condition fails on a key,
+   * it tests the others and then throws.
+   */
+  long test(List<String> keys) {
+    long made = 0;
+    int step = state.hasSmallValues() ? KEYS_AT_ONCE : KEYS_AT_ONCE / 50;
+    for (int from = 0; from < keys.size(); from += step) {
+      List<String> some = keys.subList(from, Math.min(keys.size(), from + step));
+      // Most keys have not turned, and finding that out takes no txid.
+      List<String> turned =
+          session.database().read(view -> turns(some, view::get, view.snapshot()::get)).stream()
+              .map(Turn::key)
+              .toList();
+      if (!turned.isEmpty()) {
+        made += session.write(work -> record(work, turned)).result();
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return made;
+  }
+
+  /** [one-entry-per-turn] The txid rests on the totals, and on what the outbox has said of them. */
+  private long record(Work work, List<String> keys) {
+    long made = 0;
+    for (Turn<R> turn : turns(keys, work::get, work.transaction()::get)) {
+      String key = turn.key();
+      long expires = Entries.expiry(state, key, work.now());
+      if (turn.met()) {
+        String total = Json.write(turn.total());
+        Issued next = Entries.next(state, key, turn.before(), total, false);
+        Entries.store(work, trigger.name(), key, next, total, 0, expires);
+        made++;
+      } else {
+        work.transaction()
+            .put(
+                Issued.key(trigger.name(), key),
+                turn.before().orElseThrow().asUnmet().encode(),
+                expires);
+      }
+    }
+    return made;
+  }
+
+  private List<Turn<R>> turns(
+      List<String> keys, Values values, Function<List<String>, Map<String, Row>> read) {
+    Loaded loaded = new Loaded(values);
+    loaded.load(state, keys);
+    Map<String, Row> issued =
+        read.apply(keys.stream().map(key -> Issued.key(trigger.name(), key)).toList());
+    Trigger.Condition<K, R> condition = trigger.condition().orElseThrow();
+    Trigger.Totals totals =
+        new Trigger.Totals() {
+          @Override
+          public <V> @Nullable V of(StateSpec<?, ?, V> other, String key) {
+            loaded.load(other, List.of(key));
+            return loaded.value(other, key);
+          }
+        };
+    condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, condition)));
+    List<Turn<R>> turns = new ArrayList<>();
+    for (String key : keys) {
+      Optional<Issued> before =
+          Optional.ofNullable(issued.get(Issued.key(trigger.name(), key))).map(Issued::in);
+      try {
+        R total = loaded.value(state, key);
+        boolean met = total != null && condition.test(state.storedKey(key), total, totals);
+        if (met != before.map(Issued::met).orElse(false)) {
+          turns.add(new Turn<>(key, total, met, before));
+        }
+      } catch (RuntimeException e) {
+        failures.add(
+            new TineException(
+                TineException.Kind.FAILED,
+                "The condition of '%s' failed: %s"
+                    .formatted(trigger.name(), Faults.describe(Faults.blameable(e))),
+                e));
+      }
+    }
+    return turns;
+  }
+
+  /** A key on which this fails is left out, and fails by itself when it is tested. */
+  private List<String> otherKeys(List<String> keys, Trigger.Condition<K, R> condition) {
+    List<String> others = new ArrayList<>();
+    for (String key : keys) {
+      try {
+        others.add(condition.otherKey(state.storedKey(key)));
+      } catch (RuntimeException e) {
+        var unused = Faults.blameable(e);
+      }
+    }
+    return others;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.tine.internal.outbox;
+
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.StoredTrigger;
+import dev.tine.internal.catalog.View;
+import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Rows;
+import dev.tine.internal.runs.Span;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.ByteReader;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Tests one condition on the keys that have changed since it last did, a page at a time. */
+record Watch(Session session, Trigger<?, ?> trigger) {
+  private static final int PAGE_KEYS = 5_000;
+
+  /**
+   * How far the tests have got.
+   *
+   * @param generations those of the state and of the other state that it was tested on
+   * @param tested every change up to this txid has been tested
+   * @param target the txid up to which the keys until {@code after} have been
+   * @param all whether this round tests every key that is not closed
+   */
+  private record Place(String generations, long tested, long target, boolean all, String after) {
+    static Place in(Row row) {
+      ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+      return new Place(in.text(), in.number(), in.number(), in.flag(), in.text());
+    }
+
+    Value encode() {
+      ByteWriter out = new ByteWriter().text(generations).number(tested).number(target);
+      return Value.binary(out.flag(all).text(after).toByteArray());
+    }
+  }
+
+  private record Page(List<String> keys, Optional<Place> next) {}
+
+  /** [sweep-tests-changes] */
+  void catchUp() {
+    for (boolean more = true; more && session.millisLeft() > 0; ) {
+      Page page = session.database().read(this::nextPage);
+      new Alerts<>(session, trigger).test(page.keys());
+      page.next()
+          .ifPresent(
+              next ->
+                  session.writeAsAnyBuild(
+                      work -> {
+                        work.transaction().put(key(), next.encode());
+                        return next;
+                      }));
+      more = page.next().filter(next -> !next.after().isEmpty()).isPresent();
+    }
+  }
+
+  private Page nextPage(View view) {
+    StateSpec<?, ?, ?> state = trigger.state();
+    Optional<StateSpec<?, ?, ?>> other = trigger.condition().orElseThrow().other();
+    StoredTrigger stored = view.catalog().triggers().get(trigger.name());
+    if (stored == null
+        || !isReadable(view, state)
+        || other.filter(one -> !isReadable(view, one)).isPresent()) {
+      return new Page(List.of(), Optional.empty());
+    }
+    Generation live = view.layout().live(state).orElseThrow();
+    Optional<Generation> otherLive = other.flatMap(view.layout()::live);
+    String generations = live.id() + " " + otherLive.map(Generation::id).orElse(0);
+    Optional<Place> known = view.snapshot().get(key()).map(Place::in);
+    Place place = known.orElse(new Place(generations, stored.since(), 0, false, ""));
+    if (place.after().isEmpty() || !place.generations().equals(generations)) {
+      long tested = place.tested();
+      boolean all =
+          !place.generations().equals(generations)
+              || otherLive.filter(one -> changes(view, one, tested, "").next() != null).isPresent();
+      // A store that cannot list its keys has them tested at their own changes alone.
+      place =
+          new Place(
+              generations,
+              tested,
+              view.snapshot().txid(),
+              all && view.layout().canList(state.name(), live),
+              "");
+    }
+    Rows rows =
+        place.all()
+            ? view.snapshot().scan(rest(live.space(), place.after()))
+            : changes(view, live, place.tested(), place.after());
+    List<String> keys = rows.take(PAGE_KEYS).stream().map(row -> Keys.text(row.key())).toList();
+    Place next =
+        keys.size() < PAGE_KEYS
+            ? new Place(generations, place.target(), 0, false, "")
+            : new Place(
+                generations, place.tested(), place.target(), place.all(), keys.get(PAGE_KEYS - 1));
+    boolean idle =
+        keys.isEmpty()
+            && !place.all()
+            && place.after().isEmpty()
+            && known.map(Place::generations).orElse(generations).equals(generations);
+    return new Page(
+        place.all() ? wanted(view, live, keys, place.tested()) : keys,
+        idle ? Optional.empty() : Optional.of(next));
+  }
+
+  /**
+   * A change to the other state says nothing about a closed window, unless that has changed too.
+   */
+  private List<String> wanted(View view, Generation live, List<String> keys, long tested) {
+    long closedBefore = view.catalog().closedBefore();
+    Predicate<String> closed = key -> trigger.state().rules().endsBy(key, closedBefore);
+    Map<String, Row> watched =
+        view.snapshot()
+            .get(keys.stream().filter(closed).map(key -> Keys.of(live.watched(), key)).toList());
+    return keys.stream()
+        .filter(
+            key -> {
+              Row row = watched.get(Keys.of(live.watched(), key));
+              return !closed.test(key) || (row != null && row.last().txid() > tested);
+            })
+        .toList();
+  }
+
+  private static boolean isReadable(View view, StateSpec<?, ?, ?> state) {
+    return view.catalog().states().containsKey(state.name())
+        && view.layout().whyIncomplete(state).isEmpty();
+  }
+
+  private static Rows changes(View view, Generation generation, long since, String after) {
+    return view.snapshot().changedSince(since, rest(generation.watched(), after));
+  }
+
+  private static Span rest(String space, String after) {
+    return after.isEmpty() ? Span.of(space, "") : Span.of(space, "").after(Keys.of(space, after));
+  }
+
+  private String key() {
+    return Keys.of(Own.TESTED, trigger.name());
+  }
+}

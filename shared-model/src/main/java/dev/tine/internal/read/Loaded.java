@@ -1,0 +1,66 @@
+package dev.tine.internal.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.Limits;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that one batch or query has read. Each is fetched once and decoded once. */
+public final class Loaded {
+  private final BiFunction<StateSpec<?, ?, ?>, List<String>, List<List<Value>>> fetch;
+  private final Map<String, Map<String, Slot>> byState = new HashMap<>();
+  private long bytes;
+
+  private static final class Slot {
+    final List<Value> stored;
+    @Nullable Object decoded;
+
+    Slot(List<Value> stored) {
+      this.stored = stored;
+    }
+  }
+
+  public Loaded(BiFunction<StateSpec<?, ?, ?>, List<String>, List<List<Value>>> fetch) {
+    this.fetch = fetch;
+  }
+
+  /** Fetches those of some encoded keys that it lacks. */
+  public void load(StateSpec<?, ?, ?> state, List<String> keys) {
+    Map<String, Slot> slots = slotsOf(state);
+    List<String> missing = keys.stream().filter(key -> !slots.containsKey(key)).distinct().toList();
+    if (!missing.isEmpty()) {
+      Iterator<List<Value>> fetched = fetch.apply(state, missing).iterator();
+      for (String key : missing) {
+        Slot slot = new Slot(fetched.next());
+        slot.stored.forEach(value -> bytes = Limits.requireLoadable(bytes + value.bytes().size()));
+        slots.put(key, slot);
+      }
+    }
+  }
+
+  /** The stored values of a key that has been loaded. */
+  public List<Value> stored(StateSpec<?, ?, ?> state, String key) {
+    return requireNonNull(slotsOf(state).get(key)).stored;
+  }
+
+  /** The result of a key that has been loaded. */
+  @SuppressWarnings("unchecked") // A topology has one state of a name, and so one type.
+  public <V> @Nullable V value(StateSpec<?, ?, V> state, String key) {
+    Slot slot = requireNonNull(slotsOf(state).get(key));
+    if (slot.decoded == null) {
+      slot.decoded = state.result(key, slot.stored);
+    }
+    return (V) slot.decoded;
+  }
+
+  private Map<String, Slot> slotsOf(StateSpec<?, ?, ?> state) {
+    return byState.computeIfAbsent(state.name(), name -> new HashMap<>());
+  }
+}

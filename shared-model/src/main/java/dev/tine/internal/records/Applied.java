@@ -1,0 +1,95 @@
+package dev.tine.internal.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.store.ByteReader;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+
+/**
+ * A record of the history.
+ *
+ * @param late whether it came after one of its windows had been closed
+ * @param fingerprints by the id of each generation that it was applied to, what it added there
+ * @param lookups the values that it saw, each under its {@link #lookup} name
+ */
+public record Applied(
+    String stream,
+    boolean cancelled,
+    boolean late,
+    Bytes data,
+    Map<Integer, Integer> fingerprints,
+    Map<String, List<Value>> lookups) {
+  /** The fingerprint of a record of which it is only known that a generation has it. */
+  public static final int UNKNOWN = Integer.MIN_VALUE;
+
+  /**
+   * The fingerprint of one amount under one key. A record's is the sum of these. A cancel goes on
+   * only if today's code gives the same, so it never takes out something else than went in.
+   */
+  public static int fingerprint(String key, byte[] amount) {
+    CRC32C crc = new CRC32C();
+    crc.update(key.getBytes(UTF_8));
+    crc.update(amount);
+    // A CRC is linear, so sums of plain ones could cancel out.
+    long mixed = (crc.getValue() + 1) * 0x9E3779B97F4A7C15L;
+    return (int) (mixed ^ (mixed >>> 29));
+  }
+
+  /** Names a key of a state, such that a value of another meaning or codec has another name. */
+  public static String lookup(StoredState state, String key) {
+    Generation live = state.live();
+    String form =
+        live.traits().get("aggregator")
+            + live.codecs().stream().filter(name -> !name.isEmpty()).findFirst().orElse("");
+    return state.id() + "." + Integer.toHexString(form.hashCode()) + "#" + key;
+  }
+
+  public static Applied in(Row row) {
+    ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+    String stream = in.text();
+    long flags = in.number();
+    Bytes data = new Bytes(in.bytes());
+    Map<String, List<Value>> lookups = in.map(values -> in.list(one -> requireNonNull(in.value())));
+    Map<Integer, Integer> fingerprints = new TreeMap<>();
+    while (in.hasMore()) {
+      fingerprints.put(in.count(), (int) in.number());
+    }
+    return new Applied(stream, (flags & 1) != 0, (flags & 2) != 0, data, fingerprints, lookups);
+  }
+
+  public Value encode() {
+    ByteWriter out = new ByteWriter().text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
+    out.bytes(data.array())
+        .map(lookups, (values, same) -> out.list(values, (one, too) -> out.value(one)));
+    fingerprints.forEach((id, print) -> out.number(id).number(Integer.toUnsignedLong(print)));
+    return Value.binary(out.toByteArray());
+  }
+
+  public Applied asCancelled() {
+    return new Applied(stream, true, late, data, fingerprints, lookups);
+  }
+
+  /** The key that says what a rebuild has added to a generation for the record at a key. */
+  public static String replayedKey(Generation generation, String key) {
+    return Keys.of(generation.replayed(), Keys.text(key));
+  }
+
+  public static Value replayed(int fingerprint) {
+    return Value.binary(new ByteWriter().number(Integer.toUnsignedLong(fingerprint)).toByteArray());
+  }
+
+  public static int replayedIn(Row row) {
+    return (int) new ByteReader(row.values().get(0).bytes().array()).number();
+  }
+}

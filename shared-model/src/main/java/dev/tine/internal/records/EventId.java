@@ -1,0 +1,95 @@
+package dev.tine.internal.records;
+
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.StoredStream;
+import dev.tine.internal.keys.KeyText;
+import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.store.ByteReader;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been applied under an event id.
+ *
+ * @param applied the digest of the event that counts, or "" if that has been cancelled
+ * @param cancelled the digests of those that have been cancelled
+ */
+public record EventId(String applied, List<String> cancelled) {
+  public static final EventId UNUSED = new EventId("", List.of());
+
+  /** An id that is kept by subject has few rivals, so its digests can be short. */
+  private static final int ID_CHARS = 12;
+
+  private static final int SUBJECT_CHARS = 8;
+  private static final int CONTENT_CHARS = 6;
+  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+
+  /** An event's key, and a digest of what it says. */
+  public record Event(String key, String digest) {}
+
+  public static Event of(StoredStream stored, String stream, StreamSpec.Id id) {
+    String content = id.content();
+    HistorySpec.Filing about = id.about();
+    if (about == null) {
+      return new Event(Own.id("event", stream, id.text()), content);
+    }
+    Instant time = about.time();
+    String name = time.getEpochSecond() + " " + time.getNano() + " " + KeyText.part(id.text());
+    long millis = time.toEpochMilli();
+    long filed =
+        millis < stored.idsByDayBefore() ? millis - Math.floorMod(millis, DAY_MILLIS) : millis;
+    return new Event(
+        key(stream, filed, Bytes.of(about.subject()).digest(), Bytes.of(name).digest()),
+        content.substring(0, CONTENT_CHARS));
+  }
+
+  /**
+   * The key of an id that is kept by subject, from digests of the subject and of its time and id.
+   */
+  public static String key(String stream, long epochMillis, String subject, String id) {
+    return Keys.of(
+        Own.idsBySubject(stream),
+        Own.minute(epochMillis)
+            + subject.substring(0, SUBJECT_CHARS)
+            + "#"
+            + id.substring(0, ID_CHARS));
+  }
+
+  public static EventId in(@Nullable Row row) {
+    if (row == null) {
+      return UNUSED;
+    }
+    ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+    return new EventId(in.text(), in.hasMore() ? in.texts() : List.of());
+  }
+
+  public Value encode() {
+    ByteWriter out = new ByteWriter().text(applied);
+    return Value.binary((cancelled.isEmpty() ? out : out.texts(cancelled)).toByteArray());
+  }
+
+  /** [copy-stays-dropped] Whether an event with this digest has been here, cancelled or not. */
+  public boolean hasSeen(String digest) {
+    return applied.equals(digest) || cancelled.contains(digest);
+  }
+
+  public EventId applying(String digest) {
+    return new EventId(digest, cancelled);
+  }
+
+  /** This id once an event has been cancelled. Then another may count in its place. */
+  public EventId cancelling(String digest) {
+    List<String> all = new ArrayList<>(cancelled);
+    all.add(digest);
+    return new EventId(applied.equals(digest) ? "" : applied, all);
+  }
+}

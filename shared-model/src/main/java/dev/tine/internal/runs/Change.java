@@ -1,0 +1,48 @@
+package dev.tine.internal.runs;
+
+import dev.tine.internal.store.ByteReader;
+import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a txid does to a key.
+ *
+ * @param txid 0 in a segment, whose txid is not known until it commits
+ * @param value null exactly if the key is deleted
+ * @param expires the epoch second from which compaction may drop it, or {@link Item#NEVER}. A key's
+ *     later change must not expire before an earlier one.
+ */
+public record Change(long txid, Kind kind, @Nullable Value value, long expires) {
+  /** Stored by ordinal. */
+  public enum Kind {
+    /** The value replaces all before it. */
+    PUT,
+    /** The value is a partial aggregate, to be combined with those before it. */
+    MERGE,
+    /** A tombstone. */
+    DELETE
+  }
+
+  private static final List<Kind> KINDS = List.of(Kind.values());
+
+  public Change at(long committed) {
+    return new Change(committed, kind, value, expires);
+  }
+
+  void write(ByteWriter out) {
+    out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | kind.ordinal());
+    if (expires != Item.NEVER) {
+      out.number(expires);
+    }
+    out.value(value);
+  }
+
+  static Change read(ByteReader in) {
+    long tag = in.number();
+    long expires = (tag & 4) == 0 ? Item.NEVER : in.number();
+    return new Change(tag >>> 3, KINDS.get((int) (tag & 3)), in.value(), expires);
+  }
+}

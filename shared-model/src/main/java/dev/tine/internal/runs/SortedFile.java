@@ -1,0 +1,167 @@
+package dev.tine.internal.runs;
+
+import dev.tine.internal.TineException;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Zlib;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a sorted file. A small one is fetched whole, and a large one by its index and by ranges of
+ * blocks. It is for one reader at a time, and shares what it fetches through a cache.
+ */
+public final class SortedFile {
+  /** Up to this size a second request costs more than the bytes that it would save. */
+  private static final int WHOLE_BYTES = 128 << 10;
+
+  private static final int MOST_READ_AHEAD = 512 << 10;
+
+  /** Fetches some bytes of the file. */
+  public interface Source {
+    byte[] read(int from, int length);
+  }
+
+  /** The index, and all the bytes if the file is small; otherwise none. */
+  private record Opened(Index index, Bytes whole) {}
+
+  private final FileRef ref;
+  private final Source source;
+  private final Cache cache;
+  private final String name;
+  private @Nullable Opened opened;
+
+  public SortedFile(FileRef ref, Source source, Cache cache) {
+    this.ref = ref;
+    this.source = source;
+    this.cache = cache;
+    this.name = Long.toHexString(ref.id());
+  }
+
+  /** Whether {@link #open} would send no request. */
+  boolean isOpen() {
+    if (opened == null) {
+      opened = cache.get(name, Opened.class);
+    }
+    return opened != null || ref.place() == FileRef.Place.INLINE;
+  }
+
+  /** Reads its index, or all of it if it is small. */
+  public void open() {
+    var unused = opened();
+  }
+
+  /** The block that would hold a key, or -1 if the file cannot have it. */
+  int blockOf(String key) {
+    Index index = opened().index();
+    int block = index.seek(key);
+    return block < index.size() && index.firsts().get(block).compareTo(key) <= 0 ? block : -1;
+  }
+
+  /** The first block with a key in a span, or -1. */
+  int firstBlockIn(Span span) {
+    Index index = opened().index();
+    int block = index.seek(span.from());
+    return block < index.size() && index.firsts().get(block).compareTo(span.to()) < 0 ? block : -1;
+  }
+
+  /** Whether {@link #block} would send no request. */
+  boolean has(int block) {
+    return opened().whole().size() > 0 || cache.get(name + "@" + block, Block.class) != null;
+  }
+
+  Block block(int number) {
+    Block block = cache.get(name + "@" + number, Block.class);
+    if (block == null) {
+      Index index = opened().index();
+      block = decode(fetch(index.start(number), index.end(number)), index.start(number), number);
+      cache.put(name + "@" + number, block, block.weight());
+    }
+    return block;
+  }
+
+  /** The rows in a span. The further it reads, the more blocks it fetches at a time. */
+  public Rows rows(Span span) {
+    int first = firstBlockIn(span);
+    return first < 0 ? Rows.NONE : new Scan(span, first);
+  }
+
+  private Opened opened() {
+    if (!isOpen() || opened == null) {
+      FileRef.Shape shape = ref.shape();
+      int from = shape.size() <= WHOLE_BYTES ? 0 : shape.indexAt();
+      byte[] bytes = source.read(from, shape.size() - from);
+      byte[] index = inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
+      opened = new Opened(Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY);
+      cache.put(name, opened, 200L + bytes.length + 4L * index.length);
+    }
+    return opened;
+  }
+
+  private byte[] fetch(int from, int to) {
+    Bytes whole = opened().whole();
+    return whole.size() > 0 ? whole.slice(from, to - from).array() : source.read(from, to - from);
+  }
+
+  private Block decode(byte[] fetched, int fetchedFrom, int number) {
+    Index index = opened().index();
+    int start = index.start(number);
+    return new Block(inflate(fetched, start - fetchedFrom, index.end(number) - start));
+  }
+
+  private byte[] inflate(byte[] bytes, int from, int length) {
+    try {
+      return Zlib.inflate(bytes, from, length);
+    } catch (IllegalArgumentException e) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "The file whose name ends in %s is damaged. Restore it from a backup.".formatted(name),
+          e);
+    }
+  }
+
+  /** Blocks after the first bypass the cache, which a long scan would otherwise empty. */
+  private final class Scan implements Rows {
+    private final Span span;
+    private final Index index = opened().index();
+    private int number;
+    private Block block;
+    private int at;
+    private byte[] ahead = new byte[0];
+    private int aheadFrom;
+
+    Scan(Span span, int first) {
+      this.span = span;
+      this.number = first;
+      this.block = block(first);
+      this.at = block.seek(span.from());
+    }
+
+    @Override
+    public @Nullable Row next() {
+      if (at == block.size()) {
+        if (!isWanted(number + 1)) {
+          return null;
+        }
+        if (index.end(++number) > aheadFrom + ahead.length) {
+          readAhead();
+        }
+        block = decode(ahead, aheadFrom, number);
+        at = 0;
+      }
+      return block.key(at).compareTo(span.to()) < 0 ? block.row(at++) : null;
+    }
+
+    private void readAhead() {
+      int most = Math.min(MOST_READ_AHEAD, Math.max(MOST_READ_AHEAD / 16, 4 * ahead.length));
+      aheadFrom = index.start(number);
+      int last = number;
+      while (isWanted(last + 1) && index.end(last + 1) - aheadFrom <= most) {
+        last++;
+      }
+      ahead = fetch(aheadFrom, index.end(last));
+    }
+
+    private boolean isWanted(int candidate) {
+      return candidate < index.size() && index.firsts().get(candidate).compareTo(span.to()) < 0;
+    }
+  }
+}
