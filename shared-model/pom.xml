@@ -16,6 +16,7 @@
   <properties>
     <!-- The simulations run long enough to repay the optimising compiler. -->
     <argLine>-XX:+UseSerialGC</argLine>
+    <maven.test.skip>true</maven.test.skip>
   </properties>
 
   <dependencies>

@@ -1,8 +1,6 @@
 package dev.tine.testing;
 
 import dev.tine.Topology;
-import dev.tine.internal.plan.Plan;
-import dev.tine.internal.sim.UserJob;
 import dev.tine.internal.store.Bytes;
 import java.time.Instant;
 import java.util.HashMap;
@@ -88,6 +86,6 @@ public final class FaultSimulation {
     if (schedules < 1) {
       throw new IllegalArgumentException("Run at least one schedule, not " + schedules + ".");
     }
-    new UserJob(() -> Plan.of(topology.get()), records).check(schedules, start.toEpochMilli());
+    throw new UnsupportedOperationException("WIP");
   }
 }

@@ -1,14 +1,14 @@
 package dev.tine.internal.log;
 
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.runs.FileRef;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.SortedFileWriter;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.tine.internal.runs.Row;
 import java.util.Set;
-import dev.tine.internal.runs.SortedFileWriter;
 import java.util.TreeSet;
 
 /** A transaction's segment, from when it is encoded until it has committed. */
@@ -68,7 +68,7 @@ final class Draft {
     }
     logId = checked.manifest().id();
     FileRef.Place place = isInline() ? FileRef.Place.INLINE : FileRef.Place.BUCKET;
-    file = content.map(sealed -> log.files.name(place, checked.txid(), sealed));
+    file = content.map(whole -> log.files.name(place, checked.txid(), whole));
     if (!isInline()) {
       log.files.shelf(logId).put(file.orElseThrow(), content.orElseThrow().bytes());
     }
