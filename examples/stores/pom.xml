@@ -14,7 +14,7 @@
   <name>Tine example: stores</name>
   <description>Word count, with the driver for every kind of store.</description>
 
-  <!-- A real app names only the drivers that it uses. -->
+  <!-- A real app names only the drivers that it uses. Every app has S3's. -->
   <dependencies>
     <dependency>
       <groupId>dev.tine</groupId>
@@ -29,11 +29,6 @@
     <dependency>
       <groupId>dev.tine</groupId>
       <artifactId>tine-memcached</artifactId>
-      <version>${tine.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>tine-s3</artifactId>
       <version>${tine.version}</version>
     </dependency>
   </dependencies>

@@ -12,7 +12,7 @@
 
   <artifactId>tine-hdfs</artifactId>
   <name>Tine HDFS driver</name>
-  <description>Backs a state that is held in memory with files in HDFS, over WebHDFS.</description>
+  <description>Keeps a state's runs in HDFS, over WebHDFS.</description>
 
   <dependencies>
     <dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>tine-s3</artifactId>
   <name>Tine S3 driver</name>
-  <description>Backs a state that is held in memory with files in S3.</description>
+  <description>Keeps files in S3: those of a stack's bucket, and the runs of a bound state.</description>
 
   <dependencies>
     <dependency>

@@ -9,6 +9,9 @@ import java.util.ServiceLoader;
 
 /** The drivers that an app carries, chosen by the scheme of a store's URL. */
 public final class StoreProviders {
+  /** Stands in the place of a URL for cells in the state table, and is their kind. */
+  public static final String HOME = new Backing.Home().kind();
+
   private final List<StoreProvider> providers;
 
   public StoreProviders(List<StoreProvider> providers) {
@@ -28,6 +31,9 @@ public final class StoreProviders {
    * @throws IllegalArgumentException if Tine has no driver for the URL's scheme
    */
   public static String kindOf(URI url) {
+    if (isHome(url)) {
+      return HOME;
+    }
     return switch (scheme(url)) {
       case "cassandra" -> "cassandra";
       case "memcached" -> "memcached";
@@ -36,7 +42,7 @@ public final class StoreProviders {
       default ->
           throw new IllegalArgumentException(
               "A store's URL must start with cassandra://, memcached://, s3://, webhdfs:// or"
-                  + " swebhdfs://, but this one has "
+                  + " swebhdfs://, or be the word dynamodb, but this one has "
                   + (url.getScheme() == null ? "no scheme." : "'" + url.getScheme() + ":'."));
     };
   }
@@ -47,6 +53,9 @@ public final class StoreProviders {
    * @throws IllegalArgumentException if the URL is wrong, or the app lacks its driver
    */
   public Backing open(URI url) {
+    if (isHome(url)) {
+      return new Backing.Home();
+    }
     for (StoreProvider provider : providers) {
       if (provider.schemes().contains(scheme(url))) {
         return provider.open(url);
@@ -65,6 +74,10 @@ public final class StoreProviders {
     return new IllegalArgumentException(
         "This app has no driver for %s. Add the dependency dev.tine:tine-%s to its pom.xml."
             .formatted(kind, kind));
+  }
+
+  private static boolean isHome(URI url) {
+    return url.toString().equalsIgnoreCase(HOME);
   }
 
   private static String scheme(URI url) {

@@ -63,7 +63,7 @@ public final class Billing implements TopologyProvider {
             .window(Usage::periods, Usage::time)
             .persistentAggregate("tokens", sum(Usage::tokens))
             .bySubject()
-            .carryLate()
+            .acceptLate()
             .emitOnClose("invoice");
     topology
         .newDrpcStream("tokens", Period.class)
@@ -75,7 +75,7 @@ public final class Billing implements TopologyProvider {
         .window(Usage::periods, Usage::time)
         .persistentAggregate("used", sum(Usage::tokens))
         .bySubject()
-        .carryLate()
+        .acceptLate()
         .emitWhen("quota", customers, Windowed::key, (used, terms) -> terms.isNearQuota(used));
 
     // When each user was last seen. With a count, a cancel would leave a key of 0 to be counted.
@@ -85,7 +85,7 @@ public final class Billing implements TopologyProvider {
             .window(Usage::periods, Usage::time)
             .persistentAggregate("users", max(Usage::time, Codecs.instants()))
             .bySubject()
-            .carryLate();
+            .acceptLate();
     topology
         .newDrpcStream("users", Period.class)
         .stateQuery(users, (state, p) -> List.of(state.select(p.customer(), p.name()).count()));
@@ -96,7 +96,7 @@ public final class Billing implements TopologyProvider {
             .window(Windows.tumbling(HOUR), Usage::time)
             .persistentAggregate("hours", sum(Usage::tokens))
             .bySubject()
-            .carryLate();
+            .acceptLate();
     topology
         .newDrpcStream("chart", Span.class)
         .stateQuery(
@@ -109,7 +109,7 @@ public final class Billing implements TopologyProvider {
             .groupBy(Usage::customer)
             .persistentGauge("storage", Usage::time, Usage::gb)
             .bySubject()
-            .carryLate();
+            .acceptLate();
     topology
         .newDrpcStream("gb-hours", Period.class)
         .lookup(

@@ -4,7 +4,6 @@ import static dev.tine.Aggregators.count;
 
 import dev.tine.Decoders;
 import dev.tine.State;
-import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
@@ -81,12 +80,11 @@ public final class Metering implements TopologyProvider {
         .newDrpcStream("seats", Bill.class)
         .stateQuery(seats, (state, bill) -> List.of(state.select(bill.prefix()).count()));
 
-    // All customers of a meter would share one partition key. Release 0.1.0 stored them so.
     State<Windowed<MeterCustomer>, BigDecimal> ranking =
         usage
             .groupBy(u -> new MeterCustomer(u.meter(), u.customer()), MeterCustomer.class)
             .window(MONTHS, Usage::time)
-            .persistentAggregate("ranking", Quantities.sum(), Storage.spreadIfNew(16));
+            .persistentAggregate("ranking", Quantities.sum());
     topology
         .newDrpcStream("top", Top.class)
         .stateQuery(

@@ -5,6 +5,7 @@ import static dev.tine.Aggregators.sum;
 import static dev.tine.Decoders.text;
 
 import dev.tine.State;
+import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class WordCount implements TopologyProvider {
             .parallelismHint(16)
             .each(WordCount::split)
             .groupBy(word -> word)
-            .persistentAggregate("counts", count());
+            .persistentAggregate("counts", count(), Storage.opaque());
 
     topology
         .newDrpcStream("words")

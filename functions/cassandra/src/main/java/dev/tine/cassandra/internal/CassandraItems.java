@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.tine.internal.store.FanOut;
+import dev.tine.internal.FanOut;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemBytes;
 import dev.tine.internal.store.ItemKey;

@@ -1,8 +1,8 @@
 package dev.tine.cassandra.internal;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import dev.tine.internal.FanOut;
 import dev.tine.internal.TineException;
-import dev.tine.internal.store.FanOut;
 import dev.tine.internal.store.MarkableStore;
 import dev.tine.internal.store.OrderedStore;
 

@@ -12,9 +12,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a state that is backed by files relies on, asked of every store of files alike. */
+/** What the log relies on, asked of every store of files alike. */
 public abstract class FileStoreConformance {
   private static final Bytes CONTENT = Bytes.of("content");
 
@@ -38,6 +39,15 @@ public abstract class FileStoreConformance {
     assertThat(content.equals(files.get("a/b/file"))).as("the same bytes").isTrue();
   }
 
+  @ParameterizedTest
+  @CsvSource({"0,1", "0,70000", "1,69998", "4096,65536", "69999,1"})
+  void aPartOfAFileHasExactlyItsBytes(int from, int length) {
+    Bytes content = new Bytes(Items.noise(70_000));
+    files.put("a/file", content);
+
+    assertThat(content.slice(from, length).equals(files.get("a/file", from, length))).isTrue();
+  }
+
   @Test
   void everyAllowedNameIsAFileOfItsOwn() {
     List<String> names =
@@ -53,6 +63,7 @@ public abstract class FileStoreConformance {
   void anyOtherNameIsRefused(String name) {
     assertThatIllegalArgumentException().isThrownBy(() -> files.put(name, CONTENT));
     assertThatIllegalArgumentException().isThrownBy(() -> files.get(name));
+    assertThatIllegalArgumentException().isThrownBy(() -> files.get(name, 0, 1));
     assertThatIllegalArgumentException().isThrownBy(() -> files.list(name + "/"));
     assertThatIllegalArgumentException().isThrownBy(() -> files.delete(List.of(name)));
   }
@@ -63,6 +74,7 @@ public abstract class FileStoreConformance {
 
     files.put("a/other", CONTENT);
 
+    assertThat(files.get("a/file", 0, 1)).isNull();
     assertThat(files.get("a/file")).isNull();
   }
 

@@ -1,14 +1,15 @@
 package dev.tine.conformance.internal;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
-import dev.tine.internal.store.Value;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -20,11 +21,11 @@ public final class Items {
     return new ItemKey(Table.STATE, partition, sort);
   }
 
-  public static Cell cell(ItemKey key, long version, String number) {
-    return new Cell(key, version, 1, new Value(Bytes.of(number), 1, true), 0, null, Item.NEVER);
+  public static Item cell(ItemKey key, long version, String number) {
+    return new Item(key, version, new Attributes(Map.of("val", new BigDecimal(number))));
   }
 
-  public static List<Cell> cells(String partition, int count) {
+  public static List<Item> cells(String partition, int count) {
     return IntStream.range(0, count)
         .mapToObj(i -> cell(key(partition, "%05d".formatted(i)), 1, Integer.toString(i)))
         .toList();
@@ -33,19 +34,21 @@ public final class Items {
   /**
    * Cells whose value and prev are both as large as they may be. Their sort keys start with "s".
    */
-  public static List<Cell> largestCells(String partition, int count) {
-    Value value = Value.binary(noise(Limits.VALUE_BYTES));
-    Value prev = Value.binary(noise(Limits.VALUE_BYTES - 1));
+  public static List<Item> largestCells(String partition, int count) {
+    Attributes largest =
+        new Attributes()
+            .with("val", new Bytes(noise(Limits.VALUE_BYTES)))
+            .with("prev", new Bytes(noise(Limits.VALUE_BYTES - 1)));
     return IntStream.range(0, count)
-        .mapToObj(i -> new Cell(key(partition, "s" + i), 2, 2, value, 1, prev, Item.NEVER))
+        .mapToObj(i -> new Item(key(partition, "s" + i), 2, largest))
         .toList();
   }
 
-  public static List<Put> firstPuts(List<? extends Item> items) {
+  public static List<Put> firstPuts(List<Item> items) {
     return items.stream().map(item -> new Put(item, Put.ABSENT)).toList();
   }
 
-  public static List<ItemKey> keys(List<? extends Item> items) {
+  public static List<ItemKey> keys(List<Item> items) {
     return items.stream().map(Item::key).toList();
   }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.MarkableStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** What the engine relies on to notice that a store has lost a state. */
 public abstract class MarkableStoreConformance {
   private static final String STATE = "shop/orders";
-  private static final List<Cell> CELLS = cells("p", 20);
+  private static final List<Item> CELLS = cells("p", 20);
 
   /** Returns the store under test, which may hold the items of other marks. */
   protected abstract MarkableStore store();

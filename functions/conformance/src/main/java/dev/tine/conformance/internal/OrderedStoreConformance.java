@@ -7,12 +7,10 @@ import static dev.tine.conformance.internal.Items.key;
 import static dev.tine.conformance.internal.Items.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.OrderedStore.Page;
-import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +37,7 @@ public abstract class OrderedStoreConformance extends StoreConformance {
   @ParameterizedTest
   @ValueSource(ints = {1, 4, 100})
   void aQueryPagesThroughItsBoundsInclusively(int limit) {
-    List<Cell> cells = cells("p", 12);
+    List<Item> cells = cells("p", 12);
     store.put(firstPuts(cells));
     store.put(firstPuts(cells("pp", 12)));
     Function<@Nullable ItemKey, Page> query =
@@ -51,7 +49,7 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void sortKeysAreInTheOrderOfTheirUtf8Bytes() {
-    List<Cell> cells =
+    List<Item> cells =
         List.of("\u0001", "a", "a\u0001b", "a :to #x", "b", "é", "单", "\uFFFD", "🙂").stream()
             .map(sort -> cell(key("p #1 单", sort), 1, "1"))
             .toList();
@@ -64,7 +62,7 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void aQueryPagesThroughItemsOfTheLargestSize() {
-    List<Cell> cells = Items.largestCells("p", 5);
+    List<Item> cells = Items.largestCells("p", 5);
     store.put(firstPuts(cells));
 
     assertThat(keys(all(after -> store.query(Table.STATE, "p", "s", "t", after, 100))))
@@ -85,7 +83,7 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void aScanGoesOnAfterAKeyThatIsNotStored() {
-    List<Cell> cells = cells("p", 4);
+    List<Item> cells = cells("p", 4);
     store.put(firstPuts(cells));
 
     assertThat(store.scan(Table.STATE, "p", key("p", "00001x"), 10).items())
@@ -94,7 +92,7 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void aScanFindsItsFewPartitionsAmongManyOthers() {
-    List<Cell> wanted =
+    List<Item> wanted =
         IntStream.range(0, 7).mapToObj(i -> cell(key("in#" + i, "s"), 1, "1")).toList();
     store.put(firstPuts(wanted));
     store.put(
@@ -107,8 +105,8 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void aScanOrAQuerySeesOneTableAlone() {
-    Receipt receipt = new Receipt(new ItemKey(Table.RECEIPTS, "p", "s"), 1, null, null, null, 0);
-    store.put(firstPuts(List.of(receipt)));
+    Item id = cell(new ItemKey(Table.RECEIPTS, "p", "s"), 1, "1");
+    store.put(firstPuts(List.of(id)));
 
     assertThat(all(after -> store.scan(Table.STATE, "p", after, 5))).isEmpty();
     assertThat(all(after -> store.query(Table.STATE, "p", "a", "z", after, 5))).isEmpty();
@@ -116,11 +114,11 @@ public abstract class OrderedStoreConformance extends StoreConformance {
 
   @Test
   void deletedItemsAreNotListedAndDoNotEndTheListingEarly() {
-    List<Cell> cells = cells("p", 9);
+    List<Item> cells = cells("p", 9);
     store.put(firstPuts(cells));
     store.delete(keys(cells.subList(1, 8)));
     store.put(firstPuts(cells.subList(6, 7)));
-    List<Cell> left = List.of(cells.get(0), cells.get(6), cells.get(8));
+    List<Item> left = List.of(cells.get(0), cells.get(6), cells.get(8));
 
     assertThat(all(after -> store.query(Table.STATE, "p", "0", "9", after, 2))).isEqualTo(left);
     assertThat(all(after -> store.scan(Table.STATE, "p", after, 2))).isEqualTo(left);

@@ -9,18 +9,13 @@ import static dev.tine.conformance.internal.Items.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Head;
-import dev.tine.internal.store.IntentPart;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.Receipt;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.Table;
-import dev.tine.internal.store.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,38 +48,19 @@ public abstract class StoreConformance {
   }
 
   @Test
-  void everyKindOfItemComesBackAsItWasPut() {
-    Receipt.Position position = new Receipt.Position("9".repeat(129), 2, 1_798_000_000_123L);
+  void everyKindOfAttributeComesBackAsItWasPut() {
     List<Item> items =
         List.of(
-            new Cell(
-                key("cell", "binary"), 3, 2, Value.binary(noise(9)), 1, Value.binary(noise(0)), 9),
-            new Cell(key("cell", "undone"), 3, 2, null, 0, null, Item.NEVER),
-            new Head(
-                key("head", "0"),
-                7,
-                5,
-                "attempt",
-                1_798_000_000_123L,
-                "",
-                new Head.OpenIntent("attempt", 6, 2, Bytes.EMPTY, true, 0),
-                new Head.Totals(Long.MAX_VALUE, 2, 1),
-                new Head.Notes(9, List.of(-1, 7)),
-                3),
-            new IntentPart(key("intent", "0"), new Bytes(noise(1000))),
-            new Manifest(
-                key("manifest", "0"),
-                1,
-                Manifest.FIRST_FORMAT,
-                4,
-                Map.of("s", new Manifest.StateEntry(Map.of("kind", "opaque"), Map.of(1, "long")))),
-            new Receipt(
-                new ItemKey(Table.RECEIPTS, "shard", "0"),
+            new Item(key("p", "bare"), Long.MAX_VALUE, new Attributes()),
+            new Item(key("p", "empty"), 3, new Attributes(Map.of("val", Bytes.EMPTY))),
+            new Item(
+                new ItemKey(Table.RECEIPTS, "p", "all"),
                 2,
-                position,
-                new Receipt.Position("", 0, 0),
-                new Receipt.Owner(0, 1, 2),
-                4_000_000_000L));
+                new Attributes()
+                    .with("bytes", new Bytes(noise(1000)))
+                    .with("number", Long.MAX_VALUE)
+                    .with("text", "单 🙂")
+                    .with(Table.EXPIRES, 4_000_000_000L)));
 
     assertThat(store.put(firstPuts(items))).isEmpty();
 
@@ -125,7 +101,7 @@ public abstract class StoreConformance {
 
   @Test
   void aRefusedPutDoesNotHoldBackTheOthersOfItsCall() {
-    List<Cell> cells = cells("p", 80);
+    List<Item> cells = cells("p", 80);
     store.put(firstPuts(cells.subList(10, 13)));
 
     assertThat(store.put(firstPuts(cells))).isEqualTo(firstPuts(cells.subList(10, 13)));
@@ -152,7 +128,7 @@ public abstract class StoreConformance {
 
   @Test
   void aReadTakesAnyNumberOfKeysWithRepeatsAndGaps() {
-    List<Cell> cells = cells("p", 250);
+    List<Item> cells = cells("p", 250);
     store.put(firstPuts(cells.subList(0, 201)));
     List<ItemKey> twice = new ArrayList<>(keys(cells));
     twice.addAll(3, keys(cells));
@@ -171,10 +147,10 @@ public abstract class StoreConformance {
 
   @Test
   void theTwoTablesAreApart() {
-    Receipt receipt = new Receipt(new ItemKey(Table.RECEIPTS, "p", "s"), 1, null, null, null, 0);
-    store.put(firstPuts(List.of(receipt)));
+    Item id = cell(new ItemKey(Table.RECEIPTS, "p", "s"), 1, "1");
+    store.put(firstPuts(List.of(id)));
 
-    assertThat(store.get(List.of(KEY, receipt.key()))).containsOnlyKeys(receipt.key());
+    assertThat(store.get(List.of(KEY, id.key()))).containsOnlyKeys(id.key());
   }
 
   @Test
@@ -194,7 +170,7 @@ public abstract class StoreConformance {
     Together.run(
         16,
         i -> {
-          Cell cell = cell(KEY, 1, Integer.toString(i));
+          Item cell = cell(KEY, 1, Integer.toString(i));
           if (store.put(firstPuts(List.of(cell))).isEmpty()) {
             won.add(cell);
           }
@@ -206,7 +182,7 @@ public abstract class StoreConformance {
   @Test
   void keysStayApartWhateverTheirTextOrLength() {
     String longest = "单".repeat(Limits.KEY_BYTES / 3);
-    List<Cell> cells =
+    List<Item> cells =
         Stream.of(
                 key("a b", "c"),
                 key("a", "b c"),
@@ -229,7 +205,7 @@ public abstract class StoreConformance {
   @ValueSource(ints = {1, 29, 30, 31, 400, 36_500})
   void anItemThatExpiresInSomeDaysIsStillThere(int days) {
     long expires = Instant.now().plus(Duration.ofDays(days)).getEpochSecond();
-    Cell cell = new Cell(KEY, 1, 1, Value.binary(noise(3)), 0, null, expires);
+    Item cell = new Item(KEY, 1, new Attributes().with(Table.EXPIRES, expires));
 
     assertThat(store.put(firstPuts(List.of(cell)))).isEmpty();
 
@@ -238,7 +214,7 @@ public abstract class StoreConformance {
 
   @Test
   void itemsOfTheLargestSizeAreAllReadThoughNoOneReplyHoldsThem() {
-    List<Cell> cells = Items.largestCells("p", 5);
+    List<Item> cells = Items.largestCells("p", 5);
 
     assertThat(store.put(firstPuts(cells))).isEmpty();
 

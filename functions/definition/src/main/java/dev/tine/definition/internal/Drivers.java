@@ -25,7 +25,7 @@ public record Drivers(List<String> kinds) {
 
   /** Throws an IllegalArgumentException that names the dependency, if a driver is missing. */
   public void require(String kind) {
-    if (!kinds.contains(kind)) {
+    if (!kinds.contains(kind) && !kind.equals(StoreProviders.HOME)) {
       throw StoreProviders.noDriver(kind);
     }
   }

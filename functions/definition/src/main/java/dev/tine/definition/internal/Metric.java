@@ -5,14 +5,13 @@ public enum Metric {
   RECORDS("Records", "Count"),
   DUPLICATES("Duplicates", "Count"),
   DEAD_LETTERS("DeadLetters", "Count"),
-  RECOVERIES("Recoveries", "Count"),
-  LANE_WAITS("LaneWaits", "Count"),
+  /** How often a batch lost the race for a txid, or was computed again. */
+  RETRIES("Retries", "Count"),
+  /** Checkpoints, compactions and clean-ups that failed after a batch had committed. */
+  MAINTENANCE_FAILURES("MaintenanceFailures", "Count"),
   READ_UNITS("ReadUnits", "Count"),
   WRITE_UNITS("WriteUnits", "Count"),
-  COMMIT_TIME("CommitTime", "Milliseconds"),
-
-  /** How much of its greatest size the fullest state in files has reached in the batch's lane. */
-  FILE_STATE_FILL("FileStateFill", "Percent");
+  COMMIT_TIME("CommitTime", "Milliseconds");
 
   public static final String NAMESPACE = "Tine";
 

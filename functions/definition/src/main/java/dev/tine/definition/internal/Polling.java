@@ -14,12 +14,12 @@ public enum Polling {
   /** Lambda allows a FIFO queue no larger batch and no window. */
   SQS_FIFO(10, Duration.ZERO);
 
-  /** The longest that SQS keeps a message. Receipts outlive it. */
+  /** The longest that SQS keeps a message. Tine remembers its id for longer. */
   public static final Duration QUEUE_RETENTION = Duration.ofDays(14);
 
   /**
    * Deliveries after which a message moves to the queue's dead-letter queue: some twenty hours. It
-   * is high because moving a message back gives it a new id, which no receipt covers.
+   * is high because moving a message back gives it a new id, which Tine has not seen.
    */
   public static final int MAX_RECEIVES = 100;
 
@@ -46,8 +46,8 @@ public enum Polling {
     return Role.INGEST.timeout().multipliedBy(6).plus(window);
   }
 
-  /** The most invocations at once from one queue: one a lane, but Lambda takes no less than two. */
-  public static int queueConcurrency(int lanes) {
-    return Math.max(2, lanes);
+  /** The most invocations at once from one queue. Lambda takes no less than two. */
+  public static int queueConcurrency(int parallelism) {
+    return Math.max(2, parallelism);
   }
 }

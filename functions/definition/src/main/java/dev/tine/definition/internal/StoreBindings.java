@@ -24,7 +24,7 @@ public final class StoreBindings {
   }
 
   /**
-   * Reads the URL of each state.
+   * Reads the URL of each state. The word {@code dynamodb} counts as one.
    *
    * @throws IllegalArgumentException if the text has another form, or names a state twice
    */
@@ -43,7 +43,7 @@ public final class StoreBindings {
     return urls;
   }
 
-  /** Throws unless the topology has the state. A misspelt one would stay in DynamoDB for good. */
+  /** Throws unless the topology has the state. A misspelt one would stay where it is for good. */
   public static void requireState(TopologyDescription topology, String state) {
     List<String> states =
         topology.states().stream().map(TopologyDescription.StateInfo::name).toList();

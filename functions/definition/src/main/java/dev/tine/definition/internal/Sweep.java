@@ -3,8 +3,8 @@ package dev.tine.definition.internal;
 import java.time.Duration;
 
 /**
- * The event with which a timer has ingest finish what batches have left undone in the outbox. Only
- * a topology that has an outbox gets the timer.
+ * The event with which a timer has ingest finish what is left undone: deliveries of the outbox,
+ * operations that nobody attends, and maintenance. Only a topology that sweeps gets the timer.
  */
 public final class Sweep {
   /** The event's only field. */

@@ -9,6 +9,12 @@ public final class Variables {
   public static final String RECEIPTS_TABLE = "TINE_RECEIPTS_TABLE";
 
   /**
+   * The stack's bucket, for large segments and runs: {@code s3://BUCKET}, with the options of a
+   * bound S3 store, or {@code file:///FOLDER}.
+   */
+  public static final String BUCKET = "TINE_BUCKET";
+
+  /**
    * Bindings as {@code ARN=stream}, joined by commas. An event from a source that is not listed
    * reaches the topology's only stream, and is an error if there are several.
    */
@@ -20,7 +26,7 @@ public final class Variables {
    */
   public static final String BUFFERS = "TINE_BUFFERS";
 
-  /** Where states are kept, other than in DynamoDB, as {@link StoreBindings}. */
+  /** Where states are kept, other than where their topology says, as {@link StoreBindings}. */
   public static final String STORES = "TINE_STORES";
 
   /** The URL of the standard SQS queue that takes the entries of the outbox. */

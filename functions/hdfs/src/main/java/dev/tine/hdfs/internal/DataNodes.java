@@ -45,6 +45,12 @@ final class DataNodes {
     return transfer("GET", () -> path, "OPEN", Bytes.EMPTY).reply();
   }
 
+  /** Like {@link #open(String)}, for a part of the content. */
+  Reply open(String path, int from, int length) throws IOException {
+    String operation = "OPEN&offset=" + from + "&length=" + length;
+    return transfer("GET", () -> path, operation, Bytes.EMPTY).reply();
+  }
+
   /**
    * Writes a file, and returns its path.
    *

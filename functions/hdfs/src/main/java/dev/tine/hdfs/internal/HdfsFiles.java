@@ -1,8 +1,8 @@
 package dev.tine.hdfs.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.internal.FanOut;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.FanOut;
 import dev.tine.internal.store.FileNames;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.StoreException;
@@ -99,15 +99,32 @@ final class HdfsFiles implements FileStore {
   public @Nullable Bytes get(String name) {
     FileNames.file(name);
     try {
-      Reply reply = dataNodes.open(name);
-      if (reply.isAbsent()) {
-        requireRoot();
-        return null;
-      }
-      return reply.expect(200).body();
+      return contentOf(dataNodes.open(name));
     } catch (IOException e) {
       throw failure("read", name, e);
     }
+  }
+
+  @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    FileNames.file(name);
+    try {
+      Bytes part = contentOf(dataNodes.open(name, from, length));
+      if (part != null && part.size() != length) {
+        throw new IOException("It is not as long as it was written.");
+      }
+      return part;
+    } catch (IOException e) {
+      throw failure("read", name, e);
+    }
+  }
+
+  private @Nullable Bytes contentOf(Reply reply) throws IOException {
+    if (reply.isAbsent()) {
+      requireRoot();
+      return null;
+    }
+    return reply.expect(200).body();
   }
 
   @Override

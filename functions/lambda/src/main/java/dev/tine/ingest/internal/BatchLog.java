@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * payload, and no message of an exception that might quote one.
  */
 public final class BatchLog {
-  private static final Outcome NOTHING = new Outcome(0, 0, 0, 0, 0, List.of(), 0, 0, 0, null);
-
   /** The embedded metric format's limit on the values of one metric. */
   private static final int MOST_VALUES = 100;
 
@@ -67,7 +65,7 @@ public final class BatchLog {
   /** Runs other work that writes. Its line shows the capacity that it has used. */
   <T> T runWithoutRecords(Batch batch, Supplier<T> work) {
     T result = loggingFailure(batch, work);
-    write(batch, NOTHING, null);
+    write(batch, Outcome.NOTHING, null);
     return result;
   }
 
@@ -77,7 +75,9 @@ public final class BatchLog {
       return work.get();
     } catch (RuntimeException | Error e) {
       write(
-          batch, NOTHING, e instanceof TineException t ? t.kind().name() : e.getClass().getName());
+          batch,
+          Outcome.NOTHING,
+          e instanceof TineException t ? t.kind().name() : e.getClass().getName());
       throw e;
     }
   }
@@ -90,11 +90,13 @@ public final class BatchLog {
     line.put("messages", batch.messages());
     line.put("done", outcome.done());
     line.put("commits", outcome.commits().stream().map(BatchLog::commit).toList());
+    line.put("dropped", outcome.dropped());
+    line.put("troubles", outcome.troubles());
     line.put("stopped", outcome.stopped());
     line.put("error", error);
     List<Map<String, String>> declared = new ArrayList<>();
     for (Metric metric : Metric.values()) {
-      if (applies(metric, outcome)) {
+      if (metric != Metric.COMMIT_TIME || !outcome.commits().isEmpty()) {
         line.put(metric.metricName(), value(metric, outcome));
         declared.add(Map.of("Name", metric.metricName(), "Unit", metric.unit()));
       }
@@ -108,23 +110,13 @@ public final class BatchLog {
     out.flush();
   }
 
-  /** CloudWatch charges for each metric, so a topology with no state in files has none for it. */
-  private static boolean applies(Metric metric, Outcome outcome) {
-    return switch (metric) {
-      case COMMIT_TIME -> !outcome.commits().isEmpty();
-      case FILE_STATE_FILL -> outcome.fileStateFill() > 0;
-      default -> true;
-    };
-  }
-
   private Object value(Metric metric, Outcome outcome) {
     return switch (metric) {
       case RECORDS -> outcome.applied();
       case DUPLICATES -> outcome.duplicates();
       case DEAD_LETTERS -> outcome.deadLetters();
-      case RECOVERIES -> outcome.recoveries();
-      case LANE_WAITS -> outcome.laneWaits();
-      case FILE_STATE_FILL -> outcome.fileStateFill();
+      case RETRIES -> outcome.retries();
+      case MAINTENANCE_FAILURES -> outcome.troubles().size();
       case READ_UNITS -> readUnits.sumThenReset();
       case WRITE_UNITS -> writeUnits.sumThenReset();
       case COMMIT_TIME ->
@@ -145,9 +137,7 @@ public final class BatchLog {
 
   private static Map<String, Object> commit(Outcome.Commit commit) {
     Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("lane", commit.lane());
     fields.put("txid", commit.txid());
-    fields.put("attempt", commit.attempt());
     fields.put("applied", commit.applied());
     fields.put("deadLetters", commit.deadLetters());
     return fields;

@@ -50,7 +50,7 @@ final class Bindings {
   }
 
   /**
-   * A Kinesis stream's own ARN, given that or one of its consumers'. Receipts are stored under the
+   * A Kinesis stream's own ARN, given that or one of its consumers'. Offsets are stored under the
    * stream's ARN, so registering a new consumer does not count the stream again.
    */
   static String withoutConsumer(String arn) {

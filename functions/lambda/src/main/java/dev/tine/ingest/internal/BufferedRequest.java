@@ -101,15 +101,14 @@ record BufferedRequest(Buffer buffer, List<Buffer.Entry> entries) {
   }
 
   /**
-   * Ids by subject and a history cost a batch some writes for each of its subjects, so a subject
-   * keeps to one shard. Otherwise the event id spreads records evenly. Either way a copy follows
-   * its original, and two shards do not want the same receipt.
+   * A subject keeps to one shard, so that two shards do not race for its keys. Otherwise the event
+   * id spreads records evenly. Either way a copy follows its original.
    */
   private static String groupOf(StreamSpec<?> stream, byte[] record, long now) {
-    StreamSpec.EventId id = requireNonNull(stream.examine(record, now));
-    Optional<HistorySpec.Filing> filed = stream.history().map(history -> history.file(record));
+    StreamSpec.Facts facts = stream.examine(new Bytes(record), now).facts();
+    StreamSpec.Id id = requireNonNull(facts.id());
     return Optional.ofNullable(id.about())
-        .or(() -> filed)
+        .or(() -> Optional.ofNullable(facts.filing()))
         .map(HistorySpec.Filing::subject)
         .orElse(id.text());
   }

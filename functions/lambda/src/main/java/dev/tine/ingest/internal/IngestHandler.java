@@ -9,6 +9,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.operate.Operations;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
@@ -51,7 +52,8 @@ public final class IngestHandler extends Handler {
             stores,
             host,
             FailureLimits.deploy(settings.require(Variables.BUILD), settings),
-            outbox);
+            outbox,
+            Tuning.SHIPPED);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
     this.routes = new WriteRoutes(plan, ingestor, buffers, host, log);
     this.host = host;
@@ -90,7 +92,7 @@ public final class IngestHandler extends Handler {
             + " and API Gateway's proxy events.");
   }
 
-  /** A failure is a function error, so that the alarm tells of an outbox that is not delivered. */
+  /** A failure is a function error, so that the alarm tells of work that is left undone. */
   private String sweep(Context context) {
     long deadline = host.now() + context.getRemainingTimeInMillis();
     return log.runWithoutRecords(

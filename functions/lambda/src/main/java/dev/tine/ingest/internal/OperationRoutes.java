@@ -1,6 +1,7 @@
 package dev.tine.ingest.internal;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.http.OperationReplies;
 import dev.tine.lambda.internal.Parameters;
 import dev.tine.lambda.internal.Request;
@@ -20,25 +21,35 @@ record OperationRoutes(OperationReplies replies) {
     }
     Parameters given = request.parameters();
     return switch (request.route()) {
-      case CLOSE -> replies.close(given.one("before"), given.optional("operation"), deadline);
+      case CLOSE ->
+          replies.close(given.one("before"), options(given), given.optional("operation"), deadline);
       case REBUILD -> rebuild(request.segment("state"), given, deadline);
-      case CANCEL -> replies.cancel(given.one("ref"), deadline);
+      case CANCEL -> replies.cancel(given.one("ref"), given.flag("force"), deadline);
       case ERASE -> replies.erase(given.one("subject"), given.optional("operation"), deadline);
       default -> throw new IllegalArgumentException(request.route() + " is no operation.");
     };
   }
 
   private String rebuild(String state, Parameters given, long deadline) {
-    boolean dryRun = given.flag("dryRun");
-    boolean reopen = given.flag("reopen");
+    Operation.Options options = options(given);
     if (!given.flag("abandon")) {
-      return replies.rebuild(state, dryRun, reopen, given.optional("operation"), deadline);
+      return replies.rebuild(state, options, given.optional("operation"), deadline);
     }
-    if (dryRun || reopen) {
+    if (!options.equals(Operation.Options.NONE)) {
       throw badRequest(
-          "With abandon, leave out dryRun and reopen. It gives up any rebuild of the state.");
+          "With abandon, leave out dryRun, reopen and freshLookups. It gives up any rebuild of the"
+              + " state.");
     }
     return replies.abandon(state, given.optional("operation"), deadline);
+  }
+
+  /** A switch that the route does not take has been refused already. */
+  private static Operation.Options options(Parameters given) {
+    return new Operation.Options(
+        given.flag("dryRun"),
+        given.flag("reopen"),
+        given.flag("freshLookups"),
+        given.flag("force"));
   }
 
   private static TineException badRequest(String message) {

@@ -32,10 +32,12 @@ record SqsFormat(long now) implements EventFormat {
     if (sent != null && !EPOCH_MILLIS.matcher(sent).matches()) {
       throw new SourceRecord.Unfit("has a SentTimestamp that is not in epoch milliseconds");
     }
+    // The id is filed by this time, so it must be the same at every delivery, which now is not.
+    long sentAt = sent == null ? 0 : Long.parseLong(sent);
     return List.of(
         new Message(
-            new Identity.InQueue(source, id, REMEMBERED),
-            sent == null ? now : Long.parseLong(sent),
+            new Identity.InQueue(source, id, sentAt, REMEMBERED),
+            sent == null ? now : sentAt,
             Bytes.of(body)));
   }
 

@@ -21,16 +21,16 @@ import java.util.stream.IntStream;
 /**
  * The body of a request, cut into messages.
  *
- * <p>A request's receipt holds a digest and the index of the last message applied, and the digest
- * says what the index counts. With the digest of the body alone, it counts the lines that are not
- * blank. A body whose records are not one to a line gets a digest of where it is cut as well. So an
- * index is never taken to count anything but what it did when it was stored.
+ * <p>Under a request's key Tine stores a digest and the index of the last message applied, and the
+ * digest says what the index counts. With the digest of the body alone, it counts the lines that
+ * are not blank. A body whose records are not one to a line gets a digest of where it is cut as
+ * well. So an index is never taken to count anything but what it did when it was stored.
  */
 record Submission(Bytes body, String digest, List<Part> parts) {
   /**
    * One message.
    *
-   * @param index its number in the receipt
+   * @param index its number in the request's offset
    * @param start its offset in the body
    * @param line the number of lines that are not blank before the one on which it ends
    */

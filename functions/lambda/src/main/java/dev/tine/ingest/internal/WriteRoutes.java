@@ -77,7 +77,7 @@ final class WriteRoutes {
                 if (!Identity.Request.KEY_REUSED.equals(e.getMessage())) {
                   throw e;
                 }
-                // Nothing was applied, and the receipt may be one that counts this body's lines.
+                // Nothing was applied, and the key's offset may count this body's lines.
                 Submission byLine = submission.countedByLine().orElseThrow(() -> e);
                 applied.set(byLine);
                 return ingest(identity, byLine, elsewhere, deadline);
@@ -93,7 +93,6 @@ final class WriteRoutes {
     Outcome.Commit last = commits.isEmpty() ? null : commits.get(commits.size() - 1);
     Map<String, @Nullable Object> reply = new LinkedHashMap<>();
     reply.put("txid", last == null ? null : last.txid());
-    reply.put("lane", last == null ? null : last.lane());
     reply.putAll(counts(outcome));
     if (outcome.deadLetters() > 0) {
       reply.put("failures", outcome.failures());
@@ -199,10 +198,10 @@ final class WriteRoutes {
         of.duplicates(),
         0,
         0,
+        0,
         of.commits(),
-        of.recoveries(),
-        of.laneWaits(),
-        of.fileStateFill(),
+        of.retries(),
+        of.troubles(),
         of.stopped());
   }
 
@@ -224,6 +223,7 @@ final class WriteRoutes {
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("applied", outcome.applied());
     counts.put("duplicates", outcome.duplicates());
+    counts.put("dropped", outcome.dropped());
     counts.put("deadLetters", outcome.deadLetters());
     return counts;
   }

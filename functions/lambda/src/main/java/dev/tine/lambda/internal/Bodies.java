@@ -28,8 +28,8 @@ public final class Bodies {
 
   /**
    * Finds the lines that are not blank, ended by LF, CRLF or CR. They stay bytes, so that a line of
-   * bad UTF-8 can become a dead letter by itself. Receipts count these lines: changing what a line
-   * is would misplace a request that is retried across the change.
+   * bad UTF-8 can become a dead letter by itself. A request's offset counts these lines: changing
+   * what a line is would misplace a request that is retried across the change.
    */
   public static void forEachLine(Bytes body, LineSink lines) {
     byte[] bytes = refuseOtherEncodings(body);

@@ -38,14 +38,14 @@ public final class Parameters {
       case STATE_KEYS, STATE_CELLS -> List.of("key");
       case STATE_RANGE -> List.of("prefix", "from", "to", "window", "cursor");
       case STATE_EXPORT -> List.of("window", "cursor");
-      case OUTBOX -> List.of("cursor");
+      case OUTBOX -> List.of("subject", "cursor");
       case DEAD_LETTERS -> List.of("stream", "cause", "cursor");
       case DEAD_LETTER -> List.of("offset");
       case EVENTS -> List.of("subject", "from", "to", "cursor");
       case SUBJECT_EVENTS -> List.of("from", "to", "cursor");
-      case CLOSE -> List.of("before", "operation");
-      case REBUILD -> List.of("dryRun", "reopen", "abandon", "operation");
-      case CANCEL -> List.of("ref");
+      case CLOSE -> List.of("before", "dryRun", "force", "operation");
+      case REBUILD -> List.of("dryRun", "reopen", "freshLookups", "abandon", "operation");
+      case CANCEL -> List.of("ref", "force");
       case ERASE -> List.of("subject", "operation");
       case SUBJECT_DRPC_WITH_ARGS, SUBJECT_DRPC_WITHOUT_ARGS, SUBJECT_DRPC_WITH_BODY -> List.of();
       case DRPC_WITH_ARGS, DRPC_WITHOUT_ARGS, DRPC_WITH_BODY -> List.of();

@@ -49,7 +49,7 @@ public final class QueryHandler extends Handler {
       case DRPC_WITH_BODY, SUBJECT_DRPC_WITH_BODY -> drpc(request, Bodies.text(request.body()));
       case EVENTS -> events(given.one("subject"), given);
       case SUBJECT_EVENTS -> events(request.segment(Route.SUBJECT), given);
-      case OUTBOX -> queries.history().outbox(given.optional("cursor"));
+      case OUTBOX -> queries.history().outbox(given.optional("subject"), given.optional("cursor"));
       case STATE_KEYS -> queries.keys(request.segment("state"), given.atLeastOne("key"));
       case STATE_KEYS_WITH_BODY ->
           queries.keys(request.segment("state"), KeyList.read(request.body()));

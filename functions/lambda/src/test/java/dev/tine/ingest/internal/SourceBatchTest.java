@@ -58,7 +58,7 @@ class SourceBatchTest {
   }
 
   @Test
-  void aConsumerOfAStreamHasTheStreamsReceipts() {
+  void aConsumerOfAStreamHasTheStreamsOffsets() {
     Map<String, Object> record = kinesis("1", new byte[0]);
     record.put("eventSourceARN", STREAM + "/consumer/billing:1798000000");
 

@@ -1,6 +1,6 @@
 package dev.tine.memcached.internal;
 
-import dev.tine.internal.store.FanOut;
+import dev.tine.internal.FanOut;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.MarkableStore;

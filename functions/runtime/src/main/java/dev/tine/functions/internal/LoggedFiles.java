@@ -17,7 +17,16 @@ record LoggedFiles(FileStore files, String url, RequestLog log) implements FileS
   @Override
   public @Nullable Bytes get(String name) {
     log.add("s3", "GetObject", url, name);
-    Bytes content = files.get(name);
+    return found(files.get(name));
+  }
+
+  @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    log.add("s3", "GetObject", url, name);
+    return found(files.get(name, from, length));
+  }
+
+  private @Nullable Bytes found(@Nullable Bytes content) {
     if (content == null) {
       // S3 says that a file is absent only to a role that may list the bucket.
       log.add("s3", "ListObjectsV2", url, "");

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Variables;
 import dev.tine.internal.outbox.OutboxQueue;
-import dev.tine.internal.read.OutboxEntry;
+import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.store.StoreException;
 import dev.tine.lambda.internal.Settings;
 import java.io.IOException;

@@ -10,6 +10,7 @@ import dev.tine.internal.Host;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.StoreProviders;
 import dev.tine.internal.store.Stores;
@@ -87,10 +88,18 @@ public final class Wiring {
 
   @Produces
   @Singleton
-  Stores stores(OrderedStore home, Plan plan, Settings settings, RequestLog requests) {
+  FileStore bucket(Settings settings, RequestLog requests) {
+    return StackBucket.open(settings.require(Variables.BUCKET), requests);
+  }
+
+  @Produces
+  @Singleton
+  Stores stores(
+      OrderedStore home, FileStore bucket, Plan plan, Settings settings, RequestLog requests) {
     // An app that binds no state does not search its class path for drivers.
     return new Stores(
         home,
+        bucket,
         settings
             .get(Variables.STORES)
             .map(bindings -> BoundStores.open(bindings, plan, StoreProviders.installed(), requests))

@@ -60,9 +60,24 @@ final class S3Files implements FileStore {
 
   @Override
   public @Nullable Bytes get(String name) {
+    return read(name, null);
+  }
+
+  @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    Bytes part = read(name, "bytes=" + from + "-" + (from + length - 1));
+    if (part != null && part.size() != length) {
+      throw new StoreException(
+          message("read", prefix + name, "It is not as long as it was written."), null);
+    }
+    return part;
+  }
+
+  private @Nullable Bytes read(String name, @Nullable String range) {
     String key = prefix + FileNames.file(name);
     try {
-      return client().getObject(request -> request.bucket(bucket).key(key), S3Files::readWhole);
+      return client()
+          .getObject(request -> request.bucket(bucket).key(key).range(range), S3Files::readWhole);
     } catch (NoSuchKeyException absent) {
       return null;
     } catch (SdkException | UncheckedIOException e) {

@@ -10,7 +10,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.tine.definition.internal.Sweep;
 import dev.tine.definition.internal.Variables;
-import dev.tine.internal.read.OutboxEntry;
+import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.store.MemoryStore;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jboss.jandex.DotName;
-import org.jboss.logging.Logger;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Makes the two functions out of an app that has nothing in it but a topology. */
@@ -96,7 +95,6 @@ public final class FunctionSteps {
   void describe(CombinedIndexBuildItem index, OutputTargetBuildItem target) throws IOException {
     TopologyDescription description =
         App.find(index.getIndex()).describe(Thread.currentThread().getContextClassLoader());
-    description.notices().forEach(Logger.getLogger(FunctionSteps.class)::warn);
     Path folder = Files.createDirectories(target.getOutputDirectory());
     Files.writeString(folder.resolve(TopologyDescription.FILE), Json.write(description) + "\n");
     new Drivers(StoreProviders.installed().kinds()).write(folder);
