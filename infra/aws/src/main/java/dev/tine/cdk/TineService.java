@@ -2,6 +2,7 @@ package dev.tine.cdk;
 
 import dev.tine.cdk.internal.Access;
 import dev.tine.cdk.internal.Api;
+import dev.tine.cdk.internal.Buckets;
 import dev.tine.cdk.internal.Buffers;
 import dev.tine.cdk.internal.Functions;
 import dev.tine.cdk.internal.Grants;
@@ -11,6 +12,7 @@ import dev.tine.cdk.internal.Outbox;
 import dev.tine.cdk.internal.PackagedTopology;
 import dev.tine.cdk.internal.Sources;
 import dev.tine.cdk.internal.StateStores;
+import dev.tine.cdk.internal.SweepTimer;
 import dev.tine.cdk.internal.Tables;
 import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
@@ -36,9 +38,10 @@ import software.amazon.awscdk.services.sqs.IQueue;
 import software.constructs.Construct;
 
 /**
- * A packaged topology on AWS: its two tables, its two functions, an API that takes only signed
- * requests, alarms and a dashboard. Every stream accepts records over HTTP; add Kinesis streams and
- * queues as further sources. The settings that exact counts rest on cannot be changed here.
+ * A packaged topology on AWS: its two tables, its bucket, its two functions, an API that takes only
+ * signed requests, alarms and a dashboard. Every stream accepts records over HTTP; add Kinesis
+ * streams and queues as further sources. The settings that exact counts rest on cannot be changed
+ * here.
  *
  * <pre>{@code
  * TineService service = TineService.Builder.create(stack, "Counts", Path.of("wordcount")).build();
@@ -59,9 +62,10 @@ public final class TineService extends Construct {
   private TineService(Builder builder, PackagedTopology topology) {
     super(builder.scope, builder.id);
     Tables tables = new Tables(this, builder.tableNames, builder.warmth);
+    IBucket bucket = Buckets.ofStack(this, builder.bucketName);
     functions =
         new Functions(
-            this, topology, tables, builder.memory, builder.logRetention, builder.network);
+            this, topology, tables, bucket, builder.memory, builder.logRetention, builder.network);
     builder.environment.forEach(functions.of(Role.INGEST)::addEnvironment);
     if (builder.paused) {
       functions.stopIngest();
@@ -82,11 +86,14 @@ public final class TineService extends Construct {
             monitoring,
             buffers,
             !builder.paused);
-    stores = new StateStores(this, topology, functions, monitoring);
+    stores = new StateStores(this, topology, functions, bucket);
     outbox =
         topology.description().outbox().isEmpty()
             ? null
-            : Outbox.create(this, functions.of(Role.INGEST), !builder.paused);
+            : Outbox.create(this, functions.of(Role.INGEST));
+    if (topology.description().sweeps()) {
+      SweepTimer.create(this, functions.of(Role.INGEST), !builder.paused);
+    }
     CfnOutput.Builder.create(this, "Url").description("The API's URL").value(api.url()).build();
   }
 
@@ -130,22 +137,22 @@ public final class TineService extends Construct {
   }
 
   /**
-   * Keeps {@code state} in memory, backed by files in a versioned bucket that outlives the stack.
-   * All such states share the one bucket. A state's kind of store cannot change once it has data.
+   * Keeps all of {@code state}'s runs in the stack's bucket, whatever storage it declares, and
+   * returns that bucket. Only a rebuild moves a state that has data to another kind of store.
    */
   public IBucket addS3Store(String state) {
-    return stores.newS3(state);
+    return stores.ownS3(state);
   }
 
-  /** Keeps {@code state} in memory, backed by files in an existing bucket of this region. */
+  /** Keeps {@code state}'s runs in an existing bucket of this region. */
   public void addS3Store(String state, IBucket existing) {
     stores.existingS3(state, existing);
   }
 
   /**
-   * Keeps {@code state} in the store at a URL, such as {@code memcached://HOST}. The functions are
-   * allowed to use a bucket or a secret that it names. A store with no password needs {@link
-   * Builder#vpc}.
+   * Keeps {@code state} in the store at a URL, such as {@code memcached://HOST}, or as cells in the
+   * state table if the URL is {@code dynamodb}. The functions are allowed to use a bucket or a
+   * secret that it names. A store with no password needs {@link Builder#vpc}.
    */
   public void addStore(String state, String url) {
     stores.byUrl(state, url, url);
@@ -249,7 +256,7 @@ public final class TineService extends Construct {
     return functions.of(Role.INGEST);
   }
 
-  /** The function that answers queries. It cannot write to the tables. */
+  /** The function that answers queries. It cannot write to the tables or the bucket. */
   public Function queryFunction() {
     return functions.of(Role.QUERY);
   }
@@ -264,6 +271,7 @@ public final class TineService extends Construct {
     private Tables.Warmth warmth = Tables.Warmth.NEW_TABLE;
     private Api.Throttle throttle = new Api.Throttle(500, 1_000);
     private RetentionDays logRetention = RetentionDays.ONE_MONTH;
+    private @Nullable String bucketName;
     private @Nullable Integer memory;
     private @Nullable ITopic alarmTopic;
     private @Nullable Network network;
@@ -339,6 +347,15 @@ public final class TineService extends Construct {
     }
 
     /**
+     * Uses a bucket that exists in place of a new one. Tables that were kept from another stack
+     * need that stack's bucket, which holds the files that they list.
+     */
+    public Builder bucket(String name) {
+      bucketName = name;
+      return this;
+    }
+
+    /**
      * Prepares both tables to take this many units a second from the start. A new table takes
      * 12,000 read and 4,000 write units, and throttles while it scales up. AWS charges once for the
      * difference, and the values cannot be lowered again.
@@ -350,7 +367,7 @@ public final class TineService extends Construct {
 
     /**
      * Runs both functions in a private network, where they can reach a store's servers. The subnets
-     * need a route to DynamoDB, and to S3 or Secrets Manager if a store uses them.
+     * need a route to DynamoDB and to S3, and to Secrets Manager if a store uses it.
      */
     public Builder vpc(IVpc vpc, SubnetSelection subnets) {
       network = new Network(vpc, subnets);

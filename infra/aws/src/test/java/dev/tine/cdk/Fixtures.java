@@ -31,8 +31,8 @@ public final class Fixtures {
   /**
    * A JVM package of the topology "usage", with two functions and two streams. One has event ids.
    */
-  public static Path jvm(Path project, int lanes) throws IOException {
-    return write(project, lanes, "lib/app.jar", new byte[] {1});
+  public static Path jvm(Path project, int parallelism) throws IOException {
+    return write(project, parallelism, "lib/app.jar", new byte[] {1});
   }
 
   public static Path withBootstrap(Path project, byte[] bootstrap) throws IOException {
@@ -57,6 +57,13 @@ public final class Fixtures {
     ObjectNode description = (ObjectNode) JSON.readTree(file);
     description.withArray("outbox").add("invoice");
     JSON.writeValue(file, description);
+    return withSweeps(project);
+  }
+
+  /** Gives a package work for the timer, as a history does. */
+  public static Path withSweeps(Path project) throws IOException {
+    File file = project.resolve("target").resolve(TopologyDescription.FILE).toFile();
+    JSON.writeValue(file, ((ObjectNode) JSON.readTree(file)).put("sweeps", true));
     return project;
   }
 
@@ -69,7 +76,7 @@ public final class Fixtures {
     return binary;
   }
 
-  private static Path write(Path project, int lanes, String entry, byte[] content)
+  private static Path write(Path project, int parallelism, String entry, byte[] content)
       throws IOException {
     Path target = Files.createDirectories(project.resolve("target"));
     try (var zip = new ZipOutputStream(Files.newOutputStream(target.resolve("function.zip")))) {
@@ -80,7 +87,7 @@ public final class Fixtures {
         target.resolve(TopologyDescription.FILE).toFile(),
         new TopologyDescription(
             "usage",
-            lanes,
+            parallelism,
             List.of("events", "refunds"),
             List.of(),
             List.of("total", "totals"),
@@ -88,8 +95,8 @@ public final class Fixtures {
             List.of(),
             List.of(),
             List.of(),
-            List.of(),
-            List.of("events")));
+            List.of("events"),
+            false));
     return project;
   }
 

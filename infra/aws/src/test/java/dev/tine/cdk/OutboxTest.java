@@ -51,8 +51,18 @@ class OutboxTest {
     assertThat(text(rule.at("/Targets/0/Arn"))).isEqualTo("<TineIngest>");
     JsonNode permission = only(template, "Lambda::Permission", "Sweep");
     assertThat(permission.get("Principal").asText()).isEqualTo("events.amazonaws.com");
-    assertThat(text(permission.get("SourceArn"))).isEqualTo("<TineOutboxSweep>");
+    assertThat(text(permission.get("SourceArn"))).isEqualTo("<TineSweep>");
     assertThat(text(permission.get("FunctionName"))).isEqualTo("<TineIngest>");
+  }
+
+  @Test
+  void aTopologyThatSweepsHasTheTimerEvenWithNoOutbox() throws IOException {
+    TineService.Builder.create(stack, "Tine", Fixtures.withSweeps(Fixtures.jvm(folder, 4))).build();
+    JsonNode template = Fixtures.template(stack);
+
+    assertThat(only(template, "Events::Rule", "").at("/Targets/0/Input").asText())
+        .isEqualTo(Sweep.EVENT);
+    assertThat(properties(template, "SQS::Queue")).isEmpty();
   }
 
   @Test
@@ -64,7 +74,7 @@ class OutboxTest {
   }
 
   @Test
-  void aTopologyWithNoOutboxHasNoQueueAndNoSchedule() throws IOException {
+  void aTopologyWithNoOutboxAndNoHistoryHasNoQueueAndNoSchedule() throws IOException {
     TineService service =
         TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, 4)).build();
     JsonNode template = Fixtures.template(stack);

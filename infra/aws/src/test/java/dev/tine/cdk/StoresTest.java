@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.definition.internal.Metric;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,28 +57,37 @@ class StoresTest {
   }
 
   @Test
-  void statesInS3ShareABucketThatQueryCanOnlyRead() {
-    TineService service = service();
-    assertThat(service.addS3Store("hourly").getBucketName())
-        .isEqualTo(service.addS3Store("totals").getBucketName());
+  void everyStackHasABucketInWhichIngestWritesTheTopologysFilesAndQueryReadsThem() {
+    service();
 
     JsonNode template = Fixtures.template(stack);
-    assertThat(List.of(stores(template, "Ingest"), stores(template, "Query")))
-        .containsOnly("hourly=s3://<TineFiles> totals=s3://<TineFiles>");
-    assertThat(allowed(template, "Ingest", "<TineFiles>/usage/totals/*"))
+    assertThat(template.findValues("TINE_BUCKET"))
+        .map(Fixtures::text)
+        .containsExactly("s3://<TineFiles>", "s3://<TineFiles>");
+    assertThat(allowed(template, "Ingest", "<TineFiles>/usage/*"))
         .containsExactlyInAnyOrder("s3:GetObject", "s3:PutObject", "s3:DeleteObject");
+    assertThat(allowed(template, "Ingest", "[<TineFiles>]")).containsExactly("s3:ListBucket");
     assertThat(allowed(template, "Ingest", "<TineFiles>/*")).isEmpty();
     assertThat(allowed(template, "Query", "<TineFiles>"))
         .containsOnly("s3:GetObject", "s3:ListBucket");
   }
 
   @Test
-  void theBucketOutlivesTheStackAndKeepsFilesForAsLongAsATableCanBeRestored() {
-    service().addS3Store("totals");
+  void theBucketIsPrivateOutlivesTheStackAndKeepsFilesForAsLongAsATableCanBeRestored() {
+    service();
 
     JsonNode template = Fixtures.template(stack);
     JsonNode bucket = Fixtures.resources(template, "S3::Bucket", "").get(0);
-    assertThat(bucket.get("DeletionPolicy").asText()).isEqualTo("Retain");
+    JsonNode policy = Fixtures.resources(template, "S3::BucketPolicy", "").get(0);
+    assertThat(List.of(bucket, policy))
+        .extracting(resource -> resource.get("DeletionPolicy").asText())
+        .containsOnly("Retain");
+    assertThat(bucket.findPath("PublicAccessBlockConfiguration"))
+        .hasSize(4)
+        .allMatch(JsonNode::asBoolean);
+    assertThat(bucket.findPath("SSEAlgorithm").asText()).isEqualTo("AES256");
+    assertThat(policy.findValuesAsText("Effect")).containsExactly("Deny");
+    assertThat(policy.findValuesAsText("aws:SecureTransport")).containsExactly("false");
     assertThat(bucket.at("/Properties/VersioningConfiguration/Status").asText())
         .isEqualTo("Enabled");
     assertThat(bucket.findPath("NoncurrentDays").asInt()).isGreaterThan(35);
@@ -87,17 +95,22 @@ class StoresTest {
   }
 
   @Test
-  void statesInFilesHaveOneAlarmOnTheirFillWhichTheManualExplains() throws IOException {
+  void statesInS3ShareTheStacksBucket() {
     TineService service = service();
-    service.addS3Store("hourly");
-    service.addS3Store("totals");
+    assertThat(service.addS3Store("hourly").getBucketName())
+        .isEqualTo(service.addS3Store("totals").getBucketName());
 
-    JsonNode alarm = only(Fixtures.template(stack), "CloudWatch::Alarm", "FileStateFill");
-    assertThat(alarm.get("MetricName").asText()).isEqualTo(Metric.FILE_STATE_FILL.metricName());
-    assertThat(alarm.get("Statistic").asText()).isEqualTo("Maximum");
-    assertThat(Path.of("../../docs/operations.md"))
-        .content()
-        .contains("| `FileStateFill` |", alarm.get("Threshold").asInt() + "%");
+    JsonNode template = Fixtures.template(stack);
+    assertThat(properties(template, "S3::Bucket")).hasSize(1);
+    assertThat(List.of(stores(template, "Ingest"), stores(template, "Query")))
+        .containsOnly("hourly=s3://<TineFiles> totals=s3://<TineFiles>");
+  }
+
+  @Test
+  void aStateBoundToDynamoDbNeedsNoDriverAndNoVpc() {
+    service().addStore("totals", "dynamodb");
+
+    assertThat(stores(Fixtures.template(stack), "Query")).isEqualTo("totals=dynamodb");
   }
 
   @Test
@@ -106,17 +119,14 @@ class StoresTest {
     service().addS3Store("totals", Bucket.Builder.create(stack, "Own").encryptionKey(key).build());
 
     JsonNode template = Fixtures.template(stack);
-    assertThat(properties(template, "S3::Bucket")).hasSize(1);
+    assertThat(allowed(template, "Ingest", "<Own>/usage/*")).contains("s3:PutObject");
     assertThat(allowed(template, "Ingest", "<Key>"))
         .containsOnly("kms:Decrypt", "kms:GenerateDataKey");
     assertThat(allowed(template, "Query", "<Key>")).containsOnly("kms:Decrypt");
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "s3://kept, kept/usage/totals/*",
-    "s3://kept/a/b/?region=eu-west-1, kept/a/b/usage/totals/*"
-  })
+  @CsvSource({"s3://kept, kept/usage/*", "s3://kept/a/b/?region=eu-west-1, kept/a/b/usage/*"})
   void aBucketInAUrlIsGrantedWhereTheDriverPutsTheFiles(String url, String files) {
     service().addStore("totals", url);
 
@@ -193,7 +203,6 @@ class StoresTest {
 
     JsonNode template = Fixtures.template(stack);
     assertThat(allowed(template, "Query", ":secret:login-??????")).isNotEmpty();
-    assertThat(Fixtures.resources(template, "CloudWatch::Alarm", "FileStateFill")).isEmpty();
     Annotations.fromStack(stack)
         .hasWarning("*", Match.stringLikeRegexp("query function can write"));
   }

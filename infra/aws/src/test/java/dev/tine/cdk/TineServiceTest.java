@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Metric;
 import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.TableActions;
-import dev.tine.internal.store.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,11 +72,12 @@ class TineServiceTest {
   void logicalIdsOfWhatHoldsDataNeverChange() {
     assertThat(template.get("Resources").properties())
         .filteredOn(
-            entry -> entry.getValue().get("Type").asText().matches(".*(Table|Stream|Queue)"))
+            entry -> entry.getValue().get("Type").asText().matches(".*(Table|Bucket|Stream|Queue)"))
         .extracting(Map.Entry::getKey)
         .containsExactlyInAnyOrder(
             "TineState7B2733F0",
             "TineReceipts1C72E0B1",
+            "TineFilesABEF3441",
             "TineeventskinesisStreamB0CE9436",
             "TineeventskinesisSkippedA00010F2",
             "TineeventssqsUndeliveredDA166CF7",
@@ -136,10 +136,10 @@ class TineServiceTest {
 
   @ParameterizedTest
   @CsvSource({"1, 2", "16, 16"})
-  void queueConcurrencyIsTheLanesButNeverUnderLambdasMinimum(
-      int lanes, int expected, @TempDir Path folder) throws IOException {
+  void queueConcurrencyIsTheParallelismButNeverUnderLambdasMinimum(
+      int parallelism, int expected, @TempDir Path folder) throws IOException {
     Stack stack = Fixtures.stack();
-    TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, lanes))
+    TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, parallelism))
         .build()
         .addQueueSource("events");
     assertThat(Fixtures.template(stack).findPath("MaximumConcurrency").asInt()).isEqualTo(expected);
@@ -163,23 +163,24 @@ class TineServiceTest {
     assertThat(only(template, "IAM::Policy", "Query").findValues("Action"))
         .flatMap(Fixtures::texts)
         .isNotEmpty()
-        .allMatch(action -> action.matches("logs:.*|dynamodb:(GetItem|BatchGetItem|Query|Scan)"));
+        .allMatch(
+            action ->
+                action.matches("logs:.*|dynamodb:(BatchGetItem|Query)|s3:(GetObject|ListBucket)"));
   }
 
   @ParameterizedTest
   @CsvSource({
-    "INGEST, Ingest, STATE, <TineState>",
-    "INGEST, Ingest, RECEIPTS, <TineReceipts>",
-    "QUERY, Query, STATE, <TineState>",
-    "QUERY, Query, RECEIPTS, <TineReceipts>"
+    "INGEST, Ingest, <TineState>",
+    "INGEST, Ingest, <TineReceipts>",
+    "QUERY, Query, <TineState>",
+    "QUERY, Query, <TineReceipts>"
   })
-  void aFunctionGetsExactlyTheSharedListOfCallsOnATable(
-      Role role, String policy, Table table, String arn) {
+  void aFunctionGetsExactlyTheSharedListOfCallsOnATable(Role role, String policy, String arn) {
     assertThat(only(template, "IAM::Policy", policy).at("/PolicyDocument/Statement"))
         .filteredOn(statement -> texts(statement.get("Resource")).contains(arn))
         .flatMap(statement -> texts(statement.get("Action")))
         .containsExactlyInAnyOrderElementsOf(
-            TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList());
+            TableActions.granted(role).stream().map("dynamodb:"::concat).toList());
   }
 
   @Test
@@ -201,6 +202,7 @@ class TineServiceTest {
             "Errors",
             "5xx",
             "DeadLetters",
+            "MaintenanceFailures",
             "IteratorAge",
             "ApproximateAgeOfOldestMessage",
             "ApproximateNumberOfMessagesVisible");

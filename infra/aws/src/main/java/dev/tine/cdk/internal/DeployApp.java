@@ -66,6 +66,7 @@ public final class DeployApp {
     } else if (!tables.isEmpty()) {
       throw new IllegalArgumentException("Name both tables, as in -c tables=STATE,RECEIPTS.");
     }
+    setting("bucket").ifPresent(builder::bucket);
     setting("warmThroughput").ifPresent(units -> warm(builder, units));
     if (setting("vpc").isPresent()) {
       connect(stack, builder, list("vpc"));

@@ -19,6 +19,7 @@ import software.amazon.awscdk.services.lambda.LoggingFormat;
 import software.amazon.awscdk.services.lambda.Runtime;
 import software.amazon.awscdk.services.logs.LogGroup;
 import software.amazon.awscdk.services.logs.RetentionDays;
+import software.amazon.awscdk.services.s3.IBucket;
 import software.constructs.Construct;
 
 /** The ingest and query functions: one package, and a role and a log group each. */
@@ -33,6 +34,7 @@ public final class Functions {
       Construct scope,
       PackagedTopology topology,
       Tables tables,
+      IBucket bucket,
       @Nullable Integer megabytes,
       RetentionDays logRetention,
       @Nullable Network network) {
@@ -70,6 +72,8 @@ public final class Functions {
               .build();
       logs.grantWrite(function);
       tables.connect(role, function);
+      function.addEnvironment(Variables.BUCKET, "s3://" + bucket.getBucketName());
+      Buckets.grant(role, function, bucket, topology.description().name());
       if (inVpc) {
         Network.grant(function);
       }

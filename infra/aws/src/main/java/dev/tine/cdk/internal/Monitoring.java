@@ -32,7 +32,6 @@ public final class Monitoring {
   private final @Nullable ITopic topic;
   private final Dashboard dashboard;
   private boolean watchingShards;
-  private boolean watchingFiles;
 
   public Monitoring(Construct scope, Functions functions, Api api, @Nullable ITopic topic) {
     this.scope = scope;
@@ -45,9 +44,9 @@ public final class Monitoring {
             "Commit time",
             published(Metric.COMMIT_TIME, "p50"),
             published(Metric.COMMIT_TIME, "p99")),
-        graph("Lanes", sum(Metric.RECOVERIES), sum(Metric.LANE_WAITS)),
+        graph("Retries", sum(Metric.RETRIES)),
         graph("Capacity used by ingest", sum(Metric.READ_UNITS), sum(Metric.WRITE_UNITS)),
-        graph("States in files", published(Metric.FILE_STATE_FILL, "Maximum")),
+        graph("Maintenance", sum(Metric.MAINTENANCE_FAILURES)),
         graph("API latency", api.latency().with(over("p50")), api.latency().with(over("p99"))),
         graph(
             "Throttled invocations",
@@ -68,20 +67,14 @@ public final class Monitoring {
         1,
         1,
         "Records became dead letters and are in no total.");
-  }
-
-  /** Ingest reports one fill for all states in files: that of the fullest. */
-  void watchFiles() {
-    if (!watchingFiles) {
-      watchingFiles = true;
-      alarm(
-          scope,
-          "FileStateFill",
-          published(Metric.FILE_STATE_FILL, "Maximum"),
-          70,
-          1,
-          "A state in files is nearing the most that a function's memory holds.");
-    }
+    // The next writer tries again, so one failure alone needs nobody.
+    alarm(
+        scope,
+        "MaintenanceFailures",
+        sum(Metric.MAINTENANCE_FAILURES),
+        1,
+        2,
+        "Checkpoints or compactions keep failing. Queries slow down, and ingest may come to a stop.");
   }
 
   /** Lambda reports one age for all the shards that a function reads. */

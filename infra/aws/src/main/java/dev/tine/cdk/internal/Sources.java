@@ -119,7 +119,7 @@ public final class Sources {
     mapping(group, stream, source.getStreamArn(), Polling.KINESIS)
         // LATEST skips what arrives while a mapping is made or changed.
         .startingPosition("TRIM_HORIZON")
-        // A shard's receipt is a high-water mark, so its records must come in order.
+        // A shard's offset is a high-water mark, so its records must come in order.
         .parallelizationFactor(1)
         // At either limit Lambda drops the batch and moves on.
         .maximumRetryAttempts(NO_LIMIT)
@@ -146,8 +146,7 @@ public final class Sources {
     var scaling = CfnEventSourceMapping.ScalingConfigProperty.builder();
     // Lambda refuses a cap above the function's reserved concurrency, which a pause sets to 0.
     if (enabled) {
-      // More invocations than lanes would only wait for one, and be paid for.
-      scaling.maximumConcurrency(Polling.queueConcurrency(topology.lanes()));
+      scaling.maximumConcurrency(Polling.queueConcurrency(topology.parallelism()));
     }
     mapping(group, stream, source.getQueueArn(), source.getFifo() ? Polling.SQS_FIFO : Polling.SQS)
         .scalingConfig(scaling.build())

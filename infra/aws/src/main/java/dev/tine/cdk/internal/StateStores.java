@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awscdk.Annotations;
 import software.amazon.awscdk.Token;
 import software.amazon.awscdk.services.s3.Bucket;
@@ -28,8 +27,8 @@ import software.amazon.awscdk.services.secretsmanager.Secret;
 import software.constructs.Construct;
 
 /**
- * Binds states to stores other than DynamoDB. A URL here may hold references that only
- * CloudFormation resolves, so it is read as text and its driver has the last word.
+ * Binds states to stores. A URL here may hold references that only CloudFormation resolves, so it
+ * is read as text and its driver has the last word.
  */
 public final class StateStores {
   private static final Pattern S3 = Pattern.compile("(?i)s3://([^/?]+)/?([^?]*?)/?(\\?.*)?");
@@ -39,39 +38,37 @@ public final class StateStores {
       Pattern.compile(
           "(?i)cassandra://([^/]*[.,])?cassandra(-fips)?\\.([a-z-]+-\\d+|\\$\\{[^}]*})\\.(vpce\\.)?(amazonaws\\.com|api\\.aws|\\$\\{Token\\[AWS\\.URLSuffix).*");
 
+  private static final Set<String> GUARDED_BY_IAM = Set.of("s3", StoreProviders.HOME);
+
   private final Construct scope;
   private final PackagedTopology topology;
   private final Functions functions;
-  private final Monitoring monitoring;
+  private final IBucket ownBucket;
   private final Map<Role, Map<String, String>> urls = new EnumMap<>(Role.class);
-  private @Nullable IBucket ownBucket;
 
   public StateStores(
-      Construct scope, PackagedTopology topology, Functions functions, Monitoring monitoring) {
+      Construct scope, PackagedTopology topology, Functions functions, IBucket ownBucket) {
     this.scope = scope;
     this.topology = topology;
     this.functions = functions;
-    this.monitoring = monitoring;
+    this.ownBucket = ownBucket;
   }
 
-  /** Keeps a state in the service's own bucket, which is made for the first such state. */
-  public IBucket newS3(String state) {
+  /** Keeps a state in the stack's bucket, which the functions may use already. */
+  public IBucket ownS3(String state) {
     check(state, "s3");
-    if (ownBucket == null) {
-      ownBucket = Buckets.create(scope);
+    for (Role role : Role.values()) {
+      bind(role, state, "s3://" + ownBucket.getBucketName());
     }
-    existingS3(state, ownBucket);
     return ownBucket;
   }
 
   public void existingS3(String state, IBucket bucket) {
     check(state, "s3");
-    String url = "s3://" + bucket.getBucketName();
     for (Role role : Role.values()) {
-      grantFiles(role, state, bucket, "");
-      bind(role, state, url);
+      grantFiles(role, bucket, "");
+      bind(role, state, "s3://" + bucket.getBucketName());
     }
-    monitoring.watchFiles();
   }
 
   /** The two URLs name one store, and may differ in how each function logs in. */
@@ -86,7 +83,7 @@ public final class StateStores {
     for (Role role : Role.values()) {
       String url = requireNonNull(byRole.get(role));
       Optional<String> secret = option(url, "secret");
-      if (!functions.areInVpc() && !kind.equals("s3") && secret.isEmpty()) {
+      if (!functions.areInVpc() && !GUARDED_BY_IAM.contains(kind) && secret.isEmpty()) {
         throw wrong(
             state,
             "takes no password, so it belongs in a private network. Put the functions there with the setting vpc.");
@@ -95,12 +92,9 @@ public final class StateStores {
       Matcher s3 = S3.matcher(url);
       if (s3.matches() && option(url, "endpoint").isEmpty()) {
         IBucket bucket = Bucket.fromBucketName(scope, state + Ids.of(role) + "Bucket", s3.group(1));
-        grantFiles(role, state, bucket, s3.group(2).isEmpty() ? "" : s3.group(2) + "/");
+        grantFiles(role, bucket, s3.group(2).isEmpty() ? "" : s3.group(2) + "/");
       }
       bind(role, state, url);
-    }
-    if (kind.equals("s3") || kind.equals("hdfs")) {
-      monitoring.watchFiles();
     }
     if (kind.equals("cassandra")
         && option(ingestUrl, "secret").equals(option(queryUrl, "secret"))) {
@@ -126,9 +120,9 @@ public final class StateStores {
     functions.of(role).addEnvironment(Variables.STORES, StoreBindings.write(bound));
   }
 
-  private void grantFiles(Role role, String state, IBucket bucket, String folder) {
-    String files = folder + topology.description().name() + "/" + state + "/*";
-    Buckets.grant(role, functions.of(role), bucket, files);
+  /** A file's name says nothing of its state, since a rebuild may replace the state's files. */
+  private void grantFiles(Role role, IBucket bucket, String folder) {
+    Buckets.grant(role, functions.of(role), bucket, folder + topology.description().name());
   }
 
   private void grantSecret(Role role, ISecret secret) {
@@ -144,6 +138,9 @@ public final class StateStores {
 
   /** No message repeats the URL, into which someone may have put a password. */
   private static String kindOf(String state, String url) {
+    if (url.equalsIgnoreCase(StoreProviders.HOME)) {
+      return StoreProviders.HOME;
+    }
     if (!url.matches("[A-Za-z][A-Za-z0-9]*://[^\\s/?]+\\S*")) {
       throw wrong(state, "needs a URL with no spaces, such as cassandra://HOST/KEYSPACE.");
     }

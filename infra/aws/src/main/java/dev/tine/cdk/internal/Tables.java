@@ -67,8 +67,7 @@ public final class Tables {
           function.addEnvironment(variable(table), resource.getTableName());
           function.addToRolePolicy(
               PolicyStatement.Builder.create()
-                  .actions(
-                      TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList())
+                  .actions(TableActions.granted(role).stream().map("dynamodb:"::concat).toList())
                   .resources(List.of(resource.getTableArn()))
                   .build());
           // DynamoDB needs no more than this of a writer.

@@ -104,7 +104,7 @@ class DeployAppTest {
   }
 
   @Test
-  void aRestoreUsesTheNamedTablesWithIngestPaused() {
+  void aRestoreUsesTheNamedTablesAndBucketWithIngestPaused() {
     JsonNode template =
         Fixtures.template(
             define(
@@ -112,6 +112,8 @@ class DeployAppTest {
                 Map.of(
                     "tables",
                     "old-state,old-receipts",
+                    "bucket",
+                    "old-files",
                     "paused",
                     "true",
                     "sources",
@@ -121,6 +123,8 @@ class DeployAppTest {
     assertThat(properties(template, "DynamoDB::Table")).isEmpty();
     assertThat(ingest.findPath("TINE_STATE_TABLE").asText()).isEqualTo("old-state");
     assertThat(ingest.findPath("TINE_RECEIPTS_TABLE").asText()).isEqualTo("old-receipts");
+    assertThat(properties(template, "S3::Bucket")).isEmpty();
+    assertThat(ingest.findPath("TINE_BUCKET").asText()).isEqualTo("s3://old-files");
     assertThat(ingest.get("ReservedConcurrentExecutions").asInt()).isZero();
     assertThat(only(template, "Lambda::EventSourceMapping", "").get("Enabled").asBoolean())
         .isFalse();
