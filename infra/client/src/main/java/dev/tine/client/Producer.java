@@ -49,6 +49,7 @@ public final class Producer implements AutoCloseable {
    *
    * @param applied those that reached the states
    * @param duplicates those that were dropped, for their event id or by the name of the job
+   * @param dropped those of a subject who was being erased
    * @param deadLetters those that reached no state. The stack keeps them
    * @param foundDone those that a repeated request found committed. The reply that told them apart
    *     was lost, so any of them may be a dead letter: {@code GET /status} counts those too
@@ -57,6 +58,7 @@ public final class Producer implements AutoCloseable {
   public record Report(
       long applied,
       long duplicates,
+      long dropped,
       long deadLetters,
       long foundDone,
       List<DeadLetter> firstDeadLetters) {}
@@ -109,6 +111,7 @@ public final class Producer implements AutoCloseable {
         new Report(
             shipment.applied(),
             shipment.duplicates(),
+            shipment.dropped(),
             shipment.deadLetters(),
             shipment.foundDone(),
             List.copyOf(described));

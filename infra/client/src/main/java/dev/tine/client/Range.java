@@ -60,7 +60,11 @@ public final class Range<V> {
     return with("window", name);
   }
 
-  /** Reads the keys a page at a time, as they are consumed. It is no snapshot of one moment. */
+  /**
+   * Reads the keys a page at a time, as they are consumed. All are of one txid, unless the state
+   * has cells. A key whose value cannot be worked out, as after an overflow, ends the stream with a
+   * {@link TineClientException} that names it.
+   */
   public Stream<Entry<V>> stream() {
     boolean isExport = prefix.isEmpty() && !bounds.containsKey("from") && !bounds.containsKey("to");
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
@@ -73,6 +77,10 @@ public final class Range<V> {
 
   private Entry<V> entry(JsonNode item) {
     JsonNode key = item.path("key");
+    if (item.hasNonNull("error")) {
+      throw new TineClientException(
+          0, "The key %s has no value. %s".formatted(key, item.get("error").asText()), null);
+    }
     Stream<JsonNode> parts = key.isArray() ? key.valueStream() : Stream.of(key);
     return new Entry<>(
         parts.map(JsonNode::textValue).toList(), Mapping.value(item.path("value"), type));

@@ -72,7 +72,7 @@ public final class TineClient {
 
   /**
    * The keys of a state that start with some parts, in order. With no prefix it is all of the
-   * state's keys, in no set order.
+   * state's keys.
    */
   public <V> Range<V> range(String state, Class<V> value, String... prefix) {
     return Range.of(api, state, value, List.of(prefix));

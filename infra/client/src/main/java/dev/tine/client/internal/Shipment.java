@@ -22,6 +22,7 @@ public final class Shipment {
   private long records;
   private long applied;
   private long duplicates;
+  private long dropped;
   private long foundDone;
   private long deadLetters;
   private long failures;
@@ -49,6 +50,7 @@ public final class Shipment {
     JsonNode reply = sent.reply();
     records += request.size();
     applied += reply.path("applied").asLong();
+    dropped += reply.path("dropped").asLong();
     failures += reply.path("failures").asLong();
     deadLetters += reply.path("deadLetters").asLong();
     if (triedBefore || sent.repeated()) {
@@ -88,6 +90,11 @@ public final class Shipment {
 
   public long duplicates() {
     return duplicates;
+  }
+
+  /** The records of a subject who was being erased. */
+  public long dropped() {
+    return dropped;
   }
 
   /** The records that a repeated request found committed, of which some may be dead letters. */

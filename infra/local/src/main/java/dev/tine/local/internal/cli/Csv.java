@@ -51,11 +51,13 @@ final class Csv {
     return line(cells);
   }
 
-  private static String text(JsonNode json) {
+  /** A JSON text without its quotes, and any other value as JSON. */
+  static String text(JsonNode json) {
     return json.isTextual() ? json.asText() : json.toString();
   }
 
-  private static String line(List<String> cells) {
+  /** One line, in which no cell is a formula. */
+  static String line(List<String> cells) {
     return CSVFormat.RFC4180.format(cells.stream().map(Csv::guarded).toArray());
   }
 

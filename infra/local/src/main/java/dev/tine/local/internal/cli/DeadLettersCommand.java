@@ -3,7 +3,7 @@ package dev.tine.local.internal.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
 import dev.tine.internal.Limits;
-import dev.tine.internal.read.DeadLetter;
+import dev.tine.internal.records.DeadLetter;
 import dev.tine.local.internal.client.Progress;
 import java.util.ArrayList;
 import java.util.Base64;

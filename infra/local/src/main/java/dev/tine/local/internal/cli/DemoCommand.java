@@ -9,6 +9,7 @@ import dev.tine.local.internal.sources.Producer;
 import dev.tine.local.internal.sources.ShardPoller;
 import dev.tine.local.internal.sources.Via;
 import dev.tine.local.internal.stack.Backend;
+import dev.tine.local.internal.stack.KillPoint;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -33,7 +35,7 @@ final class DemoCommand extends Subcommand {
           "four score and seven years ago");
   private static final List<String> SECOND_BATCH =
       List.of("how many apples can you eat", "to be or not to be the person");
-  private static final int WRITES_BEFORE_THE_KILL = 9;
+  private static final int WRITES_BEFORE_THE_KILL = 6;
   private static final int MOST_DELIVERIES = 20;
 
   @Override
@@ -52,27 +54,41 @@ final class DemoCommand extends Subcommand {
     List<String> words =
         Arrays.stream(String.join(" ", SECOND_BATCH).split(" ", -1)).distinct().toList();
 
-    step("1. Three sentences arrive through Kinesis, and commit as one batch.", FIRST_BATCH);
+    step("1. Three sentences arrive through Kinesis, and commit as one txid.", FIRST_BATCH);
     producer.put(0, FIRST_BATCH);
     deliverAll(poller);
     out().println("   The query words(\"" + QUESTION + "\") answers " + answer(api) + ".");
 
     step("2. Two more arrive, which touch " + words.size() + " words.", SECOND_BATCH);
     producer.put(FIRST_BATCH.size(), SECOND_BATCH);
-    CompletableFuture<Long> kill = stack.killIngestMidBatch(WRITES_BEFORE_THE_KILL);
+    CompletableFuture<Long> kill =
+        stack.killIngest(new KillPoint.BetweenCells(WRITES_BEFORE_THE_KILL));
     deliverUntil(poller, kill::isDone);
+    if (!kill.isDone()) {
+      throw new CommandFailure("Ingest took the batch and wrote too few cells to be killed.");
+    }
+    out()
+        .println(
+            "   The batch commits as txid "
+                + status(api).path("txid")
+                + ", with one write to the log.");
     out()
         .printf(
             "   After %d cell writes, the function (process %d) is killed with SIGKILL.%n",
             WRITES_BEFORE_THE_KILL, kill.join());
 
-    step("3. The table is half written. Queries read prev wherever a txid is not committed.");
+    step("3. The cells are half written. A query adds what a cell lacks from the log.");
     showCells(api, words);
-    out().println("   The query still answers " + answer(api) + ".");
+    out().println("   The query is right already, and answers " + answer(api) + ".");
 
-    step("4. Kinesis replays the batch. Another process redoes the same txid, starting from prev.");
+    step("4. Kinesis heard no reply, and delivers the batch again to another process.");
+    JsonNode before = status(api).path("records");
     deliverAll(poller);
-    showCells(api, words);
+    out().println("   The txid holds the shard's offset too, so the batch is a duplicate.");
+    out()
+        .printf(
+            "   Records counted: %s before, and %s after.%n", before, status(api).path("records"));
+    out().println("   The next batch or checkpoint will write the cells that are behind.");
 
     step("5. Every word has counted once. words(\"" + QUESTION + "\") answers:");
     out().println(answer(api));
@@ -86,6 +102,10 @@ final class DemoCommand extends Subcommand {
     out().println();
     out().println(heading);
     sentences.forEach(sentence -> out().println("     " + sentence));
+  }
+
+  private static JsonNode status(Api api) {
+    return api.get("/status");
   }
 
   private static String answer(Api api) {
@@ -110,22 +130,20 @@ final class DemoCommand extends Subcommand {
   }
 
   private void showCells(Api api, List<String> words) {
-    Grid grid = new Grid("WORD", "VALUE", "PREV", "TXID", "COMMITTED", "A QUERY SEES");
+    Grid grid = new Grid("WORD", "CELL", "ITS TXID", "ONLY IN THE LOG", "A QUERY SEES");
     for (String word : words) {
       JsonNode key = api.get("/state/counts/cells?key=" + word);
-      if (key.path("cells").isEmpty()) {
-        grid.add(word, "-", "-", "-", "-", key.path("value"));
-      }
-      for (JsonNode cell : key.path("cells")) {
-        String committed = cell.path("committed").asBoolean() ? "yes" : "NO";
-        grid.add(
-            word,
-            cell.path("value"),
-            cell.path("prev"),
-            cell.path("txid"),
-            committed,
-            key.path("value"));
-      }
+      String lacking =
+          key.path("changes")
+              .valueStream()
+              .map(change -> "+" + change.path("value") + " in txid " + change.path("txid"))
+              .collect(Collectors.joining(", "));
+      grid.add(
+          word,
+          key.at("/cell/value"),
+          key.at("/cell/txid"),
+          lacking.isEmpty() ? "-" : lacking,
+          key.path("value"));
     }
     grid.print(out(), "     ");
   }

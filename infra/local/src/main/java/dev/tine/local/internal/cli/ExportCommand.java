@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
 import dev.tine.internal.TineException;
 import dev.tine.internal.describe.TopologyDescription;
+import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
@@ -17,14 +18,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "export",
-    description = "Print every key of a state with its committed value, in no set order.",
+    description = "Print every key of a state with its committed value.",
     footer = {"%nExample:", "  tine export counts > counts.csv"})
 final class ExportCommand extends Subcommand {
-  enum Format {
-    CSV,
-    JSONL
-  }
-
   @Parameters(index = "0", paramLabel = "STATE", description = "A state of the topology.")
   String state = "";
 
@@ -32,7 +28,7 @@ final class ExportCommand extends Subcommand {
       names = "--format",
       paramLabel = "FORMAT",
       description = "csv, the default, or jsonl for JSON Lines.")
-  Format format = Format.CSV;
+  OutputFormat format = OutputFormat.CSV;
 
   @Option(
       names = "--window",
@@ -43,11 +39,12 @@ final class ExportCommand extends Subcommand {
   @Mixin Target target = new Target();
 
   private long keys;
+  private long failed;
 
   @Override
   void run() throws IOException {
     Api api = target.api();
-    if (format == Format.CSV) {
+    if (format == OutputFormat.CSV) {
       try (CsvExport csv = new CsvExport(keyParts(api), out())) {
         export(api, csv::add);
         csv.finish();
@@ -57,6 +54,9 @@ final class ExportCommand extends Subcommand {
     }
     requireWritten();
     err().println("Exported " + keys + (keys == 1 ? " key." : " keys."));
+    if (failed > 0) {
+      throw new CommandFailure("Keys that have no value, and are left out: " + failed + ".");
+    }
   }
 
   private void export(Api api, Consumer<JsonNode> output) {
@@ -68,11 +68,21 @@ final class ExportCommand extends Subcommand {
               + (window == null ? "" : "?window=" + Api.encode(window)),
           items -> {
             progress.clear();
-            items.forEach(output);
+            items.forEach(item -> take(item, output));
             requireWritten();
-            keys += items.size();
             progress.show(keys);
           });
+    }
+  }
+
+  private void take(JsonNode item, Consumer<JsonNode> output) {
+    if (item.hasNonNull("error")) {
+      failed++;
+      err()
+          .println("Left out " + Grid.text(item.path("key")) + ": " + Grid.text(item.get("error")));
+    } else {
+      keys++;
+      output.accept(item);
     }
   }
 

@@ -12,7 +12,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "inspect",
-    description = "Show a key's committed value, and its cell on each lane.",
+    description =
+        "Show a key's value, its cell if it has one, and the changes that are not in that.",
     footer = {"%nExample:", "  tine inspect counts the"})
 final class InspectCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "STATE", description = "A state of the topology.")
@@ -36,12 +37,39 @@ final class InspectCommand extends Subcommand {
         target.api().get("/state/" + Api.encode(state) + "/cells?key=" + Api.encode(key));
     if (json) {
       out().println(found);
-    } else if (found.path("cells").isEmpty()) {
-      out().println(Grid.text(key) + " has no cells in " + state + ".");
     } else {
-      out().printf("%s = %s%n%n", Grid.text(key), Grid.text(found.path("value")));
-      Grid.of(found.path("cells"), "lane", "value", "txid", "prev", "prevTxid", "committed")
-          .print(out());
+      show(Grid.text(key), found);
+    }
+  }
+
+  private void show(String key, JsonNode found) {
+    if (found.hasNonNull("error")) {
+      out()
+          .printf(
+              "%s has no value as of txid %s: %s%n",
+              key, found.path("txid"), Grid.text(found.get("error")));
+    } else if (!found.hasNonNull("cell") && found.path("changes").isEmpty()) {
+      out()
+          .printf(
+              "Nothing is stored for %s in %s as of txid %s.%n", key, state, found.path("txid"));
+    } else {
+      out()
+          .printf(
+              "%s = %s as of txid %s%n", key, Grid.text(found.path("value")), found.path("txid"));
+    }
+    if (found.hasNonNull("cell")) {
+      out().printf("%nIts cell:%n");
+      Grid.of(
+              Wire.JSON.createArrayNode().add(found.get("cell")),
+              "value",
+              "txid",
+              "prev",
+              "prevTxid")
+          .print(out(), "  ");
+    }
+    if (!found.path("changes").isEmpty()) {
+      out().printf("%nIts changes in runs and in the tail:%n");
+      Grid.of(found.path("changes"), "txid", "kind", "value").print(out(), "  ");
     }
   }
 }

@@ -6,14 +6,17 @@ import dev.tine.client.TineClientException;
 import dev.tine.emulators.internal.SetupException;
 import dev.tine.internal.TineException;
 import dev.tine.local.internal.client.CommandFailure;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,6 +51,7 @@ public final class Main {
           CloseCommand.class,
           CancelCommand.class,
           EraseCommand.class,
+          StatementsCommand.class,
           OutboxCommand.class,
           SoakCommand.class);
 
@@ -61,7 +65,15 @@ public final class Main {
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
 
-  private Main() {}
+  private final Optional<BufferedReader> keyboard;
+
+  private Main(Optional<BufferedReader> keyboard) {
+    this.keyboard = keyboard;
+  }
+
+  Optional<BufferedReader> keyboard() {
+    return keyboard;
+  }
 
   public static void main(String[] args) {
     // The JDK's defaults stall small replies and keep too few connections for parallel writes.
@@ -69,19 +81,24 @@ public final class Main {
     System.setProperty("sun.net.httpserver.maxIdleConnections", "1000");
     System.setProperty("sun.net.httpserver.idleInterval", "3600");
     System.setProperty("http.maxConnections", "128");
-    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+    Optional<BufferedReader> keyboard =
+        Boolean.getBoolean("tine.interactive")
+            ? Optional.of(new BufferedReader(new InputStreamReader(System.in, UTF_8)))
+            : Optional.empty();
+    System.exit(run(keyboard, writer(FileDescriptor.out), writer(FileDescriptor.err), args));
   }
 
   private static PrintWriter writer(FileDescriptor descriptor) {
     return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
   }
 
-  static int run(PrintWriter out, PrintWriter err, String... args) {
+  static int run(
+      Optional<BufferedReader> keyboard, PrintWriter out, PrintWriter err, String... args) {
     if (Arrays.stream(args).anyMatch(arg -> arg.indexOf('\ufffd') >= 0)) {
       err.println("tine: An argument is not text in this locale. Use a UTF-8 one: LC_ALL=C.UTF-8.");
       return CommandLine.ExitCode.USAGE;
     }
-    CommandLine tine = new CommandLine(new Main());
+    CommandLine tine = new CommandLine(new Main(keyboard));
     commandsFor(args).forEach(tine::addSubcommand);
     tine.setOut(out)
         .setErr(err)

@@ -2,7 +2,6 @@ package dev.tine.local.internal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
-import dev.tine.local.internal.client.CommandFailure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -12,7 +11,7 @@ import picocli.CommandLine.Parameters;
     name = "rebuild",
     description = {
       "Compute a state anew from the history with the deployed code, while ingest goes on.",
-      "If it is cut short, run it again to go on."
+      "If it is cut short, the stack finishes it. Run it again to follow it."
     },
     footer = {"%nExample:", "  tine rebuild tokens --dry-run"})
 final class RebuildCommand extends Subcommand {
@@ -24,23 +23,31 @@ final class RebuildCommand extends Subcommand {
       description = "Print the keys that would change as JSON Lines, and change none.")
   boolean dryRun;
 
-  @Option(names = "--reopen", description = "Let closed windows change.")
+  @Option(names = "--reopen", description = "Let windows change that are final.")
   boolean reopen;
 
-  @Option(names = "--abandon", description = "Give up a rebuild that was cut short.")
+  @Option(
+      names = "--fresh-lookups",
+      description = "Look values up as they are today, and not as each record saw them.")
+  boolean freshLookups;
+
+  @Option(names = "--abandon", description = "Give up a rebuild that has not finished.")
   boolean abandon;
 
   @Mixin Target target = new Target();
 
   @Override
   void run() throws InterruptedException {
-    require(!abandon || !(dryRun || reopen), "With --abandon, leave out --dry-run and --reopen.");
+    require(
+        !abandon || !(dryRun || reopen || freshLookups),
+        "With --abandon, leave out --dry-run, --reopen and --fresh-lookups.");
     Steps steps = new Steps(target.api(), err(), "records replayed");
     String route =
-        "/rebuild/%s?dryRun=%s&reopen=%s&abandon=%s"
-            .formatted(Api.encode(state), dryRun, reopen, abandon);
+        "/rebuild/%s?dryRun=%s&reopen=%s&freshLookups=%s&abandon=%s"
+            .formatted(Api.encode(state), dryRun, reopen, freshLookups, abandon);
     if (dryRun) {
-      rehearse(steps, route);
+      steps.rehearse(
+          route, out(), changed -> changed + (changed == 1 ? " key" : " keys") + " would change.");
     } else if (abandon) {
       steps.finish(route);
       out().println("Gave up the rebuild. State '" + state + "' is as it was.");
@@ -48,20 +55,6 @@ final class RebuildCommand extends Subcommand {
       JsonNode reply = steps.finish(route);
       out().println("Rebuilt state '" + state + "'.");
       Steps.printNotes(reply, err());
-    }
-  }
-
-  private void rehearse(Steps steps, String route) throws InterruptedException {
-    JsonLines lines = new JsonLines(out());
-    JsonNode last = steps.finish(route, reply -> lines.print(reply.path("changes")));
-    long changed = last.path("changed").asLong();
-    err().println(changed + (changed == 1 ? " key" : " keys") + " would change.");
-    Steps.printNotes(last, err());
-    if (lines.count() < changed) {
-      throw new CommandFailure(
-          ("Only %d of them are listed. Either their values are too large, or the dry run was cut"
-                  + " short, and another will list them all.")
-              .formatted(lines.count()));
     }
   }
 }

@@ -7,7 +7,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
-    description = "Show the lanes, how far each shard is counted, held sources and dead letters.",
+    description =
+        "Show the last txid, how far each shard is counted, held sources and dead letters.",
     footer = {"%nExample:", "  tine status --json"})
 final class StatusCommand extends Subcommand {
   @Option(names = "--json", description = "Print JSON.")
@@ -23,15 +24,17 @@ final class StatusCommand extends Subcommand {
       return;
     }
     out().println("Topology      " + Grid.text(status.path("topology")));
+    out().println("Txid          " + status.path("txid"));
+    out().println("Checkpoint    " + status.path("checkpoint"));
     out().println("Records       " + status.path("records"));
     out().println("Dead letters  " + status.path("deadLetters"));
     if (status.hasNonNull("closedBefore")) {
       out().println("Closed before " + Grid.text(status.get("closedBefore")));
     }
+    status.path("incomplete").forEach(state -> out().println("Incomplete    " + Grid.text(state)));
     if (status.hasNonNull("operation")) {
       operation(status.get("operation"));
     }
-    table(status.path("lanes"), "lane", "txid", "epoch", "state", "records");
     table(status.path("sources"), "source", "shard", "sequence", "ageSeconds");
     status.path("held").forEach(this::held);
   }
@@ -50,13 +53,18 @@ final class StatusCommand extends Subcommand {
   private void held(JsonNode hold) {
     String shard = hold.hasNonNull("shard") ? " " + Grid.text(hold.get("shard")) : "";
     out().println();
-    out().println("Held          " + Grid.text(hold.path("source")) + shard);
-    out().println("  Stream      " + Grid.text(hold.path("stream")));
-    out().println("  Since       " + Grid.text(hold.path("since")));
+    boolean stuck = hold.path("stuck").asBoolean();
     out()
         .println(
-            "  Until       "
-                + (hold.hasNonNull("until") ? Grid.text(hold.get("until")) : "someone acts"));
+            (stuck ? "Stuck         " : "Held          ") + Grid.text(hold.path("source")) + shard);
+    out().println("  Stream      " + Grid.text(hold.path("stream")));
+    out().println("  Since       " + Grid.text(hold.path("since")));
+    if (!stuck) {
+      out()
+          .println(
+              "  Until       "
+                  + (hold.hasNonNull("until") ? Grid.text(hold.get("until")) : "someone acts"));
+    }
     out().println("  Cause       " + Grid.text(hold.path("cause")));
   }
 

@@ -7,6 +7,7 @@ import dev.tine.local.internal.client.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /**
  * Takes a close, a rebuild or an erase to its end, one request at a time. The stack keeps the
@@ -57,6 +58,26 @@ record Steps(Api api, PrintWriter err, String unit, Duration pause) {
           Thread.sleep(pause.toMillis());
         }
       }
+    }
+  }
+
+  /**
+   * Takes a dry run to its end, and prints its changes as JSON Lines.
+   *
+   * @param summary says what their number means
+   */
+  void rehearse(String target, PrintWriter out, LongFunction<String> summary)
+      throws InterruptedException {
+    JsonLines lines = new JsonLines(out);
+    JsonNode last = finish(target, reply -> lines.print(reply.path("changes")));
+    long changed = last.path("changed").asLong();
+    err.println(summary.apply(changed));
+    printNotes(last, err);
+    if (lines.count() < changed) {
+      throw new CommandFailure(
+          ("Only %d of them are listed. Either their values are too large, or the dry run was cut"
+                  + " short, and another will list them all.")
+              .formatted(lines.count()));
     }
   }
 

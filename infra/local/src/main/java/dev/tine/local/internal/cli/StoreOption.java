@@ -11,7 +11,8 @@ final class StoreOption {
       names = "--store",
       paramLabel = "STATE=KIND",
       description =
-          "Keep a state in cassandra, memcached, hdfs or s3, on a server that is started here."
+          "Keep a state in cassandra, memcached, hdfs or s3, on a server that is started here,"
+              + " or in dynamodb's cells."
               + " In place of a kind, give the URL of a server that is running. May be repeated.")
   List<String> bindings = new ArrayList<>();
 

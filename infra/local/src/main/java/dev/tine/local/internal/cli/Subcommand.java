@@ -2,8 +2,10 @@ package dev.tine.local.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,6 +36,11 @@ abstract class Subcommand implements Callable<Integer> {
 
   final PrintWriter err() {
     return requireNonNull(spec).commandLine().getErr();
+  }
+
+  /** What the user types, if there is one at a terminal. */
+  final Optional<BufferedReader> keyboard() {
+    return ((Main) requireNonNull(spec).root().userObject()).keyboard();
   }
 
   /** Treats the command line as wrong unless the condition holds. */

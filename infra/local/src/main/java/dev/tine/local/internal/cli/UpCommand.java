@@ -44,7 +44,7 @@ final class UpCommand extends Subcommand {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Keep tables, streams and queues here, so that they survive a restart.")
+      description = "Keep tables, files, streams and queues here, so that they survive a restart.")
   @Nullable Path data;
 
   @Option(
@@ -81,7 +81,6 @@ final class UpCommand extends Subcommand {
           .printf(
               "Running %s %s. Its functions log to %s%n",
               app.topology().name(), app.isNative() ? "natively" : "on the JVM", stack.log());
-      app.topology().notices().forEach(notice -> err().println(Grid.text(notice)));
       stack.outboxQueue().ifPresent(url -> err().println("Its outbox goes to the queue " + url));
       out().println("ready " + stack.front().url());
       throw new CommandFailure(stack.awaitBreakdown());

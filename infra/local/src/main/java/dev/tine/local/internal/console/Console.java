@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.tine.local.internal.http.Replies;
+import dev.tine.local.internal.stack.KillPoint;
 import dev.tine.local.internal.stack.Stack;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,16 +56,13 @@ public final class Console {
     stack.front().mount("DELETE", "/local/kill", console::disarm);
   }
 
-  /**
-   * The kill comes just before the commit. By then every key of the batch has an uncommitted cell
-   * for the console to show.
-   */
+  /** The batch commits, and its sender never hears of it. */
   private void arm(HttpExchange exchange) throws IOException {
-    kill = stack.killIngestMidBatch(Integer.MAX_VALUE);
+    kill = stack.killIngest(new KillPoint.BeforeReply());
     Replies.json(exchange, Map.of());
   }
 
-  /** A send that wrote no cell must not leave the kill waiting for someone else's batch. */
+  /** A send that committed nothing must not leave the kill waiting for someone else's batch. */
   private void disarm(HttpExchange exchange) throws IOException {
     Replies.json(exchange, Map.of("killed", !kill.cancel(false)));
   }

@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -35,11 +36,20 @@ public final class FunctionPool implements Invoker, AutoCloseable {
   private final List<CompletableFuture<Boolean>> firstStarts = new ArrayList<>();
   private final AtomicInteger serial = new AtomicInteger();
   private final Workers keepers = new Workers();
+  private volatile BiConsumer<String, byte[]> beforeReply = (copy, event) -> {};
 
   public FunctionPool(Role role, Path log, Consumer<String> notices) {
     this.role = role;
     this.log = log;
     this.notices = notices;
+  }
+
+  /**
+   * Hands over the copy's name and the event as each invocation ends. If the listener kills the
+   * copy, its reply is lost.
+   */
+  public void beforeEachReply(BiConsumer<String, byte[]> listener) {
+    beforeReply = listener;
   }
 
   public void start(int count, FunctionPackage function, Map<String, String> variables) {
@@ -117,8 +127,17 @@ public final class FunctionPool implements Invoker, AutoCloseable {
       FunctionProcess copy = idle.pollFirst(200, TimeUnit.MILLISECONDS);
       if (copy != null && copy.isAlive()) {
         Result result = copy.invoke(event);
+        boolean wasAlive = copy.isAlive();
+        copies.forEach(
+            (name, one) -> {
+              if (one.equals(copy)) {
+                beforeReply.accept(name, event);
+              }
+            });
         idle.addFirst(copy);
-        return result;
+        return wasAlive && !copy.isAlive() && result.kind() == Result.Kind.REPLIED
+            ? copy.death()
+            : result;
       }
     }
     return Result.lost("TooManyRequests", "No copy of " + role.handler() + " is free.");

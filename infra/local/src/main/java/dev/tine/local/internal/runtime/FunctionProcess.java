@@ -95,11 +95,15 @@ public final class FunctionProcess implements AutoCloseable {
     started.complete(false);
     Invocation invocation = current;
     if (invocation != null) {
-      invocation.result.complete(
-          Result.lost(
-              "Runtime.ExitError",
-              "The %s function exited with status %d.".formatted(role.handler(), awaitExit())));
+      invocation.result.complete(death());
     }
+  }
+
+  /** Waits for the process to exit, and returns what Lambda then says of its invocation. */
+  Result death() {
+    return Result.lost(
+        "Runtime.ExitError",
+        "The %s function exited with status %d.".formatted(role.handler(), awaitExit()));
   }
 
   private void handle(HttpExchange exchange) throws IOException {

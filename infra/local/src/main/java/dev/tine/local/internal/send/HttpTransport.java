@@ -13,6 +13,8 @@ import java.util.function.Consumer;
 
 /** Posts the records in order. */
 final class HttpTransport implements Transport {
+  private static final String ERASED = " Dropped since their subject was being erased: %s.";
+
   private final Api api;
   private final String stream;
   private final Consumer<String> notes;
@@ -47,6 +49,7 @@ final class HttpTransport implements Transport {
           progress.show(shipment.records(), file.size());
         });
     return remark(" Dropped as repeats: %s.", shipment.duplicates())
+        + remark(ERASED, shipment.dropped())
         + remark(
             " Found done on a retry: %s; `tine status` counts any dead letters among them.",
             shipment.foundDone())
@@ -82,6 +85,7 @@ final class HttpTransport implements Transport {
     return " Of the records before them, %d were counted, and %d were not and are dead letters."
             .formatted(shipment.applied(), shipment.deadLetters())
         + remark(" Dropped as repeats: %s.", resumed ? 0 : shipment.duplicates())
+        + remark(ERASED, shipment.dropped())
         + remark(" Sent before, and then counted or made dead letters: %s.", seen);
   }
 

@@ -9,6 +9,7 @@ import dev.tine.local.internal.client.CommandFailure;
 import dev.tine.local.internal.client.Progress;
 import dev.tine.local.internal.sources.Source;
 import dev.tine.local.internal.sources.Via;
+import dev.tine.local.internal.stack.KillPoint;
 import dev.tine.local.internal.stack.Stack;
 import dev.tine.local.internal.stack.StoreChoice;
 import java.io.IOException;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -49,6 +49,7 @@ public final class Soak {
   private final Stack stack;
   private final Api api;
   private final boolean canExport;
+  private final boolean hasCellsHere;
   private final Random random = new Random();
   private final Map<String, Long> sent = new ConcurrentHashMap<>();
   private final List<UUID> inFlight = new ArrayList<>();
@@ -60,6 +61,7 @@ public final class Soak {
 
   public Soak(Stack stack, List<StoreChoice> stores) {
     this.canExport = stores.stream().noneMatch(store -> store.kind().equals("memcached"));
+    this.hasCellsHere = stores.stream().allMatch(StoreChoice.Home.class::isInstance);
     this.stack = stack;
     this.api = new Api(stack.front().url(), null);
   }
@@ -93,16 +95,26 @@ public final class Soak {
     }
   }
 
-  /** Of five kills, two fall between cell writes, two anywhere in a batch, and one in a query. */
+  /**
+   * Of five kills, one falls between cell writes, one at a commit, two anywhere in a batch, and one
+   * in a query.
+   */
   private void kill(int number) throws IOException, InterruptedException {
     switch (number % 5) {
-      case 0, 2 -> {
-        CompletableFuture<Long> kill = stack.killIngestMidBatch(1 + random.nextInt(30));
-        await(true, kill::isDone);
-      }
+      case 0 ->
+          killAt(
+              hasCellsHere
+                  ? new KillPoint.BetweenCells(1 + random.nextInt(RECORDS_PER_SEND))
+                  : new KillPoint.BeforeReply());
+      case 2 ->
+          killAt(number % 2 == 0 ? new KillPoint.DuringCommit() : new KillPoint.BeforeCommit());
       case 1, 3 -> await(true, () -> stack.killBusy(Role.INGEST));
       default -> await(true, () -> stack.killBusy(Role.QUERY));
     }
+  }
+
+  private void killAt(KillPoint point) throws IOException, InterruptedException {
+    await(true, stack.killIngest(point)::isDone);
   }
 
   /** Kills each durable server while ingest is at work, and starts it again on its data. */

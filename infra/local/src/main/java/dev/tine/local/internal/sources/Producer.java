@@ -112,7 +112,7 @@ public final class Producer {
     if (source.via() == Via.SQS_FIFO) {
       entry.put("MessageGroupId", tag.send());
       // The queue must not drop a repeat itself, because the sender waits until each record
-      // that it put has been delivered. The receipts drop the repeats.
+      // that it put has been delivered. Ingest drops the repeats.
       entry.put("MessageDeduplicationId", UUID.randomUUID().toString());
     }
     return entry;

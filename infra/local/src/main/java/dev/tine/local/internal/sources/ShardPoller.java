@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * same batch, which later records cannot heal. After a crash it reads again from its checkpoint, so
  * the retry may be cut differently; after a partial failure, from the first record reported.
  *
- * <p>A restarted stack goes on from the saved checkpoint, since a non-transactional stream has no
- * receipt to drop what was counted.
+ * <p>A restarted stack goes on from the saved checkpoint, as an event source mapping does.
  */
 public final class ShardPoller {
   private final IdlePause idle = new IdlePause();

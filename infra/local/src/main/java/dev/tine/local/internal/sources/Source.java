@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * A Kinesis stream or a queue that feeds one of the topology's streams, and has its name. The ARN
- * is the same on every start, because receipts are kept under it.
+ * is the same on every start, because offsets and message ids are kept under it.
  */
 public record Source(String stream, Via via) {
   String name() {

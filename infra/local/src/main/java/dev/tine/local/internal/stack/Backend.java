@@ -3,6 +3,7 @@ package dev.tine.local.internal.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.emulators.internal.SetupException;
+import dev.tine.emulators.internal.UserCache;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.Channels;
@@ -10,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Where a stack keeps its tables, streams and queues. */
@@ -18,7 +20,15 @@ public sealed interface Backend {
   record Memory() implements Backend {}
 
   /** LocalStack, or anything else that serves all three APIs at one address. */
-  record Endpoint(URI url) implements Backend {}
+  record Endpoint(URI url) implements Backend {
+    /** The tables there outlive a stack, and so every stack on them finds the same files. */
+    Path bucket() {
+      String host = url.getHost().toLowerCase(Locale.ROOT).replace("localhost", "127.0.0.1");
+      return UserCache.directory()
+          .resolve("buckets")
+          .resolve(host.replaceAll("[^\\w.-]", "_") + "_" + url.getPort());
+    }
+  }
 
   /** Emulators that keep everything in a directory. */
   record Directory(Path path) implements Backend {

@@ -24,6 +24,7 @@ import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ public final class Stack implements AutoCloseable {
    *
    * @param port of the HTTP front; 0 picks a free one
    * @param shards of each Kinesis stream that is created
-   * @param stores where states are kept, other than in DynamoDB
+   * @param stores the states that are bound to a store
    * @param buffer where the buffered requests of streams with event ids wait: Kinesis or SQS
    */
   public record Options(
@@ -75,7 +76,7 @@ public final class Stack implements AutoCloseable {
   private final StateStores stores;
   private final StoreProxy proxy;
   private final Sources sources;
-  private final Optional<LocalOutbox> outbox;
+  private final Optional<URI> outbox;
 
   /** Starts everything but the pollers, and returns once every function waits for events. */
   public static Stack start(App app, Options options, Consumer<String> notices) throws IOException {
@@ -107,8 +108,8 @@ public final class Stack implements AutoCloseable {
     stores = new StateStores(options.stores(), kept, resources, notices, broken::complete);
     ingest = new FunctionPool(Role.INGEST, log, notices);
     query = new FunctionPool(Role.QUERY, log, notices);
-    proxy =
-        resources.add(new StoreProxy(tables.endpoint(), ingest::kill, !options.stores().isEmpty()));
+    proxy = resources.add(new StoreProxy(tables.endpoint(), ingest::kill));
+    ingest.beforeEachReply((copy, event) -> proxy.beforeReply(copy, Sweeper.isSweep(event)));
     List<String> streams = app.topology().streams();
     Checkpoints checkpoints = new Checkpoints(tables.endpoint(), app.topology().name());
     sources =
@@ -122,15 +123,17 @@ public final class Stack implements AutoCloseable {
     outbox =
         app.topology().outbox().isEmpty()
             ? Optional.empty()
-            : Optional.of(resources.add(new LocalOutbox(services.sqs(), streams)));
+            : Optional.of(LocalOutbox.create(services.sqs(), streams));
+    Sweeper sweeper = resources.add(new Sweeper(ingest, notices));
 
     FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
+    variables.put(Variables.BUCKET, bucket(options.backend(), kept).toUri().toString());
     variables.put(Variables.SOURCES, Sources.bindings(streams));
     variables.putAll(stores.environment());
     query.start(options.queryCopies(), function, Map.copyOf(variables));
     variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
-    outboxQueue().ifPresent(url -> variables.put(Variables.OUTBOX_QUEUE, url.toString()));
+    outbox.ifPresent(url -> variables.put(Variables.OUTBOX_QUEUE, url.toString()));
     variables.putAll(sources.buffers(app.topology().eventIds(), options.buffer()));
     ingest.start(options.ingestCopies(), function, variables);
     sources.create(options.shards());
@@ -142,8 +145,20 @@ public final class Stack implements AutoCloseable {
       front.mount("POST", InvokeApi.path(role), new InvokeApi(pool(role)));
     }
     front.open(new Gateway(this::pool));
+    if (!(options.backend() instanceof Backend.Memory)) {
+      sweeper.awaitUpgrade(() -> StatusProbe.of(front.url()), Duration.ofSeconds(1));
+    }
     stores.requireAccepted(front.url());
-    outbox.ifPresent(one -> one.startSweeping(ingest, notices));
+    if (app.topology().sweeps()) {
+      sweeper.start();
+    }
+  }
+
+  /** The folder that stands in for the bucket. It must last as long as the tables do. */
+  private static Path bucket(Backend backend, Path kept) throws IOException {
+    Path folder =
+        backend instanceof Backend.Endpoint endpoint ? endpoint.bucket() : kept.resolve("bucket");
+    return Files.createDirectories(folder.toAbsolutePath().normalize());
   }
 
   private static LoopbackServer bind(int port) throws IOException {
@@ -185,7 +200,7 @@ public final class Stack implements AutoCloseable {
   /** Starts to deliver from every stream and queue. */
   public void poll() throws IOException {
     sources.poll(
-        Math.min(Polling.queueConcurrency(app.topology().lanes()), options.ingestCopies()));
+        Math.min(Polling.queueConcurrency(app.topology().parallelism()), options.ingestCopies()));
   }
 
   public Front front() {
@@ -202,7 +217,7 @@ public final class Stack implements AutoCloseable {
 
   /** The URL of the outbox's queue, if the topology has an outbox. */
   public Optional<URI> outboxQueue() {
-    return outbox.map(LocalOutbox::queue);
+    return outbox;
   }
 
   /** The file that takes what the functions print. */
@@ -211,12 +226,11 @@ public final class Stack implements AutoCloseable {
   }
 
   /**
-   * Has the next batch's process killed with SIGKILL once {@code cellWrites} of its cells are
-   * written, or just before its commit if it has no more in DynamoDB. The future gives the id of
-   * the process. While one kill is pending, this returns that one.
+   * Has the next copy of ingest that reaches a point killed there with SIGKILL. The future gives
+   * the id of the process. While one kill is pending, this returns that one.
    */
-  public CompletableFuture<Long> killIngestMidBatch(int cellWrites) {
-    return proxy.killAfter(cellWrites);
+  public CompletableFuture<Long> killIngest(KillPoint point) {
+    return proxy.killAt(point);
   }
 
   /** Whether a copy of the function is in an invocation. */

@@ -7,11 +7,8 @@ import dev.tine.definition.internal.StoreBindings;
 import dev.tine.definition.internal.Variables;
 import dev.tine.emulators.internal.SetupException;
 import dev.tine.emulators.internal.servers.StoreServer;
-import dev.tine.local.internal.http.Wire;
 import dev.tine.local.internal.runtime.App;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -42,11 +39,15 @@ public final class StateStores {
     this.notices = notices;
     this.broken = broken;
     for (StoreChoice choice : choices) {
-      urls.put(
-          choice.state(),
-          choice instanceof StoreChoice.Running running
-              ? running.url()
-              : servers.computeIfAbsent(choice.kind(), kind -> start(kind, data, resources)).url());
+      if (choice instanceof StoreChoice.Running running) {
+        urls.put(choice.state(), running.url());
+      } else if (choice instanceof StoreChoice.Started) {
+        urls.put(
+            choice.state(),
+            servers.computeIfAbsent(choice.kind(), kind -> start(kind, data, resources)).url());
+      } else {
+        urls.put(choice.state(), URI.create(choice.kind()));
+      }
     }
   }
 
@@ -101,12 +102,10 @@ public final class StateStores {
     if (urls.isEmpty()) {
       return;
     }
-    HttpURLConnection status =
-        (HttpURLConnection) front.resolve("/status").toURL().openConnection(Proxy.NO_PROXY);
-    if (status.getResponseCode() != HttpURLConnection.HTTP_OK) {
-      throw new SetupException(Wire.JSON.readTree(status.getErrorStream()).path("detail").asText());
+    StatusProbe status = StatusProbe.of(front);
+    if (!status.isOk()) {
+      throw new SetupException(status.detail());
     }
-    status.disconnect();
   }
 
   /** The servers that the stack has started, and that keep their data through a kill. */

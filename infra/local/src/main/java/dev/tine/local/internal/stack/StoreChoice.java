@@ -6,12 +6,20 @@ import dev.tine.internal.store.StoreProviders;
 import java.net.URI;
 import java.util.Locale;
 
-/** Where a stack keeps one state, when that is not in its DynamoDB table. */
+/** The store that one state is bound to. */
 public sealed interface StoreChoice {
   String state();
 
   /** The kind of store, such as {@code s3}. */
   String kind();
+
+  /** In cells of the stack's own table. */
+  record Home(String state) implements StoreChoice {
+    @Override
+    public String kind() {
+      return StoreProviders.HOME;
+    }
+  }
 
   /** In a server that the stack starts. States of one kind share it. */
   record Started(String state, String kind) implements StoreChoice {}
@@ -32,15 +40,18 @@ public sealed interface StoreChoice {
     }
     String state = parts[0].strip();
     String place = parts[1].strip();
-    return place.matches("\\w+") ? started(state, place) : running(state, place);
+    return place.matches("\\w+") ? named(state, place) : running(state, place);
   }
 
-  private static Started started(String state, String name) {
+  private static StoreChoice named(String state, String name) {
     String kind = name.toLowerCase(Locale.ROOT);
+    if (kind.equals(StoreProviders.HOME)) {
+      return new Home(state);
+    }
     if (!StoreServer.KINDS.contains(kind)) {
       throw new IllegalArgumentException(
-          "There is no kind of store named '%s'. The kinds are: %s."
-              .formatted(name, String.join(", ", StoreServer.KINDS)));
+          "There is no kind of store named '%s'. The kinds are: %s, %s."
+              .formatted(name, StoreProviders.HOME, String.join(", ", StoreServer.KINDS)));
     }
     return new Started(state, kind);
   }

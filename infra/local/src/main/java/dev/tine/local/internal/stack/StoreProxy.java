@@ -1,13 +1,19 @@
 package dev.tine.local.internal.stack;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.tine.internal.store.Table;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Relay;
 import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,21 +21,21 @@ import org.jspecify.annotations.Nullable;
  * signs with its own name as its access key, which tells the proxy whose write it holds.
  */
 final class StoreProxy implements AutoCloseable {
+  // The partition keys of docs/format.md. The cells of event ids have a letter for the digit.
+  private static final Pattern LOG = Pattern.compile("[^#]+#log");
+  private static final Pattern STATE_CELLS = Pattern.compile("[^#]+#cells#\\d.*");
+
   private final LoopbackServer server = new LoopbackServer(0);
   private final URI store;
   private final ToLongFunction<String> kill;
-  private final boolean cellsElsewhere;
   private volatile @Nullable Trap trap;
 
   /**
    * Forwards to {@code store}.
    *
    * @param kill ends the named copy, and returns its process id
-   * @param cellsElsewhere whether a batch may write no cell here, so that it is known by its
-   *     receipts
    */
-  StoreProxy(URI store, ToLongFunction<String> kill, boolean cellsElsewhere) throws IOException {
-    this.cellsElsewhere = cellsElsewhere;
+  StoreProxy(URI store, ToLongFunction<String> kill) throws IOException {
     this.store = store;
     this.kill = kill;
     server.serve(this::handle);
@@ -39,14 +45,22 @@ final class StoreProxy implements AutoCloseable {
     return server.url();
   }
 
-  /** See {@link Stack#killIngestMidBatch}. */
-  synchronized CompletableFuture<Long> killAfter(int cellWrites) {
+  /** See {@link Stack#killIngest}. */
+  synchronized CompletableFuture<Long> killAt(KillPoint point) {
     Trap armed = trap;
     if (armed == null || armed.sprung.isDone()) {
-      armed = new Trap(cellWrites);
+      armed = new Trap(point);
       trap = armed;
     }
     return armed.sprung;
+  }
+
+  /** Is told that a copy has done its work, before its reply is passed on. */
+  void beforeReply(String copy, boolean isSweep) {
+    Trap armed = trap;
+    if (armed != null) {
+      armed.beforeReply(copy, isSweep);
+    }
   }
 
   private void handle(HttpExchange exchange) throws IOException {
@@ -73,33 +87,64 @@ final class StoreProxy implements AutoCloseable {
   /** Takes writes one at a time, so that each has landed or is dropped when the function dies. */
   private final class Trap {
     private final CompletableFuture<Long> sprung = new CompletableFuture<>();
-    private int cellWritesLeft;
+    private final KillPoint point;
+
+    // What each copy has done in its current invocation.
+    private final Set<String> committing = new HashSet<>();
+    private final Map<String, Integer> cellWrites = new HashMap<>();
+
     private volatile @Nullable String victim;
 
-    Trap(int cellWrites) {
-      cellWritesLeft = cellWrites;
+    Trap(KillPoint point) {
+      this.point = point;
     }
 
     boolean mayCatch(String copy) {
-      return victim == null ? !sprung.isDone() : copy.equals(victim);
+      return !sprung.isDone() || copy.equals(victim);
     }
 
     synchronized void write(HttpExchange exchange, byte[] body) throws IOException {
       String copy = signer(exchange);
-      String type = Wire.JSON.readTree(body).at("/Item/t/S").asText();
-      boolean isCell = type.equals("cell");
-      boolean isUnderWay = isCell || (cellsElsewhere && type.equals("receipt"));
-      if (victim == null && isUnderWay && !sprung.isDone()) {
-        victim = copy;
-      }
       if (copy.equals(victim)) {
-        // A batch with too few cells is stopped at its next write to a head, short of its commit.
-        if (sprung.isDone() || type.equals("head") || (isCell && cellWritesLeft-- == 0)) {
-          sprung.complete(kill.applyAsLong(copy));
+        return;
+      }
+      String partition =
+          Wire.JSON.readTree(body).at("/Item/" + Table.PARTITION_KEY + "/S").asText();
+      if (!sprung.isDone() && isLast(copy, partition)) {
+        spring(copy);
+        if (!(point instanceof KillPoint.DuringCommit)) {
           return;
         }
       }
       Relay.forward(exchange, body, store);
+    }
+
+    /** Notes a write, and returns whether the copy is to die at it. */
+    private boolean isLast(String copy, String partition) {
+      if (LOG.matcher(partition).matches()) {
+        committing.add(copy);
+        return point instanceof KillPoint.BeforeCommit || point instanceof KillPoint.DuringCommit;
+      }
+      if (!STATE_CELLS.matcher(partition).matches()) {
+        return false;
+      }
+      int written = cellWrites.merge(copy, 1, Integer::sum) - 1;
+      return point instanceof KillPoint.BetweenCells cells
+          ? written >= cells.written()
+          : point instanceof KillPoint.BeforeReply && written >= 1;
+    }
+
+    synchronized void beforeReply(String copy, boolean isSweep) {
+      cellWrites.remove(copy);
+      boolean hasCommitted = committing.remove(copy);
+      if (point instanceof KillPoint.BeforeReply && hasCommitted && !isSweep && !sprung.isDone()) {
+        spring(copy);
+      }
+    }
+
+    private void spring(String copy) {
+      victim = copy;
+      sprung.complete(kill.applyAsLong(copy));
     }
   }
 }

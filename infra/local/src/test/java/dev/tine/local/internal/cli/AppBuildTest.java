@@ -27,7 +27,7 @@ class AppBuildTest {
       mkdir -p target
       case "$*" in *-Pnative*) kind=native ;; *) kind=jvm ;; esac
       cp $kind.zip target/function.zip
-      echo '{"name":"job","lanes":1,"streams":["s"]}' > target/tine-topology.json
+      echo '{"name":"job","parallelism":1,"streams":["s"]}' > target/tine-topology.json
       """;
 
   @TempDir Path home;

@@ -12,6 +12,7 @@ import java.io.StringWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +24,11 @@ class MainTest {
   private final StringWriter err = new StringWriter();
 
   private int tine(String line) {
-    return Main.run(new PrintWriter(out, true), new PrintWriter(err, true), line.split(" ", -1));
+    return Main.run(
+        Optional.empty(),
+        new PrintWriter(out, true),
+        new PrintWriter(err, true),
+        line.split(" ", -1));
   }
 
   @ParameterizedTest

@@ -7,15 +7,21 @@ import dev.tine.client.internal.Api;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.http.Replies;
 import dev.tine.local.internal.http.Wire;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands of the history and the operations, against a stack whose replies are scripted. */
 class OperationCommandsTest {
@@ -23,6 +29,8 @@ class OperationCommandsTest {
   private final StringWriter err = new StringWriter();
   private final List<String> calls = new CopyOnWriteArrayList<>();
   private final LoopbackServer stack = new LoopbackServer(0);
+
+  private Optional<BufferedReader> keyboard = Optional.empty();
 
   OperationCommandsTest() throws IOException {}
 
@@ -41,8 +49,13 @@ class OperationCommandsTest {
         });
   }
 
+  private void type(String answer) {
+    keyboard = Optional.of(new BufferedReader(new StringReader(answer)));
+  }
+
   private int tine(String... args) {
     return Main.run(
+        keyboard,
         new PrintWriter(out, true),
         new PrintWriter(err, true),
         Stream.concat(Stream.of(args), Stream.of("--url", stack.url().toString()))
@@ -67,7 +80,7 @@ class OperationCommandsTest {
 
   @Test
   void anOperationThatKeepsStoppingInOnePlaceIsLeftToBeResumed() {
-    script("{'operation':7,'phase':'closing','handled':0,'stopped':'DynamoDB is away.'}");
+    script("{'operation':7,'phase':'issuing','handled':0,'stopped':'DynamoDB is away.'}");
     Steps steps =
         new Steps(new Api(stack.url(), null), new PrintWriter(err), "entries", Duration.ZERO);
 
@@ -113,5 +126,120 @@ class OperationCommandsTest {
     assertThat(tine("status")).isZero();
     assertThat(out.toString().lines())
         .contains("Closed before T1", "Unfinished    rebuild tokens, replaying, begun at T2");
+  }
+
+  @Test
+  void statusShowsTheTxidAnIncompleteStateAndASourceThatIsStuck() {
+    script(
+        "{'txid':70,'checkpoint':64,'incomplete':['users'],'held':[{'source':'q','stuck':true}]}");
+
+    assertThat(tine("status")).isZero();
+    assertThat(out.toString().lines())
+        .contains("Txid          70", "Checkpoint    64", "Incomplete    users", "Stuck         q");
+    assertThat(out.toString()).doesNotContain("someone acts");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "close --before T --force, /close?before=T&dryRun=false&force=true",
+    "close --before T --dry-run, /close?before=T&dryRun=true&force=false",
+    "rebuild s --fresh-lookups, /rebuild/s?dryRun=false&reopen=false&freshLookups=true&abandon=false",
+    "cancel r --force, /cancel?ref=r&force=true",
+    "outbox acme, /outbox?subject=acme"
+  })
+  void anOptionReachesItsRouteAndAScriptIsNotAsked(String command, String call) {
+    script("{'done':true}");
+
+    assertThat(tine(command.split(" ", -1))).isZero();
+    assertThat(calls).containsExactly(call);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n", "n\n", "yesterday\n"})
+  void onATerminalACloseShowsWhatItWouldIssueAndStopsUnlessTheAnswerIsYes(String answer) {
+    script("{'done':true,'changed':1,'changes':[{'key':'acme','after':500}],'notes':['Behind.']}");
+    type(answer);
+
+    assertThat(tine("close", "--before", "T")).isEqualTo(1);
+    assertThat(calls).containsExactly("/close?before=T&dryRun=true&force=false");
+    assertThat(err.toString())
+        .containsSubsequence(
+            "1 entry would", "acme", "500", "Behind.", "[y/N]", "Nothing was closed.");
+  }
+
+  @Test
+  void onATerminalACloseGoesOnAfterAYes() {
+    script("{'done':true,'changed':2}", "{'done':true,'handled':2}");
+    type(" Y \n");
+
+    assertThat(tine("close", "--before", "T")).isZero();
+    assertThat(calls).endsWith("/close?before=T&dryRun=false&force=false");
+    assertThat(out.toString()).contains("Entries issued: 2.");
+  }
+
+  @Test
+  void onATerminalAnEraseCountsWhatItWouldRemoveAndAsks() {
+    script(
+        "{'name':'billing','history':['usage'],'outbox':['invoice']}",
+        "{'items':[{},{}]}",
+        "{'items':[{}]}");
+    type("no\n");
+
+    assertThat(tine("erase", "acme")).isEqualTo(1);
+    assertThat(calls).containsExactly("/topology", "/events?subject=acme", "/outbox?subject=acme");
+    assertThat(err.toString())
+        .containsSubsequence("history: 2", "outbox: 1", "Nothing was erased.");
+  }
+
+  @Test
+  void anEraseWithYesIsNotAskedAndSaysIfItFindsNothing() {
+    script("{'done':true,'handled':0}");
+    type("");
+
+    assertThat(tine("erase", "acne", "--yes")).isZero();
+    assertThat(out.toString()).startsWith("Found nothing of 'acne'");
+  }
+
+  @Test
+  void anExportNamesAKeyThatHasNoValuePrintsTheOthersAndFails() {
+    script(
+        "{'states':[{'name':'sums','keyParts':['who']}]}",
+        "{'items':[{'key':'a','value':null,'error':'It overflows.'}],'cursor':'c'}",
+        "{'items':[{'key':'b','value':2}]}");
+
+    assertThat(tine("export", "sums")).isEqualTo(1);
+    assertThat(out.toString().lines()).containsExactly("who,value", "b,2");
+    assertThat(err.toString()).contains("Left out a: It overflows.", "Exported 1 key.");
+  }
+
+  @Test
+  void statementsHaveWhatClosesIssuedAndNoCellIsAFormula() {
+    script(
+        "{'items':[{'id':'1','name':'quota','key':'a','value':9},"
+            + "{'id':'2','name':'invoice','key':['=a','03'],'value':5,'subject':'=a','close':7,'lines':1}],'cursor':'c'}",
+        "{'items':[{'id':'3','name':'invoice','key':'@b','value':'-0.5','total':'4.5','adjustment':true,'subject':null,'close':9,'lines':2}]}");
+
+    assertThat(tine("statements")).isZero();
+    assertThat(out.toString().lines())
+        .containsExactly(
+            "close,subject,name,key,value,total,adjustment,lines,id",
+            "7,'=a,invoice,\"[\"\"=a\"\",\"\"03\"\"]\",5,5,false,1,2",
+            "9,,invoice,'@b,-0.5,4.5,true,2,3");
+  }
+
+  @Test
+  void aSubjectsStatementsInJsonLinesHaveEveryTextAsItIs() {
+    script(
+        "{'items':[{'id':'2','name':'invoice','key':'=a','value':5,'subject':'=a','close':7,'lines':1}]}");
+
+    assertThat(tine("statements", "=a", "--format", "jsonl")).isZero();
+    assertThat(calls).containsExactly("/outbox?subject=%3Da");
+    assertThat(out.toString()).contains("\"subject\":\"=a\"", "\"total\":5,\"adjustment\":false");
+  }
+
+  @Test
+  void aBlankSubjectDoesNotListEveryonesStatements() {
+    assertThat(tine("statements", "")).isEqualTo(2);
+    assertThat(out.toString()).isEmpty();
   }
 }

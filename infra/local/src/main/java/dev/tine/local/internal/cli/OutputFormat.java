@@ -1,0 +1,7 @@
+package dev.tine.local.internal.cli;
+
+/** How a command prints rows. */
+enum OutputFormat {
+  CSV,
+  JSONL
+}
