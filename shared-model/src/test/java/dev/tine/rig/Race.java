@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Topology;
 import dev.tine.internal.Host;
+import dev.tine.internal.catalog.Database;
+import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,17 +21,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Processes that share a store and run side by side in simulated time, with no faults. A round trip
- * takes 5 ms and carries 32 writes, as DynamoDB's client does. Each process has a thread, but only
- * one runs at a time, so a race is repeatable and takes no real waiting.
+ * to a table takes 5 ms and carries 32 writes, as DynamoDB's client does. Each process has a
+ * thread, but only one runs at a time, so a race is repeatable and takes no real waiting.
  */
 public final class Race {
-  private static final int ROUND_TRIP_MILLIS = 5;
+  public static final int ROUND_TRIP_MILLIS = 5;
   private static final int WRITES_PER_ROUND_TRIP = 32;
   private static final int READS_PER_ROUND_TRIP = 3_200;
 
@@ -39,67 +48,52 @@ public final class Race {
   /** Items put or deleted, also in vain. */
   public long writes;
 
-  /** Items asked for. */
-  public long reads;
+  /** How long a request to the bucket takes. */
+  public long bucketMillis = 30;
 
   private final PriorityQueue<Sleeper> sleepers =
       new PriorityQueue<>(
           Comparator.comparingLong(Sleeper::until).thenComparingLong(Sleeper::order));
   private final Semaphore ended = new Semaphore(0);
+  private final ExecutorService threads = Executors.newCachedThreadPool(Race::daemon);
+  private final Host host = new Simulated();
   private final SplittableRandom random;
   private long order;
   private Throwable failure;
 
   public Race(Consumer<Topology> declare, long seed) {
-    this.rig = new Rig(declare);
+    this(new Rig(declare), seed);
+  }
+
+  /** Goes on from what a rig has stored. */
+  public Race(Rig rig, long seed) {
+    this.rig = rig;
     this.random = new SplittableRandom(seed);
   }
 
   /** A new process. Use it only in work that is given to {@link #start}. */
   public Ingestor process() {
-    return rig.newIngestor(
-        new Network(),
-        new Host() {
-          @Override
-          public long now() {
-            return rig.now;
-          }
+    return rig.newIngestor(new Network(), host);
+  }
 
-          @Override
-          public void sleep(long millis) {
-            Race.this.sleep(millis);
-          }
-
-          @Override
-          public long random() {
-            return random.nextLong();
-          }
-        });
+  /** Likewise a new process that answers queries. */
+  public QueryReplies reader() {
+    return new QueryReplies(
+        new Queries(new Database(rig.plan, rig.stores(new Network()), host, rig.tuning)));
   }
 
   /** Adds work that starts within the first few milliseconds of {@link #run}. */
   public void start(Runnable work) {
-    Semaphore wake = enqueue(random.nextInt(10));
-    Thread thread =
-        new Thread(
-            () -> {
-              wake.acquireUninterruptibly();
-              try {
-                work.run();
-              } catch (RuntimeException | Error e) {
-                failure = failure == null ? e : failure;
-              }
-              wakeNext();
-            });
-    thread.setDaemon(true);
-    thread.start();
+    spawn(random.nextInt(10), work);
   }
 
   /** Runs all the work to its end, and returns the simulated milliseconds that it took. */
   public long run() {
     long start = rig.now;
+    rig.files.beforeRequest = () -> sleep(bucketMillis);
     wakeNext();
     ended.acquireUninterruptibly();
+    rig.files.beforeRequest = () -> {};
     if (failure != null) {
       throw new AssertionError(failure.getMessage(), failure);
     }
@@ -119,6 +113,26 @@ public final class Race {
     wake.acquireUninterruptibly();
   }
 
+  private void spawn(long millis, Runnable work) {
+    Semaphore wake = enqueue(millis);
+    threads.execute(
+        () -> {
+          wake.acquireUninterruptibly();
+          try {
+            work.run();
+          } catch (RuntimeException | Error e) {
+            failure = failure == null ? e : failure;
+          }
+          wakeNext();
+        });
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    return thread;
+  }
+
   private Semaphore enqueue(long millis) {
     Semaphore wake = new Semaphore(0);
     sleepers.add(new Sleeper(rig.now + millis, order++, wake));
@@ -135,14 +149,63 @@ public final class Race {
     }
   }
 
+  private final class Simulated implements Host {
+    @Override
+    public long now() {
+      return rig.now;
+    }
+
+    @Override
+    public void sleep(long millis) {
+      Race.this.sleep(millis);
+    }
+
+    @Override
+    public long random() {
+      return random.nextLong();
+    }
+
+    @Override
+    public void parallel(int count, IntConsumer request) {
+      if (count < 2) {
+        Host.super.parallel(count, request);
+        return;
+      }
+      Semaphore joined = new Semaphore(0);
+      List<RuntimeException> thrown = new ArrayList<>();
+      AtomicInteger left = new AtomicInteger(count);
+      IntStream.range(0, count)
+          .forEach(
+              i ->
+                  spawn(
+                      0,
+                      () -> {
+                        try {
+                          request.accept(i);
+                        } catch (RuntimeException e) {
+                          thrown.add(e);
+                        } finally {
+                          if (left.decrementAndGet() == 0) {
+                            sleepers.add(new Sleeper(rig.now, order++, joined));
+                          }
+                        }
+                      }));
+      wakeNext();
+      joined.acquireUninterruptibly();
+      if (!thrown.isEmpty()) {
+        throw thrown.get(0);
+      }
+    }
+  }
+
   private final class Network extends ForwardingStore {
     Network() {
-      super(rig.store.memory);
+      super(rig.store);
     }
 
     @Override
     public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
-      reads += keys.size();
+
       return keys.isEmpty()
           ? Map.of()
           : roundTrips(1 + keys.size() / READS_PER_ROUND_TRIP, () -> super.get(keys));
@@ -164,6 +227,12 @@ public final class Race {
       writes += keys.size();
       sleep(ROUND_TRIP_MILLIS);
       super.delete(keys);
+    }
+
+    @Override
+    public Page query(
+        Table table, String partition, String from, String to, ItemKey after, int limit) {
+      return roundTrips(1, () -> super.query(table, partition, from, to, after, limit));
     }
 
     /** The request takes effect at any moment between its sending and its reply. */

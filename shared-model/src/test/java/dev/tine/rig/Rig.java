@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -67,6 +68,9 @@ public final class Rig implements Host {
   public OutboxQueue queue = entries -> entries.forEach(entry -> sent.add(entry.message()));
 
   public final MemoryFileStore bucket = new MemoryFileStore();
+
+  /** The bucket as the engine uses it. */
+  public final ScriptedFiles files = new ScriptedFiles(bucket);
 
   public final Tuning tuning;
   public long now = START.toEpochMilli();
@@ -160,8 +164,8 @@ public final class Rig implements Host {
         tuning);
   }
 
-  private Stores stores(OrderedStore home) {
-    return new Stores(home, bucket, Map.copyOf(bound));
+  Stores stores(OrderedStore home) {
+    return new Stores(home, files, Map.copyOf(bound));
   }
 
   public static Message record(String shard, Object sequence, String text) {
@@ -262,6 +266,25 @@ public final class Rig implements Host {
   /** The JSON of a key's value. */
   public String value(String state, String key) {
     return json(queries.keys(state, List.of(key))).get(key).toString();
+  }
+
+  public JsonNode status() {
+    return json(queries.status());
+  }
+
+  /** The export of a state of numbers whose keys have one part. */
+  public Map<String, Long> exported(String state) {
+    Map<String, Long> rows = new TreeMap<>();
+    pages(cursor -> queries.export(state, cursor))
+        .forEach(
+            row ->
+                assertThat(rows.put(row.get("key").asText(), row.get("value").asLong())).isNull());
+    return rows;
+  }
+
+  /** So many words that differ, each a stem and a number. */
+  public static List<String> words(String stem, int from, int to) {
+    return IntStream.range(from, to).mapToObj(i -> stem + i).toList();
   }
 
   public List<JsonNode> deadLetters() {

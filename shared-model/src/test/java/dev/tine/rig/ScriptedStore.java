@@ -115,7 +115,14 @@ public final class ScriptedStore implements OrderedStore {
 
   @Override
   public Page scan(Table table, String partitionPrefix, ItemKey after, int limit) {
-    return memory.scan(table, partitionPrefix, after, Math.min(limit, pageSize));
+    throw new AssertionError("Only the upgrade may scan a table.");
+  }
+
+  /** Makes one table what it was when {@link MemoryStore#items} gave a backup. */
+  public void restore(Table table, List<Item> backup) {
+    memory.delete(
+        memory.items().stream().map(Item::key).filter(key -> key.table() == table).toList());
+    backup.stream().filter(item -> item.key().table() == table).forEach(this::force);
   }
 
   /** Puts an item in whatever is there, as a restore would. */
