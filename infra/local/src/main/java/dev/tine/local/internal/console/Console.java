@@ -27,15 +27,21 @@ public final class Console {
           "dom.js",
           "events.js",
           "graph.js",
+          "keys.js",
           "letters.js",
           "listing.js",
           "operation.js",
           "outbox.js",
           "pager.js",
+          "periods.js",
           "questions.js",
+          "record.js",
+          "search.js",
           "send.js",
+          "series.js",
           "status.js",
-          "watch.js");
+          "watch.js",
+          "windows.js");
 
   private final Stack stack;
   private volatile CompletableFuture<Long> kill = new CompletableFuture<>();

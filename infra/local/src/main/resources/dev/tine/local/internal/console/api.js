@@ -16,7 +16,7 @@ export async function call(path, { timeout = TIMEOUT_MILLIS, ...options } = {}) 
     const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
     throw Object.assign(new Error(isProblem ? JSON.parse(text).detail : text), { status: response.status });
   }
-  return JSON.parse(text, keepDigits);
+  return parse(text);
 }
 
 export function post(path, body, headers) {
@@ -31,10 +31,9 @@ export function causeOf(error, adviceIfNoReply = "") {
 /** Whether a request was turned down, so that the same one would be turned down again. */
 export const isRefusal = (error) => error.status <= 500;
 
-/** Reads a listing on from where `soFar` ended, until it is over or `isEnough` holds. */
-export async function readPages(path, isEnough, soFar = { items: [], cursor: "" }) {
-  let { items, cursor } = soFar;
-  let pages = 0;
+/** Reads a listing until it is over or `isEnough` holds. */
+export async function readPages(path, isEnough) {
+  let [items, cursor, pages] = [[], "", 0];
   while (cursor !== null && !isEnough(items, pages)) {
     const page = await call(`${path}${path.includes("?") ? "&" : "?"}cursor=${encodeURIComponent(cursor)}`);
     items = items.concat(page.items);
@@ -44,8 +43,13 @@ export async function readPages(path, isEnough, soFar = { items: [], cursor: "" 
   return { items, cursor };
 }
 
+export const parse = (json) => JSON.parse(json, keepDigits);
+
 /** A total past 2^53 would be rounded as a JavaScript number. */
 function keepDigits(key, value, context) {
+  if (!context && Number.isInteger(value) && !Number.isSafeInteger(value)) {
+    throw new Error("This browser would round a number in the reply. Use a newer one.");
+  }
   return typeof value === "number" && context && String(value) !== context.source
     ? JSON.rawJSON(context.source)
     : value;

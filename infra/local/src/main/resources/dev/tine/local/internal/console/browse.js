@@ -1,18 +1,17 @@
 import { readPages } from "./api.js";
 import { drawChart } from "./chart.js";
-import { byId, code, count, dated, html, offer, onSubmit, say, tabulateByKey, update } from "./dom.js";
+import { byId, code, count, dated, html, offer, onSubmit, say, tabulateByKey, unbroken, update } from "./dom.js";
+import { byKey, hasBounds, namingParts, partsOf, spell } from "./keys.js";
 import { Pager } from "./pager.js";
 import { inspect } from "./questions.js";
-import { watch } from "./watch.js";
+import { search } from "./search.js";
+import { arrange } from "./series.js";
+import { SLOW_MILLIS, watch } from "./watch.js";
 
-/** An export scans the table, so only this many of its pages are read at a time. */
+/** An export scans the table, so only this many more of its pages are read at a time. */
 const PAGES_AT_A_TIME = 10;
-/** A state is kept up to date only while it can be read this fast. */
-const LIVE_MILLIS = 2000;
-
-const collator = new Intl.Collator("en", { numeric: true });
-const partsOf = (key) => [key].flat();
-const spell = (key) => (Array.isArray(key) ? JSON.stringify(key) : key);
+/** A part of up to this many characters stays on one line. */
+const SHORT_PART = 12;
 
 let states = [];
 /** The state that is shown, with the keys that have been read of it. */
@@ -24,10 +23,7 @@ const ask = watch("browse-result", {
     shown = listing;
     showKeys();
   },
-  fail: (cause) => {
-    clear();
-    say("keys-note", cause, "bad");
-  },
+  clear,
 });
 
 export function offerStates(topology) {
@@ -36,66 +32,56 @@ export function offerStates(topology) {
   browse();
 }
 
-function clear() {
+function clear(note, tone) {
   shown = null;
-  tabulateByKey("keys", []);
-  pager.pageOf([]);
-  byId("chart").hidden = byId("more-keys").hidden = true;
+  tabulateByKey("keys", pager.pageOf([]));
+  drawChart(null);
+  byId("more-keys").hidden = true;
+  say("keys-note", note, tone);
 }
 
 function browse() {
   const state = states[byId("browsed").selectedIndex];
-  clear();
+  clear("");
   if (state) {
     const headings = [...state.keyParts, state.aggregator, ""];
     update(byId("keys").tHead.rows[0], headings.map((heading) => html("th", {}, heading)));
-    read(state);
+    read(state, PAGES_AT_A_TIME);
   }
 }
 
-/** Reads the first keys of a state, or those after the ones in `soFar`. */
-function read(state, soFar) {
-  let listing = null;
+function read(state, mostPages) {
   say("keys-note", `Loading ${state.name}…`);
   ask(async () => {
-    if (!listing || listing.isLive) {
-      const at = Date.now();
-      const path = `/state/${state.name}/export`;
-      const { items, cursor } = await readPages(path, (_, pages) => pages === PAGES_AT_A_TIME, soFar);
-      const isLive = !soFar && cursor === null && Date.now() - at < LIVE_MILLIS;
-      listing = { state, items: items.sort(byKey), cursor, isLive, at: soFar?.at ?? at };
-    }
-    return listing;
+    const at = Date.now();
+    const { items, cursor } = await readPages(`/state/${state.name}/export`, (_, pages) => pages === mostPages);
+    return { state, items: items.sort(byKey), cursor, mostPages, at, isSlow: Date.now() - at > SLOW_MILLIS };
   });
 }
 
-function byKey(a, b) {
-  const [left, right] = [partsOf(a.key), partsOf(b.key)];
-  return left.reduce((order, part, i) => order || collator.compare(part, right[i]), 0);
-}
-
-/** A key matches if each word of the search is in one of its parts. */
-function matching(items) {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
-  return items.filter(({ key }) => words.every((word) => partsOf(key).some((part) => part.toLowerCase().includes(word))));
-}
-
+/** Rows that cannot be drawn must not leave those of the search before in their place. */
 function showKeys() {
-  if (!shown) {
-    return;
+  try {
+    shown && draw(shown);
+  } catch (error) {
+    clear(`These keys cannot be shown. ${error.message}`, "bad");
+    reportError(error);
   }
-  const { state, items, cursor, isLive, at } = shown;
-  const found = matching(items);
+}
+
+function draw({ state, items, cursor, isSlow, at }) {
+  const { found, passedOver } = search(items, ({ key }) => namingParts(state, key), byId("search").value);
   const page = pager.pageOf(found);
-  tabulateByKey("keys", page, ({ key }) => spell(key), ({ key }) => [...partsOf(key), "", inspectButton(state, key)]);
+  tabulateByKey("keys", page, ({ key }) => spell(key), ({ key }) => [...partCells(state, key), "", inspectButton(state, key)]);
   page.forEach((item, i) => update(byId("keys").tBodies[0].rows[i].cells[state.keyParts.length], valueOf(item)));
-  drawChart(state, found);
+  drawChart(arrange(state, found, items));
 
   const keys = `${count(items.length)} ${items.length === 1 ? "key" : "keys"}`;
   const sentences = [
     cursor === null ? `${state.name} has ${keys}.` : `Only ${keys} of ${state.name} have been read, and there may be more.`,
     byId("search").value.trim() && `The search finds ${count(found.length)}.`,
-    !isLive && `Read at ${dated(at)}, and not kept up to date.`,
+    passedOver > 0 && `End a word with * to find the other ${count(passedOver)}, where it is inside a longer part.`,
+    isSlow && `The read at ${dated(at)} was slow, so changes may take a while to show.`,
   ];
   say("keys-note", sentences.filter(Boolean).join(" "), cursor !== null && "warn");
   const wasFocused = document.activeElement === byId("more-keys");
@@ -105,8 +91,17 @@ function showKeys() {
   }
 }
 
+function partCells(state, key) {
+  const cells = namingParts(state, key).map((part) =>
+    part === null
+      ? html("i", { class: "absent whole" }, "null")
+      : html("span", { class: part.length <= SHORT_PART ? "whole" : "long" }, unbroken(part)),
+  );
+  return hasBounds(state) ? [...cells, html("span", { class: "bounds" }, unbroken(partsOf(key).at(-1)))] : cells;
+}
+
 function valueOf({ value, final }) {
-  return final ? [code(value), html("span", { class: "good" }, " final")] : [code(value)];
+  return final ? [code(value), html("span", { class: "good final" }, " final")] : [code(value)];
 }
 
 function inspectButton(state, key) {
@@ -120,7 +115,7 @@ function inspectButton(state, key) {
 
 onSubmit("browse", browse);
 byId("browsed").addEventListener("change", browse);
-byId("more-keys").addEventListener("click", () => read(shown.state, shown));
+byId("more-keys").addEventListener("click", () => read(shown.state, shown.mostPages + PAGES_AT_A_TIME));
 byId("search").addEventListener("input", () => {
   pager.rewind();
   showKeys();

@@ -7,8 +7,8 @@ import { countLetters, listLetters } from "./letters.js";
 import { offerOutbox } from "./outbox.js";
 import { offerQuestions } from "./questions.js";
 import { offerBatches } from "./send.js";
-import { showOutage, showStatus } from "./status.js";
-import { refreshWatches } from "./watch.js";
+import { forgetRates, showOutage, showStatus } from "./status.js";
+import { forgetWatches, refreshWatches } from "./watch.js";
 
 const POLL_MILLIS = 1000;
 /** A stack that is silent for this long is reported as not answering. */
@@ -16,10 +16,17 @@ const POLL_OPTIONS = { timeout: 5000 };
 
 /** The start of the stack that the page was set up for. The next one may have other data, or another topology. */
 let run = null;
+let described = null;
 let outages = 0;
 
+/** Questions are asked again of the same topology. Those to another one go, but lines that were not sent stay. */
 function setUp(stack, topology) {
-  run = stack.run;
+  if (described !== null && described !== JSON.stringify(topology)) {
+    forgetWatches();
+    document.querySelectorAll("form:not(#send)").forEach((form) => form.reset());
+  }
+  described = JSON.stringify(topology);
+  forgetRates();
   document.title = `${topology.name} · Tine`;
   say("name", topology.name);
   drawGraph(byId("graph"), topology);
@@ -27,9 +34,10 @@ function setUp(stack, topology) {
   offerBatches(stack.id);
   offerQuestions(topology);
   offerStates(topology);
-  offerEvents(topology.history ?? []);
+  offerEvents(topology);
   offerOutbox(topology.outbox ?? []);
   listLetters();
+  run = stack.run;
 }
 
 async function poll() {

@@ -1,13 +1,28 @@
 // Nothing here parses markup: a string always becomes a text node.
 
+/** A time, a date, or a number that a line has room for. */
+const FIGURE = /(?<![\w.])(\d{4}-\d\d(?:-\d\d(?:T[\d:.]+Z\/?)?)?|-?\d{1,40}(?:\.\d{1,40})?(?:e[-+]?\d+)?)(?!\w)/i;
+/** Marking the figures of a longer text would make the page slow. */
+const LONGEST_MARKED = 20_000;
+
 export const byId = (id) => document.getElementById(id);
 export const count = (n) => n.toLocaleString("en");
 export const dated = (instant) => new Date(instant).toLocaleString("en-GB");
-export const code = (value) => html("code", {}, JSON.stringify(value));
+export const code = (value) => html("code", {}, unbroken(JSON.stringify(value)));
+
+/** A text that may wrap anywhere but inside a number. A very long one wraps only at its spaces. */
+export function unbroken(text) {
+  if (text.length > LONGEST_MARKED) {
+    return html("span", { class: "wraps-at-spaces" }, text);
+  }
+  const fragment = new DocumentFragment();
+  fragment.append(...text.split(FIGURE).map((piece, i) => (i % 2 ? html("span", { class: "figure" }, piece) : piece)).filter(Boolean));
+  return fragment;
+}
 
 /** A text on one line, which opens to show all of it. */
 export const opening = (text) =>
-  html("details", {}, html("summary", {}, html("code", {}, text.slice(0, 200))), html("pre", { tabindex: 0 }, text));
+  html("details", {}, html("summary", {}, html("code", {}, text.slice(0, 200))), html("pre", { tabindex: 0 }, unbroken(text)));
 
 export function html(tag, attributes, ...children) {
   return fill(document.createElement(tag), attributes, children);
@@ -27,7 +42,7 @@ function fill(element, attributes, children) {
 export function say(target, text, tone) {
   const element = typeof target === "string" ? byId(target) : target;
   if (element.textContent !== text) {
-    element.textContent = text;
+    element.replaceChildren(unbroken(text));
   }
   ["good", "warn", "bad"].forEach((each) => element.classList.toggle(each, each === tone));
 }
@@ -62,7 +77,8 @@ export function tabulateByKey(id, items, keyOf, cellsOf) {
 /** Each cell carries its column's heading, for a narrow window in which the cells are stacked. */
 function row(id, cells, attributes = {}) {
   const headings = byId(id).tHead.rows[0].cells;
-  return html("tr", attributes, ...cells.map((cell, i) => html("td", { "data-label": headings[i].textContent }, cell)));
+  const content = (cell) => (cell instanceof Node ? cell : unbroken(String(cell)));
+  return html("tr", attributes, ...cells.map((cell, i) => html("td", { "data-label": headings[i].textContent }, content(cell))));
 }
 
 /** Offers names in a select, whose form cannot be used while there is none. */

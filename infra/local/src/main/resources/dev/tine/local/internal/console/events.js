@@ -1,26 +1,41 @@
-import { byId, html, onSubmit, opening, say } from "./dom.js";
+import { byId, html, onSubmit, say } from "./dom.js";
+import { hasBounds } from "./keys.js";
 import { listing } from "./listing.js";
+import { spanOf } from "./periods.js";
+import { recordView } from "./record.js";
+
+let statesWithPeriods = [];
 
 const list = listing("events", {
   none: "There is no such event.",
   cellsOf: (event) => [
     event.time,
-    opening(event.record ?? `Not text. In base64: ${event.base64}`),
+    recordView(event.record ?? `Not text. In base64: ${event.base64}`),
     html("code", {}, event.ref),
     event.cancelled ? html("span", { class: "warn" }, "cancelled") : "applied",
   ],
+  describe: ({ heading, tone }) => say("events-asked", heading, tone),
 });
 
-/** Takes the streams that keep a history. Only they have events. */
-export function offerEvents(streams) {
-  byId("events-panel").hidden = streams.length === 0;
+/** Only the streams that keep a history have events. */
+export function offerEvents({ history = [], states }) {
+  byId("events-panel").hidden = history.length === 0;
+  statesWithPeriods = states.filter(hasBounds);
+}
+
+/** A period in the first box, with nothing in the second, stands for its start and its end. */
+async function findRoute(subject, typed) {
+  const spans = await Promise.all(typed.map((text) => (text ? spanOf(text, subject, statesWithPeriods) : {})));
+  const [from, to] = [spans[0].start, spans[1].start ?? spans[0].end];
+  const query = new URLSearchParams(Object.entries({ subject, from, to }).filter(([, value]) => value));
+  const inUtc = typed.filter((_, i) => spans[i].isUtc);
+  const words = [`Events of ${subject}`, from && `from ${from}`, to && `before ${to}`].filter(Boolean).join(" ");
+  const warning = inUtc.length > 0 ? `. No key of ${subject} gives a zone for ${inUtc.join(" or ")}, so UTC is used.` : "";
+  return { path: `/events?${query}`, heading: words + warning, tone: warning && "warn" };
 }
 
 onSubmit("find-events", () => {
-  const query = new URLSearchParams({ subject: byId("subject").value });
-  const bounds = { from: byId("from").value.trim(), to: byId("to").value.trim() };
-  Object.entries(bounds).forEach(([name, time]) => time && query.set(name, time));
-  const words = [`Events of ${query.get("subject")}`, bounds.from && `from ${bounds.from}`, bounds.to && `before ${bounds.to}`];
-  say("events-asked", words.filter(Boolean).join(" "));
-  list("/events", query);
+  const [subject, typed] = [byId("subject").value, [byId("from").value.trim(), byId("to").value.trim()]];
+  say("events-asked", `Events of ${subject}`);
+  list(() => findRoute(subject, typed));
 });

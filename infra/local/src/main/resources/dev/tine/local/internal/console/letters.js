@@ -1,5 +1,5 @@
 import { call, causeOf, post, readPages } from "./api.js";
-import { byId, dated, html, lock, say, tabulateByKey } from "./dom.js";
+import { byId, dated, html, lock, say, tabulateByKey, unbroken } from "./dom.js";
 import { Pager } from "./pager.js";
 import { watch } from "./watch.js";
 
@@ -19,7 +19,8 @@ const ask = watch("letter-list", {
     tabulateByKey("letters", [...letters.keys()].sort(), (id) => id, (id) => letterRow(letters.get(id)));
     say("letters-note", items.length === 0 ? "None is pending." : "");
   },
-  fail: (cause) => say("letters-note", cause, "bad"),
+  // The rows stay, because some say what became of their letters.
+  clear: (note, tone) => say("letters-note", note, tone),
 });
 
 const read = () => readPages("/dead-letters", (items) => pending === 0 || items.length > pager.end);
@@ -31,7 +32,8 @@ export function countLetters(nowPending) {
 /** Starts afresh, because another stack gives the same ids to other letters. */
 export function listLetters() {
   handled.clear();
-  tabulateByKey("letters", []);
+  tabulateByKey("letters", pager.pageOf([]));
+  say("letters-note", "");
   ask(read);
 }
 
@@ -48,7 +50,7 @@ function letterRow(letter) {
 
 function record(letter) {
   const whole = html("pre", { tabindex: 0 });
-  const details = html("details", {}, html("summary", {}, html("code", {}, letter.preview)), whole);
+  const details = html("details", { class: "record" }, html("summary", {}, html("code", {}, unbroken(letter.preview))), whole);
   let isRead = false;
   details.ontoggle = async () => {
     if (details.open && !isRead) {

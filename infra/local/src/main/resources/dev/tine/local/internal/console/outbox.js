@@ -16,6 +16,6 @@ const list = listing("outbox", {
 export function offerOutbox(names) {
   byId("outbox-panel").hidden = names.length === 0;
   if (names.length > 0) {
-    list("/outbox");
+    list(() => ({ path: "/outbox" }));
   }
 }

@@ -4,7 +4,7 @@ import { watch } from "./watch.js";
 
 const askFunction = watch("query-result", {
   show: (tuples) => say("answer", JSON.stringify(tuples)),
-  fail: (cause) => say("answer", cause, "bad"),
+  clear: (note, tone) => say("answer", note, tone),
 });
 
 const askCells = watch("inspect-result", {
@@ -14,9 +14,9 @@ const askCells = watch("inspect-result", {
     const pending = cells.some((cell) => !cell.committed) ? " An uncommitted cell counts as its prev." : "";
     say("total", seen + pending);
   },
-  fail: (cause) => {
+  clear: (note, tone) => {
     tabulate("cells", []);
-    say("total", cause, "bad");
+    say("total", note, tone);
   },
 });
 

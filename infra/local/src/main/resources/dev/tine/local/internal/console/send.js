@@ -21,8 +21,9 @@ function keptBatches() {
     .sort((a, b) => a.sent - b.sent);
 }
 
-/** Offers the unfinished batches of the stack with this id. */
+/** Offers the unfinished batches of the stack with this id. What an earlier stack said of a send goes. */
 export function offerBatches(stackId) {
+  say("sent", "");
   storagePrefix = `batch:${stackId}:`;
   showBatches();
 }

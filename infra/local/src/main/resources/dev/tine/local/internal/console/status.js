@@ -32,6 +32,12 @@ export function showOutage(cause) {
   say("notice", shownAt ? `${cause} The grey figures are from ${dated(shownAt)}.` : cause);
 }
 
+/** Starts the line of rates afresh. */
+export function forgetRates() {
+  lastSample = null;
+  rates.fill(0);
+}
+
 const nameOf = (arn) => arn.split(/[/:]/).at(-1);
 
 function showRate(records) {
