@@ -12,10 +12,11 @@
 
   <artifactId>tine-console-tests</artifactId>
   <name>Tine console tests</name>
-  <description>Drives the console of a real local stack in headless Chromium.</description>
+  <description>Drives the console of a real local stack in headless Chromium and Firefox.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <selenium.version>4.53.0</selenium.version>
   </properties>
 
   <dependencies>
@@ -28,7 +29,13 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-firefox-driver</artifactId>
+      <version>${selenium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

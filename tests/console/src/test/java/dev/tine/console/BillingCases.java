@@ -1,26 +1,28 @@
 package dev.tine.console;
 
+import static dev.tine.console.BillingSample.call;
 import static dev.tine.console.Browser.soon;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
-class BillingConsoleTest extends ConsoleCase {
+@ResourceLock("billing")
+abstract class BillingCases extends ConsoleCase {
   private final YearMonth thisMonth = YearMonth.now(ZoneOffset.UTC);
 
-  /** One test closes all that ends by this time. The others send later events. */
-  private final Instant closeTime = startOf(thisMonth.minusMonths(2));
-
+  /** One test closes earlier months. The others send events from this time on. */
   private final Instant openTime = startOf(thisMonth.minusMonths(1));
 
-  BillingConsoleTest() {
-    super("billing");
+  BillingCases(Brand brand) {
+    super(brand, "billing");
   }
 
   private static Instant startOf(YearMonth month) {
@@ -33,18 +35,6 @@ class BillingConsoleTest extends ConsoleCase {
         """
         {"id":"%s","zone":"UTC","anchorDay":1,"quota":%d}"""
             .formatted(customer, quota));
-  }
-
-  private static String call(String customer, Instant time, int tokens) {
-    return """
-        {"specversion":"1.0","source":"%1$s","id":"%2$s","type":"tokens","subject":"%1$s",\
-        "time":"%2$s","data":{"model":"large","tokens":%3$d,"user":"u"}}"""
-        .formatted(customer, time, tokens);
-  }
-
-  private void listEvents(String subject) {
-    page.type("#subject", subject);
-    page.click("#find-events button");
   }
 
   /** Asks for an operation until it is done, as its command does. */
@@ -60,13 +50,13 @@ class BillingConsoleTest extends ConsoleCase {
 
   @Test
   void aSubjectsEventsArePagedBoundedAndShownAsText() {
-    String customer = "<img/src=x>&cursor=a";
+    String customer = own("<img/src=x>&cursor=a");
     enrol(customer, 1_000);
     List<String> calls =
         IntStream.range(0, 12).mapToObj(n -> call(customer, openTime.plusSeconds(n), 1)).toList();
     post("/streams/events", String.join("\n", calls));
 
-    listEvents(customer);
+    listEvents(customer, "", "");
 
     shows("#events-pages", "1 to 10 of 12");
     assertThat(page.text("#events-asked")).isEqualTo("Events of " + customer);
@@ -93,11 +83,11 @@ class BillingConsoleTest extends ConsoleCase {
 
   @Test
   void aListOfEventsFollowsASendAndACancel() {
-    enrol("cora", 1_000);
-    listEvents("cora");
+    enrol(own("cora"), 1_000);
+    listEvents(own("cora"), "", "");
     shows("#events-note", "There is no such event.");
 
-    post("/streams/events", call("cora", openTime, 5));
+    post("/streams/events", call(own("cora"), openTime, 5));
     shows("#events", "applied");
     post("/cancel?ref=" + page.run("return encodeURIComponent(arguments[0])", ref()), "");
 
@@ -110,39 +100,72 @@ class BillingConsoleTest extends ConsoleCase {
 
   @Test
   void theOutboxListsAnEntryAndItsDelivery() {
-    enrol("quinn", 100);
+    enrol(own("quinn"), 100);
 
-    post("/streams/events", call("quinn", openTime, 85));
+    post("/streams/events", call(own("quinn"), openTime, 85));
 
+    turnTheOutboxTo("quota \\[\"" + own("quinn") + "\",.* 85 \\w+ delivered");
+  }
+
+  /** Its entries are in no order, so a row may be on any page. */
+  private void turnTheOutboxTo(String row) {
     soon(
-        () ->
-            assertThat(page.texts("#outbox tbody tr"))
-                .anyMatch(row -> row.matches("quota \\[\"quinn\",.* 85 \\w+ delivered")));
+        () -> {
+          List<String> rows =
+              page.strings(
+                  """
+                  const rows = [...document.querySelectorAll('#outbox tbody tr')]
+                      .map(row => row.innerText.replace(/\\s+/g, ' '));
+                  const [previous, , next] = document.querySelector('#outbox-pages').children;
+                  const isBusy = document.querySelector('#outbox-list').ariaBusy === 'true';
+                  if (!isBusy && !rows.some(row => row.match(arguments[0]))) {
+                    window.isGoingBack = next.ariaDisabled === 'true' || (window.isGoingBack && previous.ariaDisabled !== 'true');
+                    (isGoingBack ? previous : next).click();
+                  }
+                  return rows;
+                  """,
+                  row);
+          assertThat(rows).anyMatch(each -> each.matches(row));
+        });
   }
 
   @Test
   void aCloseShowsItsTimeAndMarksTheKeysThatAreFinal() {
-    enrol("fay", 1_000);
-    post("/streams/events", call("fay", closeTime.minusSeconds(1), 3) + call("fay", openTime, 4));
+    boolean isFirst =
+        page.run("return fetch('/status').then(r => r.json()).then(s => s.closedBefore)") == null;
+    Instant closeTime = startOf(thisMonth.minusMonths(isFirst ? 3 : 2));
+    enrol(own("fay"), 1_000);
+    post(
+        "/streams/events",
+        call(own("fay"), closeTime.minusSeconds(1), 3) + call(own("fay"), openTime, 4));
     page.choose("#browsed", "used");
-    page.type("#search", "fay");
+    page.type("#search", own("fay"));
     soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3", "4"));
-    assertThat(page.text("header")).doesNotContain("final");
+    assertThat(page.text("header")).doesNotContain(isFirst ? "final" : closeTime.toString());
 
     operate("/close?before=" + closeTime);
 
     shows("#closed", closeTime.toString());
     soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3 final", "4"));
-    shows("#outbox", "invoice");
+    turnTheOutboxTo("invoice \\[\"" + own("fay") + "\",.* 3 \\w+ \\w+");
+
+    post("/streams/events", call(own("fay"), closeTime.minusSeconds(2), 40));
+    listEvents(
+        own("fay"), YearMonth.from(closeTime.atZone(ZoneOffset.UTC)).minusMonths(1) + "-01", "");
+    soon(
+        () ->
+            assertThat(page.texts("#events b"))
+                .as("with the late event")
+                .containsExactly("40", "3"));
   }
 
   @Test
   void aRebuildThatWasCutShortShowsItsProgressUntilItIsRunAgain() {
-    enrol("rex", 1_000);
+    enrol(own("rex"), 1_000);
     post(
         "/streams/events",
         IntStream.range(0, 3)
-            .mapToObj(n -> call("rex", openTime.plusSeconds(n), 1))
+            .mapToObj(n -> call(own("rex"), openTime.plusSeconds(n), 1))
             .collect(joining("\n")));
     assertThat(page.text("#operation-panel")).isEmpty();
 
@@ -156,15 +179,38 @@ class BillingConsoleTest extends ConsoleCase {
   }
 
   @Test
+  void twoPeriodsWithOneNameAreKeptApart() {
+    String customer = own("moved");
+    Instant time = openTime.plus(Duration.ofDays(3));
+    enrol(customer, 1_000);
+    post("/streams/events", call(customer, time, 5));
+    post(
+        "/streams/customers",
+        """
+        {"id":"%s","zone":"America/Lima","anchorDay":1,"quota":1000}"""
+            .formatted(customer));
+    post("/streams/events", call(customer, time.plusSeconds(1), 6));
+    String inUtc = openTime + "/" + startOf(thisMonth);
+
+    browse("used", customer);
+    listEvents(customer, thisMonth.minusMonths(1) + "-01", "");
+
+    soon(() -> assertThat(page.texts("#legend li")).hasSize(2));
+    shows("#events-note", "Give " + inUtc + " or ");
+    listEvents(customer, inUtc, "");
+    soon(() -> assertThat(page.texts("#events b")).containsExactly("5", "6"));
+  }
+
+  @Test
   void aPhoneShowsEventsAndTheOutboxWithoutScrollingSideways() {
     page.resize(390, 900);
-    enrol("pia", 1);
-    post("/streams/events", call("pia", openTime, 1));
+    enrol(own("pia"), 1);
+    post("/streams/events", call(own("pia"), openTime, 1));
 
-    listEvents("pia");
+    listEvents(own("pia"), "", "");
 
     shows("#events", "applied");
-    shows("#outbox", "pia");
+    turnTheOutboxTo(".*" + own("pia") + ".*");
     assertNothingScrollsSideways();
   }
 }

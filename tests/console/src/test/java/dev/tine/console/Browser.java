@@ -2,9 +2,7 @@ package dev.tine.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.abort;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,71 +13,33 @@ import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.bidi.browsingcontext.BrowsingContext;
+import org.openqa.selenium.firefox.FirefoxDriver;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** A headless Chromium that can reach only this machine. */
+/** A headless browser that can reach only this machine. */
 final class Browser implements AutoCloseable {
   /** A name that resolves to loopback, as one does after its owner has rebound it. */
   static final String REBOUND = "rebound.test";
 
-  private final ChromeDriverService service;
   private final RemoteWebDriver driver;
+  private Dimension size;
 
-  Browser() throws IOException {
-    File program = find("CHROME_BIN", "google-chrome", "chromium", "chromium-browser");
-    service =
-        new ChromeDriverService.Builder()
-            .usingDriverExecutable(find("CHROMEDRIVER_BIN", "chromedriver"))
-            .withTimeout(Duration.ofMinutes(1))
-            .build();
-    ChromeOptions options =
-        new ChromeOptions()
-            .setBinary(program)
-            .addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--no-proxy-server",
-                "--host-resolver-rules=MAP %s 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-                    .formatted(REBOUND));
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
-    service.start();
-    driver = new RemoteWebDriver(service.getUrl(), options, /* enableTracing= */ false);
-  }
-
-  private static File find(String variable, String... names) {
-    if (System.getenv(variable) != null) {
-      return new File(System.getenv(variable));
-    }
-    for (String name : names) {
-      for (String directory : System.getenv("PATH").split(File.pathSeparator, -1)) {
-        if (Files.isExecutable(Path.of(directory, name))) {
-          return new File(directory, name);
-        }
-      }
-    }
-    String reason =
-        "The console's tests need %s on the PATH, or its file in %s."
-            .formatted(String.join(" or ", names), variable);
-    if ("true".equals(System.getenv("CI"))) {
-      throw new IllegalStateException(reason);
-    }
-    return abort(reason);
+  Browser(RemoteWebDriver driver) {
+    this.driver = driver;
   }
 
   /** Waits until an assertion holds. */
   static void soon(ThrowingRunnable assertion) {
-    await().pollInSameThread().atMost(Duration.ofSeconds(90)).untilAsserted(assertion);
+    await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(100))
+        .atMost(Duration.ofSeconds(90))
+        .untilAsserted(assertion);
   }
 
   void open(String url) {
@@ -122,7 +82,16 @@ final class Browser implements AutoCloseable {
 
   void resize(int width, int height) {
     driver.switchTo().defaultContent();
-    driver.manage().window().setSize(new Dimension(width, height));
+    if (new Dimension(width, height).equals(size)) {
+      return;
+    }
+    size = new Dimension(width, height);
+    if (driver instanceof FirefoxDriver) {
+      // Its window cannot be made as narrow as a phone.
+      new BrowsingContext(driver, driver.getWindowHandle()).setViewport(width, height);
+    } else {
+      driver.manage().window().setSize(size);
+    }
     soon(() -> assertThat(run("return innerWidth")).isEqualTo((long) width));
   }
 
@@ -156,6 +125,12 @@ final class Browser implements AutoCloseable {
     return driver.executeScript(script, arguments);
   }
 
+  /** Saves what is in the window under {@code target/screenshots}. */
+  void photograph(String name) throws IOException {
+    Path folder = Files.createDirectories(Path.of("target", "screenshots"));
+    Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+  }
+
   /** Goes on inside the page's first frame, until the next {@link #open}. */
   void enterFrame() {
     driver.switchTo().frame(0);
@@ -168,6 +143,5 @@ final class Browser implements AutoCloseable {
   @Override
   public void close() {
     driver.quit();
-    service.close();
   }
 }

@@ -10,24 +10,26 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MeteringConsoleTest extends ConsoleCase {
+@ResourceLock("metering")
+abstract class MeteringCases extends ConsoleCase {
   private static final String MARKUP = "<img/src=x/onerror=alert(1)>&amp;";
 
   private static final String REPLAY = "tr:not(.resolved) [data-action=replay]";
   private static final String DISCARD = "tr:not(.resolved) [data-action=discard]";
 
-  MeteringConsoleTest() {
-    super("metering");
+  MeteringCases(Brand brand) {
+    super(brand, "metering");
   }
 
-  private static String usage(String id, String customer, String meter, String time) {
+  private String usage(String id, String customer, String meter, String time) {
     return """
         {"id":"%s","customer":"%s","meter":"%s","quantity":0.1,"user":"u","time":"%s"}"""
-        .formatted(id, customer, meter, time);
+        .formatted(own(id), customer, meter, time);
   }
 
   @Test
@@ -50,19 +52,21 @@ class MeteringConsoleTest extends ConsoleCase {
 
   @Test
   void markupInAKeyStaysTextInAnswersTablesChartsAndErrors() {
-    send(usage("e1", "a&b#c", MARKUP, "2026-03-01T10:00:00Z"));
+    String customer = own("a&b#c");
+    send(usage("e1", customer, MARKUP, "2026-03-01T10:00:00Z"));
 
-    query("a&b#c 2026-03");
+    query(customer + " 2026-03");
     shows("#answer", "[[\"" + MARKUP + "\",\"0.1\"]]");
 
-    String key = "[\"a&b#c\",\"2026-03\",\"" + MARKUP + "\"]";
+    String key = "[\"" + customer + "\",\"2026-03\",\"" + MARKUP + "\"]";
     inspect(key);
     shows("#total", "Readers see \"0.1\".");
-    page.type("#search", "a&b#c");
+    page.type("#search", customer);
     page.click("#browse button");
     soon(
-        () -> assertThat(page.texts("#keys td")).startsWith("a&b#c", "2026-03", MARKUP, "\"0.1\""));
-    assertThat(page.texts("#legend li")).containsExactly("a&b#c · " + MARKUP);
+        () ->
+            assertThat(page.texts("#keys td")).startsWith(customer, "2026-03", MARKUP, "\"0.1\""));
+    assertThat(page.texts("#legend li")).containsExactly(customer + " · " + MARKUP);
 
     inspect(key.replace("2026-03", MARKUP));
     shows("#total", "'" + MARKUP + "'");
@@ -192,21 +196,22 @@ class MeteringConsoleTest extends ConsoleCase {
 
   @Test
   void aResultNamesItsQuestionAndShowsWhileItIsLoading() {
-    send(usage("e5", "asker", "api", "2026-03-01T10:00:00Z"));
-    query("asker 2026-03");
-    inspect("[\"asker\",\"2026-03\",\"api\"]");
+    String args = own("asker") + " 2026-03";
+    send(usage("e5", own("asker"), "api", "2026-03-01T10:00:00Z"));
+    query(args);
+    inspect("[\"" + own("asker") + "\",\"2026-03\",\"api\"]");
     shows("#answer", "0.1");
     shows("#total", "0.1");
 
     page.choose("#function", "seats");
     page.choose("#state", "ranking");
-    assertThat(page.text("#asked")).isEqualTo("invoice(\"asker 2026-03\")");
+    assertThat(page.text("#asked")).isEqualTo("invoice(\"" + args + "\")");
     assertThat(page.text("#inspected")).startsWith("totals at ");
 
     holdBack("/drpc/");
     page.click("#query button");
     assertThat(page.texts("#asked, #answer"))
-        .containsExactly("seats(\"asker 2026-03\")", "Loading…");
+        .containsExactly("seats(\"" + args + "\")", "Loading…");
     release();
     shows("#answer", "[[1]]");
   }
@@ -217,17 +222,19 @@ class MeteringConsoleTest extends ConsoleCase {
         "/streams/usage",
         String.join(
             "\n",
-            usage("c1", "charted", "api", "2026-01-01T10:00:00Z"),
-            usage("c2", "charted", "api", "2026-02-01T10:00:00Z"),
-            usage("c3", "charted", "api", "2026-02-02T10:00:00Z")));
+            usage("c1", own("charted"), "api", "2026-01-01T10:00:00Z"),
+            usage("c2", own("charted"), "api", "2026-02-01T10:00:00Z"),
+            usage("c3", own("charted"), "api", "2026-02-02T10:00:00Z")));
     page.click("#browse button");
 
-    page.type("#search", "charted");
+    page.type("#search", own("charted"));
 
     soon(
         () ->
             assertThat(page.texts("#bars title"))
-                .containsExactly("charted · api in 2026-02: 0.2", "charted · api in 2026-01: 0.1"));
+                .containsExactly(
+                    own("charted") + " · api in 2026-02: 0.2",
+                    own("charted") + " · api in 2026-01: 0.1"));
     assertThat(
             page.strings(
                 "return [...document.querySelectorAll('#bars rect')].map(r => Math.round(r.getBBox().height))"))
@@ -237,8 +244,10 @@ class MeteringConsoleTest extends ConsoleCase {
 
   @AfterEach
   void leaveNoDeadLetters() {
-    if (page != null && stack != null) {
-      openConsole();
+    if (stack != null) {
+      assertNothingWasThrown();
+      // This page has the stack's origin, and none of the mishaps that a test has arranged.
+      page.open(stack.url() + "/local/console.css");
       page.run(
           """
           return (async () => {

@@ -6,6 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tine.emulators.internal.ChildProcesses;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 
 /** A running {@code ./tine up}. */
 record Up(Process process, String url) implements AutoCloseable {
@@ -20,6 +26,18 @@ record Up(Process process, String url) implements AutoCloseable {
     String line = process.inputReader(UTF_8).readLine();
     assertThat(line).startsWith("ready ");
     return new Up(process, line.substring("ready ".length()));
+  }
+
+  int port() {
+    return URI.create(url).getPort();
+  }
+
+  void post(String path, String body) {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(url + path)).POST(BodyPublishers.ofString(body)).build();
+    HttpResponse<String> reply =
+        HttpClient.newHttpClient().sendAsync(request, BodyHandlers.ofString()).join();
+    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
   }
 
   /** Sends the stack's process a signal, such as STOP. */
