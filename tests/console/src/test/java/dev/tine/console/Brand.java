@@ -61,7 +61,7 @@ enum Brand {
             .addPreference("network.trr.mode", 5)
             .addPreference("datareporting.healthreport.uploadEnabled", false)
             .addPreference("datareporting.usage.uploadEnabled", false)
-            // Its viewer would put a page of its own around an error's JSON.
+            // With its viewer off, a refusal in JSON ends on Firefox's error page.
             .addPreference("devtools.jsonview.enabled", false)
             .setUnhandledPromptBehaviour(UnexpectedAlertBehaviour.IGNORE)
             .enableBiDi();

@@ -26,14 +26,6 @@ class FirefoxTest {
 
   @Nested
   @Order(3)
-  class Metering extends MeteringCases {
-    Metering() {
-      super(Brand.FIREFOX);
-    }
-  }
-
-  @Nested
-  @Order(4)
   class OtherSite extends OtherSiteCases {
     OtherSite() {
       super(Brand.FIREFOX);
@@ -41,7 +33,7 @@ class FirefoxTest {
   }
 
   @Nested
-  @Order(5)
+  @Order(4)
   class Browse extends BrowseCases {
     Browse() {
       super(Brand.FIREFOX);
@@ -49,9 +41,17 @@ class FirefoxTest {
   }
 
   @Nested
-  @Order(6)
+  @Order(5)
   class WordCount extends WordCountCases {
     WordCount() {
+      super(Brand.FIREFOX);
+    }
+  }
+
+  @Nested
+  @Order(6)
+  class Metering extends MeteringCases {
+    Metering() {
       super(Brand.FIREFOX);
     }
   }

@@ -95,7 +95,7 @@ abstract class MeteringCases extends ConsoleCase {
     page.question().accept();
     soon(() -> assertThat(page.texts(".outcome")).hasSize(2).contains("Discarded."));
     shows("#letters-note", "None is pending.");
-    assertThat(page.text("#pending")).isEqualTo("0");
+    soon(() -> assertThat(page.text("#pending")).isEqualTo("0"));
   }
 
   @Test

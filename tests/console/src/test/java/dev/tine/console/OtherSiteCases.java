@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import org.openqa.selenium.WebDriverException;
 
 /** What a page from another origin can do to the stack. */
 @ResourceLock("wordcount")
@@ -70,8 +71,7 @@ abstract class OtherSiteCases extends ConsoleCase {
         document.forms[0].action = arguments[0];
         """,
         stack.url() + "/streams/sentences");
-    page.click("button");
-    soon(() -> assertThat(page.texts("body")).singleElement().asString().contains("403"));
+    assertRefused(() -> page.click("button"));
 
     openConsole();
     send(own("neighbour"));
@@ -139,9 +139,19 @@ abstract class OtherSiteCases extends ConsoleCase {
 
   @Test
   void aNameThatIsReboundToLoopbackGetsNoConsole() {
-    page.open(stack.url().replace("127.0.0.1", Browser.REBOUND));
+    assertRefused(() -> page.open(stack.url().replace("127.0.0.1", Browser.REBOUND)));
+  }
 
-    assertThat(page.text("body")).contains("403");
+  /** Chromium shows the reply. Firefox shows its own page for a server that sent an error. */
+  private void assertRefused(Runnable navigation) {
+    try {
+      navigation.run();
+    } catch (WebDriverException e) {
+      assertThat(e).hasMessageContaining("about:neterror?e=serverError");
+      openConsole();
+      return;
+    }
+    soon(() -> assertThat(page.texts("body")).singleElement().asString().contains("403"));
   }
 
   private void openTheOtherSite() {

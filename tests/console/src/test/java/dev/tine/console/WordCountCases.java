@@ -223,6 +223,17 @@ abstract class WordCountCases extends ConsoleCase {
   }
 
   @Test
+  void aTextMayWrapOnlyBetweenItsFigures() {
+    assertThat(
+            page.strings(
+                """
+                const text = '1,025 at 31/12/2026, 04:05:06: [-1.5e+30,1234567,"2026-02-28",a1]';
+                return import('/local/dom.js').then(m => [...m.unbroken(text).children].map(e => e.textContent));
+                """))
+        .containsExactly("1,025", "31/12/2026", "04:05:06", "-1.5e+30", "1234567", "2026-02-28");
+  }
+
+  @Test
   void aTotalPastTwoToThe53KeepsItsDigits() {
     assertThat(
             page.run(

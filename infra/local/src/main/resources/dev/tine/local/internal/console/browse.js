@@ -74,6 +74,7 @@ function draw({ state, items, cursor, isSlow, at }) {
   const page = pager.pageOf(found);
   tabulateByKey("keys", page, ({ key }) => spell(key), ({ key }) => [...partCells(state, key), "", inspectButton(state, key)]);
   page.forEach((item, i) => update(byId("keys").tBodies[0].rows[i].cells[state.keyParts.length], valueOf(item)));
+  fitKeys();
   drawChart(arrange(state, found, items));
 
   const keys = `${count(items.length)} ${items.length === 1 ? "key" : "keys"}`;
@@ -89,6 +90,13 @@ function draw({ state, items, cursor, isSlow, at }) {
   if (wasFocused && cursor === null) {
     byId("search").focus();
   }
+}
+
+/** Where the columns are too wide for the panel, each row wraps, so that its value stays in view. */
+function fitKeys() {
+  const table = byId("keys");
+  table.classList.remove("cramped");
+  table.classList.toggle("cramped", table.offsetWidth > table.parentElement.clientWidth);
 }
 
 function partCells(state, key) {
@@ -113,6 +121,7 @@ function inspectButton(state, key) {
   return button;
 }
 
+addEventListener("resize", fitKeys);
 onSubmit("browse", browse);
 byId("browsed").addEventListener("change", browse);
 byId("more-keys").addEventListener("click", () => read(shown.state, shown.mostPages + PAGES_AT_A_TIME));

@@ -1,7 +1,12 @@
 // Nothing here parses markup: a string always becomes a text node.
 
-/** A time, a date, or a number that a line has room for. */
-const FIGURE = /(?<![\w.])(\d{4}-\d\d(?:-\d\d(?:T[\d:.]+Z\/?)?)?|-?\d{1,40}(?:\.\d{1,40})?(?:e[-+]?\d+)?)(?!\w)/i;
+/** Times, dates, and numbers that a line has room for. */
+const FIGURES = [
+  /\d{4}-\d\d(?:-\d\d(?:T[\d:.]+Z\/?)?)?/,
+  /\d\d\/\d\d\/\d{4}|\d\d:\d\d:\d\d/,
+  /-?(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,40})(?:\.\d{1,40})?(?:e[-+]?\d+)?/,
+];
+const FIGURE = new RegExp(`(?<![\\w.])(${FIGURES.map((each) => each.source).join("|")})(?!\\w)`, "i");
 /** Marking the figures of a longer text would make the page slow. */
 const LONGEST_MARKED = 20_000;
 
