@@ -238,7 +238,8 @@ abstract class WordCountCases extends ConsoleCase {
     assertThat(
             page.run(
                 """
-                window.fetch = async () => new Response('[[9007199254740993]]');
+                const real = fetch;
+                window.fetch = async (path, options) => path ? real(path, options) : new Response('[[9007199254740993]]');
                 return import('/local/api.js').then(api => api.call('')).then(JSON.stringify);
                 """))
         .isEqualTo("[[9007199254740993]]");
