@@ -1,0 +1,268 @@
+package dev.tine.console;
+
+import static dev.tine.console.Browser.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+@ResourceLock("wordcount")
+abstract class WordCountCases extends ConsoleCase {
+  private static final double ZERO_RATE = 25;
+
+  WordCountCases(Brand brand) {
+    super(brand, "wordcount");
+  }
+
+  @Test
+  void drawsEveryStepWithNothingFromElsewhere() {
+    assertThat(page.texts("#graph .label"))
+        .containsExactly(
+            "sentences",
+            "each",
+            "counts",
+            "words",
+            "each",
+            "stateQuery",
+            "filterNull",
+            "aggregate");
+    assertThat(page.texts("#graph .lookup")).hasSize(1);
+    assertThat(page.strings("return performance.getEntriesByType('resource').map(e => e.name)"))
+        .isNotEmpty()
+        .allMatch(url -> url.startsWith(stack.url() + "/"));
+  }
+
+  @Test
+  void aSendMovesTheAnswerTheCountsAndTheRate() {
+    long before =
+        Long.parseLong(
+            page.run("return fetch('/status').then(r => r.json()).then(s => s.records)")
+                .toString());
+    query(own("cow") + " " + own("moon"));
+    shows("#answer", "[[0]]");
+    soon(() -> assertThat(trend()).containsOnly(ZERO_RATE));
+
+    send("the %1$s jumped over the %2$s\nanother %1$s".formatted(own("cow"), own("moon")));
+
+    shows("#sent", "applied 2, duplicates 0, dead letters 0");
+    shows("#answer", "[[3]]");
+    soon(() -> assertThat(page.text("#records")).isEqualTo(Long.toString(before + 2)));
+    assertThat(page.texts("#lanes li")).anyMatch(lane -> lane.matches("lane \\d+ [1-9]\\d* \\w+"));
+    assertThat(trend()).contains(ZERO_RATE).anyMatch(y -> y < ZERO_RATE);
+  }
+
+  /** How far each point of the rate's line is from the top of its box. */
+  private List<Double> trend() {
+    return page
+        .strings("return [...document.querySelector('#trend polyline').points].map(p => p.y)")
+        .stream()
+        .map(Double::valueOf)
+        .toList();
+  }
+
+  @Test
+  void aKilledBatchCountsNothingUntilItsReplayCountsItOnce() {
+    send(own("apple"));
+    query(own("apple"));
+    inspect(own("apple"));
+    shows("#answer", "[[1]]");
+
+    page.type("#lines", own("apple") + " " + own("apple") + " " + own("pear"));
+    page.click("#send-and-kill");
+
+    shows("#sent", "Ingest was killed");
+    shows("#cells", "not committed");
+    shows("#lanes", "open");
+    assertThat(page.text("#total")).startsWith("Readers see 1.");
+    assertThat(page.text("#answer")).isEqualTo("[[1]]");
+
+    send(own("fig"));
+    openConsole();
+    query(own("apple"));
+    inspect(own("apple"));
+    shows("#unfinished", own("apple") + " " + own("apple") + " " + own("pear"));
+
+    page.click("[data-batch=replay]");
+
+    shows("#sent", "applied 1, duplicates 0");
+    shows("#answer", "[[3]]");
+    // If the kill came before the receipt, the replay may take another lane. The dead one's cell
+    // then stays until that lane is next used, and the sentence goes on to say that it does not
+    // count.
+    soon(() -> assertThat(page.text("#total")).startsWith("Readers see 3."));
+    assertThat(page.text("#cells")).containsPattern("(?<!not )committed");
+    assertThat(page.texts("#unfinished td")).isEmpty();
+  }
+
+  @Test
+  void aKillThatFindsNoBatchSparesTheNextOne() {
+    page.type("#lines", " ");
+    page.click("#send-and-kill");
+    shows("#sent", "ingest was not killed");
+
+    send(own("plum"));
+
+    shows("#sent", "applied 1");
+  }
+
+  @Test
+  void sendingAgainAfterALostReplyAndAnotherSendCountsOnce() {
+    loseTheNextReplyTo("/streams/");
+    page.type("#lines", own("quince"));
+    page.click("#send-now");
+    shows("#sent", "No reply came");
+    send(own("medlar"));
+
+    send(own("quince"));
+
+    shows("#sent", "applied 0, duplicates 1");
+    query(own("quince"));
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aBatchWhoseReplyWasLostStaysOnOfferUntilItIsGivenUp() {
+    loseTheNextReplyTo("/streams/");
+    page.type("#lines", own("sloe"));
+    page.click("#send-now");
+    shows("#unfinished", own("sloe"));
+
+    page.click("[data-batch=give-up]");
+    page.question().dismiss();
+    openConsole();
+    shows("#unfinished", own("sloe"));
+    page.pressEnter("[data-batch=give-up]");
+    page.question().accept();
+
+    shows("#sent", "given up");
+    assertThat(page.hasFocus("#sent")).isTrue();
+    openConsole();
+    assertThat(page.texts("#unfinished td")).isEmpty();
+  }
+
+  @Test
+  void aDoubleClickOrASecondPressOfSendCountsOnce() {
+    page.type("#lines", own("damson"));
+    page.doubleClick("#send-now");
+    shows("#sent", "applied 1");
+    page.pressEnter("#send-now");
+
+    send(own("greengage"));
+    query(own("damson"));
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aBusyButtonIgnoresPressesAndKeepsTheFocus() {
+    holdBack("/streams/");
+    page.type("#lines", own("lime"));
+    page.pressEnter("#send-now");
+    shows("#sent", "Sending");
+    page.pressEnter("#send-now");
+
+    assertThat(page.texts("#send [aria-disabled=true]")).hasSize(2);
+    release();
+    shows("#sent", "applied 1, duplicates 0");
+    assertThat(page.hasFocus("#send-now")).isTrue();
+    query(own("lime"));
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aTopologyWithNoHistoryAndNoOutboxHasNoPanelsForThem() {
+    assertThat(page.text("main")).doesNotContain("Events", "Outbox");
+  }
+
+  @Test
+  void anUnknownKeyIsCalledSo() {
+    inspect("never-sent");
+
+    shows("#total", "There is no such key.");
+    assertThat(page.text("#inspected")).isEqualTo("counts at never-sent");
+  }
+
+  @Test
+  void oneFailedRefreshDoesNotStopALiveQuery() {
+    query(own("olive"));
+    shows("#answer", "[[0]]");
+    loseTheNextReplyTo("/drpc/");
+
+    post("/streams/sentences", own("olive"));
+
+    shows("#answer", "[[1]]");
+  }
+
+  @Test
+  void aSuspendedStackIsReportedInViewUntilItAnswersAgain() throws IOException {
+    page.resize(1280, 500);
+    query(own("peach"));
+    shows("#answer", "[[0]]");
+    page.run("scrollTo(0, document.body.scrollHeight)");
+    assertThat(page.isInView("h1")).isFalse();
+
+    stack.signal("STOP");
+    try {
+      shows("#notice", "does not answer. The grey figures are from");
+      assertThat(page.isInView("#notice")).isTrue();
+      assertThat(opacities()).isNotEmpty().doesNotContain("1");
+    } finally {
+      stack.signal("CONT");
+    }
+
+    soon(() -> assertThat(page.text("#notice")).isEmpty());
+    post("/streams/sentences", own("peach"));
+    shows("#answer", "[[1]]");
+    soon(() -> assertThat(opacities()).containsOnly("1"));
+  }
+
+  private List<String> opacities() {
+    return page.strings(
+        "return [...document.querySelectorAll('.live')].map(e => getComputedStyle(e).opacity)");
+  }
+
+  @Test
+  void aTextMayWrapOnlyBetweenItsFigures() {
+    assertThat(
+            page.strings(
+                """
+                const text = '1,025 at 31/12/2026, 04:05:06: [-1.5e+30,1234567,"2026-02-28",a1]';
+                return import('/local/dom.js').then(m => [...m.unbroken(text).children].map(e => e.textContent));
+                """))
+        .containsExactly("1,025", "31/12/2026", "04:05:06", "-1.5e+30", "1234567", "2026-02-28");
+  }
+
+  @Test
+  void aTotalPastTwoToThe53KeepsItsDigits() {
+    assertThat(
+            page.run(
+                """
+                const real = fetch;
+                window.fetch = async (path, options) => path ? real(path, options) : new Response('[[9007199254740993]]');
+                return import('/local/api.js').then(api => api.call('')).then(JSON.stringify);
+                """))
+        .isEqualTo("[[9007199254740993]]");
+  }
+
+  /** The page is handed a status, because a source that was really held would stay so for all. */
+  @Test
+  void aHeldSourceShowsWithItsCauseAsText() {
+    assertThat(page.text("#holds")).isEmpty();
+
+    page.run(
+        """
+        const real = fetch;
+        const held = [{source: "arn:aws:sqs:us-east-1:0:till", shard: null, stream: "sentences",
+                       since: "2026-03-15T10:00:00Z", until: null, cause: "<img src=x> fails."}];
+        window.fetch = async (path, options) => {
+          const reply = await real(path, options);
+          return path === "/status" ? Response.json({...(await reply.json()), held}) : reply;
+        };
+        """);
+
+    shows("#holds", "<img src=x> fails.");
+    assertThat(page.texts("#held td")).contains("till", "sentences", "someone acts");
+    assertThat(page.text("#held")).contains("/03/2026");
+  }
+}
