@@ -1,6 +1,8 @@
 package dev.tine.testing;
 
 import dev.tine.Topology;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.sim.UserJob;
 import dev.tine.internal.store.Bytes;
 import java.time.Instant;
 import java.util.HashMap;
@@ -19,7 +21,7 @@ import java.util.function.Supplier;
  * <p>Each schedule of faults must end with the states and dead letters that the same batches make
  * in one undisturbed process. That fails for a step that remembers earlier records or uses a clock
  * or chance, and for a combiner whose result depends on how its input is divided. The schedules are
- * the same in every run. Non-transactional states are not compared.
+ * the same in every run.
  */
 public final class FaultSimulation {
   private static final int SCHEDULES = 200;
@@ -86,6 +88,6 @@ public final class FaultSimulation {
     if (schedules < 1) {
       throw new IllegalArgumentException("Run at least one schedule, not " + schedules + ".");
     }
-    throw new UnsupportedOperationException("WIP");
+    new UserJob(() -> Plan.of(topology.get()), records).check(schedules, start.toEpochMilli());
   }
 }

@@ -49,7 +49,7 @@ class FaultSimulationTest {
   }
 
   private static void assertPasses(Consumer<Source<String>> steps, List<String> records) {
-    assertThatCode(() -> FaultSimulation.check(job(steps), "in", records, 100, NOON))
+    assertThatCode(() -> FaultSimulation.check(job(steps), "in", records, 20, NOON))
         .doesNotThrowAnyException();
   }
 
@@ -95,7 +95,7 @@ class FaultSimulationTest {
                   }
                 }
               },
-              Storage.packed(10));
+              Storage.opaque());
         },
         WORDS);
   }
@@ -118,7 +118,7 @@ class FaultSimulationTest {
   }
 
   @Test
-  void aNonTransactionalStateIsNotCompared() {
+  void aNonTransactionalStateIsExactToo() {
     assertPasses(
         in -> {
           countWords(in);

@@ -48,7 +48,7 @@ public record Catalog(
           List.of(),
           "");
 
-  static Catalog decode(Value value) {
+  public static Catalog decode(Value value) {
     ByteReader in = new ByteReader(value.bytes().array());
     in.requireForm(FORM, "The catalog");
     return new Catalog(

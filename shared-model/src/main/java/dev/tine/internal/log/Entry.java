@@ -12,7 +12,7 @@ import java.util.List;
  * @param purges the highest {@link Manifest#purges} that any writer up to here has seen
  */
 public record Entry(long txid, long time, long totalBytes, long purges, List<Segment> segments) {
-  static Entry read(long txid, ByteReader in) {
+  public static Entry read(long txid, ByteReader in) {
     return new Entry(txid, in.number(), in.number(), in.number(), in.list(Segment::read));
   }
 

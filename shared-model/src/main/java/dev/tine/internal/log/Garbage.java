@@ -16,7 +16,7 @@ public record Garbage(List<Retired> retired, List<Archive> archives, Fence fence
 
   /** A run that may be deleted from an epoch millisecond on. */
   public record Retired(String tree, Run run, long until) {
-    static Retired read(ByteReader in) {
+    public static Retired read(ByteReader in) {
       return new Retired(in.text(), Run.read(in), in.number());
     }
 

@@ -29,7 +29,7 @@ public record Manifest(
     SortedMap<String, Tree> trees,
     Garbage garbage,
     Optional<FileRef> body) {
-  static final Manifest ABSENT =
+  public static final Manifest ABSENT =
       new Manifest(
           Store.Put.ABSENT,
           0,
@@ -41,7 +41,7 @@ public record Manifest(
           Garbage.NONE,
           Optional.empty());
 
-  static Manifest decode(long version, byte[] bytes, Optional<FileRef> body) {
+  public static Manifest decode(long version, byte[] bytes, Optional<FileRef> body) {
     ByteReader in = new ByteReader(bytes);
     return new Manifest(
         version,

@@ -79,7 +79,7 @@ public record Tree(List<Run> runs, List<Merge> merges, Drain drain) {
     return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).last();
   }
 
-  List<FileRef> files() {
+  public List<FileRef> files() {
     List<FileRef> files = new ArrayList<>();
     runs.forEach(run -> files.addAll(run.files()));
     merges.forEach(merge -> files.addAll(merge.output()));

@@ -1,0 +1,190 @@
+package dev.tine.internal.sim;
+
+import dev.tine.internal.ingest.Identity;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.store.Bytes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A shard, a queue or an HTTP request, which delivers its messages until they are acknowledged. */
+final class Feed {
+  private static final int MOST_FEEDS = 4;
+  private static final Duration REMEMBERED = Duration.ofDays(15);
+
+  private enum Type {
+    SHARD,
+    MESSAGE,
+    REQUEST,
+    /** A request with no key. Its caller sends it once, whatever comes of it. */
+    ONE_TIME
+  }
+
+  private final Type kind;
+  private final String name;
+  private final String stream;
+  private final @Nullable Feed parent;
+
+  private final List<Message> messages = new ArrayList<>();
+  private final List<Message> waiting = new ArrayList<>();
+  private final List<Feed> awaited = new ArrayList<>();
+  private List<Message> last = List.of();
+
+  private Feed(Type kind, String name, String stream, @Nullable Feed parent) {
+    this.stream = stream;
+    this.kind = kind;
+    this.name = name;
+    this.parent = parent;
+  }
+
+  /** Deals the records out to a few feeds. A shard comes before those that it was split into. */
+  static List<Feed> deal(Job job, Dice dice, long now) {
+
+    List<Feed> all = new ArrayList<>();
+    for (Job.Supply supply : job.supplies()) {
+      List<Feed> earlier =
+          all.stream().filter(feed -> supply.after().contains(feed.stream)).toList();
+      List<Feed> feeds =
+          deal(supply, job.allowsLoss(), "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
+      feeds.forEach(feed -> feed.awaited.addAll(earlier));
+      all.addAll(feeds);
+    }
+    return all;
+  }
+
+  private static List<Feed> deal(
+      Job.Supply supply, boolean mayLose, String prefix, Dice dice, long now) {
+    List<Feed> feeds = new ArrayList<>();
+    for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
+      int roll = dice.between(1, mayLose ? 12 : 10);
+      Type kind =
+          roll <= 5
+              ? Type.SHARD
+              : roll <= 9 ? Type.MESSAGE : roll == 10 ? Type.REQUEST : Type.ONE_TIME;
+      Feed feed = new Feed(kind, prefix + left, dice.pick(supply.streams()), null);
+      feeds.add(feed);
+      if (roll == 1) {
+        feeds.add(new Feed(kind, feed.name + "a", feed.stream, feed));
+        feeds.add(new Feed(kind, feed.name + "b", feed.stream, feed));
+      }
+    }
+
+    supply.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
+    feeds.removeIf(feed -> feed.messages.isEmpty());
+    return feeds;
+  }
+
+  /**
+   * The children of a shard wait until it has been read to its end, and a supply for those before
+   * it.
+   */
+  boolean isOpen() {
+    return (kind != Type.ONE_TIME || !waiting.isEmpty())
+        && (parent == null || parent.waiting.isEmpty())
+        && awaited.stream().allMatch(feed -> feed.waiting.isEmpty());
+  }
+
+  /** The messages that must all be committed in the end. */
+  List<Message> promised() {
+    return kind == Type.ONE_TIME ? List.of() : messages;
+  }
+
+  /** Is told that a batch is on its way. */
+  void sent() {
+    if (kind == Type.ONE_TIME) {
+      waiting.clear();
+    }
+  }
+
+  String stream() {
+    return stream;
+  }
+
+  List<Message> messages() {
+    return messages;
+  }
+
+  /** The messages that have not been acknowledged, in order. */
+  List<Message> waiting() {
+    return List.copyOf(waiting);
+  }
+
+  void acknowledge(List<Message> done) {
+    waiting.removeAll(done);
+  }
+
+  /** Any batch that such a source could deliver now. A shard never skips a record. */
+  List<Message> batch(Dice dice, Trace trace) {
+    int size = dice.between(1, dice.percent(50) ? 2 : Math.max(3, messages.size() / 2));
+    List<Message> batch =
+        switch (kind) {
+          case SHARD -> stretch(size, dice, trace);
+          case MESSAGE -> sample(size, dice, trace);
+          default -> messages;
+        };
+    if (!batch.equals(last) && last.contains(batch.get(0)) && waiting.contains(batch.get(0))) {
+      trace.note(Event.RECUT_BATCH);
+    }
+    if (last.isEmpty() && parent != null) {
+      trace.note(Event.RESHARD);
+    }
+    last = batch;
+    return batch;
+  }
+
+  private List<Message> stretch(int size, Dice dice, Trace trace) {
+    int checkpoint = messages.size() - waiting.size();
+    int from = checkpoint;
+    if (checkpoint > 0 && (waiting.isEmpty() || dice.percent(25))) {
+      from = dice.between(Math.max(0, checkpoint - size), checkpoint - 1);
+      trace.note(Event.OVERLAPPING_BATCH);
+    }
+    return messages.subList(from, Math.min(messages.size(), from + size));
+  }
+
+  private List<Message> sample(int size, Dice dice, Trace trace) {
+    List<Message> batch = new ArrayList<>();
+    while (batch.size() < size) {
+      Message message = dice.pick(waiting.isEmpty() || dice.percent(15) ? messages : waiting);
+      if (batch.contains(message) || !waiting.contains(message)) {
+        trace.note(Event.QUEUE_DUPLICATE);
+      }
+      batch.add(message);
+    }
+    return batch;
+  }
+
+  private void add(Bytes data, Dice dice, long now) {
+    int count = messages.size();
+    Message message =
+        switch (kind) {
+          case SHARD -> nextInShard(data, dice, now);
+          case MESSAGE ->
+              new Message(new Identity.InQueue(name, "m" + count, now, REMEMBERED), now, data);
+          default ->
+              new Message(
+                  new Identity.InRequest(
+                      new Identity.Request(stream, name, kind == Type.REQUEST, "body"), count),
+                  now,
+                  data);
+        };
+    messages.add(message);
+    waiting.add(message);
+  }
+
+  /** Sequence numbers soon gain a digit, and some records share one, as in an aggregate. */
+  private Message nextInShard(Bytes data, Dice dice, long now) {
+
+    Message before = messages.isEmpty() ? null : messages.get(messages.size() - 1);
+    if (before != null && dice.percent(25)) {
+      Identity.InLog place = (Identity.InLog) before.identity();
+      return new Message(
+          new Identity.InLog("stream", name, place.sequence(), place.index() + 1),
+          before.arrived(),
+          data);
+    }
+    return new Message(
+        new Identity.InLog("stream", name, Integer.toString(8 + messages.size()), 0), now, data);
+  }
+}
