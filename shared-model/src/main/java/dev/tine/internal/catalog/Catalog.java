@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * @param closedBefore the windows that end by this epoch millisecond are closed
  * @param issuedBefore a close has issued the entries of those that end by this one
  * @param builds the last few builds that have written to a topology with a history, oldest first
- * @param barred the builds that a rebuild has replaced, which may not write any more
+ * @param barred the {@linkplain #bar pairs} of a build and a state that a later build has rebuilt
  * @param erasing the subject that is being erased, or ""
  */
 public record Catalog(
@@ -68,6 +68,11 @@ public record Catalog(
     out.map(states, StoredState::write).map(streams, StoredStream::write);
     out.map(triggers, StoredTrigger::write).number(closedBefore).number(issuedBefore);
     return Value.binary(out.texts(builds).texts(barred).text(erasing).toByteArray());
+  }
+
+  /** Says that a build must not write a state, since its code is not that of the state's values. */
+  public static String bar(String build, String state) {
+    return build + " " + state;
   }
 
   public StoredState state(String name) {

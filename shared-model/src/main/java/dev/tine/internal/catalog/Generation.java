@@ -33,7 +33,7 @@ public record Generation(
     OptionalLong since,
     Gap gap,
     String build) {
-  /** Why it lacks records. Then no txid writes it, and no query reads it. Stored by ordinal. */
+  /** Why it lacks records. Then no txid writes it, and no query reads it. Their order is stored. */
   public enum Gap {
     NONE,
     /** Its streams had a history before it was added. */
@@ -64,7 +64,7 @@ public record Generation(
     subject.ifPresent(part -> part.write(out));
     out.flag(since.isPresent());
     since.ifPresent(out::number);
-    out.number(gap.ordinal()).text(build);
+    out.choice(Gap.values(), gap).text(build);
   }
 
   /** The key in the log of one of the state's encoded keys. */

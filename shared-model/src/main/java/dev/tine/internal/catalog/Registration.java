@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -73,29 +72,38 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
             ""));
   }
 
-  /** [old-code-stays-out] Throws if a rebuild has replaced this build, or is about to. */
+  /**
+   * [old-code-stays-out] Throws if a later build has rebuilt one of this deploy's states, or is
+   * about to.
+   */
   public void requireCurrent(Catalog catalog) {
+    Optional<String> replaced = whyReplaced(catalog);
+    if (replaced.isPresent()) {
+      throw new TineException(TineException.Kind.CONFLICT, replaced.get());
+    }
+  }
+
+  /** Why this build may not write, if it may not. */
+  public Optional<String> whyReplaced(Catalog catalog) {
     int age = catalog.builds().indexOf(build);
-    for (Map.Entry<String, StoredState> state : catalog.states().entrySet()) {
-      Optional<Generation> next = state.getValue().next();
-      if (next.isPresent() && age >= 0 && age < catalog.builds().indexOf(next.get().build())) {
-        throw replaced("is rebuilding state '%s'".formatted(state.getKey()));
+    for (StateSpec<?, ?, ?> state : plan.states()) {
+      Optional<Generation> next =
+          Optional.ofNullable(catalog.states().get(state.name())).flatMap(StoredState::next);
+      boolean filling =
+          next.isPresent() && age >= 0 && age < catalog.builds().indexOf(next.get().build());
+      if (filling || catalog.barred().contains(Catalog.bar(build, state.name()))) {
+        return Optional.of(
+            ("A later build %s state '%s', so this one may not write. If it has been deployed again"
+                    + " on purpose, run `tine rebuild %s`.")
+                .formatted(filling ? "is rebuilding" : "has rebuilt", state.name(), state.name()));
       }
     }
-    if (catalog.barred().contains(build)) {
-      throw replaced("has rebuilt a state");
-    }
+    return Optional.empty();
   }
 
-  private static TineException replaced(String deed) {
-    return new TineException(
-        TineException.Kind.CONFLICT,
-        ("A later build %s, so this one may not write. If it has been deployed again on purpose,"
-                + " run `tine rebuild` on that state.")
-            .formatted(deed));
-  }
-
-  /** A later build ends the rebuilds of earlier ones, since it would fill them with other code. */
+  /**
+   * A build ends the rebuilds of others, since it would fill them with other code, or not at all.
+   */
   private void addBuild(Catalog catalog, Amendment next) {
     if (!next.builds.contains(build)) {
       next.builds.add(build);

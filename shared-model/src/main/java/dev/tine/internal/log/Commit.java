@@ -98,23 +98,28 @@ final class Commit {
         log.requireTime(deadline);
         if (isFull(head)) {
           log.maintenance().makeRoom(deadline);
-        } else if (!sent && claims.mustWait(head, draft)) {
-          log.pause(idle);
-        } else if (draft.store(head) || (fresh && isTimeToLook(head) && !isContended(head))) {
-          // The log has probably moved on meanwhile, or its posts have yet to be read.
           continue;
-        } else if (!posted && (races > 0 || isContended(head)) && post()) {
+        }
+        if (!sent && claims.mustWait(head, draft)) {
+          log.pause(idle);
+          continue;
+        }
+        // After a request the log has probably moved on, and its posts may have yet to be read.
+        if (draft.store(head) || (fresh && isTimeToLook(head) && !isContended(head))) {
+          continue;
+        }
+        if (!posted && (races > 0 || isContended(head)) && post()) {
           posted = true;
-        } else {
-          Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
-          if (posted && group.hasOlderThan(draft.segment().id()) && idle < PATIENCE) {
-            log.pause(idle);
-            continue;
-          }
-          Optional<Committed> committed = append(head, group);
-          if (committed.isPresent()) {
-            return committed.get();
-          }
+          continue;
+        }
+        Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
+        if (posted && group.hasOlderThan(draft.segment().id()) && idle < PATIENCE) {
+          log.pause(idle);
+          continue;
+        }
+        Optional<Committed> committed = append(head, group);
+        if (committed.isPresent()) {
+          return committed.get();
         }
       } catch (StoreException e) {
         // The put may have landed, or may yet. The ring tells, as it does after a refusal.

@@ -3,6 +3,7 @@ package dev.tine.internal.operate;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Catalog;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Histories;
 import dev.tine.internal.catalog.Operation;
@@ -29,8 +30,10 @@ record Rebuild(Steps steps) {
   /** The horizon of a rebuild whose history is whole. */
   static final long WHOLE = Long.MIN_VALUE;
 
-  /** Makes this build the latest, also if it is an earlier one that has been deployed again. */
-  static void makeCurrent(Session session, String state) {
+  /**
+   * Lets an earlier build that has been deployed again write, once it is asked to rebuild a state.
+   */
+  static void makeCurrent(Session session, String state, boolean dryRun) {
     StateSpec<?, ?, ?> spec = session.plan().state(state);
     Optional<String> refusal = session.plan().whyNotRebuilt(spec);
     if (refusal.isPresent()) {
@@ -39,8 +42,18 @@ record Rebuild(Steps steps) {
     session.writeAsAnyBuild(
         work -> {
           Amendment next = new Amendment(work.catalog());
-          if (next.barred.remove(session.build()) && next.builds.remove(session.build())) {
-            next.builds.add(session.build());
+          for (StateSpec<?, ?, ?> each :
+              dryRun ? List.<StateSpec<?, ?, ?>>of() : work.plan().states()) {
+            if (next.barred.remove(Catalog.bar(session.build(), each.name()))) {
+              // Its values are those of other code, so nobody may read them until it has been
+              // rebuilt.
+              next.change(
+                  each.name(),
+                  old ->
+                      old.live().gap() == Generation.Gap.NONE
+                          ? old.with(old.live().with(Generation.Gap.MISSED, ""))
+                          : old);
+            }
           }
           return next.store(work.transaction());
         });
@@ -200,9 +213,12 @@ record Rebuild(Steps steps) {
                   Optional.empty(),
                   Optional.of(old.live())));
       // [old-code-stays-out]
-      next.barred.clear();
-      next.barred.addAll(
-          next.builds.subList(0, Math.max(0, next.builds.indexOf(operation.build()))));
+      next.barred.removeIf(pair -> pair.endsWith(" " + state.name()));
+      if (!isNew) {
+        next.builds
+            .subList(0, Math.max(0, next.builds.indexOf(operation.build())))
+            .forEach(earlier -> next.barred.add(Catalog.bar(earlier, state.name())));
+      }
     }
     next.store(work.transaction());
     return operation.in(Operation.Phase.CLEARING);

@@ -169,6 +169,8 @@ final class Runner {
     }
     if (isAwaited(other)) {
       giveUp(other, "Another operation has begun since this dry run did. Run it again.");
+    } else if (!sameCode && other.phase() != Operation.Phase.CLEARING) {
+      giveUp(other, "Another deploy has ended this rebuild. Run it again.");
     } else {
       step(other);
     }
@@ -177,7 +179,7 @@ final class Runner {
 
   private OptionalLong begin(Request request) {
     if (request.kind() == Operation.Kind.REBUILD) {
-      Rebuild.makeCurrent(session, request.target());
+      Rebuild.makeCurrent(session, request.target(), request.options().dryRun());
     }
     return session
         .write(
@@ -214,7 +216,7 @@ final class Runner {
   }
 
   private Optional<String> nextToFill(View view) {
-    if (view.catalog().barred().contains(session.build())) {
+    if (session.registration().whyReplaced(view.catalog()).isPresent()) {
       return Optional.empty();
     }
     return view.plan().states().stream()

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     later change must not expire before an earlier one.
  */
 public record Change(long txid, Kind kind, @Nullable Value value, long expires) {
-  /** Stored by ordinal. */
+  /** Their order is stored. */
   public enum Kind {
     /** The value replaces all before it. */
     PUT,
@@ -33,7 +33,7 @@ public record Change(long txid, Kind kind, @Nullable Value value, long expires) 
   }
 
   void write(ByteWriter out) {
-    out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | kind.ordinal());
+    out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | KINDS.indexOf(kind));
     if (expires != Item.NEVER) {
       out.number(expires);
     }

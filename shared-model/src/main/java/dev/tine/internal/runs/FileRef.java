@@ -10,7 +10,7 @@ import dev.tine.internal.store.ByteWriter;
  * @param id random, so that no two files share a name
  */
 public record FileRef(Place place, long stamp, long id, Shape shape) {
-  /** Where a file lies. Stored by ordinal. */
+  /** Where a file lies. Their order is stored. */
   public enum Place {
     /** Within an entry of the log. */
     INLINE,
@@ -33,7 +33,7 @@ public record FileRef(Place place, long stamp, long id, Shape shape) {
   }
 
   public void write(ByteWriter out) {
-    out.number(place.ordinal()).number(stamp).number(id);
+    out.choice(Place.values(), place).number(stamp).number(id);
     out.number(shape.size()).number(shape.indexAt()).number(shape.halfExpired());
     Keys.write(shape.first(), out);
     Keys.write(shape.last(), out);

@@ -40,7 +40,7 @@ public final class ByteReader {
     at += length;
   }
 
-  /** One of the constants of an enum, by its ordinal. */
+  /** One of the constants of an enum, by its place among them. */
   public <E> E choice(E[] constants) {
     int ordinal = count();
     if (ordinal >= constants.length) {

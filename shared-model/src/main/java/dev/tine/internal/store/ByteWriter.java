@@ -68,6 +68,11 @@ public final class ByteWriter {
         : number(2L * value.codecVersion() + (value.number() ? 1 : 0)).bytes(value.bytes().array());
   }
 
+  /** Writes one of the constants of an enum, by its place among them. */
+  public <E> ByteWriter choice(E[] constants, E chosen) {
+    return number(Arrays.asList(constants).indexOf(chosen));
+  }
+
   public ByteWriter flag(boolean flag) {
     return number(flag ? 1 : 0);
   }
