@@ -61,7 +61,7 @@ paths:
     get:
       operationId: readKeys
       tags: [query]
-      summary: Reads named keys, as of the same whole txids.
+      summary: Reads named keys, as of one txid.
       parameters:
         - $ref: '#/components/parameters/state'
         - name: key
@@ -81,7 +81,7 @@ paths:
     post:
       operationId: readManyKeys
       tags: [query]
-      summary: Reads named keys that are too many for a URL, as of the same whole txids.
+      summary: Reads named keys that are too many for a URL, as of one txid.
       parameters:
         - $ref: '#/components/parameters/state'
       requestBody:
@@ -118,7 +118,7 @@ paths:
         - $ref: '#/components/parameters/state'
         - name: prefix
           in: query
-          description: The leading parts of the key, in order. Only a spread state needs none.
+          description: The leading parts of the key, in order. It may be left out.
           schema: {type: array, items: {type: string}}
         - name: from
           in: query
@@ -138,7 +138,7 @@ paths:
     get:
       operationId: exportState
       tags: [query]
-      summary: Reads a page of all keys, in no particular order.
+      summary: Reads a page of all keys.
       parameters:
         - $ref: '#/components/parameters/state'
         - $ref: '#/components/parameters/window'
@@ -151,7 +151,7 @@ paths:
     get:
       operationId: inspectKey
       tags: [query]
-      summary: Shows a key's cell in each lane, committed or not.
+      summary: Shows a key's value, its cell and the changes that are not in that yet.
       parameters:
         - $ref: '#/components/parameters/state'
         - name: key
@@ -160,24 +160,36 @@ paths:
           schema: {type: string}
       responses:
         '200':
-          description: The committed value and the cells behind it.
+          description: The value and what is stored behind it.
           content:
             application/json:
               schema:
                 type: object
-                required: [state, key, value, cells]
+                required: [state, key, txid, value, error, cell, changes]
                 properties:
                   state: {type: string}
                   key: {$ref: '#/components/schemas/Key'}
                   value: {$ref: '#/components/schemas/Value'}
-                  cells: {type: array, items: {$ref: '#/components/schemas/Cell'}}
+                  txid: {type: integer, description: The txid as of which the key is shown.}
+                  error: {type: [string, 'null'], description: 'Why the key cannot be totalled, if so.'}
+                  cell: {$ref: '#/components/schemas/Cell'}
+                  changes:
+                    description: Its changes in runs and in the log's tail, oldest first.
+                    type: array
+                    items:
+                      type: object
+                      required: [txid, kind, value]
+                      properties:
+                        txid: {type: integer}
+                        kind: {enum: [put, merge, delete]}
+                        value: {$ref: '#/components/schemas/Value'}
         default: {$ref: '#/components/responses/Problem'}
 
   /status:
     get:
       operationId: status
       tags: [query]
-      summary: Shows the lanes, how far each shard has got, held sources and the count of dead letters.
+      summary: Shows the txid, how far each shard has got, held sources and the count of dead letters.
       responses:
         '200':
           description: The status.
@@ -271,8 +283,12 @@ paths:
     get:
       operationId: listOutbox
       tags: [query]
-      summary: Lists a page of the outbox, in no particular order.
+      summary: Lists a page of the outbox.
       parameters:
+        - name: subject
+          in: query
+          description: Only the entries of this subject.
+          schema: {type: string}
         - $ref: '#/components/parameters/cursor'
       responses:
         '200':
@@ -380,17 +396,17 @@ paths:
             schema: {type: string}
       responses:
         '200':
-          description: Every record is counted, a duplicate or a dead letter.
+          description: Every record is counted, a duplicate, dropped or a dead letter.
           content:
             application/json:
               schema:
                 type: object
-                required: [txid, lane, applied, duplicates, deadLetters]
+                required: [txid, applied, duplicates, dropped, deadLetters]
                 properties:
                   txid: {type: [integer, 'null'], description: 'Of the last commit, if any.'}
-                  lane: {type: [integer, 'null'], description: 'Of the last commit, if any.'}
                   applied: {type: integer}
                   duplicates: {type: integer}
+                  dropped: {$ref: '#/components/schemas/Dropped'}
                   deadLetters: {type: integer}
                   failures:
                     description: Those dead letters that the failure limit counts. Absent if it has none.
@@ -468,10 +484,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [applied, duplicates, deadLetters]
+                required: [applied, duplicates, dropped, deadLetters]
                 properties:
                   applied: {type: integer}
                   duplicates: {type: integer, description: Includes ids that are not pending.}
+                  dropped: {$ref: '#/components/schemas/Dropped'}
                   deadLetters: {type: integer, description: 'Failed again, and have new ids.'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -506,13 +523,21 @@ paths:
     post:
       operationId: close
       tags: [ingest]
-      summary: Makes every window final that ends by a time.
+      summary: Closes every window that ends by a time, and issues its entries.
       parameters:
         - name: before
           in: query
           required: true
           description: A time with an offset, which is not in the future.
           schema: {type: string, format: date-time}
+        - name: dryRun
+          in: query
+          description: Only shows what would be issued.
+          schema: {type: boolean, default: false}
+        - name: force
+          in: query
+          description: Closes in spite of pending dead letters, held sources and incomplete states.
+          schema: {type: boolean, default: false}
         - $ref: '#/components/parameters/operation'
       responses:
         '200': {$ref: '#/components/responses/Progress'}
@@ -532,6 +557,10 @@ paths:
         - name: reopen
           in: query
           description: Lets closed windows change.
+          schema: {type: boolean, default: false}
+        - name: freshLookups
+          in: query
+          description: Looks values up as they are today, and not as the history recorded them.
           schema: {type: boolean, default: false}
         - name: abandon
           in: query
@@ -553,6 +582,10 @@ paths:
           required: true
           description: As a list of events gives it.
           schema: {type: string}
+        - name: force
+          in: query
+          description: Cancels the record even if a state cannot be corrected.
+          schema: {type: boolean, default: false}
       responses:
         '200':
           description: The record is cancelled.
@@ -565,7 +598,7 @@ paths:
                   ref: {type: string}
                   repeated: {type: boolean, description: Whether it had been cancelled before.}
                   uncorrected:
-                    description: The states that hold the record until they are rebuilt.
+                    description: With `force`, the states that could not be corrected. Those with a history are incomplete until they are filled.
                     type: array
                     items: {type: string}
         default: {$ref: '#/components/responses/Problem'}
@@ -658,8 +691,11 @@ components:
         application/json:
           schema:
             type: object
-            required: [items, cursor]
+            required: [items, cursor, txid]
             properties:
+              txid:
+                description: The txid as of which every page is read. Null for a state in cells.
+                type: [integer, 'null']
               items:
                 type: array
                 items:
@@ -668,7 +704,9 @@ components:
                   properties:
                     key: {$ref: '#/components/schemas/Key'}
                     value: {$ref: '#/components/schemas/Value'}
-                    final: {const: true, description: Present if the key's window is closed.}
+                    final: {const: true, description: Present if the key's window is closed for good.}
+                    closed: {const: true, description: Present if it is closed and takes late records.}
+                    error: {type: string, description: 'Why the key cannot be totalled. Its value is then null.'}
               cursor: {$ref: '#/components/schemas/Cursor'}
     Events:
       description: A page of applied records, roughly in the order of their times.
@@ -682,14 +720,16 @@ components:
                 type: array
                 items:
                   type: object
-                  required: [ref, time, record, cancelled]
+                  required: [ref, stream, time, record, cancelled, late]
                   properties:
                     ref: {type: string, description: What a cancel takes.}
                     time: {type: string, format: date-time}
                     record:
                       description: The original text, or null if the record is not UTF-8.
                       type: [string, 'null']
+                    stream: {type: string}
                     cancelled: {type: boolean}
+                    late: {type: boolean, description: Whether it came after its window was closed.}
                     base64:
                       description: The original bytes of a record that is not UTF-8.
                       type: string
@@ -755,8 +795,11 @@ components:
       type: array
       items: {type: string}
       maxItems: 100
+    Dropped:
+      description: The records of a subject who was being erased.
+      type: integer
     Phase:
-      enum: [waiting, closing, replaying, comparing, emitting, clearing, erasing, done]
+      enum: [waiting, issuing, replaying, copying, comparing, clearing, erasing, purging, forgetting, done]
     Handled:
       description: The records that a rebuild has replayed, the entries that a close has made, or the items erased.
       type: integer
@@ -768,18 +811,21 @@ components:
         name: {type: string}
         key: {$ref: '#/components/schemas/Key'}
         value: {$ref: '#/components/schemas/Value'}
+        adjustment: {const: true, description: Present if an earlier close has issued this key.}
+        total: {description: "In an adjustment, the key's whole value. `value` is then the difference."}
+        subject: {type: [string, 'null'], description: 'In the entries of a close, whom the key is about.'}
+        close: {type: integer, description: The operation that issued it.}
+        lines: {type: integer, description: How many entries that close has issued for the subject.}
         delivered: {type: boolean, description: Whether the queue has taken it.}
     Cell:
-      type: object
-      required: [lane, value, txid, prev, prevTxid, epoch, committed]
+      description: Null if the state is in runs, or no checkpoint has written the key yet.
+      type: [object, 'null']
+      required: [value, txid, prev, prevTxid]
       properties:
-        lane: {type: integer}
         value: {$ref: '#/components/schemas/Value'}
         txid: {type: integer}
         prev: {$ref: '#/components/schemas/Value'}
         prevTxid: {type: integer}
-        epoch: {type: integer}
-        committed: {type: boolean, description: 'If false, readers see prev.'}
     DeadLetter:
       type: object
       required: [id, stream, source, cause, arrived, size, preview]
@@ -797,10 +843,10 @@ components:
           contentEncoding: base64
     Status:
       type: object
-      required: [topology, records, deadLetters, lanes, sources, held, closedBefore, operation]
+      required: [topology, txid, checkpoint, records, deadLetters, sources, held, closedBefore, incomplete, operation]
       properties:
         closedBefore:
-          description: Every window that ends by this time is final. Null before the first close.
+          description: Every window that ends by this time is closed. Null before the first close.
           type: [string, 'null']
           format: date-time
         operation:
@@ -817,17 +863,12 @@ components:
         topology: {type: string}
         records: {type: integer}
         deadLetters: {type: integer}
-        lanes:
+        txid: {type: integer, description: The last one committed.}
+        checkpoint: {type: integer, description: The txid up to which the log has been folded.}
+        incomplete:
+          description: The states that lack records of their history, and cannot be read until they are filled.
           type: array
-          items:
-            type: object
-            required: [lane, txid, epoch, state, records]
-            properties:
-              lane: {type: integer}
-              txid: {type: integer, description: The last one committed.}
-              epoch: {type: integer}
-              state: {enum: [free, held, open, sealed]}
-              records: {type: integer}
+          items: {type: string}
         sources:
           type: array
           items:
@@ -845,7 +886,7 @@ components:
           type: array
           items:
             type: object
-            required: [source, shard, stream, since, until, cause]
+            required: [source, shard, stream, since, until, stuck, cause]
             properties:
               source: {type: string, description: The ARN of a Kinesis stream or a queue.}
               shard: {type: [string, 'null'], description: Null for a queue.}
@@ -855,10 +896,11 @@ components:
                 description: When the hold ends by itself, or null if it lasts as long as its cause.
                 type: [string, 'null']
                 format: date-time
+              stuck: {type: boolean, description: Whether the function dies on its records.}
               cause: {type: string}
     Topology:
       type: object
-      required: [name, lanes, streams, states, functions, steps, inputs, notices, outbox, history, eventIds]
+      required: [name, parallelism, streams, states, functions, steps, inputs, outbox, history, eventIds, sweeps]
       properties:
         eventIds:
           description: The streams that drop repeats by event id.
@@ -868,10 +910,7 @@ components:
           description: The streams that keep a history.
           type: array
           items: {type: string}
-        notices:
-          description: What the build and `tine up` warn the topology's author of.
-          type: array
-          items: {type: string}
+        sweeps: {type: boolean, description: Whether it needs the sweep's timer.}
         outbox:
           description: The names of the entries that the topology can put in its outbox.
           type: array
@@ -899,7 +938,7 @@ components:
                       description: Whether text needs its plain spelling, or an instant its offset.
                       type: boolean
         name: {type: string}
-        lanes: {type: integer}
+        parallelism: {type: integer, description: How many batches of one queue may run at once.}
         streams: {type: array, items: {type: string}}
         functions: {type: array, items: {type: string}}
         states:
@@ -909,7 +948,7 @@ components:
             required: [name, kind, aggregator, keyParts]
             properties:
               name: {type: string}
-              kind: {type: string}
+              kind: {enum: [runs, opaque, transactional, non-transactional]}
               aggregator: {type: string}
               keyParts: {type: array, items: {type: string}}
         steps:

@@ -110,7 +110,7 @@ class EncryptionTest {
   void restoredTablesMayHaveAKeyOfYourOwn() {
     builder().tables("state", "receipts").build();
 
-    assertThat(grants(Fixtures.template(stack), "Query"))
+    assertThat(grants(Fixtures.template(stack), "Ingest"))
         .containsExactlyInAnyOrder(
             grant("kms:Decrypt", "aws:dynamodb:tableName=[state]", "dynamodb"),
             grant("kms:Decrypt", "aws:dynamodb:tableName=[receipts]", "dynamodb"));

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Metric;
 import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.TableActions;
+import dev.tine.internal.store.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -170,17 +171,18 @@ class TineServiceTest {
 
   @ParameterizedTest
   @CsvSource({
-    "INGEST, Ingest, <TineState>",
-    "INGEST, Ingest, <TineReceipts>",
-    "QUERY, Query, <TineState>",
-    "QUERY, Query, <TineReceipts>"
+    "INGEST, Ingest, STATE, <TineState>",
+    "INGEST, Ingest, RECEIPTS, <TineReceipts>",
+    "QUERY, Query, STATE, <TineState>",
+    "QUERY, Query, RECEIPTS, <TineReceipts>"
   })
-  void aFunctionGetsExactlyTheSharedListOfCallsOnATable(Role role, String policy, String arn) {
+  void aFunctionGetsExactlyTheSharedListOfCallsOnATable(
+      Role role, String policy, Table table, String arn) {
     assertThat(only(template, "IAM::Policy", policy).at("/PolicyDocument/Statement"))
         .filteredOn(statement -> texts(statement.get("Resource")).contains(arn))
         .flatMap(statement -> texts(statement.get("Action")))
         .containsExactlyInAnyOrderElementsOf(
-            TableActions.granted(role).stream().map("dynamodb:"::concat).toList());
+            TableActions.granted(role, table).stream().map("dynamodb:"::concat).toList());
   }
 
   @Test

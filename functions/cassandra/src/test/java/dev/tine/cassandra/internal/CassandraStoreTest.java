@@ -17,7 +17,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import dev.tine.conformance.internal.MarkableStoreConformance;
 import dev.tine.conformance.internal.OrderedStoreConformance;
 import dev.tine.conformance.internal.Sockets;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.MarkableStore;
@@ -47,7 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 @Tag("server")
 class CassandraStoreTest {
-  private static final List<Cell> CELLS = cells("p", 5);
+  private static final List<Item> CELLS = cells("p", 5);
 
   private static SecureCassandra cassandra;
   private static CassandraStore writer;
@@ -103,9 +103,9 @@ class CassandraStoreTest {
 
   @Nested
   class WithManyDeadRows {
-    private final List<Cell> cells = cells("p", SecureCassandra.MOST_TOMBSTONES + 31);
-    private final List<Cell> dead = cells.subList(0, cells.size() - 1);
-    private final Cell survivor = cells.get(dead.size());
+    private final List<Item> cells = cells("p", SecureCassandra.MOST_TOMBSTONES + 31);
+    private final List<Item> dead = cells.subList(0, cells.size() - 1);
+    private final Item survivor = cells.get(dead.size());
 
     @Test
     void aLargeEraseStopsNoRangeAndNoExportOfAnyState() {
@@ -242,7 +242,8 @@ class CassandraStoreTest {
     String ttl = "SELECT ttl(item) FROM tine.tine_items WHERE pk = 'STATE:expiring" + days + ":p'";
 
     try (CqlSession admin = cassandra.asAdmin()) {
-      store.put(firstPuts(List.of(new Cell(key, 1, 1, null, 0, null, expires))));
+      store.put(
+          firstPuts(List.of(new Item(key, 1, new Attributes().with(Table.EXPIRES, expires)))));
       assertThat(Duration.ofSeconds(admin.execute(ttl).one().getInt(0)))
           .isCloseTo(Duration.ofDays(kept), Duration.ofMinutes(10));
 

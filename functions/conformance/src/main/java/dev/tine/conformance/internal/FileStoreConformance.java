@@ -2,6 +2,7 @@ package dev.tine.conformance.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileNames;
@@ -46,6 +47,13 @@ public abstract class FileStoreConformance {
     files.put("a/file", content);
 
     assertThat(content.slice(from, length).equals(files.get("a/file", from, length))).isTrue();
+  }
+
+  @Test
+  void aPartThatReachesPastTheEndOfAFileIsAFailure() {
+    files.put("a/file", CONTENT);
+
+    assertThatRuntimeException().isThrownBy(() -> files.get("a/file", 3, CONTENT.size()));
   }
 
   @Test

@@ -12,15 +12,14 @@ import dev.tine.conformance.internal.Items;
 import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.TineException;
+import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Patience;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
-import dev.tine.internal.store.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -79,7 +78,7 @@ class DynamoDbStoreTest {
 
   @Test
   void unprocessedKeysAreAskedForAgain() {
-    List<Cell> cells = cells("p", 40);
+    List<Item> cells = cells("p", 40);
     store.put(firstPuts(cells));
     failFirst(5, Fault.UNPROCESSED_KEYS);
 
@@ -149,11 +148,9 @@ class DynamoDbStoreTest {
 
   @Test
   void aReadWhoseReplyWasMerelyFullGoesOnAtOnce() {
-    Value value = new Value(new Bytes(Items.noise(190_000)), 1, false);
-    List<Cell> large =
-        IntStream.range(0, 6)
-            .mapToObj(i -> new Cell(key("p", "s" + i), 1, 1, value, 0, null, Item.NEVER))
-            .toList();
+    Attributes value = new Attributes().with("val", new Bytes(Items.noise(190_000)));
+    List<Item> large =
+        IntStream.range(0, 6).mapToObj(i -> new Item(key("p", "s" + i), 1, value)).toList();
     store.put(firstPuts(large));
     failFirst(1, Fault.UNPROCESSED_KEYS);
 
@@ -193,7 +190,7 @@ class DynamoDbStoreTest {
   @ParameterizedTest
   @EnumSource(names = {"REPLY_DROPPED", "ERROR_AFTER_IT_LANDS"})
   void aPutWhoseReplyIsLostLandsOnceAndIsReportedAsRefused(Fault fault) {
-    Cell cell = cell(key("p", "s"), 1, "1");
+    Item cell = cell(key("p", "s"), 1, "1");
     List<Put> put = firstPuts(List.of(cell));
     failFirst(1, fault);
 
@@ -215,7 +212,7 @@ class DynamoDbStoreTest {
 
   @Test
   void consumedCapacityIsReported() {
-    List<Cell> cells = cells("p", 3);
+    List<Item> cells = cells("p", 3);
 
     store.put(firstPuts(cells));
     store.put(firstPuts(cells.subList(0, 1)));

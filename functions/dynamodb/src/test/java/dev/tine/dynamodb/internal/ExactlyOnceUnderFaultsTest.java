@@ -6,20 +6,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Database;
 import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Stores;
 import java.io.IOException;
@@ -45,11 +48,18 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 /**
  * Two shards and a queue feed the real engine, through the real SDK, while a third of the requests
  * go wrong. A seed fixes the records and the run of faults, though not which thread meets which.
- * {@code -Dtine.faultSeeds=N} runs more seeds.
+ * {@code -Dtine.faultSeeds=N} runs more seeds. Even ones use tiny sizes, and odd ones those that
+ * ship.
  */
 @Timeout(600)
 class ExactlyOnceUnderFaultsTest {
   private static final int RECORDS_PER_SOURCE = 30;
+  private static final List<String> STATES = List.of("runs", "cells");
+
+  /** So small that these few records go round the ring, and through checkpoints and compactions. */
+  private static final Tuning TINY =
+      new Tuning(32, 12, 8, 6, 4_000, 32_000, 8 << 10, 200, 2_000, 2, 3_600_000);
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @AutoClose static final DynamoDbServer SERVER = new DynamoDbServer();
@@ -68,41 +78,51 @@ class ExactlyOnceUnderFaultsTest {
     Tables tables = SERVER.newTables();
     try (FaultyProxy proxy = new FaultyProxy(SERVER.endpoint());
         DynamoDbClient client = DynamoDbServer.client(proxy.endpoint())) {
-      OrderedStore store = new DynamoDbStore(client, tables.state(), tables.receipts());
+      Stores stores =
+          Stores.of(
+              new DynamoDbStore(client, tables.state(), tables.receipts()), new MemoryFileStore());
+      Tuning tuning = seed % 2 == 0 ? TINY : Tuning.SHIPPED;
       proxy.plan = faults(new Random(random.nextLong()));
       Map<String, Long> expected = new TreeMap<>();
       List<CompletableFuture<Void>> sources = new ArrayList<>();
       for (String source : List.of("shard-1", "shard-2", "queue")) {
         List<Message> messages = messages(source, random, expected);
         Random cuts = new Random(random.nextLong());
-        sources.add(CompletableFuture.runAsync(() -> deliver(messages, store, cuts), threads));
+        sources.add(
+            CompletableFuture.runAsync(() -> deliver(messages, stores, tuning, cuts), threads));
       }
       CompletableFuture<Void> all =
           CompletableFuture.allOf(sources.toArray(CompletableFuture[]::new));
-      QueryReplies queries = new QueryReplies(new Queries(plan(), Stores.of(store), Host.system()));
+      QueryReplies queries =
+          new QueryReplies(new Queries(new Database(plan(), stores, Host.system(), tuning)));
 
       while (!all.isDone()) {
-        unlessUnavailable(() -> queries.keys("counts", List.of("left", "right")))
-            .ifPresent(pair -> assertThat(pair.get("left")).isEqualTo(pair.get("right")));
+        for (String state : STATES) {
+          unlessUnavailable(() -> queries.keys(state, List.of("left", "right")))
+              .ifPresent(pair -> assertThat(pair.get("left")).isEqualTo(pair.get("right")));
+        }
         proxy.deliverLateRequests();
         Host.system().sleep(50);
       }
       all.join();
       proxy.deliverLateRequests();
 
-      assertThat(export(queries)).isEqualTo(expected);
+      for (String state : STATES) {
+        assertThat(export(queries, state)).as(state).isEqualTo(expected);
+      }
       assertThat(proxy.caused).containsExactlyInAnyOrder(Fault.values());
     }
   }
 
   private static Plan plan() {
     Topology topology = new Topology("faults");
-    topology
-        .newStream("sentences", Decoders.text())
-        .parallelismHint(2)
-        .each(sentence -> List.of(sentence.split(" ")))
-        .groupBy(word -> word)
-        .persistentAggregate("counts", Aggregators.count());
+    var words =
+        topology
+            .newStream("sentences", Decoders.text())
+            .each(sentence -> List.of(sentence.split(" ")))
+            .groupBy(word -> word);
+    words.persistentAggregate("runs", Aggregators.count(), Storage.runs());
+    words.persistentAggregate("cells", Aggregators.count(), Storage.opaque());
     return Plan.of(topology);
   }
 
@@ -137,16 +157,17 @@ class ExactlyOnceUnderFaultsTest {
       Bytes data = Bytes.of(String.join(" ", words));
       messages.add(
           source.equals("queue")
-              ? new Message(new Identity.InQueue(source, "m" + i, Duration.ofDays(15)), i, data)
+              ? new Message(new Identity.InQueue(source, "m" + i, i, Duration.ofDays(15)), i, data)
               : new Message(new Identity.InLog("stream", source, "" + i, 0), i, data));
     }
     return messages;
   }
 
   /** As a source does: until acknowledged, cut anew each time, and often overlapping. */
-  private static void deliver(List<Message> messages, OrderedStore store, Random cuts) {
-    Host host = new HastyHost(Host.system());
-    Ingestor ingestor = new Ingestor(plan(), Stores.of(store), host, Deploy.of("test"));
+  private static void deliver(List<Message> messages, Stores stores, Tuning tuning, Random cuts) {
+    Host host = Host.system();
+    Ingestor ingestor =
+        new Ingestor(plan(), stores, host, Deploy.of("test"), Optional.empty(), tuning);
     int acknowledged = 0;
     while (acknowledged < messages.size() && !Thread.currentThread().isInterrupted()) {
       int from = Math.max(0, acknowledged - cuts.nextInt(3));
@@ -157,32 +178,12 @@ class ExactlyOnceUnderFaultsTest {
     }
   }
 
-  /** A fast clock: abandoned leases end soon, and now and then a live writer's is taken too. */
-  private record HastyHost(Host real) implements Host {
-    private static final int SPEED = 5;
-
-    @Override
-    public long now() {
-      return real.now() * SPEED;
-    }
-
-    @Override
-    public void sleep(long millis) {
-      real.sleep(1 + millis / SPEED);
-    }
-
-    @Override
-    public long random() {
-      return real.random();
-    }
-  }
-
-  private static Map<String, Long> export(QueryReplies queries) throws IOException {
+  private static Map<String, Long> export(QueryReplies queries, String state) throws IOException {
     Map<String, Long> counts = new TreeMap<>();
     Optional<String> next = Optional.of("");
     while (next.isPresent()) {
       String cursor = next.get();
-      Optional<JsonNode> page = unlessUnavailable(() -> queries.export("counts", cursor));
+      Optional<JsonNode> page = unlessUnavailable(() -> queries.export(state, cursor));
       if (page.isPresent()) {
         for (JsonNode item : page.get().get("items")) {
           counts.merge(item.get("key").asText(), item.get("value").asLong(), Long::sum);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.dynamodb.internal.FaultyProxy.Fault;
 import dev.tine.emulators.internal.Tables;
@@ -18,10 +19,11 @@ import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.Stores;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +56,9 @@ class ThrottledIngestTest {
     Tables tables = SERVER.newTables();
     proxy = new FaultyProxy(SERVER.endpoint());
     client = DynamoDbServer.client(proxy.endpoint());
-    Stores stores = Stores.of(new DynamoDbStore(client, tables.state(), tables.receipts()));
+    Stores stores =
+        Stores.of(
+            new DynamoDbStore(client, tables.state(), tables.receipts()), new MemoryFileStore());
     ingestor = new Ingestor(plan, stores, host, Deploy.of("test"));
     queries = new Queries(plan, stores, host);
     assertThat(ingest(1, deadline).done()).isOne();
@@ -73,35 +77,29 @@ class ThrottledIngestTest {
   }
 
   @Test
-  void whenACellStaysThrottledTheReplyIsInTimeAndNamesThrottling() {
-    proxy.plan = (action, request) -> writesACell(request) ? throttle() : Fault.NONE;
+  void whenACellStaysThrottledTheBatchIsAcknowledgedInTimeAndCounts() {
+    proxy.plan = (action, request) -> writes("#cells#", request) ? throttle() : Fault.NONE;
 
     Outcome outcome = ingest(2, deadline);
 
-    assertThat(outcome.done()).isZero();
-    assertThat(outcome.stopped()).contains("throttling");
-    assertThat(host.now()).isBetween(deadline - MILLIS_ALLOWED / 2, deadline);
-    assertThatARetryCountsOnce();
+    assertThat(outcome.done()).isOne();
+    assertThat(outcome.troubles()).singleElement().asString().contains("throttling");
+    assertThat(host.now()).isLessThanOrEqualTo(deadline);
+    assertThat(count()).isEqualTo("{\"apple\":2}");
   }
 
   @Test
-  void aWriterThatIsThrottledForLongerThanItsLeaseKeepsItAndCommits() {
-    List<Long> leaseLeft = new CopyOnWriteArrayList<>();
+  void aCommitThatIsThrottledForSecondsIsWaitedOutAndNotComputedAgain() {
+    AtomicInteger left = new AtomicInteger(7);
     proxy.plan =
-        (action, request) -> {
-          if (!writesACell(request) || leaseLeft.size() == 7) {
-            return Fault.NONE;
-          }
-          Fault throttled = throttle();
-          leaseLeft.add(queries.status().lanes().get(0).leaseUntil() - host.now());
-          return throttled;
-        };
+        (action, request) ->
+            writes("#log", request) && left.getAndDecrement() > 0 ? throttle() : Fault.NONE;
 
     Outcome outcome = ingest(2, deadline);
 
-    assertThat(leaseLeft).hasSize(7).allMatch(millis -> millis > 0);
+    assertThat(left).hasNegativeValue();
     assertThat(outcome.done()).isOne();
-    assertThat(outcome.recoveries()).isZero();
+    assertThat(outcome.retries()).isZero();
     assertThat(count()).isEqualTo("{\"apple\":2}");
   }
 
@@ -117,8 +115,8 @@ class ThrottledIngestTest {
     return Fault.THROTTLED;
   }
 
-  private static boolean writesACell(JsonNode request) {
-    return request.at("/Item/pk/S").asText().contains("#state#");
+  private static boolean writes(String partition, JsonNode request) {
+    return request.at("/Item/pk/S").asText().contains(partition);
   }
 
   private Outcome ingest(int sequence, long until) {
@@ -135,9 +133,8 @@ class ThrottledIngestTest {
     Topology topology = new Topology("throttled");
     topology
         .newStream("words", Decoders.text())
-        .parallelismHint(1)
         .groupBy(word -> word)
-        .persistentAggregate("counts", Aggregators.count());
+        .persistentAggregate("counts", Aggregators.count(), Storage.opaque());
     return Plan.of(topology);
   }
 

@@ -93,10 +93,10 @@ class SourceBatchTest {
         .extracting(Message::identity, Message::arrived, Message::data)
         .containsExactly(
             tuple(
-                new Identity.InQueue(QUEUE, "a", Duration.ofDays(15)),
+                new Identity.InQueue(QUEUE, "a", 1_798_000_000_123L, Duration.ofDays(15)),
                 1_798_000_000_123L,
                 Bytes.of("é")),
-            tuple(new Identity.InQueue(QUEUE, "b", Duration.ofDays(15)), 42L, Bytes.of("é")));
+            tuple(new Identity.InQueue(QUEUE, "b", 0, Duration.ofDays(15)), 42L, Bytes.of("é")));
   }
 
   @ParameterizedTest

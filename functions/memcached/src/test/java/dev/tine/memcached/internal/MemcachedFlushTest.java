@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.emulators.internal.servers.StoreServer;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.StoreUrl;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A flush skips the mark only by chance, so these tests put it back as it was. */
 @Tag("server")
 class MemcachedFlushTest {
-  private static final List<Cell> CELLS = cells("p", 5);
+  private static final List<Item> CELLS = cells("p", 5);
   private static final String MARK = "tine:mark:" + Bytes.of("token").digest();
 
   @AutoClose final Cluster cluster = new Cluster();

@@ -15,13 +15,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.tine.conformance.internal.Sockets;
 import dev.tine.emulators.internal.servers.StoreServer;
 import dev.tine.internal.TineException;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.store.Attributes;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Store.Put;
 import dev.tine.internal.store.StoreException;
-import dev.tine.internal.store.Value;
+import dev.tine.internal.store.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each way in which Memcached can lose an item is either ruled out or stops with its cause. */
 @Tag("server")
 class MemcachedLossTest {
-  private static final List<Cell> CELLS = cells("p", 100);
+  private static final List<Item> CELLS = cells("p", 100);
 
   @AutoClose final Cluster cluster = new Cluster();
   @TempDir Path data;
@@ -60,7 +61,7 @@ class MemcachedLossTest {
   void aServerThatEvictsAfterItWasCheckedStopsTheState() throws InterruptedException {
     StoreServer server = cluster.start(data, "-M", "-o", "slab_automove=0", "-m", "4");
     Store store = newlyMarked(cluster.open(server));
-    List<Cell> stored = fill(store);
+    List<Item> stored = fill(store);
 
     // This has the server take a page from any class of items, as its automatic mover would.
     for (int i = 0; i < 200 && isExact(store, stored); i++) {
@@ -75,7 +76,7 @@ class MemcachedLossTest {
   void aFullServerFailsWritesAndKeepsEveryItemUntilItIsGivenMore() {
     StoreServer server = cluster.start(data, "-M", "-o", "slab_automove=0", "-m", "4");
     Store store = newlyMarked(cluster.open(server));
-    List<Cell> stored = fill(store);
+    List<Item> stored = fill(store);
     List<Put> replacement = List.of(new Put(large(stored.get(0).key(), 2), 1));
 
     assertThatExceptionOfType(StoreException.class)
@@ -174,7 +175,10 @@ class MemcachedLossTest {
 
     store
         .guarded("state", "token")
-        .put(firstPuts(List.of(new Cell(key("p", "s"), 1, 1, null, 0, null, expires))));
+        .put(
+            firstPuts(
+                List.of(
+                    new Item(key("p", "s"), 1, new Attributes().with(Table.EXPIRES, expires)))));
 
     String answer = Cluster.tell(server, "mg tine:7SXwTwaEFlf8cHPDnyyoPw t");
     assertThat(answer).startsWith("HD t");
@@ -196,7 +200,7 @@ class MemcachedLossTest {
   /**
    * Returns true if the cells read back exactly and false if the read stops. Else the test fails.
    */
-  private static boolean isExact(Store store, List<Cell> cells) {
+  private static boolean isExact(Store store, List<Item> cells) {
     try {
       assertThat(store.get(keys(cells)).values()).containsExactlyInAnyOrderElementsOf(cells);
       return true;
@@ -205,13 +209,13 @@ class MemcachedLossTest {
     }
   }
 
-  private static List<Cell> fill(Store store) {
-    List<Cell> stored = new ArrayList<>();
+  private static List<Item> fill(Store store) {
+    List<Item> stored = new ArrayList<>();
     assertThatExceptionOfType(StoreException.class)
         .isThrownBy(
             () -> {
               for (int i = 0; i < 10_000; i++) {
-                Cell cell = large(key("p", "%05d".formatted(i)), 1);
+                Item cell = large(key("p", "%05d".formatted(i)), 1);
                 store.put(firstPuts(List.of(cell)));
                 stored.add(cell);
               }
@@ -220,7 +224,7 @@ class MemcachedLossTest {
     return stored;
   }
 
-  private static Cell large(ItemKey key, long version) {
-    return new Cell(key, version, 1, Value.binary(noise(20_000)), 0, null, Item.NEVER);
+  private static Item large(ItemKey key, long version) {
+    return new Item(key, version, new Attributes().with("val", new Bytes(noise(20_000))));
   }
 }

@@ -8,9 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Metric;
 import dev.tine.functions.internal.Events.Gateway;
-import dev.tine.internal.Host;
 import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.FileRules;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
@@ -20,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BatchLogTest {
-  private final Functions functions = new Functions(new MemoryStore());
+  private final Functions functions = new Functions(Functions.inMemory());
 
   @Test
   void eachBatchHasOneLineWithItsCommitsAndCounts() {
@@ -34,18 +32,16 @@ class BatchLogTest {
             "\"requestId\":\"request-1\"",
             "stream/sentences\",\"stream\":\"sentences\",\"messages\":4,\"done\":4",
             "\"Records\":2,\"Duplicates\":1,\"DeadLetters\":1");
-    assertThat(line.at("/commits/0/txid").asInt()).isEqualTo(2);
-    assertThat(line.at("/commits/0/lane").isInt()).isTrue();
-    assertThat(line.at("/commits/0/attempt").asText()).isNotEmpty();
+    assertThat(line.at("/commits/0/txid").asInt())
+        .isGreaterThan(functions.logLines().get(0).at("/commits/0/txid").intValue());
   }
 
   @Test
   void theLineDeclaresEveryMetricInTheEmbeddedFormat() {
     long before = System.currentTimeMillis();
-    Functions inFiles = withCountsInFilesOf(1_000);
-    inFiles.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(100))));
+    functions.ingest(kinesis("shardId-000000000001", 1, List.of("a")));
 
-    JsonNode line = inFiles.logLines().get(0);
+    JsonNode line = functions.logLines().get(0);
     JsonNode directive = line.at("/_aws/CloudWatchMetrics/0");
     assertThat(line.at("/_aws/Timestamp").asLong()).isBetween(before, System.currentTimeMillis());
     assertThat(directive.get("Namespace").asText()).isEqualTo(Metric.NAMESPACE);
@@ -61,19 +57,19 @@ class BatchLogTest {
   }
 
   @Test
-  void theFillOfAStateInFilesIsPublishedAsAPercentageAndOnlyWhereThereIsOne() {
-    Functions inFiles = withCountsInFilesOf(1_000);
-    inFiles.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(700))));
-    functions.ingest(kinesis("shardId-000000000001", 1, List.of("a".repeat(700))));
+  void cellsThatCannotBeWrittenHoldUpNoBatchAndAreCountedWithTheirCause() {
+    Backing down =
+        new Backing.Cells("cassandra", new FailingStore(contents -> true).stores().home());
+    Stores stores = new Stores(new MemoryStore(), new MemoryFileStore(), Map.of("counts", down));
+    Functions bound = new Functions(stores);
 
-    assertThat(inFiles.logLines().get(0).get("FileStateFill").asInt()).isBetween(70, 75);
-    assertThat(functions.logLines().get(0).toString()).doesNotContain("FileStateFill");
-  }
+    Events.body(200, bound.ingest(Gateway.HTTP_API.post("/streams/sentences", "a")));
 
-  private static Functions withCountsInFilesOf(long laneBytes) {
-    Map<String, Backing> bound = Map.of("counts", new Backing.Files("s3", new MemoryFileStore()));
-    FileRules rules = new FileRules(16, 32, laneBytes, 1 << 20, laneBytes, 1 << 20);
-    return new Functions(new Stores(new MemoryStore(), bound, rules), Host.system(), Map.of());
+    assertThat(bound.logLines().get(0).toString())
+        .contains(
+            "\"Records\":1,",
+            "\"MaintenanceFailures\":1,",
+            "\"troubles\":[\"The store is down.\"]");
   }
 
   @Test

@@ -40,6 +40,11 @@ class BoundStoresTest {
   }
 
   @Test
+  void theWordDynamoDbBindsAStateToCellsInTheStateTable() {
+    assertThat(open("counts=dynamodb")).containsExactly(Map.entry("counts", new Backing.Home()));
+  }
+
+  @Test
   void aBlankVariableBindsNothing() {
     assertThat(open(" ")).isEmpty();
   }
@@ -50,7 +55,7 @@ class BoundStoresTest {
       textBlock =
           """
           count=webhdfs://nn/t                       | the states of shop are: counts, spent
-          counts=s3://bucket                         | Add the dependency dev.tine:tine-s3
+          counts=memcached://host                    | Add the dependency dev.tine:tine-memcached
           counts=redis://me:hunter2@host             | must start with cassandra://
           counts=hdfs                                | has no scheme
           webhdfs://me:hunter2@nn/t?user=me          | STATE=URL

@@ -15,7 +15,6 @@ import dev.tine.Topology;
 import dev.tine.functions.internal.ServiceClient.Service;
 import dev.tine.internal.Limits;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -61,7 +60,7 @@ class BufferRouteTest {
   }
 
   static Functions functions(Consumer<Source<Call>> settings, StubBuffer buffer) {
-    return new Functions(topology(settings), new MemoryStore(), buffer.of("calls"));
+    return new Functions(topology(settings), Functions.inMemory(), buffer.of("calls"));
   }
 
   private void start(Service service) {
@@ -195,8 +194,9 @@ class BufferRouteTest {
   @Test
   void aStreamWithNoEventIdsOrNoBufferIsRefusedWithTheCause() {
     start(Service.SQS);
-    Functions withoutIds = new Functions(Meter.topology(1), new MemoryStore(), buffer.of("uses"));
-    functions = new Functions(topology(calls -> {}), "", new MemoryStore());
+    Functions withoutIds =
+        new Functions(Meter.topology(1), Functions.inMemory(), buffer.of("uses"));
+    functions = new Functions(topology(calls -> {}), "", Functions.inMemory());
 
     assertThat(body(409, withoutIds.ingest(HTTP_API.post("/streams/uses/buffer", "{}"))).toString())
         .contains("would count twice", "dedupeBy");

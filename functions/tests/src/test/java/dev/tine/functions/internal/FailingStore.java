@@ -1,50 +1,34 @@
 package dev.tine.functions.internal;
 
 import dev.tine.internal.store.ForwardingStore;
-import dev.tine.internal.store.Head;
-import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.Store;
 import dev.tine.internal.store.StoreException;
-import java.util.List;
+import dev.tine.internal.store.Stores;
+import java.util.function.Predicate;
 
-/** A memory store that goes down once a number of txids have committed. */
+/** Stores in memory, whose table is down from the moment that their contents meet a condition. */
 final class FailingStore {
-  private final OrderedStore memory = new MemoryStore();
-  private int commitsLeft;
+  private final Stores memory = Functions.inMemory();
+  private Predicate<Stores> isDown;
 
-  FailingStore(int commits) {
-    commitsLeft = commits;
+  FailingStore(Predicate<Stores> isDown) {
+    this.isDown = isDown;
   }
 
-  void recover() {
-    commitsLeft = Integer.MAX_VALUE;
+  void comeBack() {
+    isDown = contents -> false;
   }
 
-  OrderedStore store() {
-    return new ForwardingStore(memory) {
-      @Override
-      protected void beforeRequest() {
-        if (commitsLeft == 0) {
-          throw new StoreException("The store is down.", null);
-        }
-      }
-
-      @Override
-      public List<Put> put(List<Put> puts) {
-        List<Put> refused = super.put(puts);
-        if (puts.stream().anyMatch(FailingStore::commits)) {
-          commitsLeft--;
-        }
-        return refused;
-      }
-    };
-  }
-
-  private static boolean commits(Store.Put put) {
-    return put.item() instanceof Head head
-        && head.committed() > 0
-        && head.open() == null
-        && head.leaseUntil() == 0;
+  Stores stores() {
+    OrderedStore table =
+        new ForwardingStore(memory.home()) {
+          @Override
+          protected void beforeRequest() {
+            if (isDown.test(memory)) {
+              throw new StoreException("The store is down.", null);
+            }
+          }
+        };
+    return Stores.of(table, memory.bucket());
   }
 }

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Topology;
 import dev.tine.definition.internal.Variables;
 import dev.tine.dynamodb.internal.ClientSettings;
+import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
+import dev.tine.emulators.internal.Tables;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.ingest.internal.Buffer;
 import dev.tine.ingest.internal.IngestHandler;
@@ -16,7 +18,8 @@ import dev.tine.internal.Host;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.query.internal.QueryHandler;
@@ -45,12 +48,8 @@ final class Functions {
   final BatchLog log;
   Duration remaining = Duration.ofMinutes(15);
 
-  Functions(OrderedStore store) {
-    this(store, Host.system(), Map.of());
-  }
-
-  Functions(OrderedStore store, Host host, Map<String, String> variables) {
-    this(Stores.of(store), host, variables);
+  Functions(Stores stores) {
+    this(stores, Host.system(), Map.of());
   }
 
   Functions(Stores stores, Host host, Map<String, String> variables) {
@@ -58,16 +57,16 @@ final class Functions {
   }
 
   /** The handlers of another topology than the shop's. */
-  Functions(Topology topology, String sources, OrderedStore store) {
-    this(topology, sources, Stores.of(store), Host.system(), Map.of(), Optional.empty(), Map.of());
+  Functions(Topology topology, String sources, Stores stores) {
+    this(topology, sources, stores, Host.system(), Map.of(), Optional.empty(), Map.of());
   }
 
-  Functions(Topology topology, OrderedStore store, OutboxQueue outbox) {
-    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.of(outbox), Map.of());
+  Functions(Topology topology, Stores stores, OutboxQueue outbox) {
+    this(topology, "", stores, Host.system(), Map.of(), Optional.of(outbox), Map.of());
   }
 
-  Functions(Topology topology, OrderedStore store, Map<String, Buffer> buffers) {
-    this(topology, "", Stores.of(store), Host.system(), Map.of(), Optional.empty(), buffers);
+  Functions(Topology topology, Stores stores, Map<String, Buffer> buffers) {
+    this(topology, "", stores, Host.system(), Map.of(), Optional.empty(), buffers);
   }
 
   private Functions(
@@ -93,6 +92,16 @@ final class Functions {
             outbox,
             buffers);
     query = new QueryHandler(new Queries(plan, stores, host));
+  }
+
+  static Stores inMemory() {
+    return Stores.of(new MemoryStore(), new MemoryFileStore());
+  }
+
+  /** Tables in DynamoDB, with a bucket of their own in memory. */
+  static Stores on(DynamoDbClient client, Tables tables) {
+    return Stores.of(
+        new DynamoDbStore(client, tables.state(), tables.receipts()), new MemoryFileStore());
   }
 
   JsonNode ingest(Object event) {

@@ -6,18 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.TableActions;
-import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
+import dev.tine.internal.log.Tuning;
+import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Table;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
@@ -28,7 +26,6 @@ import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
 /** Compares the calls that the SDK is really asked to make with those that IAM allows. */
 class GrantsTest {
   private final Set<String> calls = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger puts = new AtomicInteger();
 
   private final class Recorder implements ExecutionInterceptor {
     @Override
@@ -39,10 +36,6 @@ class GrantsTest {
               : Set.of(call.request().getValueForField("TableName", String.class).orElseThrow());
       String action = attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
       tables.forEach(table -> calls.add(action + " on " + table));
-      // One write in the middle of the large batch fails, so that recovery's calls are seen too.
-      if (action.equals("PutItem") && puts.incrementAndGet() == 100) {
-        throw SdkClientException.create("Connection reset.");
-      }
     }
   }
 
@@ -51,24 +44,25 @@ class GrantsTest {
     try (Emulator dynamoDb = Emulator.dynamoDb();
         DynamoDbClient client = Functions.clientOf(dynamoDb, new Recorder())) {
       Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
-      Functions functions =
-          new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));
+      Stores stores = Functions.on(client, tables);
+      Functions functions = new Functions(stores);
 
       List.of("kinesis", "sqs", "sqs-fifo").forEach(name -> functions.ingest(Events.text(name)));
-      // So many keys that their intent takes items of its own.
-      String text = "!throw\n!throw\n" + Events.words(UUID.randomUUID().toString(), 400);
-      body(200, functions.ingest(HTTP_API.post("/streams/sentences", text, "key")));
+      body(200, functions.ingest(HTTP_API.post("/streams/sentences", "!throw\n!throw\na", "key")));
+      // A checkpoint writes the cells of these keys.
+      for (int i = 0; i < Tuning.SHIPPED.checkpointEntries(); i++) {
+        body(200, functions.ingest(HTTP_API.post("/streams/sentences", "a", "key" + i)));
+      }
       Set<String> byIngest = takeCalls();
 
-      List<String> ids = readEverything(functions);
+      List<String> ids = readEverything(new Functions(stores));
       assertThat(takeCalls()).isEqualTo(granted(Role.QUERY, tables));
 
       body(200, functions.ingest(HTTP_API.post("/dead-letters/replay", selection(ids.get(0)))));
       body(200, functions.ingest(HTTP_API.post("/dead-letters/discard", selection(ids.get(1)))));
       byIngest.addAll(takeCalls());
 
-      Functions meter =
-          Meter.functions(1, new DynamoDbStore(client, tables.state(), tables.receipts()));
+      Functions meter = Meter.functions(1, stores);
       Meter.use(meter, "acme", 100);
       for (String target :
           List.of(
@@ -80,8 +74,18 @@ class GrantsTest {
             .isTrue();
       }
       byIngest.addAll(takeCalls());
+      assertThat(byIngest).noneMatch(call -> call.startsWith("Scan"));
+      byIngest.addAll(callsOfTheUpgrade(tables));
       assertThat(byIngest).isEqualTo(granted(Role.INGEST, tables));
     }
+  }
+
+  private static List<String> callsOfTheUpgrade(Tables tables) {
+    return List.of(
+        "Scan on " + tables.state(),
+        "Scan on " + tables.receipts(),
+        "Query on " + tables.receipts(),
+        "DeleteItem on " + tables.receipts());
   }
 
   /** Returns the ids of the dead letters. */

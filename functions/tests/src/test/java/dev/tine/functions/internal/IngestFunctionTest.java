@@ -21,8 +21,12 @@ import io.quarkus.test.common.ResourceArg;
 import io.quarkus.test.common.WithTestResource;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -51,6 +55,17 @@ class IngestFunctionTest {
 
     assertThat(total(sample)).isEqualTo(2);
     assertThat(total("café")).isEqualTo(before + 1);
+  }
+
+  @Test
+  void aLargeBatchIsCommittedAsAFileInTheBucket() {
+    String sentence = Events.words(UUID.randomUUID().toString(), 20_000) + " filed";
+
+    body(200, lambda.invoke(Gateway.HTTP_API.post("/streams/sentences", sentence)));
+
+    assertThat(Path.of(URI.create(settings.require(Variables.BUCKET))).resolve("shop"))
+        .isDirectoryRecursivelyContaining(Files::isRegularFile);
+    assertThat(total("filed")).isOne();
   }
 
   @Test
@@ -116,7 +131,7 @@ class IngestFunctionTest {
     assertThat(first.get("txid").asInt()).isPositive();
     assertThat(again)
         .hasToString(
-            "{\"txid\":null,\"lane\":null,\"applied\":0,\"duplicates\":2,\"deadLetters\":0}");
+            "{\"txid\":null,\"applied\":0,\"duplicates\":2,\"dropped\":0,\"deadLetters\":0}");
     for (String other : List.of("another body", "")) {
       body(422, lambda.invoke(gateway.post("/streams/sentences", other, gateway.name())));
     }
@@ -139,9 +154,9 @@ class IngestFunctionTest {
     JsonNode bare = lambda.invoke(Gateway.HTTP_API.post("/streams/sentences", ""));
 
     assertThat(body(200, keyed).toString())
-        .endsWith("\"applied\":0,\"duplicates\":0,\"deadLetters\":0}");
+        .endsWith("\"applied\":0,\"duplicates\":0,\"dropped\":0,\"deadLetters\":0}");
     assertThat(body(200, bare).toString())
-        .endsWith("\"applied\":0,\"duplicates\":0,\"deadLetters\":0}");
+        .endsWith("\"applied\":0,\"duplicates\":0,\"dropped\":0,\"deadLetters\":0}");
   }
 
   @Test
@@ -152,10 +167,12 @@ class IngestFunctionTest {
     String first = onlyDeadLetter();
 
     assertThat(resolve("replay", first, ",\"dryRun\":true"))
-        .isEqualTo("{\"applied\":0,\"duplicates\":0,\"deadLetters\":1}");
+        .isEqualTo("{\"applied\":0,\"duplicates\":0,\"dropped\":0,\"deadLetters\":1}");
     assertThat(onlyDeadLetter()).isEqualTo(first);
-    assertThat(resolve("replay", first, "")).endsWith("\"duplicates\":0,\"deadLetters\":1}");
-    assertThat(resolve("replay", first, "")).endsWith("\"duplicates\":1,\"deadLetters\":0}");
+    assertThat(resolve("replay", first, ""))
+        .endsWith("\"duplicates\":0,\"dropped\":0,\"deadLetters\":1}");
+    assertThat(resolve("replay", first, ""))
+        .endsWith("\"duplicates\":1,\"dropped\":0,\"deadLetters\":0}");
     String second = onlyDeadLetter();
     assertThat(resolve("discard", second, "")).isEqualTo("{\"discarded\":1}");
     assertThat(resolve("discard", second, "")).isEqualTo("{\"discarded\":0}");
@@ -206,8 +223,10 @@ class IngestFunctionTest {
   }
 
   @Test
-  void anErrorIsReportedAndThePollLoopGoesOn() {
-    assertThat(lambda.error(queue("sqs", "oom", List.of("!oom")))).contains("OutOfMemoryError");
+  void aMessageThatExhaustsTheMemoryIsADeadLetterAndThePollLoopGoesOn() {
+    assertThat(lambda.invoke(queue("sqs", "oom", List.of("!oom")))).isEqualTo(ALL_DONE);
+    assertThat(new QueryReplies(queries).deadLetters(null)).contains("exhausts the memory");
+    resolve("discard", onlyDeadLetter(), "");
 
     assertThat(lambda.invoke(queue("sqs", "next", List.of("alive")))).isEqualTo(ALL_DONE);
   }

@@ -22,7 +22,6 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -59,7 +58,7 @@ class InputTest {
 
   private record Use(long n) {}
 
-  private final MemoryStore store = new MemoryStore();
+  private final Stores store = Functions.inMemory();
   private final Functions functions = new Functions(topology(USES), "", store);
 
   private static Topology topology(Decoder<Use> uses) {
@@ -146,8 +145,7 @@ class InputTest {
     // The reference keeps only the method, and so drops the framing that USES declares.
     @SuppressWarnings("UnnecessaryMethodReference")
     Decoder<Use> oneValueOnly = USES::decode;
-    new Ingestor(
-            Plan.of(topology(oneValueOnly)), Stores.of(store), Host.system(), Deploy.of("first"))
+    new Ingestor(Plan.of(topology(oneValueOnly)), store, Host.system(), Deploy.of("first"))
         .ingest("uses", messages, Long.MAX_VALUE);
   }
 

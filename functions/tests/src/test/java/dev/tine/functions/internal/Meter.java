@@ -10,7 +10,7 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -52,7 +52,7 @@ final class Meter {
     return topology;
   }
 
-  static Functions functions(long price, OrderedStore store) {
+  static Functions functions(long price, Stores store) {
     return new Functions(topology(price), "", store);
   }
 

@@ -15,7 +15,7 @@ import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.Route;
 import dev.tine.internal.http.Statuses;
-import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import dev.tine.lambda.internal.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,8 +34,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class OpenApiTest {
   private static final Path DOCS = Path.of("../../docs");
 
-  private final Functions functions = new Functions(new MemoryStore());
-  private final MemoryStore metered = new MemoryStore();
+  private final Functions functions = new Functions(Functions.inMemory());
+  private final Stores metered = Functions.inMemory();
   private final Functions meter = Meter.functions(3, metered);
   private JsonNode document;
   private String deadLetter;

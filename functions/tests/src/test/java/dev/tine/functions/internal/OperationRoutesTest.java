@@ -5,14 +5,15 @@ import static dev.tine.functions.internal.Events.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tine.internal.store.MemoryStore;
+import dev.tine.definition.internal.Sweep;
+import dev.tine.internal.store.Stores;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OperationRoutesTest {
-  private final MemoryStore store = new MemoryStore();
+  private final Stores store = Functions.inMemory();
   private final Functions before = Meter.functions(10, store);
   private final Functions functions = Meter.functions(3, store);
 
@@ -44,6 +45,39 @@ class OperationRoutesTest {
     assertThat(post(409, "/rebuild/charged").get("detail").asText()).contains("--reopen");
     post(200, "/rebuild/charged?reopen=true");
     assertThat(charged("acme")).isEqualTo(15);
+  }
+
+  @Test
+  void aDryRunOfACloseShowsItsEntriesAndClosesNothing() {
+    JsonNode changes = post(200, "/close?dryRun=true&before=" + Meter.FEBRUARY).get("changes");
+
+    assertThat(changes.findValuesAsText("after")).containsExactlyInAnyOrder("50", "200");
+    assertThat(get("/status").get("closedBefore").isNull()).isTrue();
+    assertThat(get("/outbox").findValuesAsText("name")).containsExactly("large");
+  }
+
+  @Test
+  void aCloseWithDeadLettersPendingNeedsForce() {
+    body(200, functions.ingest(HTTP_API.post("/streams/uses", "{}")));
+
+    assertThat(post(409, "/close?before=" + Meter.FEBRUARY).get("detail").asText())
+        .contains("Dead letters are pending");
+    assertThat(post(200, "/close?force=true&before=" + Meter.FEBRUARY).get("done").asBoolean())
+        .isTrue();
+    assertThat(get("/outbox?subject=acme").findValuesAsText("value")).containsExactly("50");
+  }
+
+  @Test
+  void aCancelOfWhatOtherCodeCountedNeedsForceAndTheSweepThenFillsTheState() {
+    String cancel = "/cancel?ref=" + Meter.anyRef(functions, "acme");
+
+    assertThat(post(409, cancel).get("detail").asText()).contains("nothing has changed");
+    assertThat(post(200, cancel + "&force=true").get("uncorrected")).hasToString("[\"charged\"]");
+    assertThat(get("/status").get("incomplete")).hasToString("[\"charged\"]");
+    functions.ingest(Sweep.EVENT);
+
+    assertThat(get("/drpc/charged/acme")).isEmpty();
+    assertThat(charged("bolt")).isEqualTo(60);
   }
 
   @Test
@@ -90,6 +124,8 @@ class OperationRoutesTest {
           /rebuild/charged?dryRun=yes                | 400 | dryRun=true
           /rebuild/charged?dry-run=true              | 400 | no parameter 'dry-run'
           /rebuild/charged?abandon=true&dryRun=true  | 400 | leave out dryRun
+          /rebuild/charged?abandon=true&freshLookups=true | 400 | leave out dryRun
+          /rebuild/charged?force=true                | 400 | no parameter 'force'
           /rebuild/charged?abandon=true              | 409 | No rebuild is running
           /rebuild/charged?operation=next            | 400 | the number that the reply before gave
           /rebuild/charged?operation=77              | 409 | Operation 77

@@ -122,9 +122,9 @@ class QueryFunctionTest {
   @ParameterizedTest
   @EnumSource
   void aRangeIsBoundedByTheParametersThatAreNotEmpty(Gateway gateway) {
-    assertThat(ok(gateway.get("/state/spent/range?prefix=acme&from=&to=tea&cursor=")))
-        .hasToString(
-            "{\"items\":[{\"key\":[\"acme\",\"milk\"],\"value\":\"0.3\"}],\"cursor\":null}");
+    assertThat(ok(gateway.get("/state/spent/range?prefix=acme&from=&to=tea&cursor=")).toString())
+        .startsWith(
+            "{\"items\":[{\"key\":[\"acme\",\"milk\"],\"value\":\"0.3\"}],\"cursor\":null,");
     assertThat(ok(gateway.get("/state/spent/range?prefix=acme&from=n")).findValuesAsText("value"))
         .containsExactly("4");
   }
@@ -134,7 +134,7 @@ class QueryFunctionTest {
   void theOperatorsRoutesShowWhatIsStored(Gateway gateway) {
     assertThat(ok(gateway.get("/state/spent/export")).findValuesAsText("value"))
         .containsExactlyInAnyOrder("0.3", "4", "5");
-    assertThat(ok(gateway.get("/state/counts/cells?key=the")).at("/cells/0/value").asInt())
+    assertThat(ok(gateway.get("/state/counts/cells?key=the")).at("/changes/0/value").asInt())
         .isEqualTo(2);
     assertThat(ok(gateway.get("/status")).get("records").asInt()).isEqualTo(6);
     assertThat(ok(gateway.get("/topology")).get("streams"))

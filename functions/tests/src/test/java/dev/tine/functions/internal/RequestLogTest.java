@@ -58,14 +58,17 @@ class RequestLogTest {
 
     files.put("a", new Bytes(new byte[1]));
     assertThat(files.get("absent")).isNull();
+    assertThat(files.get("part", 1, 2)).isNull();
     assertThat(files.list("b/")).isEmpty();
     files.delete(List.of("c", "d"));
 
-    assertThat(calls).containsExactly("put", "get", "list", "delete");
+    assertThat(calls).containsExactly("put", "get", "get", "list", "delete");
     assertThat(logged)
         .containsExactly(
             "PutObject a",
             "GetObject absent",
+            "ListObjectsV2 ",
+            "GetObject part",
             "ListObjectsV2 ",
             "ListObjectsV2 ",
             "DeleteObjects c",

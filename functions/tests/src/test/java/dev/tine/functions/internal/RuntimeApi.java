@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -37,6 +39,7 @@ public final class RuntimeApi implements QuarkusTestResourceLifecycleManager {
   private String handler;
   private Emulator dynamoDb;
   private HttpServer server;
+  private Path bucket;
 
   private record Result(boolean error, JsonNode json) {}
 
@@ -71,6 +74,7 @@ public final class RuntimeApi implements QuarkusTestResourceLifecycleManager {
   @Override
   public Map<String, String> start() {
     try {
+      bucket = Files.createTempDirectory(Path.of("target"), "bucket");
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -92,6 +96,8 @@ public final class RuntimeApi implements QuarkusTestResourceLifecycleManager {
         tables.state(),
         Variables.RECEIPTS_TABLE,
         tables.receipts(),
+        Variables.BUCKET,
+        bucket.toUri().toString(),
         Variables.SOURCES,
         Shop.SOURCES);
   }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
 import dev.tine.Topology;
-import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.emulators.internal.Emulator;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.functions.internal.Events.Gateway;
@@ -19,13 +18,9 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.MemoryFileStore;
-import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -54,8 +49,7 @@ class SmallHeapTest {
     try (Emulator dynamoDb = Emulator.dynamoDb();
         DynamoDbClient client = Functions.clientOf(dynamoDb)) {
       Tables tables = Tables.create(dynamoDb.endpoint(), "shop");
-      Functions functions =
-          new Functions(new DynamoDbStore(client, tables.state(), tables.receipts()));
+      Functions functions = new Functions(Functions.on(client, tables));
 
       assertThat(functions.ingest(event).get("batchItemFailures")).isEmpty();
 
@@ -68,7 +62,7 @@ class SmallHeapTest {
    * The heap is half of what a function of 512 MB has, and here it holds the files' store as well.
    */
   @Test
-  void aStateInFilesHoldsAMillionCountersAndAColdReaderFindsThem() {
+  void aStateInRunsHoldsAMillionCountersAndAColdReaderFindsThem() {
     Topology topology = new Topology("large");
     topology
         .newStream("in", Decoders.text())
@@ -80,9 +74,7 @@ class SmallHeapTest {
         .groupBy(key -> key)
         .persistentAggregate("counts", Aggregators.count());
     Plan plan = Plan.of(topology);
-    Stores stores =
-        new Stores(
-            new MemoryStore(), Map.of("counts", new Backing.Files("s3", new MemoryFileStore())));
+    Stores stores = Functions.inMemory();
     Ingestor ingestor = new Ingestor(plan, stores, Host.system(), Deploy.of("test"));
 
     for (int batch = 0; batch < 30; batch++) {
@@ -91,7 +83,11 @@ class SmallHeapTest {
               new Identity.InLog("stream", "shard", "" + batch, 0),
               0,
               Bytes.of("" + batch % 25 * 40_000));
-      assertThat(ingestor.ingest("in", List.of(message), Long.MAX_VALUE).applied()).isEqualTo(1);
+      assertThat(
+              ingestor
+                  .ingest("in", List.of(message), System.currentTimeMillis() + 900_000)
+                  .applied())
+          .isEqualTo(1);
     }
 
     assertThat(
@@ -106,7 +102,7 @@ class SmallHeapTest {
     String word = "w".repeat(width - 1);
     String lines = (word + "\n").repeat(Limits.RECORDS_PER_REQUEST);
     String full = lines + " ".repeat(Limits.BODY_BYTES - lines.length());
-    Functions functions = new Functions(new MemoryStore());
+    Functions functions = new Functions(Functions.inMemory());
 
     body(200, functions.ingest(Gateway.REST_API.post("/streams/sentences", full, "key")));
 
@@ -115,7 +111,7 @@ class SmallHeapTest {
 
   @Test
   void aRequestPastALimitIsRefusedBeforeTheStoreIsAsked() {
-    Functions functions = new Functions(new FailingStore(0).store());
+    Functions functions = new Functions(new FailingStore(contents -> true).stores());
     String tooLong = "a".repeat(Limits.BODY_BYTES + 1);
     String tooManyLines = "a\n".repeat(Limits.BODY_BYTES / 2);
     String tooManyKeys = "key=a&".repeat(Limits.KEYS_PER_QUERY + 1);
@@ -128,14 +124,14 @@ class SmallHeapTest {
 
   @Test
   void aLinePastTheSizeOfARecordIsADeadLetter() {
-    Functions functions = new Functions(new MemoryStore());
+    Functions functions = new Functions(Functions.inMemory());
     String text = "a ".repeat(Limits.RECORD_BYTES) + "\nb";
 
     assertThat(
             body(200, functions.ingest(Gateway.HTTP_API.post("/streams/sentences", text)))
                 .toString())
         .contains(
-            "\"applied\":1,\"duplicates\":0,\"deadLetters\":1,",
+            "\"applied\":1,\"duplicates\":0,\"dropped\":0,\"deadLetters\":1,",
             "the limit is " + Limits.RECORD_BYTES);
   }
 }

@@ -11,7 +11,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.tine.definition.internal.Sweep;
 import dev.tine.definition.internal.Variables;
 import dev.tine.internal.records.OutboxEntry;
-import dev.tine.internal.store.MemoryStore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -85,7 +84,7 @@ class SqsOutboxTest {
 
   @Test
   void theBatchThatMakesAnEntryDeliversItSignedAndNoSweepRepeatsIt() {
-    Functions functions = new Functions(Meter.topology(1), new MemoryStore(), outbox);
+    Functions functions = new Functions(Meter.topology(1), Functions.inMemory(), outbox);
     Meter.use(functions, "acme", 100);
     assertThat(batches).hasSize(1);
     functions.ingest(Sweep.EVENT);
@@ -104,7 +103,7 @@ class SqsOutboxTest {
   @ParameterizedTest
   @EnumSource
   void whileSqsFailsRecordsCountAndTheSweepComplainsAndThenItDelivers(Trouble kind) {
-    Functions functions = new Functions(Meter.topology(1), new MemoryStore(), outbox);
+    Functions functions = new Functions(Meter.topology(1), Functions.inMemory(), outbox);
     trouble = Optional.of(kind);
     Meter.use(functions, "acme", 100);
 
@@ -151,7 +150,8 @@ class SqsOutboxTest {
   }
 
   private static OutboxEntry entry(String value) {
-    return new OutboxEntry("id", "name", "state", "k", "\"k\"", "\"" + value + "\"", false);
+    String json = "\"" + value + "\"";
+    return new OutboxEntry("id", "name", "", "\"k\"", json, json, false, 0, 0, false);
   }
 
   private static JsonNode entryOf(Functions functions) {

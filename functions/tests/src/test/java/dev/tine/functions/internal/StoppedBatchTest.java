@@ -13,14 +13,12 @@ import dev.tine.definition.internal.Variables;
 import dev.tine.functions.internal.Events.Gateway;
 import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
-import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,19 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each source is told when a batch is not done in full. */
 class StoppedBatchTest {
-  /** A function with a minute left, that has not yet measured its store, commits these singly. */
+  /** The second has too many keys, so the first is committed by itself. */
   private static final List<String> LARGE =
-      List.of("a", "b", "c").stream()
-          .map(prefix -> words(prefix, Limits.KEYS_PER_MESSAGE / 2 + 1))
-          .toList();
+      List.of("a0", words("b", Limits.KEYS_PER_MESSAGE + 1), "c0");
 
-  private final FailingStore failing = new FailingStore(1);
-  private final Functions functions = new Functions(failing.store());
-
-  @BeforeEach
-  void leaveAMinute() {
-    functions.remaining = Duration.ofMinutes(1);
-  }
+  private final FailingStore failing =
+      new FailingStore(contents -> new Functions(contents).total("a0") > 0);
+  private final Functions functions = new Functions(failing.stores());
 
   @Test
   void aShardIsToldWhereToGoOn() {
@@ -70,18 +62,21 @@ class StoppedBatchTest {
   }
 
   private void finishWith(JsonNode retry) {
-    failing.recover();
+    failing.comeBack();
     assertThat(functions.total("a0 b0 c0")).isOne();
 
     functions.ingest(retry);
 
-    assertThat(List.of("a0", "b0", "c0")).extracting(functions::total).containsOnly(1L);
+    assertThat(List.of("a0", "b0", "c0")).extracting(functions::total).containsExactly(1L, 0L, 1L);
+    assertThat(body(200, functions.query(Gateway.HTTP_API.get("/dead-letters"))).get("items"))
+        .hasSize(1);
   }
 
   @ParameterizedTest
   @CsvSource({"0, 900000, 200", "28990, 900000, 503", "0, 10, 503"})
   void aRequestStopsBeforeTheGatewayOrLambdaWouldCutItOff(long waited, long remaining, int status) {
-    Functions timed = new Functions(new MemoryStore(), tickingFrom(1_798_000_000_000L), Map.of());
+    Functions timed =
+        new Functions(Functions.inMemory(), tickingFrom(1_798_000_000_000L), Map.of());
     timed.remaining = Duration.ofMillis(remaining);
     ObjectNode request = Gateway.HTTP_API.post("/streams/sentences", "a");
     request.withObject("/requestContext").put("timeEpoch", 1_798_000_000_000L - waited);
@@ -96,13 +91,13 @@ class StoppedBatchTest {
     functions.remaining = Duration.ZERO;
 
     assertThatThrownBy(() -> functions.ingest(Events.text("kinesis")))
-        .hasMessageContaining("Ran out of time");
+        .hasMessageContaining("The time ran out");
   }
 
   @Test
   void aBatchThatMostlyFailsWaitsUntilAnOperatorRaisesTheLimit() {
     JsonNode event = queue("sqs", "m", Collections.nCopies(10, "!throw"));
-    OrderedStore store = new MemoryStore();
+    Stores store = Functions.inMemory();
     Functions lenient =
         new Functions(store, Host.system(), Map.of(Variables.MAX_FAILURE_SHARE, "1"));
 

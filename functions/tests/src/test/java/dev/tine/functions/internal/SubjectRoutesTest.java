@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tine.internal.store.MemoryStore;
 import java.net.URLEncoder;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,7 +23,7 @@ class SubjectRoutesTest {
           "acme", "%61cme", "Acme", "acme ", "acme+", "acme%20", "acme#", "acm", "\u00e9",
           "e\u0301");
 
-  private final Functions functions = Meter.functions(1, new MemoryStore());
+  private final Functions functions = Meter.functions(1, Functions.inMemory());
 
   @BeforeEach
   void chargeEachADifferentAmount() {

@@ -65,9 +65,13 @@ public final class Tables {
     tables.forEach(
         (table, resource) -> {
           function.addEnvironment(variable(table), resource.getTableName());
+          List<String> calls = TableActions.granted(role, table);
+          if (calls.isEmpty()) {
+            return;
+          }
           function.addToRolePolicy(
               PolicyStatement.Builder.create()
-                  .actions(TableActions.granted(role).stream().map("dynamodb:"::concat).toList())
+                  .actions(calls.stream().map("dynamodb:"::concat).toList())
                   .resources(List.of(resource.getTableArn()))
                   .build());
           // DynamoDB needs no more than this of a writer.
