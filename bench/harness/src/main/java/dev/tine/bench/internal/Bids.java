@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * auctions and come from the latest 1,000 people.
  */
 public final class Bids {
-  public static final int COUNT = 2_000_000;
+  private static final int COUNT = 2_000_000;
 
   private static final long MIDNIGHT = Instant.parse("2026-03-02T00:00:00Z").toEpochMilli() * 1_000;
   private static final long MICROS_APART = 100;
@@ -22,7 +22,11 @@ public final class Bids {
 
   private final List<List<byte[]>> batches = new ArrayList<>();
 
-  public Bids(int count) {
+  public static Bids of(Part part) {
+    return new Bids(part.size(COUNT, 2 * BATCH));
+  }
+
+  private Bids(int count) {
     Random random = new Random(1);
     for (long i = 0; i < count; i++) {
       if (i % BATCH == 0) {

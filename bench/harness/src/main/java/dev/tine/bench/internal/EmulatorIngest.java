@@ -1,69 +1,56 @@
 package dev.tine.bench.internal;
 
-import java.time.Duration;
+import dev.tine.internal.store.FileStore;
+import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.internal.store.Stores;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Write units and throughput on the DynamoDB emulator, beside the per-record patterns. */
 final class EmulatorIngest {
-  static final List<Integer> BATCHES = List.of(10_000, 1_000, 100);
-
+  private static final int BATCH = 10_000;
   private static final int HISTORY = 1_000_000;
 
   private EmulatorIngest() {}
 
-  static void measure(Figures figures) {
-    for (String storage : Job.STORAGES) {
-      try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
-        tine(figures, dynamo, storage);
-      }
+  static void measure(Part part, Figures figures) {
+    try (Dynamo dynamo = new Dynamo()) {
+      tine(part, figures, dynamo);
     }
-    try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
-      perRecord(figures, dynamo);
+    try (Dynamo dynamo = new Dynamo()) {
+      perRecord(part, figures, dynamo);
     }
   }
 
-  private static void tine(Figures figures, Dynamo dynamo, String storage) {
+  /** There is no emulator of S3, so the bucket is on the heap and takes the modelled time. */
+  private static void tine(Part part, Figures figures, Dynamo dynamo) {
     Workload workload = Workload.sentences();
-    Dynamo.Meter meter = new Dynamo.Meter();
-    Job job = Job.of(dynamo.store(dynamo.newTables(), meter), storage, workload);
-    List<String> history = workload.history(HISTORY);
-    new Writer(job, 0).send(history);
+    Meter meter = new Meter();
+    FileStore bucket = new MeteredFiles(new MemoryFileStore(), meter, Time.REAL);
+    Job job = Job.words(Stores.of(dynamo.store(dynamo.newTables(), meter), bucket));
+    List<String> history = workload.history(part.size(HISTORY, 0));
+    new Writer(job, 0).sendInBatches(history);
     Totals totals = new Totals().add(history);
-
-    // A writer that remembers no cell, so the reads that fill its cache are in the figures.
-    Writer writer = new Writer(job, 1);
-    for (int size : BATCHES) {
-      List<List<String>> batches = workload.next(size == 10_000 ? 2 : 6, size);
-      meter.reset();
-      String name = "ingest." + storage + "." + size;
-      figures.put(name + ".rate", rate(batches, writer::send, totals));
-      figures.put(name + ".units", meter.writes().sum() / batches.size());
-      figures.put(
-          "ingest.transactions." + size + ".units",
-          batches.stream().mapToLong(PerRecord::transactionUnits).average().orElseThrow());
-      figures.put(
-          "ingest.keys." + size,
-          batches.stream()
-              .mapToInt(batch -> new Totals().add(batch).counts().size())
-              .average()
-              .orElseThrow());
-    }
+    List<List<String>> batches = workload.next(part.size(128, 1), BATCH);
+    meter.reset();
+    figures.put("ingest.tine.rate", rate(batches, new Writer(job, 1)::send, totals));
+    figures.put("ingest.tine.units", meter.allWriteUnits() / batches.size());
+    figures.put(
+        "ingest.transactions.units",
+        batches.stream().mapToLong(PerRecord::transactionUnits).average().orElseThrow());
     job.check(totals);
   }
 
-  private static void perRecord(Figures figures, Dynamo dynamo) {
-    Workload workload = Workload.sentences();
-    Totals totals = new Totals().add(workload.history(HISTORY));
+  private static void perRecord(Part part, Figures figures, Dynamo dynamo) {
+    Workload workload = Workload.sentences(part.size(50_000, 100));
+    Totals totals = new Totals().add(workload.history(part.size(HISTORY, 0)));
     PerRecord pattern = new PerRecord(dynamo.client(), dynamo.newTables());
     pattern.fill(dynamo, totals.counts());
-    List<String> warmUp = workload.next(1_000);
+    List<String> warmUp = workload.next(part.size(1_000, 1));
     pattern.send(warmUp);
     totals.add(warmUp);
-    for (int size : BATCHES) {
-      List<List<String>> batches = workload.next(Math.max(1, 1_000 / size), size);
-      figures.put("ingest.perRecord." + size + ".rate", rate(batches, pattern::send, totals));
-    }
+    List<List<String>> batch = workload.next(1, part.size(BATCH, 10));
+    figures.put("ingest.perRecord.rate", rate(batch, pattern::send, totals));
     pattern.check(totals);
   }
 

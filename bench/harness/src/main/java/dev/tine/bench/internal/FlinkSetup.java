@@ -23,8 +23,4 @@ public record FlinkSetup(int parallelism, boolean combining) {
   public String name() {
     return "flink." + parallelism + (combining ? ".combining" : ".plain");
   }
-
-  String state() {
-    return combining ? "Keyed, with local pre-aggregation" : "Keyed";
-  }
 }

@@ -1,19 +1,19 @@
 package dev.tine.bench.internal;
 
+import dev.tine.Storage;
 import dev.tine.definition.internal.Role;
 import dev.tine.emulators.internal.Directories;
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.describe.TopologyDescription;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.CellAddress;
+import dev.tine.internal.store.FolderFileStore;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Table;
 import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.runtime.FunctionProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,23 +26,34 @@ final class Functions {
   private final String platform;
   private final Packaged tine;
   private final Packaged bare;
+  private final Dynamo dynamo;
   private final Tables tables;
   private final Job job;
   private final Workload workload = Workload.sentences();
   private final Events events = new Events();
   private final Totals totals = new Totals();
 
-  private Functions(Figures figures, String platform, Packaged tine, Packaged bare, Dynamo dynamo) {
+  private Functions(
+      Figures figures,
+      String platform,
+      Packaged tine,
+      Packaged bare,
+      Dynamo dynamo,
+      FolderFileStore bucket) {
     this.figures = figures;
     this.platform = platform;
     this.tine = tine;
     this.bare = bare;
     this.tables = dynamo.newTables();
-    this.job = Job.plain(dynamo.store(tables, new Dynamo.Meter()), 1);
+    this.job =
+        new Job(
+            Job.wordCount(Storage.opaque()), Stores.of(dynamo.store(tables, new Meter()), bucket));
+    this.dynamo = dynamo;
   }
 
-  static void measure(Figures figures, Path root, String platform)
-      throws IOException, InterruptedException {
+  static void measure(Part part, Figures figures) throws IOException, InterruptedException {
+    Path root = part.root();
+    String platform = part.name();
     Path zips = root.resolve("bench/target").resolve(platform);
     boolean isNative = platform.equals("native");
     if (isNative && !Files.exists(zips.resolve("tine.zip"))) {
@@ -51,23 +62,36 @@ final class Functions {
     }
     TopologyDescription topology = App.read(root.resolve("examples/wordcount")).topology();
     Path scratch = Files.createTempDirectory(Path.of("").toAbsolutePath(), platform);
-    try (Dynamo dynamo = new Dynamo(Duration.ZERO)) {
+    try (Dynamo dynamo = new Dynamo()) {
+      FolderFileStore bucket =
+          new FolderFileStore(Files.createDirectory(scratch.resolve("bucket")));
       Functions functions =
           new Functions(
               figures,
               platform,
-              Packaged.unpack(zips.resolve("tine.zip"), topology, isNative, scratch.resolve("t")),
-              Packaged.unpack(zips.resolve("bare.zip"), topology, isNative, scratch.resolve("b")),
-              dynamo);
-      functions.warm();
-      functions.cold(isNative ? 101 : 11);
+              Packaged.unpack(
+                  zips.resolve("tine.zip"),
+                  topology,
+                  isNative,
+                  scratch.resolve("t"),
+                  bucket.root()),
+              Packaged.unpack(
+                  zips.resolve("bare.zip"),
+                  topology,
+                  isNative,
+                  scratch.resolve("b"),
+                  bucket.root()),
+              dynamo,
+              bucket);
+      functions.warm(part.size(QUERIES, 2));
+      functions.cold(part.size(isNative ? 101 : 11, 1));
       functions.job.check(functions.totals);
     } finally {
       Directories.delete(scratch);
     }
   }
 
-  private void warm() throws IOException, InterruptedException {
+  private void warm(int queries) throws IOException, InterruptedException {
     try (FunctionProcess ingest = tine.start(Role.INGEST, tables);
         FunctionProcess query = tine.start(Role.QUERY, tables);
         FunctionProcess bareQuery = bare.start(Role.QUERY, tables)) {
@@ -79,9 +103,11 @@ final class Functions {
       figures.put(platform + ".memory.ingest", Packaged.peakMemory(ingest));
 
       List<String> words = workload.words().subList(0, 4);
-      race("warmUp", query, bareQuery, words, () -> {}, 3 * QUERIES);
-      race("idle", query, bareQuery, words, () -> {}, QUERIES);
-      race("busy", query, bareQuery, words, () -> send(ingest, words), QUERIES / 2);
+      // The bare handler has a counter for each word, which stays at one.
+      dynamo.load(tables.state(), words.stream().map(word -> PerRecord.counter(word, 1)).toList());
+      race("warmUp", query, bareQuery, words, () -> {}, 3 * queries);
+      race("idle", query, bareQuery, words, () -> {}, queries);
+      race("busy", query, bareQuery, words, () -> send(ingest, words), queries / 2);
       figures.put(platform + ".memory.query", Packaged.peakMemory(query));
       figures.put(platform + ".memory.bare", Packaged.peakMemory(bareQuery));
     }
@@ -101,7 +127,9 @@ final class Functions {
       int rounds)
       throws InterruptedException {
     String request = Events.drpc(String.join(" ", words));
-    String keys = Events.bare(tables, words.stream().map(this::cellOf).toList());
+    String keys =
+        Events.bare(
+            tables, words.stream().map(word -> new ItemKey(Table.STATE, word, "-")).toList());
     List<Double> ours = new ArrayList<>();
     List<Double> theirs = new ArrayList<>();
     for (int turn = 0; turn < 2 * rounds; turn++) {
@@ -116,7 +144,7 @@ final class Functions {
       if (isOurs) {
         Totals.require("Tine", reply, true, reply.contains("\"[[" + sum + "]]\""));
       } else {
-        Totals.require("The bare handler", keys, Long.toString(sum), reply);
+        Totals.require("The bare handler", keys, Integer.toString(words.size()), reply);
       }
     }
     figures.put(platform + ".query." + name + ".tine", Figures.median(ours));
@@ -152,11 +180,5 @@ final class Functions {
     String reply = Packaged.invoke(ingest, events.kinesis(records));
     Totals.require("Tine", "a batch", Events.ALL_COMMITTED, reply);
     totals.add(records);
-  }
-
-  private ItemKey cellOf(String word) {
-    return new CellAddress(
-            job.plan().addresses().cellsOf(Job.STATE) + job.encode(word), Addresses.FIRST_KEY)
-        .in(0);
   }
 }

@@ -2,10 +2,10 @@ package dev.tine.bench.internal;
 
 import com.sun.management.ThreadMXBean;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.store.ForwardingStore;
-import dev.tine.internal.store.Head;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +34,10 @@ final class Growth {
 
   private Growth() {}
 
-  static void measure(Figures figures) {
+  static void measure(Part part, Figures figures) {
     // The first pass only warms up.
     for (int pass = 0; pass < 2; pass++) {
-      for (Case batch : CASES) {
+      for (Case batch : part.some(CASES)) {
         List<String> records = records(batch);
         time(figures, batch.name(), records);
         figures.put(batch.name() + ".live", liveBytes(records) / 1e6);
@@ -61,7 +61,7 @@ final class Growth {
     List<Double> megabytes = new ArrayList<>();
     Totals totals = new Totals().add(records);
     for (int round = 0; round < ROUNDS; round++) {
-      Job job = Job.plain(new MemoryStore(), 1);
+      Job job = Job.words(Job.inMemory());
       Writer writer = new Writer(job, 0);
       List<Message> messages = writer.fromShard(records);
       long bytes = THREAD.getCurrentThreadAllocatedBytes();
@@ -75,21 +75,12 @@ final class Growth {
     figures.put(name + ".allocated", Figures.median(megabytes));
   }
 
-  /** The most that a full collection leaves at any write of the head, input and store included. */
+  /** The most that a full collection leaves at a commit, input and store included. */
   private static double liveBytes(List<String> records) {
-    OrderedStore memory = new MemoryStore();
     AtomicLong most = new AtomicLong();
     OrderedStore watching =
-        new ForwardingStore(memory) {
-          @Override
-          public List<Put> put(List<Put> puts) {
-            if (puts.get(0).item() instanceof Head) {
-              most.accumulateAndGet(usedHeap(), Math::max);
-            }
-            return super.put(puts);
-          }
-        };
-    Writer writer = new Writer(Job.plain(watching, 1), 0);
+        new CommitWatch(new MemoryStore(), () -> most.accumulateAndGet(usedHeap(), Math::max));
+    Writer writer = new Writer(Job.words(Stores.of(watching, new MemoryFileStore())), 0);
     long before = usedHeap();
     writer.send(records);
     return (double) (most.get() - before);

@@ -2,7 +2,6 @@ package dev.tine.bench.internal;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
-import dev.tine.Source;
 import dev.tine.State;
 import dev.tine.Storage;
 import dev.tine.Topology;
@@ -11,62 +10,40 @@ import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.FileStore;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
-/**
- * A topology on its stores. Word count stores what examples/wordcount does, under the same names.
- */
-record Job(Plan plan, Stores stores) {
+/** A topology on its stores. Word count has the names of examples/wordcount. */
+record Job(Plan plan, Stores stores, Host host) {
   static final String STREAM = "sentences";
   static final String STATE = "counts";
   static final String FUNCTION = "words";
-  static final List<String> STORAGES = List.of("plain", "packed");
 
-  Job(Plan plan, OrderedStore store) {
-    this(plan, Stores.of(store));
+  private static final int ROWS_PER_PAGE = 10_000;
+
+  Job(Topology topology, Stores stores) {
+    this(Plan.of(topology), stores, Host.system());
   }
 
-  static Job plain(OrderedStore store, int lanes) {
-    return of(store, Storage.opaque(), lanes, Ids.NONE);
+  /** An empty table and an empty bucket on the heap. */
+  static Stores inMemory() {
+    return Stores.of(new MemoryStore(), new MemoryFileStore());
   }
 
-  static Job of(OrderedStore store, String storage, Workload workload) {
-    return of(store, storage, workload, Ids.NONE);
+  /** Word count on default storage. */
+  static Job words(Stores stores) {
+    return new Job(wordCount(Storage.runs()), stores);
   }
 
-  static Job of(OrderedStore store, String storage, Workload workload, Ids ids) {
-    boolean packed = storage.equals("packed");
-    return of(store, packed ? Storage.packed(workload.words().size()) : Storage.opaque(), 1, ids);
-  }
-
-  /** A record for a job with event ids. Its subject is the record itself. */
-  static String withId(String record, Instant time) {
-    return UUID.randomUUID() + "," + time + "," + record;
-  }
-
-  private static String field(String record, int index) {
-    return record.split(",", -1)[index];
-  }
-
-  private static Job of(OrderedStore store, Storage storage, int lanes, Ids ids) {
+  static Topology wordCount(Storage storage) {
     Topology topology = new Topology("wordcount");
-    Source<String> source =
-        ids.declare(
-            topology.newStream(STREAM, Decoders.text()).parallelismHint(lanes),
-            record -> field(record, 0),
-            record -> field(record, 2),
-            record -> Instant.parse(field(record, 1)));
     State<String, Long> counts =
-        (ids == Ids.NONE ? source : source.map(record -> field(record, 2)))
+        topology
+            .newStream(STREAM, Decoders.text())
             .each(Workload::split)
             .groupBy(word -> word)
             .persistentAggregate(STATE, Aggregators.count(), storage);
@@ -76,52 +53,50 @@ record Job(Plan plan, Stores stores) {
         .stateQuery(counts)
         .filterNull()
         .aggregate(Aggregators.sum());
-    return new Job(Plan.of(topology), store);
+    return topology;
   }
 
-  OrderedStore store() {
-    return stores.home();
-  }
-
-  /** The same job with its states in memory, backed by files. */
-  Job inFiles(FileStore files) {
-    Map<String, Backing> bound = new HashMap<>();
-    plan.states().forEach(state -> bound.put(state.name(), new Backing.Files("s3", files)));
-    return new Job(plan, new Stores(store(), bound));
+  /** The same job on the same data, with its requests counted and in simulated time. */
+  Job simulated(Meter meter, SimulatedHost simulated) {
+    return new Job(plan, meter.around(stores, simulated), simulated);
   }
 
   /** What a new copy of the query function holds. */
   Queries queries() {
-    return new Queries(plan, stores, Host.system());
+    return new Queries(plan, stores, host);
   }
 
-  String encode(String word) {
-    return plan.state(STATE).keys().prefix(List.of(word));
-  }
-
-  /** Reads every key of a state, with its value. */
+  /** Reads every key of a state, with its value, in pages. */
   void export(String state, BiConsumer<Object, Object> rows) {
     export(plan.state(state), rows);
   }
 
   private <R> void export(StateSpec<?, ?, R> state, BiConsumer<Object, Object> rows) {
     Queries queries = queries();
+    AtomicLong count = new AtomicLong();
     Cursor cursor = null;
     do {
       cursor =
-          queries.export(
+          queries.range(
               state,
+              Queries.Range.ALL,
               cursor,
               (key, value) -> {
                 rows.accept(state.keys().decode(key), value);
-                return true;
+                return count.incrementAndGet() % ROWS_PER_PAGE != 0;
               });
     } while (cursor != null);
   }
 
+  /** The values that the state has for some keys of one text part. */
+  List<?> values(Queries queries, List<String> keys) {
+    StateSpec<?, ?, ?> state = plan.state(STATE);
+    return queries.values(
+        state, keys.stream().map(key -> state.keys().prefix(List.of(key))).toList());
+  }
+
   void check(Totals totals) {
     Queries queries = queries();
-    StateSpec<?, ?, ?> state = plan.state(STATE);
-    totals.check("Tine", words -> queries.values(state, words.stream().map(this::encode).toList()));
+    totals.check("Tine", words -> values(queries, words));
   }
 }

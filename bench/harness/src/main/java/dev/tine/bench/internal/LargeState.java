@@ -1,143 +1,135 @@
 package dev.tine.bench.internal;
 
-import dev.tine.emulators.internal.Tables;
-import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.definition.internal.Polling;
+import dev.tine.internal.http.QueryReplies;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** What the size of a state in files does to cold functions, warm queries, time and memory. */
+/**
+ * Ingests, queries and exports a state of ten million keys, with the bucket on the disk. On the way
+ * it counts what cold functions ask for, at every length of the tail.
+ */
 final class LargeState {
-  static final List<Integer> KEYS = List.of(50_000, 100_000, 1_000_000);
-  static final List<String> ROLES = List.of("commit", "query");
+  private static final int KEYS = 10_000_000;
+  private static final int KEYS_PER_RECORD = 10;
+  private static final int KEYS_PER_BATCH = KEYS_PER_RECORD * Polling.KINESIS.batchSize();
 
-  private static final int STARTS = 3;
-  private static final int BATCHES = 32;
-  private static final Duration ASKING = Duration.ofSeconds(4);
+  /** Cold functions start after each of the last so many large batches. */
+  private static final int LAST_BATCHES = 12;
 
-  private final Figures figures;
-  private final String name;
-  private final Workload workload;
+  /** A cold JVM is slow enough that a writer reads the log again before it commits. */
+  private static final Duration COLD_PACE = Duration.ofMillis(25);
 
-  private LargeState(Figures figures, int keys) {
-    this.figures = figures;
-    this.name = "large." + keys;
-    this.workload = Workload.sentences(keys);
+  private final Job job;
+  private final Random random = new Random(1);
+  private final Map<String, List<Double>> samples = new TreeMap<>();
+  private final Writer smallBatches;
+  private int keys;
+
+  private LargeState(Job job) {
+    this.job = job;
+    this.smallBatches = new Writer(job, 1);
   }
 
-  static void measure(Figures figures) throws IOException, InterruptedException {
-    // This run only warms up.
-    new LargeState(new Figures(), KEYS.get(0)).warm(false);
-    for (int keys : KEYS) {
-      measure(figures, keys);
-    }
-  }
-
-  static void measure(Figures figures, int keys) throws IOException, InterruptedException {
-    LargeState state = new LargeState(figures, keys);
-    state.warm(true);
-    state.cold();
-  }
-
-  private void warm(boolean withQueries) {
-    DelayedStore store = new DelayedStore(new MemoryStore(), Duration.ZERO);
-    MeteredFiles files = new MeteredFiles(new MemoryFileStore());
-    Job job = Job.plain(store, Dollars.SHARDS).inFiles(files);
-    Writer writer = new Writer(job, 0);
-    Totals totals = new Totals();
-    figures.put(name + ".fill", send(writer, everyKey(), totals));
-    figures.put(
-        name + ".batch",
-        send(writer, workload.next(BATCHES, SteadyStream.BATCH), totals) / BATCHES);
-    if (withQueries) {
-      store.setRoundTrip(DelayedStore.ROUND_TRIP);
-      files.delay();
-      askUnder(name + ".saturating", job, new Load(job, 1, probedBatches()), totals);
-      Load steady = new Load(job, Dollars.SHARDS, probedBatches(), Duration.ofSeconds(1), 1);
-      askUnder(name + ".steady", job, steady, totals);
-      store.setRoundTrip(Duration.ZERO);
-    }
-    job.check(totals);
-  }
-
-  /** Batches that each add the same to the keys that the queries name. */
-  private List<List<String>> probedBatches() {
-    List<List<String>> pool = workload.next(BATCHES, SteadyStream.BATCH - Contention.BATCH);
-    pool.forEach(
-        batch -> batch.addAll(Collections.nCopies(Contention.BATCH, Contention.FOUR_KEYS)));
-    return pool;
-  }
-
-  private void askUnder(String figure, Job job, Load load, Totals totals) {
-    Queries queries = job.queries();
-    load.awaitCommit();
-    Contention.isAnswered(queries);
-    List<Double> millis = new ArrayList<>();
-    int refused = 0;
-    for (long end = System.nanoTime() + ASKING.toNanos(); System.nanoTime() < end; ) {
-      long start = System.nanoTime();
-      refused += Contention.isAnswered(queries) ? 0 : 1;
-      millis.add(Figures.millisSince(start));
-    }
-    load.stop(totals);
-    figures.put(figure + ".p50", Figures.median(millis));
-    figures.put(figure + ".p99", Figures.quantile(millis, 0.99));
-    figures.put(figure + ".count", millis.size());
-    figures.put(figure + ".refused", refused);
-  }
-
-  private void cold() throws IOException, InterruptedException {
-    try (Dynamo dynamo = new Dynamo(Duration.ZERO);
-        FolderFiles files = new FolderFiles()) {
-      Tables tables = dynamo.newTables();
-      Job job = Job.plain(dynamo.store(tables, new Dynamo.Meter()), 1).inFiles(files);
-      Writer writer = new Writer(job, 0);
-      Totals totals = new Totals();
-      send(writer, everyKey(), totals);
-      send(writer, workload.next(BATCHES / 4, SteadyStream.BATCH), totals);
-      String word = workload.words().get(0);
-      for (String role : ROLES) {
-        List<ColdFunction.Result> starts = new ArrayList<>();
-        for (int start = 1; start <= STARTS; start++) {
-          if (role.equals("commit")) {
-            totals.add(List.of(word));
-          }
-          ColdFunction.Result result = ColdFunction.start(tables, files.root(), role, word, start);
-          if (role.equals("query")) {
-            Totals.require("Tine", word, "[[" + totals.counts().get(word) + "]]", result.reply());
-          }
-          starts.add(result);
-        }
-        starts.sort(Comparator.comparingDouble(ColdFunction.Result::millis));
-        ColdFunction.Result median = starts.get(STARTS / 2);
-        figures.put(name + "." + role + ".millis", median.millis());
-        figures.put(name + "." + role + ".live", median.liveBytes() / 1e6);
-        figures.put(name + "." + role + ".files", median.requests().gets());
-        figures.put(name + "." + role + ".fetched", median.requests().bytesGot() / 1e6);
+  static void measure(Part part, Figures figures) throws IOException {
+    try (FolderFiles files = new FolderFiles()) {
+      LargeState state = new LargeState(Job.words(Stores.of(new MemoryStore(), files)));
+      state.fill(part.size(KEYS, KEYS_PER_BATCH));
+      for (int i = 0; i < part.size(Tuning.SHIPPED.checkpointEntries(), 2); i++) {
+        state.startCold();
       }
-      job.check(totals);
+      state.query();
+      state.export();
+      figures.put("large.keys", state.keys);
+      figures.put("large.heap", (double) Runtime.getRuntime().maxMemory() / (1 << 20));
+      state.samples.forEach(
+          (name, values) -> {
+            figures.put("cold." + name + ".median", Figures.median(values));
+            figures.put("cold." + name + ".most", Collections.max(values));
+          });
     }
   }
 
-  private List<List<String>> everyKey() {
-    List<String> records = workload.history(0);
-    List<List<String>> batches = new ArrayList<>();
-    for (int from = 0; from < records.size(); from += SteadyStream.BATCH) {
-      batches.add(records.subList(from, Math.min(records.size(), from + SteadyStream.BATCH)));
-    }
-    return batches;
+  /** Keys come in no order, so that every run overlaps every other. */
+  private static String key(int number) {
+    return HexFormat.of().toHexDigits(number * 0x9e3779b1);
   }
 
-  /** Returns the milliseconds that the batches took. */
-  private static double send(Writer writer, List<List<String>> batches, Totals totals) {
-    batches.forEach(totals::add);
-    long start = System.nanoTime();
-    batches.forEach(writer::send);
-    return Figures.millisSince(start);
+  private void fill(int count) {
+    Writer writer = new Writer(job, 0);
+    while (keys < count) {
+      List<String> records = new ArrayList<>();
+      for (int end = keys + KEYS_PER_BATCH; keys < end; keys += KEYS_PER_RECORD) {
+        records.add(
+            IntStream.range(keys, keys + KEYS_PER_RECORD)
+                .mapToObj(LargeState::key)
+                .collect(Collectors.joining(" ")));
+      }
+      writer.send(records);
+      if (count - keys < LAST_BATCHES * KEYS_PER_BATCH) {
+        startCold();
+      }
+    }
+  }
+
+  /** One new function asks for a key, and another commits a record with a new key. */
+  private void startCold() {
+    Meter meter = new Meter();
+    SimulatedHost reader = new SimulatedHost(Instant.now(), COLD_PACE);
+    String key = key(random.nextInt(keys));
+    String reply = new QueryReplies(job.simulated(meter, reader).queries()).drpc(Job.FUNCTION, key);
+    Totals.require("Tine", key, "[[1]]", reply);
+    note("query", reader, meter);
+
+    meter.reset();
+    SimulatedHost writer = new SimulatedHost(Instant.now(), COLD_PACE);
+    Stores metered = meter.around(job.stores(), writer);
+    // Maintenance that a commit makes due comes after it, and is left out.
+    OrderedStore watched = new CommitWatch(metered.home(), () -> note("commit", writer, meter));
+    Job cold = new Job(job.plan(), Stores.of(watched, metered.bucket()), writer);
+    new Writer(cold, 1).ingest(smallBatches.fromShard(List.of(key(keys++))));
+  }
+
+  private void note(String role, SimulatedHost host, Meter meter) {
+    samples.computeIfAbsent(role + ".trips", any -> new ArrayList<>()).add(1.0 * host.roundTrips());
+    samples
+        .computeIfAbsent(role + ".bytes", any -> new ArrayList<>())
+        .add(meter.get(Meter.Of.BYTES_READ));
+  }
+
+  private void query() {
+    List<String> some = random.ints(1_000, 0, keys).mapToObj(LargeState::key).toList();
+    job.check(new Totals().add(some.stream().distinct().toList()));
+  }
+
+  private void export() {
+    BitSet seen = new BitSet(keys);
+    job.export(
+        Job.STATE,
+        (key, count) -> {
+          // This is the inverse of the factor that makes a key.
+          int number = HexFormat.fromHexDigits((String) key) * 0x0e8b2f51;
+          Totals.require("The export", (String) key, 1L, count);
+          if (number < 0 || number >= keys || seen.get(number)) {
+            throw new IllegalStateException("The export has the key " + key + " once too often.");
+          }
+          seen.set(number);
+        });
+    Totals.require("The export", "the number of keys", keys, seen.cardinality());
   }
 }

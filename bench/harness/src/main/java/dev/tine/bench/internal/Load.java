@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
 
 /** Writers that each send a batch as soon as their last has committed, until they are stopped. */
 final class Load {
@@ -12,23 +13,26 @@ final class Load {
   private final List<List<Bytes>> bytes;
   private final AtomicLong taken = new AtomicLong();
   private final AtomicLong committed = new AtomicLong();
+  private final LongAccumulator longest = new LongAccumulator(Math::max, 0);
   private final CompletableFuture<Void> writers;
   private volatile boolean stopped;
 
   /** Starts the writers. They take the batches of the pool in turn, again and again. */
   Load(Job job, int count, List<List<String>> pool) {
-    this(job, count, pool, Duration.ZERO, 0);
+    this(job, count, pool, Duration.ZERO);
   }
 
-  /**
-   * Starts writers that each send at most one batch in a period.
-   *
-   * @param shardsUsed how many shards earlier loads have had on this job
-   */
-  Load(Job job, int count, List<List<String>> pool, Duration period, int shardsUsed) {
+  /** Starts writers that each send at most one batch in a period, evenly spread over it. */
+  Load(Job job, int count, List<List<String>> pool, Duration period) {
     this.pool = pool;
     this.bytes = pool.stream().map(batch -> batch.stream().map(Bytes::of).toList()).toList();
-    this.writers = Threads.start(count, i -> write(new Writer(job, shardsUsed + i + 1), period));
+    this.writers =
+        Threads.start(
+            count,
+            i -> {
+              Threads.pause(period.multipliedBy(i).dividedBy(count));
+              write(new Writer(job, i + 1), period);
+            });
   }
 
   private void write(Writer writer, Duration period) {
@@ -36,19 +40,15 @@ final class Load {
       long start = System.nanoTime();
       List<Bytes> batch = bytes.get((int) (taken.getAndIncrement() % bytes.size()));
       writer.ingest(writer.numbered(batch));
+      longest.accumulate(System.nanoTime() - start);
       committed.addAndGet(batch.size());
       Threads.pause(period.minusNanos(System.nanoTime() - start));
     }
   }
 
-  /** Waits for the first commit, or throws what has stopped the writers. */
-  void awaitCommit() {
-    while (committed.get() == 0 && !writers.isDone()) {
-      Threads.pause(DelayedStore.ROUND_TRIP);
-    }
-    if (writers.isDone()) {
-      writers.join();
-    }
+  /** The longest time of a batch that has ended since the last call of this. */
+  double takeLongestMillis() {
+    return (double) longest.getThenReset() / 1e6;
   }
 
   /** The records committed so far. */

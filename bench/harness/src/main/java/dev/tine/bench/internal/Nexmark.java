@@ -64,22 +64,20 @@ public enum Nexmark {
     List<long[]> right = sorted(NexmarkAnswers.of(this, bids));
     Map<String, Double> millis = new LinkedHashMap<>();
     for (Map.Entry<String, Contender> contender : contenders.entrySet()) {
-      millis.put(contender.getKey(), time(figures, contender, bids, right));
+      millis.put(contender.getKey(), time(contender, bids, right));
     }
     // A first run also warms up, so the fastest set-up has a second.
     Map.Entry<String, Contender> fastest =
         Collections.min(
             contenders.entrySet(),
             Comparator.comparingDouble(one -> millis.getOrDefault(one.getKey(), Double.NaN)));
-    millis.merge(fastest.getKey(), time(figures, fastest, bids, right), Math::min);
+    millis.merge(fastest.getKey(), time(fastest, bids, right), Math::min);
     millis.forEach(
         (name, least) -> figures.put(figure(name + ".rate"), 1e3 * bids.count() / least));
-    figures.put(figure("answer"), right.size());
   }
 
   /** Runs a contender, checks its answer, and returns its milliseconds. */
-  private double time(
-      Figures figures, Map.Entry<String, Contender> contender, Bids bids, List<long[]> right)
+  private double time(Map.Entry<String, Contender> contender, Bids bids, List<long[]> right)
       throws Exception {
     Growth.usedHeap();
     Run run = contender.getValue().run(this, bids);
@@ -94,7 +92,6 @@ public enum Nexmark {
             Arrays.toString(found.get(row)));
       }
     }
-    figures.put(figure("state"), run.state().size());
     return run.millis();
   }
 

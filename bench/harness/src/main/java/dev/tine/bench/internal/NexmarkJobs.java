@@ -7,9 +7,9 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
-import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
+import dev.tine.internal.store.Stores;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -25,9 +25,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
-/** Tine's side of Nexmark: a topology for each query, with its state in files on the disk. */
+/** Tine's side of Nexmark: a topology for each query, with the bucket on the disk. */
 final class NexmarkJobs {
-  static final List<Integer> LANES = List.of(1, 2);
+  static final List<Integer> WRITERS = List.of(1, 2);
 
   private static final Duration DAY = Duration.ofDays(1);
 
@@ -64,25 +64,25 @@ final class NexmarkJobs {
 
   static void measure(Figures figures, Bids bids) throws Exception {
     Map<String, Nexmark.Contender> contenders = new LinkedHashMap<>();
-    for (int lanes : LANES) {
-      contenders.put("tine." + lanes, (query, input) -> run(query, input, lanes));
+    for (int writers : WRITERS) {
+      contenders.put("tine." + writers, (query, input) -> run(query, input, writers));
     }
     for (Nexmark query : Nexmark.values()) {
       query.race(figures, bids, contenders);
     }
   }
 
-  private static Nexmark.Run run(Nexmark query, Bids bids, int lanes) throws IOException {
+  private static Nexmark.Run run(Nexmark query, Bids bids, int writers) throws IOException {
     Topology topology = new Topology("nexmark");
-    declare(query, topology.newStream(Job.STREAM, Bid::decode).parallelismHint(lanes));
+    declare(query, topology.newStream(Job.STREAM, Bid::decode));
     try (FolderFiles files = new FolderFiles()) {
-      Job job = new Job(Plan.of(topology), new MemoryStore()).inFiles(files);
+      Job job = new Job(topology, Stores.of(new MemoryStore(), files));
       Queue<List<byte[]>> batches = new ConcurrentLinkedQueue<>(bids.batches());
       long start = System.nanoTime();
       Threads.start(
-              lanes,
-              lane -> {
-                Writer writer = new Writer(job, lane);
+              writers,
+              shard -> {
+                Writer writer = new Writer(job, shard);
                 for (List<byte[]> batch = batches.poll(); batch != null; batch = batches.poll()) {
                   writer.ingest(writer.numbered(batch.stream().map(Bytes::new).toList()));
                 }

@@ -17,17 +17,18 @@ import java.util.List;
 import java.util.Map;
 
 /** An unpacked function.zip, whose copies run behind the local stack's Runtime API. */
-record Packaged(Path root, List<String> command) {
+record Packaged(Path root, List<String> command, Path bucket) {
   /** A native function sizes its heap as it would in Lambda's smallest function. */
   private static final String SMALLEST_FUNCTION = "-XX:MaxRAM=128m";
 
-  static Packaged unpack(Path zip, TopologyDescription topology, boolean isNative, Path scratch)
+  static Packaged unpack(
+      Path zip, TopologyDescription topology, boolean isNative, Path scratch, Path bucket)
       throws IOException {
     FunctionPackage function =
         FunctionPackage.unpack(new App(zip, topology, isNative), Files.createDirectories(scratch));
     List<String> command = function.command();
     return new Packaged(
-        function.root(), isNative ? List.of(command.get(0), SMALLEST_FUNCTION) : command);
+        function.root(), isNative ? List.of(command.get(0), SMALLEST_FUNCTION) : command, bucket);
   }
 
   FunctionProcess start(Role role, Tables tables) throws IOException {
@@ -39,6 +40,7 @@ record Packaged(Path root, List<String> command) {
     Map<String, String> environment = builder.environment();
     environment.clear();
     environment.putAll(tables.environment());
+    environment.put(Variables.BUCKET, bucket.toUri().toString());
     environment.put(Variables.HANDLER, role.handler());
     environment.put("AWS_LAMBDA_FUNCTION_NAME", role.handler());
     environment.put("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "512");

@@ -35,13 +35,14 @@ final class PerRecord {
 
   void fill(Dynamo dynamo, Map<String, Long> counts) {
     List<Map<String, AttributeValue>> items = new ArrayList<>();
-    counts.forEach(
-        (word, count) -> {
-          Map<String, AttributeValue> item = new HashMap<>(key(word));
-          item.put("val", fromN(count.toString()));
-          items.add(item);
-        });
+    counts.forEach((word, count) -> items.add(counter(word, count)));
     dynamo.load(tables.state(), items);
+  }
+
+  static Map<String, AttributeValue> counter(String word, long count) {
+    Map<String, AttributeValue> item = new HashMap<>(key(word));
+    item.put("val", fromN(Long.toString(count)));
+    return item;
   }
 
   void send(List<String> records) {

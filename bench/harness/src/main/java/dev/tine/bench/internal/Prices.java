@@ -9,6 +9,7 @@ final class Prices {
 
   static final double WRITE_UNIT = 0.625e-6;
   static final double READ_UNIT = 0.125e-6;
+  static final double TABLE_BYTE_MONTH = 0.25 / (1 << 30);
   static final double INVOCATION = 0.20e-6;
 
   /** At 1 GB, which is the CDK construct's default on the JVM. */
@@ -19,15 +20,6 @@ final class Prices {
 
   static final double FILE_GET = 0.4e-6;
   static final double FILE_BYTE_MONTH = 0.023 / (1 << 30);
-  static final double GATEWAY_REQUEST = 1e-6;
-
-  /** A send, and a tenth each of a receive and a delete. */
-  static final double SQS_MESSAGE = 1.2 * 0.40e-6;
-
-  /** A record of up to 1 KB, in at $0.08 a GB and out at $0.04. */
-  static final double KINESIS_RECORD = (0.08 + 0.04) / (1 << 20);
-
-  static final double KINESIS_STREAM_SECOND = 0.04 / 3_600;
 
   private Prices() {}
 

@@ -21,7 +21,7 @@ final class Sheet {
   /** Three significant digits, which is more than most of these figures repeat to. */
   static String number(double value) {
     if (!Double.isFinite(value)) {
-      return "-";
+      return "not run";
     }
     return new DecimalFormat("#,##0.######", DecimalFormatSymbols.getInstance(Locale.ROOT))
         .format(BigDecimal.valueOf(value).round(new MathContext(3)));

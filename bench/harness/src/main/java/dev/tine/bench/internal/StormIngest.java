@@ -37,7 +37,7 @@ final class StormIngest {
 
   private StormIngest() {}
 
-  static void measure(Figures figures) throws Exception {
+  static void measure(Part part, Figures figures) throws Exception {
     // Storm's own ZooKeeper would listen on every interface. This one also skips the disk's sync.
     System.setProperty("zookeeper.forceSync", "no");
     InetAddress loopback = InetAddress.getLoopbackAddress();
@@ -55,8 +55,10 @@ final class StormIngest {
               .build();
       try {
         Duration warmUp = MemoryIngest.WARM_UP.multipliedBy(3);
-        for (Setup setup : SETUPS) {
-          figures.put(setup.name() + ".rate", rate(cluster, setup, warmUp));
+        for (Setup setup : part.some(SETUPS)) {
+          figures.put(
+              setup.name() + ".rate",
+              rate(cluster, setup, part.time(warmUp), part.time(MemoryIngest.TIME)));
           warmUp = MemoryIngest.WARM_UP;
         }
       } finally {
@@ -66,7 +68,8 @@ final class StormIngest {
     }
   }
 
-  private static double rate(LocalCluster cluster, Setup setup, Duration warmUp) throws Exception {
+  private static double rate(LocalCluster cluster, Setup setup, Duration warmUp, Duration time)
+      throws Exception {
     Config config = new Config();
     config.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 1);
     config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, setup.handOver());
@@ -75,7 +78,7 @@ final class StormIngest {
     StormJob job = new StormJob(setup.name(), setup.parallelism());
     cluster.submitTopology(setup.name(), config, job.topology());
     job.awaitFilled();
-    double rate = Rate.of(job::records, warmUp, MemoryIngest.TIME);
+    double rate = Rate.of(job::records, warmUp, time);
     job.stopAndCheck();
     KillOptions now = new KillOptions();
     now.set_wait_secs(0);

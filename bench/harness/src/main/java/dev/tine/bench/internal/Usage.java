@@ -2,11 +2,8 @@ package dev.tine.bench.internal;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
-import dev.tine.Source;
 import dev.tine.Topology;
-import dev.tine.internal.plan.Plan;
-import dev.tine.internal.state.StateSpec;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,24 +26,25 @@ final class Usage {
   private long made;
 
   /** A job that multiplies tokens by a price. Its stream and its state have word count's names. */
-  static Job job(OrderedStore store, boolean history, long price) {
+  static Job job(Stores stores, long price) {
     Topology topology = new Topology("usage");
-    Source<Event> events = topology.newStream(Job.STREAM, Decoders.json(Event.class));
-    (history ? events.keepHistory(Event::subject, Event::time, Duration.ofDays(400)) : events)
+    topology
+        .newStream(Job.STREAM, Decoders.json(Event.class))
+        .keepHistory(Event::subject, Event::time, Duration.ofDays(400))
         .groupBy(Event::subject)
         .persistentAggregate(Job.STATE, Aggregators.sum((Event event) -> price * event.tokens()));
-    return new Job(Plan.of(topology), store);
+    return new Job(topology, stores);
   }
 
   static String subject(int number) {
     return "customer-%05d".formatted(number);
   }
 
-  /** Events that go round the subjects from {@code first} on. Each has a random UUID. */
-  List<String> next(int count, int first, int subjects) {
+  /** Events that go round the subjects. Each has a random UUID. */
+  List<String> next(int count, int subjects) {
     List<String> events = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      String subject = subject(first + (int) (made % subjects));
+      String subject = subject((int) (made % subjects));
       long amount = 100L + random.nextInt(900);
       tokens.merge(subject, amount, Long::sum);
       String start =
@@ -69,8 +67,7 @@ final class Usage {
   /** Throws unless the job's state has every event so far once, at this price. */
   void check(Job job, long price) {
     List<String> subjects = List.copyOf(tokens.keySet());
-    StateSpec<?, ?, ?> state = job.plan().state(Job.STATE);
-    List<?> found = job.queries().values(state, subjects.stream().map(job::encode).toList());
+    List<?> found = job.values(job.queries(), subjects);
     if (!found.equals(tokens.values().stream().map(sum -> price * sum).toList())) {
       throw new IllegalStateException("The totals of the usage events are wrong.");
     }

@@ -11,14 +11,14 @@ import java.util.StringJoiner;
 
 /** Seeded records of words that follow Zipf's law with s = 1. Each instance gives the same ones. */
 public final class Workload {
+  private static final int WORDS_PER_RECORD = 10;
+
   private final Random random = new Random(1);
-  private final int wordsPerRecord;
   private final List<String> words;
   private final double[] cumulative;
 
-  private Workload(int vocabulary, int wordsPerRecord) {
-    this.wordsPerRecord = wordsPerRecord;
-    // Random letters compress worse than a language's, so they do not flatter packed state.
+  private Workload(int vocabulary) {
+    // Random letters compress worse than a language's, so they do not flatter compressed files.
     Set<String> distinct = new LinkedHashSet<>();
     while (distinct.size() < vocabulary) {
       StringBuilder word = new StringBuilder();
@@ -37,12 +37,7 @@ public final class Workload {
   }
 
   static Workload sentences(int vocabulary) {
-    return new Workload(vocabulary, 10);
-  }
-
-  /** Like metering: one key to a record, out of 100. */
-  static Workload meters() {
-    return new Workload(100, 1);
+    return new Workload(vocabulary);
   }
 
   /** Splits a record at its spaces. Every contender calls this. */
@@ -59,7 +54,7 @@ public final class Workload {
     List<String> batch = new ArrayList<>(records);
     for (int i = 0; i < records; i++) {
       StringJoiner record = new StringJoiner(" ");
-      for (int word = 0; word < wordsPerRecord; word++) {
+      for (int word = 0; word < WORDS_PER_RECORD; word++) {
         int found = Arrays.binarySearch(cumulative, random.nextDouble() * total());
         record.add(words.get(found < 0 ? -found - 1 : found));
       }
@@ -83,12 +78,12 @@ public final class Workload {
   public List<String> history(int records) {
     List<String> tokens = new ArrayList<>();
     for (int rank = 0; rank < words.size(); rank++) {
-      double expected = (double) records * wordsPerRecord / (rank + 1) / total();
+      double expected = (double) records * WORDS_PER_RECORD / (rank + 1) / total();
       tokens.addAll(Collections.nCopies(1 + (int) expected, words.get(rank)));
     }
     List<String> history = new ArrayList<>();
-    for (int from = 0; from < tokens.size(); from += wordsPerRecord) {
-      int to = Math.min(tokens.size(), from + wordsPerRecord);
+    for (int from = 0; from < tokens.size(); from += WORDS_PER_RECORD) {
+      int to = Math.min(tokens.size(), from + WORDS_PER_RECORD);
       history.add(String.join(" ", tokens.subList(from, to)));
     }
     return history;

@@ -1,5 +1,6 @@
 package dev.tine.bench.internal;
 
+import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
 import dev.tine.internal.Host;
 import dev.tine.internal.ingest.Deploy;
@@ -20,11 +21,13 @@ final class Writer {
   private static final String QUEUE_ARN = "arn:aws:sqs:us-east-1:000000000000:sentences";
 
   private final Ingestor ingestor;
+  private final Host host;
   private final String shard;
   private long sent;
 
   Writer(Job job, int shard) {
-    this.ingestor = new Ingestor(job.plan(), job.stores(), Host.system(), Deploy.of("bench"));
+    this.ingestor = new Ingestor(job.plan(), job.stores(), job.host(), Deploy.of("bench"));
+    this.host = job.host();
     this.shard = "shardId-%012d".formatted(shard);
   }
 
@@ -39,7 +42,7 @@ final class Writer {
   }
 
   List<Message> numbered(List<Bytes> records) {
-    long now = System.currentTimeMillis();
+    long now = host.now();
     List<Message> messages = new ArrayList<>(records.size());
     for (Bytes record : records) {
       messages.add(
@@ -49,23 +52,23 @@ final class Writer {
     return messages;
   }
 
-  static List<Message> fromQueue(List<String> records) {
-    long now = System.currentTimeMillis();
+  List<Message> fromQueue(List<String> records) {
+    long now = host.now();
     List<Message> messages = new ArrayList<>(records.size());
     for (String record : records) {
       Identity identity =
-          new Identity.InQueue(QUEUE_ARN, UUID.randomUUID().toString(), Duration.ofDays(15));
+          new Identity.InQueue(QUEUE_ARN, UUID.randomUUID().toString(), now, Duration.ofDays(15));
       messages.add(new Message(identity, now, Bytes.of(record)));
     }
     return messages;
   }
 
   /** The records as the body of one request, which has an idempotency key as the client's have. */
-  static List<Message> fromRequest(List<String> records) {
+  List<Message> fromRequest(List<String> records) {
     String digest = Bytes.of(String.join("\n", records)).digest();
     Identity.Request request =
         new Identity.Request(Job.STREAM, UUID.randomUUID().toString(), true, digest);
-    long now = System.currentTimeMillis();
+    long now = host.now();
     return IntStream.range(0, records.size())
         .mapToObj(
             i -> new Message(new Identity.InRequest(request, i), now, Bytes.of(records.get(i))))
@@ -76,14 +79,28 @@ final class Writer {
     ingest(fromShard(records));
   }
 
-  /** Delivers messages until all are acknowledged, as Lambda would. */
+  /** Sends any number of records, in the largest batches that a shard gives. */
+  void sendInBatches(List<String> records) {
+    int batch = Polling.KINESIS.batchSize();
+    for (int from = 0; from < records.size(); from += batch) {
+      send(records.subList(from, Math.min(records.size(), from + batch)));
+    }
+  }
+
   void ingest(List<Message> messages) {
+    ingest(Job.STREAM, messages);
+  }
+
+  /** Delivers messages until all are acknowledged, as Lambda would. */
+  void ingest(String stream, List<Message> messages) {
     for (List<Message> left = messages; !left.isEmpty(); ) {
-      long deadline = System.currentTimeMillis() + Role.INGEST.timeout().toMillis();
-      Outcome outcome = ingestor.ingest(Job.STREAM, left, deadline);
+      long deadline = host.now() + Role.INGEST.timeout().toMillis();
+      Outcome outcome = ingestor.ingest(stream, left, deadline);
       if (outcome.done() == 0) {
         throw new IllegalStateException("Ingest got nowhere: " + outcome.stopped());
       }
+      // Maintenance that fails would make a job look cheaper and quicker than it is.
+      Totals.require("Tine", "the troubles of a batch", List.of(), outcome.troubles());
       left = left.subList(outcome.done(), left.size());
     }
   }

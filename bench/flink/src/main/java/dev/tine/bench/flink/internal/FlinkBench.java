@@ -4,7 +4,7 @@ import dev.tine.bench.internal.Bids;
 import dev.tine.bench.internal.Figures;
 import dev.tine.bench.internal.Part;
 
-/** Runs one part on Flink. The arguments are the root of the checkout and the part's name. */
+/** Runs one part on Flink. {@link Part#of} has the arguments. */
 public final class FlinkBench {
   private FlinkBench() {}
 
@@ -14,8 +14,8 @@ public final class FlinkBench {
 
   private static void measure(Part part, Figures figures) throws Exception {
     switch (part.name()) {
-      case "flink" -> WordCount.measure(figures);
-      case "flink-nexmark" -> NexmarkRun.measure(figures, new Bids(Bids.COUNT));
+      case "flink" -> WordCount.measure(part, figures);
+      case "flink-nexmark" -> NexmarkRun.measure(figures, Bids.of(part));
       default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.bench.internal.Figures;
 import dev.tine.bench.internal.FlinkSetup;
 import dev.tine.bench.internal.MemoryIngest;
+import dev.tine.bench.internal.Part;
 import dev.tine.bench.internal.Rate;
 import dev.tine.bench.internal.Totals;
 import dev.tine.bench.internal.Workload;
@@ -45,19 +46,21 @@ final class WordCount {
     pool.forEach(batch -> bytes.add(batch.stream().map(text -> text.getBytes(UTF_8)).toList()));
   }
 
-  static void measure(Figures figures) throws Exception {
+  static void measure(Part part, Figures figures) throws Exception {
     Duration warmUp = MemoryIngest.WARM_UP.multipliedBy(2);
-    for (FlinkSetup setup : FlinkSetup.WORD_COUNT) {
+    for (FlinkSetup setup : part.some(FlinkSetup.WORD_COUNT)) {
       try (Cluster cluster = new Cluster();
           Shared<WordCount> job = new Shared<>(WordCount.class, new WordCount())) {
-        figures.put(setup.name() + ".rate", rate(cluster, job, setup, warmUp));
+        figures.put(
+            setup.name() + ".rate",
+            rate(cluster, job, setup, part.time(warmUp), part.time(MemoryIngest.TIME)));
       }
       warmUp = MemoryIngest.WARM_UP;
     }
   }
 
   private static double rate(
-      Cluster cluster, Shared<WordCount> shared, FlinkSetup setup, Duration warmUp)
+      Cluster cluster, Shared<WordCount> shared, FlinkSetup setup, Duration warmUp, Duration time)
       throws Exception {
     StreamExecutionEnvironment flink = cluster.environment(setup.parallelism());
     DataStream<String> words =
@@ -74,7 +77,7 @@ final class WordCount {
     WordCount job = shared.get();
     CompletableFuture<?> result = flink.executeAsync(setup.name()).getJobExecutionResult();
     CompletableFuture.anyOf(job.started, result).join();
-    double rate = Rate.of(job.records::get, warmUp, MemoryIngest.TIME);
+    double rate = Rate.of(job.records::get, warmUp, time);
     job.stopped = true;
     result.join();
     job.check();

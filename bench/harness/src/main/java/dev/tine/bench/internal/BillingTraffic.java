@@ -1,0 +1,162 @@
+package dev.tine.bench.internal;
+
+import dev.tine.Aggregators;
+import dev.tine.CloudEvent;
+import dev.tine.Codecs;
+import dev.tine.Decoders;
+import dev.tine.OnConflict;
+import dev.tine.Source;
+import dev.tine.State;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.Windowed;
+import dev.tine.Windows;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job of examples/billing for events of tokens, with 32 days of ids and history. A customer's
+ * events go to one shard, and every hundredth record is a copy of the one before it.
+ */
+final class BillingTraffic implements Traffic {
+  static final Duration KEEP = Duration.ofDays(32);
+
+  private static final int CUSTOMERS = 10_000;
+  private static final int MODELS = 3;
+  private static final int USERS = 5;
+  private static final int COPY_EVERY = 100;
+  private static final String EVENT =
+      """
+      {"specversion":"1.0","source":"api","id":"%s","type":"tokens","subject":"%s","time":"%s",\
+      "data":{"model":"model-%d","tokens":%d,"user":"user-%d"}}\
+      """;
+  private static final String TERMS =
+      """
+      {"id":"%s","zone":"Europe/Berlin","anchorDay":%d,"quota":1000000000,\
+      "updated":"2026-01-01T00:00:00Z"}\
+      """;
+
+  record Terms(String id, String zone, int anchorDay, long quota, Instant updated) {}
+
+  record Data(String model, long tokens, String user) {}
+
+  record Line(String customer, String part) {}
+
+  private record Call(String customer, Instant time, Data data, Windows periods) {
+    static Call of(CloudEvent<Data> event, @Nullable Terms found) {
+      Terms terms = Objects.requireNonNull(found);
+      Windows periods = Windows.months(ZoneId.of(terms.zone()), terms.anchorDay());
+      return new Call(event.subject(), event.time(), event.data(), periods);
+    }
+
+    long tokens() {
+      return data.tokens();
+    }
+  }
+
+  private final Random random = new Random(1);
+  private final Map<Object, Long> tokens = new HashMap<>();
+  private final boolean idsBySubject;
+
+  BillingTraffic(boolean idsBySubject) {
+    this.idsBySubject = idsBySubject;
+  }
+
+  @Override
+  public Topology topology() {
+    Topology topology = new Topology("billing");
+    State<String, Terms> customers =
+        topology
+            .newStream("customers", Decoders.json(Terms.class))
+            .groupBy(Terms::id)
+            .persistentAggregate(
+                "customers", Aggregators.latest(Terms::updated, t -> t, Codecs.json(Terms.class)))
+            .bySubject();
+    Source<CloudEvent<Data>> events =
+        topology
+            .newStream(Job.STREAM, Decoders.cloudEvents(Data.class))
+            .dedupeBy(CloudEvent::identity, KEEP, OnConflict.KEEP_FIRST)
+            .keepHistory(CloudEvent::subject, CloudEvent::time, KEEP);
+    Stream<Call> calls =
+        (idsBySubject ? events.idsBySubject(CloudEvent::subject, CloudEvent::time) : events)
+            .lookup(customers, CloudEvent::subject, Call::of);
+    calls
+        .groupBy(call -> new Line(call.customer(), call.data().model()), Line.class)
+        .window(Call::periods, Call::time)
+        .persistentAggregate("tokens", Aggregators.sum(Call::tokens))
+        .bySubject()
+        .acceptLate()
+        .emitOnClose("invoice");
+    calls
+        .groupBy(Call::customer)
+        .window(Call::periods, Call::time)
+        .persistentAggregate("used", Aggregators.sum(Call::tokens))
+        .bySubject()
+        .acceptLate()
+        .emitWhen("quota", customers, Windowed::key, (used, terms) -> used >= terms.quota());
+    calls
+        .groupBy(call -> new Line(call.customer(), call.data().user()), Line.class)
+        .window(Call::periods, Call::time)
+        .persistentAggregate("users", Aggregators.max(Call::time, Codecs.instants()))
+        .bySubject()
+        .acceptLate();
+    calls
+        .groupBy(Call::customer)
+        .window(Windows.tumbling(Duration.ofHours(1)), Call::time)
+        .persistentAggregate("hours", Aggregators.sum(Call::tokens))
+        .bySubject()
+        .acceptLate();
+    return topology;
+  }
+
+  @Override
+  public void prepare(Job job) {
+    List<String> terms =
+        IntStream.range(0, CUSTOMERS)
+            .mapToObj(i -> TERMS.formatted(Usage.subject(i), 1 + i % 28))
+            .toList();
+    Writer writer = new Writer(job, 0);
+    writer.ingest("customers", writer.fromShard(terms));
+  }
+
+  @Override
+  public List<String> next(int shard, int count, Instant time) {
+    List<String> records = new ArrayList<>();
+    for (int i = 1; i <= count; i++) {
+      if (i % COPY_EVERY == 0) {
+        records.add(records.get(i - 2));
+        continue;
+      }
+      String customer =
+          Usage.subject(shard + Costs.SHARDS * random.nextInt(CUSTOMERS / Costs.SHARDS));
+      long amount = 100L + random.nextInt(900);
+      tokens.merge(customer, amount, Long::sum);
+      records.add(
+          EVENT.formatted(
+              new UUID(random.nextLong(), random.nextLong()),
+              customer,
+              time.minusMillis(1_000L * (count - i) / count),
+              random.nextInt(MODELS),
+              amount,
+              random.nextInt(USERS)));
+    }
+    return records;
+  }
+
+  @Override
+  public void check(Job job) {
+    Map<Object, Long> found = new HashMap<>();
+    job.export("used", (key, sum) -> found.merge(((Windowed<?>) key).key(), (Long) sum, Long::sum));
+    Totals.require("Tine", "whether every customer's tokens are right", true, tokens.equals(found));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.tine.bench.internal;
+
+import java.util.List;
+import java.util.function.Function;
+
+/** The records a second of Tine and of a baseline, each in its best set-up. */
+record Race(double tine, double baseline) {
+  static Race storm(Figures f) {
+    return new Race(
+        best(f, MemoryIngest.WRITERS, writers -> "memory." + writers),
+        best(f, StormIngest.SETUPS, StormIngest.Setup::name));
+  }
+
+  static Race flink(Figures f) {
+    return new Race(
+        best(f, MemoryIngest.DISK_WRITERS, writers -> "disk." + writers),
+        best(f, FlinkSetup.WORD_COUNT, FlinkSetup::name));
+  }
+
+  static Race of(Figures f, Nexmark query) {
+    return new Race(
+        best(f, NexmarkJobs.WRITERS, writers -> query.figure("tine." + writers)),
+        best(f, FlinkSetup.NEXMARK, setup -> query.figure(setup.name())));
+  }
+
+  double ratio() {
+    return tine / baseline;
+  }
+
+  /** Is NaN unless every set-up has been run. */
+  private static <T> double best(Figures f, List<T> setups, Function<T, String> name) {
+    return setups.stream().mapToDouble(one -> f.get(name.apply(one) + ".rate")).max().orElseThrow();
+  }
+}

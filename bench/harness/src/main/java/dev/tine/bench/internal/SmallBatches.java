@@ -1,0 +1,41 @@
+package dev.tine.bench.internal;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** Writers with no pause, whose batches all add to one key, in real time on the modelled stores. */
+final class SmallBatches {
+  static final List<Integer> WRITERS = List.of(16, 64);
+
+  private static final int RECORDS = 10;
+
+  private SmallBatches() {}
+
+  static String figure(int writers, String what) {
+    return "small." + writers + "." + what;
+  }
+
+  static void measure(Part part, Figures figures) {
+    for (int writers : WRITERS) {
+      Meter meter = new Meter();
+      Job job = Job.words(meter.around(Job.inMemory(), Time.REAL));
+      List<String> first = List.of("hot");
+      new Writer(job, 0).send(first);
+      Load load = new Load(job, writers, List.of(Collections.nCopies(RECORDS, "hot")));
+      Threads.pause(part.time(Duration.ofSeconds(6)));
+      load.takeLongestMillis();
+      meter.reset();
+      long before = load.records();
+      double rate = Rate.of(load::records, Duration.ZERO, part.time(Duration.ofSeconds(8)));
+      double batches = (double) (load.records() - before) / RECORDS;
+      figures.put(figure(writers, "rate"), rate / RECORDS);
+      figures.put(figure(writers, "writes"), meter.get(Meter.Of.WRITE_UNITS) / batches);
+      figures.put(figure(writers, "reads"), meter.get(Meter.Of.READ_UNITS) / batches);
+      // A writer that is still waiting has its wait counted once it has stopped.
+      Totals totals = load.stop(new Totals().add(first));
+      figures.put(figure(writers, "longest"), load.takeLongestMillis());
+      job.check(totals);
+    }
+  }
+}
