@@ -27,6 +27,7 @@
     <module>functions/hdfs</module>
     <module>functions/memcached</module>
     <module>functions/s3</module>
+    <module>functions/upgrade</module>
     <module>functions/lambda</module>
     <module>functions/runtime</module>
     <module>functions/deployment</module>

@@ -68,6 +68,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tine</groupId>
+        <artifactId>tine-upgrade</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tine</groupId>
         <artifactId>tine-lambda</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -48,6 +48,12 @@ public record OutboxEntry(
     return HexFormat.of().formatHex(Base64.getUrlDecoder().decode(Bytes.of(text).digest()));
   }
 
+  /** The key in the log of an encoded key's entry that so many have come before. */
+  public static String key(String name, String key, int before) {
+    return Keys.of(
+        Own.ENTRIES, KeyText.part(name) + key + HexFormat.of().toHexDigits(before) + "#");
+  }
+
   /** The key of the count of a subject's entries in a close. */
   public static String linesKey(String subject, long close) {
     return Keys.of(Own.LINES, Own.subject(subject) + "#" + close);
@@ -96,8 +102,7 @@ public record OutboxEntry(
    * @param expires the epoch second from which it may be dropped, or {@link Item#NEVER}
    */
   public void store(Transaction transaction, String key, int before, long expires) {
-    String stored =
-        Keys.of(Own.ENTRIES, KeyText.part(name) + key + HexFormat.of().toHexDigits(before) + "#");
+    String stored = key(name, key, before);
     ByteWriter out = new ByteWriter().text(subject).number(close).text(id).text(keyJson);
     out.text(bounded(valueJson)).text(bounded(totalJson)).flag(adjustment);
     transaction.put(stored, Value.binary(out.toByteArray()), expires);

@@ -63,7 +63,7 @@ public record Ref(String subject, String name) {
 
   /** The keys among which the record is. */
   public Span span() {
-    return name.indexOf('x') == TIME_DIGITS
+    return name.indexOf('x') == TIME_DIGITS && name.indexOf('-') > TIME_DIGITS
         ? Span.of(
             Own.HISTORY,
             subject + "#" + name.substring(0, TIME_DIGITS) + "#" + name.substring(TIME_DIGITS))

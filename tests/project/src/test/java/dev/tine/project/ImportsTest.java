@@ -29,6 +29,8 @@ class ImportsTest {
             "dev.tine.hdfs..",
             "dev.tine.memcached..",
             "dev.tine.s3..")
+        .layer("upgrade")
+        .definedBy("dev.tine.upgrade..")
         .layer("events")
         .definedBy("dev.tine.lambda..")
         .layer("ingest")
@@ -55,10 +57,12 @@ class ImportsTest {
         .mayOnlyAccessLayers("model")
         .whereLayer("store")
         .mayOnlyAccessLayers("model")
+        .whereLayer("upgrade")
+        .mayOnlyAccessLayers("model")
         .whereLayer("events")
         .mayOnlyAccessLayers("model", "definition")
         .whereLayer("ingest")
-        .mayOnlyAccessLayers("model", "definition", "events")
+        .mayOnlyAccessLayers("model", "definition", "events", "upgrade")
         .whereLayer("query")
         .mayOnlyAccessLayers("model", "definition", "events")
         .whereLayer("extension")

@@ -82,6 +82,12 @@ public final class BatchLog {
     }
   }
 
+  /** Writes a line about the upgrade of the stored data. */
+  void upgrade(String note) {
+    out.writeBytes((Json.write(Map.of("upgrade", note)) + "\n").getBytes(UTF_8));
+    out.flush();
+  }
+
   private void write(Batch batch, Outcome outcome, @Nullable String error) {
     Map<String, @Nullable Object> line = new LinkedHashMap<>();
     line.put("requestId", batch.context().getAwsRequestId());

@@ -18,6 +18,7 @@ import dev.tine.lambda.internal.GatewayEvent;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.lambda.internal.JsonCursor;
 import dev.tine.lambda.internal.Settings;
+import dev.tine.upgrade.internal.Upgrade;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
@@ -32,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 @Singleton
 public final class IngestHandler extends Handler {
   private final Ingestor ingestor;
+  private final Upgrade upgrade;
   private final Bindings bindings;
   private final WriteRoutes routes;
   private final Host host;
@@ -54,8 +56,9 @@ public final class IngestHandler extends Handler {
             FailureLimits.deploy(settings.require(Variables.BUILD), settings),
             outbox,
             Tuning.SHIPPED);
+    this.upgrade = new Upgrade(ingestor, settings.get(Upgrade.WITHOUT).orElse(""), log::upgrade);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
-    this.routes = new WriteRoutes(plan, ingestor, buffers, host, log);
+    this.routes = new WriteRoutes(plan, ingestor, upgrade, buffers, host, log);
     this.host = host;
     this.log = log;
   }
@@ -98,6 +101,7 @@ public final class IngestHandler extends Handler {
     return log.runWithoutRecords(
         new BatchLog.Batch(context, "sweep", null, 0),
         () -> {
+          upgrade.runAtLeisure(deadline);
           new Operations(ingestor).sweep(deadline);
           return "{}";
         });
@@ -110,7 +114,10 @@ public final class IngestHandler extends Handler {
     Outcome outcome =
         log.run(
             new BatchLog.Batch(context, batch.source(), stream, messages.size()),
-            () -> ingestor.ingest(stream, messages, deadline));
+            () -> {
+              upgrade.run(deadline);
+              return ingestor.ingest(stream, messages, deadline);
+            });
     if (outcome.done() == 0 && !messages.isEmpty()) {
       // Lambda counts a response as a success even if it lists every message as failed. Only a
       // function error reaches the alarm.

@@ -17,6 +17,7 @@ import dev.tine.internal.operate.Operations;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
 import dev.tine.lambda.internal.Request;
+import dev.tine.upgrade.internal.Upgrade;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +30,23 @@ import org.jspecify.annotations.Nullable;
 final class WriteRoutes {
   private final Plan plan;
   private final Ingestor ingestor;
+  private final Upgrade upgrade;
   private final Replays replays;
   private final OperationRoutes operations;
   private final Map<String, Buffer> buffers;
   private final Host host;
   private final BatchLog log;
 
-  WriteRoutes(Plan plan, Ingestor ingestor, Map<String, Buffer> buffers, Host host, BatchLog log) {
+  WriteRoutes(
+      Plan plan,
+      Ingestor ingestor,
+      Upgrade upgrade,
+      Map<String, Buffer> buffers,
+      Host host,
+      BatchLog log) {
     this.plan = plan;
     this.ingestor = ingestor;
+    this.upgrade = upgrade;
     this.replays = new Replays(ingestor);
     this.operations = new OperationRoutes(new OperationReplies(new Operations(ingestor)));
     this.buffers = buffers;
@@ -48,6 +57,11 @@ final class WriteRoutes {
   String reply(Request request, Context context) {
     long now = host.now();
     long deadline = Math.min(now + context.getRemainingTimeInMillis(), request.deadline(now));
+    // A buffer takes records without the tables, so it need not wait for an upgrade.
+    if (request.route() != Route.BUFFER) {
+      log.loggingFailure(
+          batch(context, request.route(), null, 0), () -> upgrade(request.route(), deadline));
+    }
     return switch (request.route()) {
       case SEND -> send(request, context, deadline);
       case BUFFER -> buffer(request, context, deadline);
@@ -58,6 +72,15 @@ final class WriteRoutes {
               batch(context, request.route(), null, 0), () -> operations.reply(request, deadline));
       default -> throw new IllegalArgumentException(request.route() + " is the query function's.");
     };
+  }
+
+  private Route upgrade(Route route, long deadline) {
+    if (route == Route.ERASE) {
+      upgrade.runToEnd(deadline);
+    } else {
+      upgrade.run(deadline);
+    }
+    return route;
   }
 
   private String send(Request request, Context context, long deadline) {

@@ -27,6 +27,7 @@ final class Libraries {
           "functions/hdfs",
           "functions/memcached",
           "functions/s3",
+          "functions/upgrade",
           "functions/lambda",
           "functions/runtime",
           "functions/deployment",
