@@ -5,23 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -93,38 +92,35 @@ class BillingIT {
   }
 
   @Test
-  void afterAnEraseTheTablesHoldOnlyEmptyTombstonesOfTheSubject() throws IOException {
-    List<String> secrets = List.of("31415926", "27182818", "letter-secret");
+  void afterAnEraseNeitherTheTablesNorTheBucketHoldAnythingOfTheSubject() throws IOException {
+    List<String> secrets = List.of("departed", "31415926", "27182818", "letter-secret");
     send(
         "customers",
-        BillingRecords.customer("gone", 1, 27_182_818),
+        BillingRecords.customer("departed", 1, 27_182_818),
         BillingRecords.customer("stays", 1, 10));
-    // Two batches, so that cells have previous values. The last event becomes a dead letter.
-    send("events", BillingRecords.tokens("gone", MAY, "m", 31_415_926));
+    // The first batch is too large for an item. The last event becomes a dead letter.
     send(
         "events",
-        BillingRecords.tokens("gone", MAY, "m", 1),
+        Stream.generate(() -> BillingRecords.tokens("departed", MAY, "m", 31_415_926))
+            .limit(300)
+            .toArray(String[]::new));
+    send(
+        "events",
+        BillingRecords.tokens("departed", MAY, "m", 1),
         BillingRecords.tokens("stays", MAY, "m", 9),
-        BillingRecords.tokens("gone", MAY, "letter-secret", 1).replace(":\"tokens\"", ":\"typo\""));
+        BillingRecords.tokens("departed", MAY, "letter-secret", 1)
+            .replace(":\"tokens\"", ":\"typo\""));
     json(stack.post("/rebuild/tokens", ""));
-    assertThat(services.dump().toString()).contains(secrets).contains("subject\\\":\\\"gone");
+    assertThat(String.join("", services.items())).contains("27182818", "letter-secret");
+    assertThat(String.join("", services.files())).contains("31415926", "\"subject\":\"departed");
 
-    assertThat(json(stack.post("/erase?subject=gone", "")).get("done").asBoolean()).isTrue();
+    assertThat(json(stack.post("/erase?subject=departed", "")).get("done").asBoolean()).isTrue();
+    for (List<String> stored : List.of(services.items(), services.files())) {
+      assertThat(secrets).noneMatch(String.join("", stored)::contains);
+    }
+
     assertThat(json(stack.post("/rebuild/tokens", "")).get("done").asBoolean()).isTrue();
-
-    List<ObjectNode> items = services.dump();
-    long soon = Instant.now().plus(Duration.ofDays(1)).getEpochSecond();
-    assertThat(items).noneMatch(item -> secrets.stream().anyMatch(item.toString()::contains));
-    assertThat(items)
-        .filteredOn(item -> item.toString().contains("gone"))
-        .isNotEmpty()
-        .allSatisfy(
-            item -> {
-              assertThat(item.fieldNames())
-                  .toIterable()
-                  .isSubsetOf("pk", "sk", "t", "ver", "tx", "ptx", "ttl");
-              assertThat(item.path("ttl").asLong()).isBetween(1L, soon);
-            });
+    assertThat(json(stack.post("/drpc/tokens", "departed 2026-05-01"))).isEmpty();
     assertThat(json(stack.post("/drpc/tokens", "stays 2026-05-01")).toString())
         .isEqualTo("[[\"m\",9]]");
   }
@@ -162,6 +158,14 @@ class BillingIT {
     assertRefused(400, stack.get("/subjects/mine%2F..%2Ftheirs/events"));
     assertRefused(404, stack.get("/subjects/mine/../theirs/events"));
     assertRefused(404, stack.get("/subjects/mine/state/tokens/export"));
+  }
+
+  /** These run after the tests above. */
+  @Nested
+  class ThroughTheClient extends BillingClientCases {
+    ThroughTheClient() {
+      super(stack);
+    }
   }
 
   private static void assertRefused(int status, HttpResponse<String> reply) {

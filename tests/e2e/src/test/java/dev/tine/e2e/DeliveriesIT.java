@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.security.MessageDigest;
@@ -64,10 +65,10 @@ class DeliveriesIT {
     assertThat(txidOf(words[299])).isEqualTo(txidOf(words[0]));
   }
 
+  /** It is that of the key's cell, or of its change if no checkpoint has written the cell yet. */
   private long txidOf(String key) {
-    return RunningStack.json(stack.get("/state/counts/cells?key=" + key))
-        .requiredAt("/cells/0/txid")
-        .asLong();
+    JsonNode found = RunningStack.json(stack.get("/state/counts/cells?key=" + key));
+    return found.requiredAt(found.hasNonNull("cell") ? "/cell/txid" : "/changes/0/txid").asLong();
   }
 
   @Test
@@ -85,6 +86,21 @@ class DeliveriesIT {
     shards.forEach(Tine::await);
 
     assertThat(Words.total(stack, word)).isEqualTo(6 * 8 * 5);
+  }
+
+  @Test
+  void aBatchWhoseFunctionIsKilledAfterItsCommitCountsAtOnceAndItsRepeatDoesNot() {
+    String other = Words.unused();
+    String[] key = {"Idempotency-Key", word};
+    RunningStack.json(stack.post("/local/kill", ""));
+
+    assertThat(stack.post("/streams/sentences", word + " " + other, key).statusCode())
+        .isEqualTo(502);
+
+    assertThat(Words.total(stack, word, other)).isEqualTo(2);
+    assertThat(stack.post("/streams/sentences", word + " " + other, key).body())
+        .contains("\"applied\":0,\"duplicates\":1");
+    assertThat(Words.total(stack, word, other)).isEqualTo(2);
   }
 
   @Test

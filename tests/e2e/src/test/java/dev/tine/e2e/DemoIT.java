@@ -35,11 +35,14 @@ class DemoIT {
     assertThat(story).contains("killed with SIGKILL");
 
     String halfWritten = story.substring(story.indexOf("\n3. "), story.indexOf("\n4. "));
-    String replayed = story.substring(story.indexOf("\n4. "));
-    assertThat(story).containsPattern("After 9 cell writes, the function \\(process [1-9]\\d*\\)");
-    assertThat(halfWritten.lines().filter(row -> row.contains(" NO "))).hasSize(9);
-    assertThat(halfWritten).contains("still answers [[5]]");
-    assertThat(replayed.lines().filter(row -> row.matches(".* 2 +yes .*"))).hasSize(12);
-    assertThat(replayed).doesNotContain(" NO ").endsWith("\n[[6]]");
+    String redelivered = story.substring(story.indexOf("\n4. "));
+    String txid = story.replaceFirst("(?s).*The batch commits as txid (\\d+),.*", "$1");
+    assertThat(story).containsPattern("After 6 cell writes, the function \\(process [1-9]\\d*\\)");
+    assertThat(halfWritten.lines())
+        .filteredOn(row -> row.matches(" +\\w+ +(\\d) +" + txid + " +- +\\1"))
+        .hasSize(6);
+    assertThat(halfWritten.lines()).filteredOn(row -> row.contains(" in txid " + txid)).hasSize(6);
+    assertThat(halfWritten).contains("right already, and answers [[6]]");
+    assertThat(redelivered).contains("5 before, and 5 after").endsWith("\n[[6]]");
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.TineClient;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -98,7 +97,7 @@ class MeteringIT {
     assertThat(stack.tine("query", "invoice", "Café Zoë 2026-03").success())
         .isEqualTo("[[\"api\",\"0.05\"]]");
     assertThat(stack.tine("inspect", "totals", "acme", "2026-03", "api").success())
-        .contains("= 0.3\n");
+        .contains("= 0.3 as of txid ");
     assertThat(stack.tine("export", "totals").success())
         .startsWith("customer,window,meter,value\n")
         .contains("acme,2026-03,storage,12");
@@ -174,7 +173,7 @@ class MeteringIT {
 
   /** Each source has 300 events, of which 200 are in all three, in an order of its own. */
   @Test
-  void batchesThatShareIdsOverHttpKinesisAndSqsAllCommitWithoutUndoingEachOther() {
+  void batchesThatShareIdsOverHttpKinesisAndSqsAllCommitInAFewTxids() {
     List<String> shared = Stream.generate(() -> event("1")).limit(200).toList();
     Random random = new Random(7);
     Supplier<List<String>> batch =
@@ -191,7 +190,7 @@ class MeteringIT {
         IntStream.range(0, onShard.size()).mapToObj(n -> raw.record(n, onShard.get(n))).toList();
     List<Map<String, Object>> messages =
         batch.get().stream().map(event -> raw.message(UUID.randomUUID(), event)).toList();
-    long before = writesToHeads();
+    long before = txid();
 
     Stream.<Runnable>of(
             () -> json(stack.post("/streams/usage", body)),
@@ -203,15 +202,13 @@ class MeteringIT {
 
     assertThat(billed()).isEqualByComparingTo("500");
     assertThat(pending()).isZero();
-    // A batch needs three, and a few more to renew its lease. Batches that undo each other make
+    // A batch needs one, and a few more to claim a turn. Batches that starve each other make
     // hundreds.
-    assertThat(writesToHeads() - before).isLessThanOrEqualTo(40);
+    assertThat(txid() - before).isLessThanOrEqualTo(20);
   }
 
-  private long writesToHeads() {
-    return json(stack.get("/status")).findValues("epoch").stream()
-        .mapToLong(JsonNode::asLong)
-        .sum();
+  private long txid() {
+    return json(stack.get("/status")).required("txid").asLong();
   }
 
   @Test
@@ -288,7 +285,7 @@ class MeteringIT {
     assertThat(FlakyLink.runWithCuts(stack, "dead-letters", "replay").status()).isOne();
 
     String id = json(stack.tine("dead-letters", "--json").success()).path("id").asText();
-    assertThat(stack.tine("dead-letters", "show", id).success()).isEqualTo(broken);
+    assertThat(Tine.run(stack.command("dead-letters", "show", id)).success()).isEqualTo(broken);
     assertThat(stack.tine("dead-letters", "discard", id).success()).isEqualTo("Discarded 1 of 1.");
     assertThat(stack.tine("dead-letters").err()).isEqualTo("There are no dead letters.\n");
     assertThat(billed()).isEqualByComparingTo("1");

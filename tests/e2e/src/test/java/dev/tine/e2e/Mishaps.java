@@ -32,22 +32,23 @@ final class Mishaps {
                     "/streams/sentences", String.join("\n", lines), "Idempotency-Key", key)));
   }
 
-  /** Sends lines, and has something happen once their txid is open. */
+  /**
+   * Sends lines, and has something happen once their txid has committed, and so as its cells are
+   * written.
+   */
   void sendThrough(List<String> lines, Runnable mishap) {
+    long before = txid();
     CompletableFuture<Void> sent =
         CompletableFuture.runAsync(() -> send(lines), task -> new Thread(task).start());
-    while (!sent.isDone() && !hasOpenTxid()) {
+    while (!sent.isDone() && txid() == before) {
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }
     mishap.run();
     Tine.await(sent);
   }
 
-  private boolean hasOpenTxid() {
-    return RunningStack.json(onceWell(() -> stack.get("/status")))
-        .path("lanes")
-        .valueStream()
-        .anyMatch(lane -> lane.path("state").asText().equals("open"));
+  private long txid() {
+    return RunningStack.json(onceWell(() -> stack.get("/status"))).required("txid").asLong();
   }
 
   /** Repeats a request until its reply is not a server error. */

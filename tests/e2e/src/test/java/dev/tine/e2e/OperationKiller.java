@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.internal.Api;
 import dev.tine.definition.internal.Role;
+import dev.tine.local.internal.stack.KillPoint;
 import dev.tine.local.internal.stack.Stack;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,8 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 
 /**
- * Takes an operation to its end while it kills the functions that carry it out: first between two
- * writes of one of its txids, and then in each phase that the status shows.
+ * Takes an operation to its end while it kills the functions that carry it out: first at one of its
+ * commits, and then in each phase that the status shows.
  */
 final class OperationKiller {
   private static final int FUNCTION_DIED = 502;
@@ -75,8 +76,10 @@ final class OperationKiller {
   private HttpResponse<String> postIntoTrap(String route, String target) {
     traffic.lock();
     try {
-      CompletableFuture<Long> trap = stack.killIngestMidBatch(1 + random.nextInt(6));
-      HttpResponse<String> reply = noted(route + " mid-txid", post(target));
+      CompletableFuture<Long> trap =
+          stack.killIngest(
+              random.nextBoolean() ? new KillPoint.BeforeCommit() : new KillPoint.DuringCommit());
+      HttpResponse<String> reply = noted(route + " commit", post(target));
       trap.cancel(false);
       return reply;
     } finally {

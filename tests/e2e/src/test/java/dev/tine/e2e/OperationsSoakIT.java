@@ -56,7 +56,7 @@ class OperationsSoakIT {
 
   private final Collection<String> sent = new ConcurrentLinkedQueue<>();
   private final Set<String> cancelled = new HashSet<>();
-  private final Map<JsonNode, Long> closed = new ConcurrentHashMap<>();
+  private final Set<JsonNode> closed = ConcurrentHashMap.newKeySet();
   private final ReadWriteLock traffic = new ReentrantReadWriteLock(true);
   private volatile boolean over;
   private Api api;
@@ -84,6 +84,8 @@ class OperationsSoakIT {
         other.get();
       }
 
+      // This close issues the late events, which the states have taken all along.
+      killer.finish("/close?before=" + START.plusMonths(ROUNDS) + "T00:00:00Z");
       read();
       auditTotalsAndHistory();
       auditOutbox(LocalServices.of(api.get("/local/stack")));
@@ -122,11 +124,9 @@ class OperationsSoakIT {
 
     String before = START.plusMonths(round) + "T00:00:00Z";
     killer.finish("/close?before=" + before);
-    for (JsonNode row : list("/state/tokens/export")) {
-      if (row.has("final")) {
-        closed.putIfAbsent(row.get("key"), row.get("value").asLong());
-      }
-    }
+    list("/state/tokens/export").stream()
+        .filter(row -> row.has("closed"))
+        .forEach(row -> closed.add(row.get("key")));
     assertThat(api.get("/status").get("closedBefore").asText()).isEqualTo(before);
 
     int anchorDay = 1 + round % 2;
@@ -180,14 +180,12 @@ class OperationsSoakIT {
     }
   }
 
-  /** A closed window never moves, and the mover's keys are all of one generation. */
+  /** A closed window stays closed, and the mover's keys are all of one generation. */
   private void read() {
-    Map<JsonNode, Long> known = Map.copyOf(closed);
-    Map<JsonNode, Long> now = new HashMap<>();
-    CUSTOMERS.forEach(
-        customer ->
-            rowsOf(customer).forEach(row -> now.put(row.get("key"), row.get("value").asLong())));
-    known.forEach((key, value) -> assertThat(now).containsEntry(key, value));
+    Set<JsonNode> known = Set.copyOf(closed);
+    assertThat(CUSTOMERS.stream().flatMap(customer -> rowsOf(customer).stream()))
+        .filteredOn(row -> known.contains(row.get("key")))
+        .allMatch(row -> row.has("closed"));
     List<JsonNode> moved = rowsOf(MOVER);
     assertThat(moved).map(row -> row.get("value").asLong()).containsExactly(1L, 1L, 1L);
     assertThat(moved.stream().map(row -> row.at("/key/1")).distinct()).hasSize(1);
@@ -246,18 +244,26 @@ class OperationsSoakIT {
 
     assertThat(crossed).isNotEmpty();
     assertThat(valuesOf("quota", entries).values()).allMatch(total -> total >= QUOTA * 4 / 5);
-    assertThat(valuesOf("invoice", entries)).isNotEmpty().isEqualTo(closed);
+    assertThat(valuesOf("invoice", entries))
+        .isNotEmpty()
+        .isEqualTo(
+            list("/state/tokens/export").stream()
+                .filter(row -> row.has("closed"))
+                .collect(
+                    Collectors.toMap(row -> row.get("key"), row -> row.get("value").asLong())));
     assertThat(entries.toString()).doesNotContain("gone");
     assertThat(services.takeMessages())
         .map(message -> message.get("id"))
         .containsAll(entries.stream().map(entry -> entry.get("id")).toList());
   }
 
-  /** It throws if a key has two entries of the name. */
+  /** The sum of each key's entries of a name. */
   private static Map<JsonNode, Long> valuesOf(String name, List<JsonNode> entries) {
     return entries.stream()
         .filter(entry -> entry.get("name").asText().equals(name))
-        .collect(Collectors.toMap(entry -> entry.get("key"), entry -> entry.get("value").asLong()));
+        .collect(
+            Collectors.toMap(
+                entry -> entry.get("key"), entry -> entry.get("value").asLong(), Long::sum));
   }
 
   private List<JsonNode> rowsOf(String customer) {

@@ -42,22 +42,22 @@ class OperatorIT {
     assertThat(stack.tine("status").success())
         .containsPattern("Topology +wordcount")
         .containsPattern("Records +" + (before + 2) + "\n")
-        .containsPattern("LANE +TXID.*\n0 +" + status.at("/lanes/0/txid") + " ")
+        .containsPattern("Txid +" + status.required("txid") + "\n")
         .containsPattern("stream/sentences +shardId-\\d+ +777 ");
   }
 
   @Test
-  void inspectShowsAKeysValueAndItsCell() throws IOException {
+  void inspectShowsAKeysValueAndWhereItLies() throws IOException {
     JsonNode commit = json(stack.post("/streams/sentences", word + " " + word));
 
     assertThat(stack.tine("inspect", "counts", word).success())
-        .startsWith(word + " = 2\n")
+        .startsWith(word + " = 2 as of txid ")
         .containsPattern(
-            "\n%s +2 +%s +- .*true$".formatted(commit.path("lane"), commit.path("txid")));
+            "\n  (2 +%1$s +- +\\d+|%1$s +merge +2)$".formatted(commit.required("txid")));
     assertThat(
             json(stack.tine("inspect", "counts", word, "--json").success()).path("value").asLong())
         .isEqualTo(2);
-    assertThat(stack.tine("inspect", "counts", "@" + word).success()).contains("has no cells");
+    assertThat(stack.tine("inspect", "counts", "@" + word).success()).contains("Nothing is stored");
   }
 
   @Test
@@ -116,6 +116,6 @@ class OperatorIT {
     "dead-letters show nonsense, nonsense"
   })
   void aWrongNameGetsOneLine(String line, String hint) throws IOException {
-    assertThat(stack.tine(line.split(" ", -1)).complaint()).contains(hint);
+    assertThat(Tine.run(stack.command(line.split(" ", -1))).complaint()).contains(hint);
   }
 }

@@ -21,10 +21,15 @@ final class RawEvents {
   private final String stream;
   private final String shard =
       "shardId-%012d".formatted(new Random().nextLong(1_000, 1_000_000_000_000L));
-  private final long arrival = Instant.now().getEpochSecond();
+  private final long arrival;
 
   /** Events for one of the topology's streams, with a shard of their own. */
   RawEvents(RunningStack stack, String stream) {
+    this(stack, stream, Instant.now());
+  }
+
+  RawEvents(RunningStack stack, String stream, Instant arrival) {
+    this.arrival = arrival.getEpochSecond();
     this.stack = stack;
     this.stream = stream;
   }
@@ -73,10 +78,13 @@ final class RawEvents {
         Map.of("SentTimestamp", arrival + "000"));
   }
 
+  HttpResponse<String> offer(List<Map<String, Object>> records) {
+    return stack.post(INGEST, Wire.JSON.valueToTree(Map.of("Records", records)).toString());
+  }
+
   /** Delivers a batch, which ingest must acknowledge whole. */
   void deliver(List<Map<String, Object>> records) {
-    HttpResponse<String> reply =
-        stack.post(INGEST, Wire.JSON.valueToTree(Map.of("Records", records)).toString());
+    HttpResponse<String> reply = offer(records);
     assertThat(reply.headers().firstValue("X-Amz-Function-Error")).as(reply.body()).isEmpty();
     assertThat(RunningStack.json(reply).path("batchItemFailures")).isEmpty();
   }

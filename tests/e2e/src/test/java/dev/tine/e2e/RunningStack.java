@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.local.internal.cli.Main;
 import dev.tine.local.internal.http.Wire;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,6 +18,8 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A {@code ./tine up}, and the ways to talk to it. */
 final class RunningStack implements AutoCloseable {
@@ -70,8 +75,17 @@ final class RunningStack implements AutoCloseable {
     return tine;
   }
 
-  Tine.Exit tine(String... args) throws IOException {
-    return Tine.run(command(args));
+  /**
+   * Runs a command in this JVM, which spares the start of one. To test the launcher, or a command's
+   * standard input or raw output, run {@link #command} instead.
+   */
+  Tine.Exit tine(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] line =
+        Stream.concat(Stream.of(args), Stream.of("--url", url.toString())).toArray(String[]::new);
+    int status = Main.run(Optional.empty(), new PrintWriter(out), new PrintWriter(err), line);
+    return new Tine.Exit(status, out.toString(), err.toString());
   }
 
   /** Pipes lines into {@code tine send}, and returns what it printed. */

@@ -88,6 +88,7 @@ class SendIT {
     assertThat(Words.total(stack, word)).isZero();
 
     stack.tine("send", "sentences", file, "--encoding", "windows-1252").success();
-    assertThat(stack.tine("query", "words", word, word + "é").success()).isEqualTo("[[2]]");
+    assertThat(Tine.run(stack.command("query", "words", word, word + "é")).success())
+        .isEqualTo("[[2]]");
   }
 }

@@ -50,7 +50,7 @@ class SingleEndpointIT {
       JsonNode table =
           new AwsJson(Service.DYNAMODB, dynamoDb.endpoint())
               .call("Scan", Map.of("TableName", "tine-state"));
-      assertThat(table.path("Items").toString()).contains("sqs-fifo");
+      assertThat(table.path("Items").toString()).contains("wordcount#log", "wordcount#cells#");
     }
   }
 }

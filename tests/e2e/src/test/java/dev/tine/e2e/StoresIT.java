@@ -65,7 +65,7 @@ class StoresIT {
   @ParameterizedTest
   @CsvSource({
     "stores, count=s3, the states of wordcount are: counts",
-    "wordcount, counts=s3, Add the dependency dev.tine:tine-s3",
+    "wordcount, counts=hdfs, Add the dependency dev.tine:tine-hdfs",
     "stores, counts=memcached://127.0.0.1/path, It must not have a path",
   })
   void aStoreThatCannotWorkEndsTheStartWithOneLine(String app, String binding, String cause)
@@ -93,7 +93,7 @@ class StoresIT {
     mishaps.send(lines.subList(0, quarter));
     mishaps.sendThrough(lines.subList(quarter, 2 * quarter), mishaps::killFunctions);
     mishaps.sendThrough(lines.subList(2 * quarter, 3 * quarter), mishap);
-    // That txid may have committed just before the mishap, so this one waits until all is well.
+    // That txid committed before the mishap, so this one waits until all is well.
     mishaps.send(lines.subList(3 * quarter, 3 * quarter + 50));
     stack.send("sentences", "kinesis", lines.subList(3 * quarter + 50, lines.size()));
     Map<String, Long> counts = new HashMap<>();

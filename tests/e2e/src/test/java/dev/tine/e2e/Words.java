@@ -2,7 +2,6 @@ package dev.tine.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ final class Words {
   }
 
   /** Every count, by {@code tine export}. */
-  static Map<String, Long> exported(RunningStack stack) throws IOException {
+  static Map<String, Long> exported(RunningStack stack) {
     return stack
         .tine("export", "counts", "--format", "jsonl")
         .success()

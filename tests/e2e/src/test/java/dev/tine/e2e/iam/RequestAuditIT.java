@@ -26,6 +26,7 @@ class RequestAuditIT {
     "ingest, dynamodb, PutItem, other, '', 'other, which no variable gives it on AWS'",
     "query, s3, DeleteObjects, s3://local, wordcount/counts/1, may not call s3:DeleteObject",
     "ingest, s3, PutObjectAcl, s3://local, wordcount/counts/1, /wordcount/counts/1",
+    "query, s3, PutObject, file:///bucket, wordcount/1, query may not call s3:PutObject",
     "ingest, sqs, SendMessageBatch, http://queue, '', may not call sqs:SendMessage",
   })
   void aRequestThatTheRoleIsNotGrantedFails(
@@ -61,6 +62,7 @@ class RequestAuditIT {
             Map.of(
                 Variables.HANDLER, role,
                 Variables.STATE_TABLE, "state",
+                Variables.BUCKET, "file:///bucket",
                 Variables.STORES, "counts=s3://local",
                 Variables.OUTBOX_QUEUE, "http://queue")));
     return log;

@@ -30,13 +30,9 @@ final class EraseCommand extends Subcommand {
     String query = "?subject=" + Api.encode(subject);
     consent.obtain(this, () -> preview(api, query), "Nothing was erased.");
     JsonNode reply = new Steps(api, err(), "items erased").finish("/erase" + query);
-    long removed = reply.path("handled").asLong();
-    if (removed == 0) {
-      out()
-          .printf(
-              "Found nothing of '%s' to erase. Is it spelled exactly so?%n", Grid.text(subject));
-    } else {
-      out().printf("Erased '%s'. Items removed: %d.%n", Grid.text(subject), removed);
+    // If it has found nothing, a note says so.
+    if (reply.path("handled").asLong() > 0) {
+      out().printf("Erased '%s'.%n", Grid.text(subject));
     }
     Steps.printNotes(reply, out());
   }

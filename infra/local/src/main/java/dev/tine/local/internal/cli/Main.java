@@ -92,7 +92,8 @@ public final class Main {
     return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
   }
 
-  static int run(
+  /** Runs one command, and returns its exit status. The keyboard is there if a person is. */
+  public static int run(
       Optional<BufferedReader> keyboard, PrintWriter out, PrintWriter err, String... args) {
     if (Arrays.stream(args).anyMatch(arg -> arg.indexOf('\ufffd') >= 0)) {
       err.println("tine: An argument is not text in this locale. Use a UTF-8 one: LC_ALL=C.UTF-8.");

@@ -24,7 +24,7 @@ public final class LocalApi {
    * @param id the same for every start on the same data, whatever the port
    * @param run new for every start
    */
-  public record Description(String id, UUID run, URI dynamodb, URI kinesis, URI sqs) {}
+  public record Description(String id, UUID run, URI dynamodb, URI kinesis, URI sqs, URI bucket) {}
 
   /** Asks how far a send has come. */
   public record Question(Source source, UUID send, UUID run) {}

@@ -99,10 +99,11 @@ public final class Stack implements AutoCloseable {
     front = new Front(resources.add(bind(options.port())));
     Path scratch = Files.createTempDirectory("tine-");
     resources.onClose(() -> Directories.delete(scratch));
-    LocalApi.Description services = startServices(options.backend(), resources, broken);
+    Path kept = options.backend() instanceof Backend.Directory data ? data.path() : scratch;
+    URI bucket = bucket(options.backend(), kept).toUri();
+    LocalApi.Description services = startServices(options.backend(), bucket, resources, broken);
     Tables tables = Tables.create(services.dynamodb(), "tine");
 
-    Path kept = options.backend() instanceof Backend.Directory data ? data.path() : scratch;
     log = kept.toAbsolutePath().resolve("functions.log");
     Files.write(log, new byte[0]);
     stores = new StateStores(options.stores(), kept, resources, notices, broken::complete);
@@ -128,7 +129,7 @@ public final class Stack implements AutoCloseable {
 
     FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
-    variables.put(Variables.BUCKET, bucket(options.backend(), kept).toUri().toString());
+    variables.put(Variables.BUCKET, bucket.toString());
     variables.put(Variables.SOURCES, Sources.bindings(streams));
     variables.putAll(stores.environment());
     query.start(options.queryCopies(), function, Map.copyOf(variables));
@@ -155,10 +156,10 @@ public final class Stack implements AutoCloseable {
   }
 
   /** The folder that stands in for the bucket. It must last as long as the tables do. */
-  private static Path bucket(Backend backend, Path kept) throws IOException {
+  private static Path bucket(Backend backend, Path kept) {
     Path folder =
         backend instanceof Backend.Endpoint endpoint ? endpoint.bucket() : kept.resolve("bucket");
-    return Files.createDirectories(folder.toAbsolutePath().normalize());
+    return folder.toAbsolutePath().normalize();
   }
 
   private static LoopbackServer bind(int port) throws IOException {
@@ -173,10 +174,11 @@ public final class Stack implements AutoCloseable {
   }
 
   private static LocalApi.Description startServices(
-      Backend backend, Resources resources, CompletableFuture<String> broken) throws IOException {
+      Backend backend, URI bucket, Resources resources, CompletableFuture<String> broken)
+      throws IOException {
     if (backend instanceof Backend.Endpoint endpoint) {
       URI url = endpoint.url();
-      return new LocalApi.Description(url.toString(), UUID.randomUUID(), url, url, url);
+      return new LocalApi.Description(url.toString(), UUID.randomUUID(), url, url, url, bucket);
     }
     String id = UUID.randomUUID().toString();
     Function<String, @Nullable Path> place = name -> null;
@@ -190,7 +192,7 @@ public final class Stack implements AutoCloseable {
     dynamoDb.onCrash(() -> broken.complete("The DynamoDB emulator died."));
     kinesis.onCrash(() -> broken.complete("The Kinesis emulator died."));
     return new LocalApi.Description(
-        id, UUID.randomUUID(), dynamoDb.endpoint(), kinesis.endpoint(), sqs.endpoint());
+        id, UUID.randomUUID(), dynamoDb.endpoint(), kinesis.endpoint(), sqs.endpoint(), bucket);
   }
 
   private FunctionPool pool(Role role) {

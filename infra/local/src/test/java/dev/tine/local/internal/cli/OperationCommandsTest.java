@@ -74,8 +74,7 @@ class OperationCommandsTest {
         .containsExactly(
             "/erase?subject=a%26b%20c",
             "/erase?subject=a%26b%20c", "/erase?subject=a%26b%20c&operation=7");
-    assertThat(out.toString().lines())
-        .containsExactly("Erased 'a&b c'. Items removed: 3.", "Backups stay.");
+    assertThat(out.toString().lines()).containsExactly("Erased 'a&b c'.", "Backups stay.");
   }
 
   @Test
@@ -193,11 +192,11 @@ class OperationCommandsTest {
 
   @Test
   void anEraseWithYesIsNotAskedAndSaysIfItFindsNothing() {
-    script("{'done':true,'handled':0}");
+    script("{'done':true,'handled':0,'notes':['Nothing was stored.']}");
     type("");
 
     assertThat(tine("erase", "acne", "--yes")).isZero();
-    assertThat(out.toString()).startsWith("Found nothing of 'acne'");
+    assertThat(out.toString().lines()).containsExactly("Nothing was stored.");
   }
 
   @Test

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,15 +27,11 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The billing example through the Java client, with the examples of docs/client.md. */
-@OwnStack
-class BillingOracleIT {
+abstract class BillingClientCases {
   private static final int SENDERS = 4;
   private static final List<String> ZONES =
       List.of("Europe/Berlin", "America/New_York", "Asia/Kathmandu", "Pacific/Kiritimati", "UTC");
@@ -49,9 +44,7 @@ class BillingOracleIT {
   private static final YearMonth FIRST = YearMonth.of(2026, 1);
   private static final int MONTHS = 4;
 
-  @TempDir static Path data;
-  private static RunningStack stack;
-
+  private final RunningStack stack;
   private final Random random = new Random(13);
 
   record Customer(String id, String zone, int anchorDay, long quota) {}
@@ -64,18 +57,14 @@ class BillingOracleIT {
 
   record Hour(Instant start, long tokens) {}
 
-  @BeforeAll
-  static void start() throws IOException {
-    stack = RunningStack.of("billing", data);
-  }
-
-  @AfterAll
-  static void stop() {
-    stack.close();
+  BillingClientCases(RunningStack stack) {
+    this.stack = stack;
   }
 
   @Test
   void theManualsExamplesSendAndQuery() throws IOException {
+    // The page has changed acme's terms, and has used the ids of the sample's events.
+    json(stack.post("/erase?subject=acme", ""));
     URI url = stack.url();
     TineClient tine = TineClient.of(url);
     Producer.Report report;
@@ -88,6 +77,7 @@ class BillingOracleIT {
       Files.readAllLines(Tine.CHECKOUT.resolve("examples/billing/sample/events.jsonl"), UTF_8)
           .stream()
           .filter(event -> event.contains("acme"))
+          .map(event -> event.replace("\"source\":\"", "\"source\":\"client-"))
           .forEach(producer::send);
     }
 
@@ -154,9 +144,7 @@ class BillingOracleIT {
     List<Producer.Report> reports = sendAtOnce(tine, events);
 
     assertThat(reports).allMatch(report -> report.deadLetters() == 0);
-    assertThat(json(stack.get("/status")).path("lanes").findValues("txid"))
-        .filteredOn(txid -> txid.asLong() > 0)
-        .hasSizeGreaterThan(1);
+    assertThat(reports.stream().mapToLong(Producer.Report::applied).sum()).isEqualTo(count);
     oracles.forEach((customer, oracle) -> compare(tine, customer, oracle));
   }
 
