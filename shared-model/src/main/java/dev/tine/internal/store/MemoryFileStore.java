@@ -3,6 +3,7 @@ package dev.tine.internal.store;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,9 @@ public final class MemoryFileStore implements FileStore {
   @Override
   public @Nullable Bytes get(String name, int from, int length) {
     Bytes whole = get(name);
-    return whole == null ? null : whole.slice(from, length);
+    return whole == null
+        ? null
+        : whole.slice(Objects.checkFromIndexSize(from, length, whole.size()), length);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.tine.functions.internal.Events.body;
 import static dev.tine.functions.internal.Events.kinesis;
 import static dev.tine.functions.internal.Events.parse;
 import static dev.tine.functions.internal.Events.queue;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -26,7 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.UUID;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -59,7 +60,8 @@ class IngestFunctionTest {
 
   @Test
   void aLargeBatchIsCommittedAsAFileInTheBucket() {
-    String sentence = Events.words(UUID.randomUUID().toString(), 20_000) + " filed";
+    String sentence =
+        new Random(1).longs(2_000).mapToObj(Long::toString).collect(joining(" ", "filed ", ""));
 
     body(200, lambda.invoke(Gateway.HTTP_API.post("/streams/sentences", sentence)));
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
-import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
 import java.io.IOException;
@@ -14,29 +13,29 @@ import org.junit.jupiter.api.Test;
 
 class AppTest {
   public abstract static class Counting implements TopologyProvider {
-    abstract Storage storage();
+    abstract String state();
 
     @Override
     public Topology topology() {
       Topology topology = new Topology("counting");
       topology
           .newStream("lines", Decoders.text())
-          .persistentAggregate("total", Aggregators.count(), storage());
+          .persistentAggregate(state(), Aggregators.count());
       return topology;
     }
   }
 
   public static class Sound extends Counting {
     @Override
-    Storage storage() {
-      return Storage.opaque();
+    String state() {
+      return "total";
     }
   }
 
   public static class Unsound extends Counting {
     @Override
-    Storage storage() {
-      return Storage.transactional();
+    String state() {
+      return "grand total!";
     }
   }
 
@@ -61,7 +60,7 @@ class AppTest {
   @Test
   void aRefusedTopologyFailsTheBuildWithItsReason() {
     assertThatThrownBy(() -> describe(Unsound.class))
-        .hasMessageContainingAll(Unsound.class.getName(), "State 'total' is transactional");
+        .hasMessageContainingAll(Unsound.class.getName(), "grand total!");
   }
 
   @Test
