@@ -2,7 +2,6 @@ package dev.tine.console;
 
 import static dev.tine.console.BillingSample.call;
 import static dev.tine.console.Browser.soon;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -89,13 +88,14 @@ abstract class BillingCases extends ConsoleCase {
 
     post("/streams/events", call(own("cora"), openTime, 5));
     shows("#events", "applied");
-    post("/cancel?ref=" + page.run("return encodeURIComponent(arguments[0])", ref()), "");
+    cancelTheFirstEvent();
 
     soon(() -> assertThat(page.texts("#events [data-label=Status]")).containsExactly("cancelled"));
   }
 
-  private String ref() {
-    return page.texts("#events [data-label=Ref]").get(0);
+  private void cancelTheFirstEvent() {
+    String ref = page.texts("#events [data-label=Ref]").get(0);
+    post("/cancel?ref=" + page.run("return encodeURIComponent(arguments[0])", ref), "");
   }
 
   @Test
@@ -104,33 +104,25 @@ abstract class BillingCases extends ConsoleCase {
 
     post("/streams/events", call(own("quinn"), openTime, 85));
 
-    turnTheOutboxTo("quota \\[\"" + own("quinn") + "\",.* 85 \\w+ delivered");
+    listEntries(own("quinn"));
+    showsEntries("quota \\[\"" + own("quinn") + "\",.* 85 \\w+ delivered");
   }
 
-  /** Its entries are in no order, so a row may be on any page. */
-  private void turnTheOutboxTo(String row) {
+  private void listEntries(String subject) {
+    page.type("#entries-subject", subject);
+    page.click("#find-entries button");
+  }
+
+  /** Takes a pattern for each row of the outbox. */
+  private void showsEntries(String... rows) {
     soon(
-        () -> {
-          List<String> rows =
-              page.strings(
-                  """
-                  const rows = [...document.querySelectorAll('#outbox tbody tr')]
-                      .map(row => row.innerText.replace(/\\s+/g, ' '));
-                  const [previous, , next] = document.querySelector('#outbox-pages').children;
-                  const isBusy = document.querySelector('#outbox-list').ariaBusy === 'true';
-                  if (!isBusy && !rows.some(row => row.match(arguments[0]))) {
-                    window.isGoingBack = next.ariaDisabled === 'true' || (window.isGoingBack && previous.ariaDisabled !== 'true');
-                    (isGoingBack ? previous : next).click();
-                  }
-                  return rows;
-                  """,
-                  row);
-          assertThat(rows).anyMatch(each -> each.matches(row));
-        });
+        () ->
+            assertThat(String.join("\n", page.texts("#outbox tbody tr")))
+                .matches(String.join("\n", rows)));
   }
 
   @Test
-  void aCloseShowsItsTimeAndMarksTheKeysThatAreFinal() {
+  void aCloseShowsItsTimeAndALateEventStillAddsUpToItsPeriodsTotal() {
     boolean isFirst =
         page.run("return fetch('/status').then(r => r.json()).then(s => s.closedBefore)") == null;
     Instant closeTime = startOf(thisMonth.minusMonths(isFirst ? 3 : 2));
@@ -141,13 +133,15 @@ abstract class BillingCases extends ConsoleCase {
     page.choose("#browsed", "used");
     page.type("#search", own("fay"));
     soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3", "4"));
-    assertThat(page.text("header")).doesNotContain(isFirst ? "final" : closeTime.toString());
+    assertThat(page.text("header")).doesNotContain(isFirst ? "closed" : closeTime.toString());
 
     operate("/close?before=" + closeTime);
 
     shows("#closed", closeTime.toString());
-    soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3 final", "4"));
-    turnTheOutboxTo("invoice \\[\"" + own("fay") + "\",.* 3 \\w+ \\w+");
+    soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3 closed", "4"));
+    String invoice = "invoice \\[\"" + own("fay") + "\",.* ";
+    listEntries(own("fay"));
+    showsEntries(invoice + "3 \\w+ \\w+");
 
     post("/streams/events", call(own("fay"), closeTime.minusSeconds(2), 40));
     listEvents(
@@ -157,25 +151,35 @@ abstract class BillingCases extends ConsoleCase {
             assertThat(page.texts("#events b"))
                 .as("with the late event")
                 .containsExactly("40", "3"));
+    assertThat(page.texts("#events [data-label=Stream]")).containsOnly("events");
+    assertThat(page.texts("#events [data-label=Status]"))
+        .containsExactly("applied, late", "applied");
+
+    operate("/close?before=" + closeTime);
+
+    showsEntries(invoice + "3 \\w+ \\w+", invoice + "40 adjusts the total to 43 \\w+ \\w+");
+    soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("43 closed", "4"));
   }
 
   @Test
-  void aRebuildThatWasCutShortShowsItsProgressUntilItIsRunAgain() {
-    enrol(own("rex"), 1_000);
-    post(
-        "/streams/events",
-        IntStream.range(0, 3)
-            .mapToObj(n -> call(own("rex"), openTime.plusSeconds(n), 1))
-            .collect(joining("\n")));
-    assertThat(page.text("#operation-panel")).isEmpty();
+  void aKeyThatHasOverflowedShowsItsErrorAndItsChangesUntilACancelMendsIt() {
+    enrol(own("max"), 1_000);
+    post("/streams/events", call(own("max"), openTime, Long.MAX_VALUE));
+    post("/streams/events", call(own("max"), openTime.plusSeconds(1), 1));
 
-    post("/local/kill", "");
-    page.run("return fetch('/rebuild/hours', {method: 'POST'}).then(r => r.status)");
+    browse("hours", own("max"));
+    shows("#keys .bad", own("max"));
+    assertThat(page.text("#keys-note")).contains("in place of a value, and no bar: 1.");
+    page.click("#keys button");
+    shows("#total.bad", own("max"));
+    assertThat(page.texts("#changes code")).containsExactly(Long.toString(Long.MAX_VALUE), "1");
 
-    shows("#operation", "Rebuild of hours");
-    assertThat(page.text("#progress")).contains("replaying the history", "Records replayed: ");
-    operate("/rebuild/hours");
-    soon(() -> assertThat(page.text("#operation-panel")).isEmpty());
+    listEvents(own("max"), "", "");
+    shows("#events", "applied");
+    cancelTheFirstEvent();
+
+    shows("#total", "Readers see 1 at txid ");
+    soon(() -> assertThat(page.texts("#keys code")).containsExactly("1"));
   }
 
   @Test
@@ -210,7 +214,8 @@ abstract class BillingCases extends ConsoleCase {
     listEvents(own("pia"), "", "");
 
     shows("#events", "applied");
-    turnTheOutboxTo(".*" + own("pia") + ".*");
+    listEntries(own("pia"));
+    showsEntries(".*" + own("pia") + ".*");
     assertNothingScrollsSideways();
   }
 }

@@ -29,11 +29,11 @@ final class BillingSample {
                     call(
                         "octo",
                         Instant.parse("2026-%02d-01T12:00:00Z".formatted(month)),
-                        month * 1_234_567))
+                        month * 1_234_567L))
             .collect(joining("\n")));
   }
 
-  static String call(String customer, Instant time, int tokens) {
+  static String call(String customer, Instant time, long tokens) {
     return """
         {"specversion":"1.0","source":"%1$s","id":"%2$s","type":"tokens","subject":"%1$s",\
         "time":"%2$s","data":{"model":"large","tokens":%3$d,"user":"u"}}"""

@@ -45,7 +45,7 @@ abstract class BillingSampleCases extends ConsoleCase {
 
     page.type("#search", "null");
     page.click("#keys button");
-    shows("#total", "Readers see 7.");
+    shows("#total", "Readers see 7 at txid ");
   }
 
   @Test
@@ -109,7 +109,7 @@ abstract class BillingSampleCases extends ConsoleCase {
     listEvents("octo", "", "2026-04-30");
     shows("#keys", "14814804");
     page.click("#keys button");
-    shows("#cells", "2469134");
+    shows("#changes", "2469134");
     shows("#answer", "14814804");
     shows("#events", "4938268");
 

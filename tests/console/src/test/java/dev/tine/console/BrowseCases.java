@@ -39,7 +39,7 @@ abstract class BrowseCases extends ConsoleCase {
     soon(() -> assertThat(page.texts("#keys td")).containsExactly(nut + 1025, "2", "Inspect"));
     assertThat(page.text("#chart")).as("a chart of a state without windows").isEmpty();
     page.click("#keys button");
-    shows("#total", "Readers see 2.");
+    shows("#total", "Readers see 2 at txid ");
   }
 
   /** The page is handed an export of twelve pages, which a real one has at 12,000 keys. */

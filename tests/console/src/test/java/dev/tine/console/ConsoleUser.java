@@ -107,6 +107,19 @@ abstract class ConsoleUser {
         prefix);
   }
 
+  /** From now on, each status that the page reads has the fields of this JSON object. */
+  void amendStatus(String fields) {
+    page.run(
+        """
+        const [real, fields] = [window.fetch, JSON.parse(arguments[0])];
+        window.fetch = async (path, options) => {
+          const reply = await real(path, options);
+          return path === '/status' ? Response.json({...(await reply.json()), ...fields}) : reply;
+        };
+        """,
+        fields);
+  }
+
   void release() {
     page.run("release()");
   }

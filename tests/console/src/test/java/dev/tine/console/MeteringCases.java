@@ -60,7 +60,7 @@ abstract class MeteringCases extends ConsoleCase {
 
     String key = "[\"" + customer + "\",\"2026-03\",\"" + MARKUP + "\"]";
     inspect(key);
-    shows("#total", "Readers see \"0.1\".");
+    shows("#total", "Readers see \"0.1\" at txid ");
     page.type("#search", customer);
     page.click("#browse button");
     soon(
@@ -178,7 +178,7 @@ abstract class MeteringCases extends ConsoleCase {
             + "\n"
             + usage("e4", "narrow", "api", "x".repeat(90)));
     inspect("[\"narrow\",\"2026-03\",\"api\"]");
-    shows("#cells", "committed");
+    shows("#changes", "0.1");
     shows("#letters", "time");
 
     page.run("document.querySelector('#letters').scrollIntoView()");

@@ -3,8 +3,11 @@ package dev.tine.console;
 import static dev.tine.console.Browser.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.internal.catalog.Operation;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
@@ -49,7 +52,7 @@ abstract class WordCountCases extends ConsoleCase {
     shows("#sent", "applied 2, duplicates 0, dead letters 0");
     shows("#answer", "[[3]]");
     soon(() -> assertThat(page.text("#records")).isEqualTo(Long.toString(before + 2)));
-    assertThat(page.texts("#lanes li")).anyMatch(lane -> lane.matches("lane \\d+ [1-9]\\d* \\w+"));
+    assertThat(page.text("#sent")).startsWith("Committed txid " + page.text("#txid") + ":");
     assertThat(trend()).contains(ZERO_RATE).anyMatch(y -> y < ZERO_RATE);
   }
 
@@ -63,9 +66,9 @@ abstract class WordCountCases extends ConsoleCase {
   }
 
   @Test
-  void aKilledBatchCountsNothingUntilItsReplayCountsItOnce() {
+  void aBatchThatIsKilledAfterItsCommitCountsWholeAndItsReplayAddsNothing() {
     send(own("apple"));
-    query(own("apple"));
+    query(own("apple") + " " + own("pear"));
     inspect(own("apple"));
     shows("#answer", "[[1]]");
 
@@ -73,10 +76,8 @@ abstract class WordCountCases extends ConsoleCase {
     page.click("#send-and-kill");
 
     shows("#sent", "Ingest was killed");
-    shows("#cells", "not committed");
-    shows("#lanes", "open");
-    assertThat(page.text("#total")).startsWith("Readers see 1.");
-    assertThat(page.text("#answer")).isEqualTo("[[1]]");
+    shows("#answer", "[[4]]");
+    shows("#total", "Readers see 3 at txid ");
 
     send(own("fig"));
     openConsole();
@@ -86,19 +87,18 @@ abstract class WordCountCases extends ConsoleCase {
 
     page.click("[data-batch=replay]");
 
-    shows("#sent", "applied 1, duplicates 0");
+    shows("#sent", "applied 0, duplicates 1");
     shows("#answer", "[[3]]");
-    // If the kill came before the receipt, the replay may take another lane. The dead one's cell
-    // then stays until that lane is next used, and the sentence goes on to say that it does not
-    // count.
-    soon(() -> assertThat(page.text("#total")).startsWith("Readers see 3."));
-    assertThat(page.text("#cells")).containsPattern("(?<!not )committed");
+    shows("#total", "Readers see 3 at txid ");
     assertThat(page.texts("#unfinished td")).isEmpty();
   }
 
   @Test
-  void aKillThatFindsNoBatchSparesTheNextOne() {
-    page.type("#lines", " ");
+  void aKillThatFindsNoCommitSparesTheNextBatch() {
+    loseTheNextReplyTo("/streams/");
+    page.type("#lines", own("gage"));
+    page.click("#send-now");
+    shows("#sent", "No reply came");
     page.click("#send-and-kill");
     shows("#sent", "ingest was not killed");
 
@@ -179,7 +179,7 @@ abstract class WordCountCases extends ConsoleCase {
   void anUnknownKeyIsCalledSo() {
     inspect("never-sent");
 
-    shows("#total", "There is no such key.");
+    shows("#total", "There is no such key at txid ");
     assertThat(page.text("#inspected")).isEqualTo("counts at never-sent");
   }
 
@@ -245,24 +245,78 @@ abstract class WordCountCases extends ConsoleCase {
         .isEqualTo("[[9007199254740993]]");
   }
 
-  /** The page is handed a status, because a source that was really held would stay so for all. */
+  /** The page is handed the key, because when a shared stack writes its cells is up to others. */
   @Test
-  void aHeldSourceShowsWithItsCauseAsText() {
-    assertThat(page.text("#holds")).isEmpty();
-
+  void aChangeMovesIntoItsKeysCellWithNoFurtherTxid() {
     page.run(
         """
         const real = fetch;
-        const held = [{source: "arn:aws:sqs:us-east-1:0:till", shard: null, stream: "sentences",
-                       since: "2026-03-15T10:00:00Z", until: null, cause: "<img src=x> fails."}];
-        window.fetch = async (path, options) => {
-          const reply = await real(path, options);
-          return path === "/status" ? Response.json({...(await reply.json()), held}) : reply;
-        };
+        window.stored = {cell: {txid: 5, value: 1, prevTxid: 0, prev: null},
+                         changes: [{txid: 7, kind: 'merge', value: 2}]};
+        window.fetch = async (path, options) => path.includes('/cells')
+            ? Response.json({txid: 7, value: 3, error: null, ...stored}) : real(path, options);
         """);
 
+    inspect("apple");
+
+    shows("#total", "Readers see 3 at txid 7.");
+    assertThat(page.texts("#cell td")).containsExactly("5", "1", "0", "none");
+    assertThat(page.texts("#changes td"))
+        .containsExactly("7", "combines with what came before", "2");
+
+    page.run("stored = {cell: {txid: 7, value: 3, prevTxid: 5, prev: 1}, changes: []}");
+    soon(() -> assertThat(page.texts("#cell td")).containsExactly("7", "3", "5", "1"));
+    assertThat(page.text("#changes")).isEmpty();
+  }
+
+  @Test
+  void theLogShowsItsTailAndTheStatesThatAreIncomplete() {
+    assertThat(page.text("#incomplete-panel")).isEmpty();
+
+    amendStatus(
+        """
+        {"txid":1030,"checkpoint":1024,"incomplete":["hours","users"]}""");
+
+    shows("#incomplete", "hours, users");
+    assertThat(page.texts("#log dd")).containsExactly("1030", "1024", "6");
+  }
+
+  /** The page is handed a status, because a source that was really held would stay so for all. */
+  @Test
+  void heldAndStuckSourcesShowWithTheirCausesAsText() {
+    assertThat(page.text("#holds")).isEmpty();
+
+    amendStatus(
+        """
+        {"held":[
+          {"source":"arn:aws:sqs:us-east-1:0:till","shard":null,"stream":"sentences","stuck":false,
+           "since":"2026-03-15T10:00:00Z","until":null,"cause":"<img src=x> fails."},
+          {"source":"stream/web","shard":"shard-0","stream":"sentences","stuck":true,
+           "since":"2026-03-15T11:00:00Z","until":null,"cause":"It dies."}]}""");
+
     shows("#holds", "<img src=x> fails.");
-    assertThat(page.texts("#held td")).contains("till", "sentences", "someone acts");
+    assertThat(page.texts("#held tr:first-child td")).contains("till", "held", "someone acts");
+    assertThat(page.texts("#held tr:last-child td"))
+        .contains("web", "shard-0", "stuck", "the record at fault is found");
     assertThat(page.text("#held")).contains("/03/2026");
+  }
+
+  /** The page is handed each status, because an operation on so little data ends at once. */
+  @Test
+  void anOperationShowsInEachOfItsPhasesUntilItEnds() {
+    for (Operation.Phase phase : EnumSet.complementOf(EnumSet.of(Operation.Phase.DONE))) {
+      amendStatus(
+          """
+          {"operation":{"kind":"rebuild","target":"hours","phase":"%s",
+                        "started":"2026-03-15T10:00:00Z","handled":%s}}"""
+              .formatted(phase.name().toLowerCase(Locale.ROOT), phase.ordinal()));
+
+      shows("#progress", "Records replayed: " + phase.ordinal() + ".");
+      assertThat(page.text("#operation")).isEqualTo("Rebuild of hours");
+      assertThat(page.text("#progress")).as(phase.name()).contains(". It is ");
+    }
+
+    amendStatus("{\"operation\":null}");
+    soon(() -> assertThat(page.text("#operation-panel")).isEmpty());
   }
 }

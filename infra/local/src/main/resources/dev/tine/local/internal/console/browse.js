@@ -8,7 +8,7 @@ import { search } from "./search.js";
 import { arrange } from "./series.js";
 import { SLOW_MILLIS, watch } from "./watch.js";
 
-/** An export scans the table, so only this many more of its pages are read at a time. */
+/** A state may be large, so only this many more pages of its export are read at a time. */
 const PAGES_AT_A_TIME = 10;
 /** A part of up to this many characters stays on one line. */
 const SHORT_PART = 12;
@@ -78,13 +78,15 @@ function draw({ state, items, cursor, isSlow, at }) {
   drawChart(arrange(state, found, items));
 
   const keys = `${count(items.length)} ${items.length === 1 ? "key" : "keys"}`;
+  const failed = items.filter((item) => item.error).length;
   const sentences = [
     cursor === null ? `${state.name} has ${keys}.` : `Only ${keys} of ${state.name} have been read, and there may be more.`,
+    failed > 0 && `Keys that have an error in place of a value, and no bar: ${count(failed)}.`,
     byId("search").value.trim() && `The search finds ${count(found.length)}.`,
     passedOver > 0 && `End a word with * to find the other ${count(passedOver)}, where it is inside a longer part.`,
     isSlow && `The read at ${dated(at)} was slow, so changes may take a while to show.`,
   ];
-  say("keys-note", sentences.filter(Boolean).join(" "), cursor !== null && "warn");
+  say("keys-note", sentences.filter(Boolean).join(" "), (cursor !== null || failed > 0) && "warn");
   const wasFocused = document.activeElement === byId("more-keys");
   byId("more-keys").hidden = cursor === null;
   if (wasFocused && cursor === null) {
@@ -108,8 +110,12 @@ function partCells(state, key) {
   return hasBounds(state) ? [...cells, html("span", { class: "bounds" }, unbroken(partsOf(key).at(-1)))] : cells;
 }
 
-function valueOf({ value, final }) {
-  return final ? [code(value), html("span", { class: "good final" }, " final")] : [code(value)];
+function valueOf({ value, final, closed, error }) {
+  if (error) {
+    return [html("span", { class: "bad" }, unbroken(error))];
+  }
+  const mark = (tone, word) => [html("span", { class: `${tone} whole` }, ` ${word}`)];
+  return [code(value), ...(final ? mark("good", "final") : closed ? mark("absent", "closed") : [])];
 }
 
 function inspectButton(state, key) {

@@ -48,9 +48,7 @@ async function poll() {
       setUp(stack, await call("/topology", POLL_OPTIONS));
     }
     showStatus(status);
-    // Cells change under an open lane while its head does not.
-    const isWriting = status.lanes.some((lane) => lane.state !== "free");
-    refreshWatches(JSON.stringify([run, outages, status.lanes, status.closedBefore, status.operation, isWriting && Date.now()]));
+    refreshWatches(JSON.stringify([run, outages, status.txid, status.checkpoint]));
   } catch (error) {
     outages++;
     showOutage(error.message);

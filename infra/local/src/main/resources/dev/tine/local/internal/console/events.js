@@ -10,12 +10,17 @@ const list = listing("events", {
   none: "There is no such event.",
   cellsOf: (event) => [
     event.time,
+    event.stream,
     recordView(event.record ?? `Not text. In base64: ${event.base64}`),
     html("code", {}, event.ref),
-    event.cancelled ? html("span", { class: "warn" }, "cancelled") : "applied",
+    statusOf(event),
   ],
   describe: ({ heading, tone }) => say("events-asked", heading, tone),
 });
+
+function statusOf({ cancelled, late }) {
+  return html("span", cancelled || late ? { class: "warn" } : {}, (cancelled ? "cancelled" : "applied") + (late ? ", late" : ""));
+}
 
 /** Only the streams that keep a history have events. */
 export function offerEvents({ history = [], states }) {

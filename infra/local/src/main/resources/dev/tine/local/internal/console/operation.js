@@ -4,16 +4,18 @@ import { byId, count, dated, say } from "./dom.js";
 const KINDS = {
   close: { title: (time) => `Close before ${time}`, unit: "Outbox entries made" },
   rebuild: { title: (state) => `Rebuild of ${state}`, unit: "Records replayed" },
-  erase: { title: () => "Erase of a subject", unit: "Items erased" },
+  erase: { title: () => "Erase of a subject", unit: "Keys erased" },
 };
 
 const PHASES = {
-  closing: "It is waiting for every lane to obey the close.",
+  issuing: "It is making the outbox entries that have become due.",
   replaying: "It is replaying the history. Readers still see the old values.",
+  copying: "It is copying the windows that are older than the history.",
   comparing: "It is comparing the new values with the old ones, which readers still see.",
-  emitting: "It is making the outbox entries that have become due.",
   clearing: "It is removing the values that are no longer used.",
-  erasing: "It is erasing.",
+  erasing: "It is deleting the subject's dead letters and cells.",
+  purging: "It is removing the subject's keys from files.",
+  forgetting: "It is removing its own record of the subject.",
 };
 
 /** Shows the close, rebuild or erase that is under way, if there is one. */

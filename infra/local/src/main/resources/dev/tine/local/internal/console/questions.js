@@ -1,30 +1,37 @@
 import { call, post } from "./api.js";
-import { byId, code, html, offer, onSubmit, say, tabulate } from "./dom.js";
+import { byId, code, offer, onSubmit, say, tabulate } from "./dom.js";
 import { watch } from "./watch.js";
+
+const KINDS = { merge: "combines with what came before", put: "replaces what came before", delete: "deletes the key" };
 
 const askFunction = watch("query-result", {
   show: (tuples) => say("answer", JSON.stringify(tuples)),
   clear: (note, tone) => say("answer", note, tone),
 });
 
-const askCells = watch("inspect-result", {
-  show: ({ value, cells }) => {
-    tabulate("cells", cells.map(cellRow));
-    const seen = value === null ? "There is no such key." : `Readers see ${JSON.stringify(value)}.`;
-    const pending = cells.some((cell) => !cell.committed) ? " An uncommitted cell counts as its prev." : "";
-    say("total", seen + pending);
+const askKey = watch("inspect-result", {
+  show: ({ txid, value, error, cell, changes }) => {
+    tabulate("cell", cell === null ? [] : [cellRow(cell)]);
+    tabulate("changes", changes.map((change) => [change.txid, KINDS[change.kind], stored(change.value)]));
+    const seen = value === null ? "There is no such key" : `Readers see ${JSON.stringify(value)}`;
+    say("total", error ?? `${seen} at txid ${txid}.`, error !== null && "bad");
   },
-  clear: (note, tone) => {
-    tabulate("cells", []);
-    say("total", note, tone);
-  },
+  clear: clearKey,
+  // A change moves into a cell with no txid of its own.
+  isSettled: ({ changes }) => changes.length === 0,
 });
 
-function cellRow(cell) {
-  const batch = cell.committed
-    ? html("span", { class: "good" }, "committed")
-    : html("span", { class: "warn" }, "not committed");
-  return [cell.lane, code(cell.value), cell.txid, code(cell.prev), cell.prevTxid, batch];
+function clearKey(note, tone) {
+  tabulate("cell", []);
+  tabulate("changes", []);
+  say("total", note, tone);
+}
+
+const stored = (value) => (value === null ? "none" : code(value));
+
+/** A cell that keeps no previous value gives its own txid for it. */
+function cellRow({ txid, value, prevTxid, prev }) {
+  return [txid, stored(value), ...(prevTxid === txid ? ["", "not kept"] : [prevTxid, stored(prev)])];
 }
 
 export function offerQuestions({ functions, states }) {
@@ -37,15 +44,14 @@ export function offerQuestions({ functions, states }) {
   byId("state").onchange();
 }
 
-/** Shows the cells of a key, which is spelled as in a URL. */
+/** Shows the cell and the changes of a key, which is spelled as in a URL. */
 export function inspect(state, key) {
   byId("state").value = state;
   byId("state").onchange();
   byId("key").value = key;
   say("inspected", `${state} at ${key}`);
-  tabulate("cells", []);
-  say("total", "Loading…");
-  askCells(() => call(`/state/${state}/cells?key=${encodeURIComponent(key)}`));
+  clearKey("Loading…");
+  askKey(() => call(`/state/${state}/cells?key=${encodeURIComponent(key)}`));
 }
 
 onSubmit("inspect", () => inspect(byId("state").value, byId("key").value));

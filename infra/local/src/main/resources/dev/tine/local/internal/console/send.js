@@ -63,9 +63,10 @@ async function deliver(batch) {
     if (byId("lines").value === batch.lines) {
       byId("lines").value = "";
     }
-    const commit = reply.txid === null ? "Nothing to commit" : `Committed txid ${reply.txid} on lane ${reply.lane}`;
+    const commit = reply.txid === null ? "Nothing to commit" : `Committed txid ${reply.txid}`;
     const counts = `applied ${reply.applied}, duplicates ${reply.duplicates}, dead letters ${reply.deadLetters}`;
-    return { text: `${commit}: ${counts}.`, tone: reply.deadLetters > 0 ? "warn" : "good" };
+    const dropped = reply.dropped > 0 ? `, dropped ${reply.dropped}` : "";
+    return { text: `${commit}: ${counts}${dropped}.`, tone: reply.deadLetters > 0 || reply.dropped > 0 ? "warn" : "good" };
   } catch (error) {
     if (UNTOUCHED.includes(error.status) && !sending.isReplay) {
       forget(batch);
@@ -80,9 +81,9 @@ async function deliverAndKill(batch) {
   const outcome = await deliver(batch);
   const { killed } = await call("/local/kill", { method: "DELETE" });
   if (killed && outcome.crashed) {
-    return { text: "Ingest was killed after it wrote the cells and before it committed. Inspect a key, then replay.", tone: "warn" };
+    return { text: "Ingest was killed after its commit and before its reply. Inspect a key, then replay.", tone: "warn" };
   }
-  const note = killed ? "The kill hit another sender's batch." : "No cell was written, so ingest was not killed.";
+  const note = killed ? "The kill hit another sender's batch." : "Nothing was committed, so ingest was not killed.";
   return { ...outcome, text: `${outcome.text} ${note}` };
 }
 
@@ -93,7 +94,7 @@ async function send(batch, how) {
   }
   sending = { key: batch.key, isReplay: keptBatches().some((kept) => kept.key === batch.key) };
   showBatches();
-  say("sent", sending.isReplay ? "Replaying. If the batch was killed, ingest first waits for its lease to end…" : "Sending…");
+  say("sent", sending.isReplay ? "Replaying…" : "Sending…");
   const { text, tone } = await how(batch).catch((error) => ({ text: causeOf(error), tone: "bad" }));
   sending = null;
   finish(text, tone);

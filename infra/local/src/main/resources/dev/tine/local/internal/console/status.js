@@ -1,4 +1,4 @@
-import { byId, count, dated, html, say, tabulate, update } from "./dom.js";
+import { byId, count, dated, say, tabulate } from "./dom.js";
 import { showOperation } from "./operation.js";
 
 const TREND = { points: 60, width: 120, height: 26 };
@@ -7,19 +7,21 @@ const rates = Array(TREND.points).fill(0);
 let lastSample = null;
 let shownAt = null;
 
-/** An app that was built with an earlier release reports no held sources, close or operation. */
-export function showStatus({ records, deadLetters, lanes, sources, held = [], closedBefore = null, operation = null }) {
+export function showStatus({ txid, checkpoint, records, deadLetters, sources, held, closedBefore, incomplete, operation }) {
   shownAt = Date.now();
   document.body.classList.remove("stale");
   say("notice", "");
   showRate(records);
   say("records", count(records));
   say("pending", count(deadLetters), deadLetters > 0 && "warn");
-  byId("no-lanes").hidden = lanes.length > 0;
-  update(byId("lanes"), lanes.map(laneTile));
+  say("txid", String(txid));
+  say("checkpoint", String(checkpoint));
+  say("tail", count(txid - checkpoint));
   tabulate("shards", sources.map((shard) => [nameOf(shard.source), shard.shard, `${count(shard.ageSeconds)} s ago`]));
   byId("holds").hidden = held.length === 0;
   tabulate("held", held.map(holdRow));
+  byId("incomplete-panel").hidden = incomplete.length === 0;
+  say("incomplete", incomplete.join(", "));
   byId("closed").parentElement.hidden = closedBefore === null;
   say("closed", closedBefore ?? "");
   showOperation(operation);
@@ -52,17 +54,7 @@ function showRate(records) {
   say("rate", count(Math.round(rates.at(-1))));
 }
 
-function laneTile(lane) {
-  return html(
-    "li",
-    { class: lane.state, title: `${count(lane.records)} records, epoch ${lane.epoch}` },
-    html("span", {}, `lane ${lane.lane}`),
-    html("b", {}, lane.txid),
-    html("span", {}, lane.state),
-  );
-}
-
-function holdRow(hold) {
-  const until = hold.until === null ? "someone acts" : dated(hold.until);
-  return [nameOf(hold.source), hold.shard ?? "", hold.stream, dated(hold.since), until, hold.cause];
+function holdRow({ source, shard, stream, stuck, since, until, cause }) {
+  const otherwise = stuck ? "the record at fault is found" : "someone acts";
+  return [nameOf(source), shard ?? "", stream, stuck ? "stuck" : "held", dated(since), until === null ? otherwise : dated(until), cause];
 }

@@ -22,10 +22,11 @@ export function forgetWatches() {
 
 /**
  * Keeps the answer to a panel's latest question up to date. The panel is marked busy until the first answer.
- * `clear` takes the answer away, and puts a note with a tone in its place. Returns the function that asks a
- * question, which it takes as a function that reads the answer.
+ * `clear` takes the answer away, and puts a note with a tone in its place. An answer for which `isSettled` does
+ * not hold is read again even if the data's version stays. Returns the function that asks a question, which it
+ * takes as a function that reads the answer.
  */
-export function watch(panel, { show, clear }) {
+export function watch(panel, { show, clear, isSettled = () => true }) {
   let latest = null;
 
   async function refresh() {
@@ -39,7 +40,7 @@ export function watch(panel, { show, clear }) {
       const answer = await question.read();
       const took = performance.now() - began;
       const rest = took > SLOW_MILLIS ? Math.min(took, LONGEST_REST_MILLIS) : 0;
-      Object.assign(question, { restsUntil: performance.now() + rest, isAnswered: true });
+      Object.assign(question, { restsUntil: performance.now() + rest, isAnswered: isSettled(answer) });
       question === latest && show(answer);
     } catch (error) {
       Object.assign(question, { restsUntil: 0, isAnswered: isRefusal(error) });
