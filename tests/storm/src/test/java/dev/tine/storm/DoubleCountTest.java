@@ -2,19 +2,18 @@ package dev.tine.storm;
 
 import static dev.tine.Aggregators.count;
 import static dev.tine.storm.Operations.fields;
-import static dev.tine.storm.Operations.lookup;
 import static dev.tine.storm.Operations.memory;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tine.Decoders;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemKey;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Topology;
+import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.Table;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +25,23 @@ import org.apache.storm.trident.TridentState;
 import org.apache.storm.trident.operation.BaseFilter;
 import org.apache.storm.trident.operation.TridentCollector;
 import org.apache.storm.trident.operation.builtin.Count;
+import org.apache.storm.trident.operation.builtin.MapGet;
 import org.apache.storm.trident.spout.IOpaquePartitionedTridentSpout;
 import org.apache.storm.trident.spout.ISpoutPartition;
+import org.apache.storm.trident.state.StateFactory;
+import org.apache.storm.trident.state.map.IBackingMap;
+import org.apache.storm.trident.state.map.NonTransactionalMap;
+import org.apache.storm.trident.state.map.TransactionalMap;
 import org.apache.storm.trident.topology.TransactionAttempt;
 import org.apache.storm.trident.tuple.TridentTuple;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * One story on both systems. A source holds cat, dog and end, once each. The first batch, cat and
@@ -47,96 +54,131 @@ class DoubleCountTest {
   private static final List<String> WORDS = List.of("cat", "dog", "end");
 
   @Test
-  void stormCountsAKeyThatTheReplayLacksTwiceAndTineOnce(Twins twins, StormCluster storm)
+  void eachOfStormsKindsOfStateCountsSomeWordTwice(Twins twins, StormCluster storm)
       throws Exception {
-    TridentState stormCounts =
-        twins
-            .trident
-            .newStream("recut", new RecutSpout())
-            .groupBy(fields("word"))
-            .persistentAggregate(memory(), new Count(), fields("count"));
-    stormCounts.newValuesStream().each(fields("word"), new FailOnceAtDog());
-    lookup(
-        twins,
-        "counts",
-        stormCounts,
-        twins
-            .tine
-            .newStream("words", Decoders.text())
-            .parallelismHint(1)
-            .groupBy(word -> word)
-            .persistentAggregate("counts", count()));
+    countOnStorm(twins, "opaque", memory());
+    countOnStorm(twins, "transactional", (c, m, i, n) -> TransactionalMap.build(new InHeap<>()));
+    countOnStorm(twins, "plain", (c, m, i, n) -> NonTransactionalMap.build(new InHeap<>()));
 
     try (AutoCloseable unused = storm.submit("double-count", twins.trident)) {
-      while (twins.askStorm("counts", "end").contains("null")) {
-        Thread.sleep(100);
-      }
-      assertThat(twins.askStorm("counts", "cat")).isEqualTo("[[\"cat\",1]]");
-      assertThat(twins.askStorm("counts", "dog")).isEqualTo("[[\"dog\",2]]");
+      assertThat(catAndDog(twins, "opaque")).containsExactly("[[1]]", "[[2]]");
+      assertThat(catAndDog(twins, "transactional")).containsExactly("[[1]]", "[[2]]");
+      assertThat(catAndDog(twins, "plain")).containsExactly("[[2]]", "[[2]]");
     }
+  }
 
-    TineShards tine = new TineShards(twins.tine);
-    tine.append(WORDS);
-    assertThatThrownBy(() -> tine.deliver("words", new DiesAfterCells(tine.store), 0, 2))
-        .isInstanceOf(Death.class);
-    assertThat(tine.queries.cells("counts", "dog")).contains("\"committed\":false");
-    tine.deliver("words", tine.store, 0, 1);
-    tine.deliver("words", tine.store, 1, 3);
-    assertThat(tine.queries.drpc("counts", "cat dog end"))
-        .isEqualTo("[[\"cat\",1],[\"dog\",1],[\"end\",1]]");
+  private static void countOnStorm(Twins twins, String name, StateFactory state) {
+    TridentState counts =
+        twins
+            .trident
+            .newStream("recut-" + name, new RecutSpout())
+            .groupBy(fields("word"))
+            .persistentAggregate(state, new Count(), fields("count"));
+    counts.newValuesStream().each(fields("word"), new FailOnceAtDog());
+    twins
+        .tridentDrpc(name)
+        .groupBy(fields("args"))
+        .stateQuery(counts, fields("args"), new MapGet(), fields("count"))
+        .project(fields("count"));
+  }
+
+  private static List<String> catAndDog(Twins twins, String name) throws Exception {
+    while (twins.askStorm(name, "end").contains("null")) {
+      Thread.sleep(100);
+    }
+    return List.of(twins.askStorm(name, "cat"), twins.askStorm(name, "dog"));
+  }
+
+  static List<Named<Storage>> storages() {
+    return List.of(
+        Named.of("runs", Storage.runs()),
+        Named.of("opaque", Storage.opaque()),
+        Named.of("transactional", Storage.transactional()),
+        Named.of("non-transactional", Storage.nonTransactional()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("storages")
+  void tineCountsEachWordOnceWhicheverWriteIsTheFirstBatchsLast(Storage storage) {
+    Set<String> afterDeaths = new HashSet<>();
+    boolean hasDied = true;
+    for (int writes = 0; hasDied; writes++) {
+      TineShards tine = new TineShards(countOnTine(storage));
+      tine.append(WORDS);
+      DiesAfter dying = new DiesAfter(tine.store, writes);
+      Throwable death = catchThrowable(() -> tine.deliver("words", dying, 0, 2));
+      hasDied = death != null;
+      if (hasDied) {
+        assertThat(death).isInstanceOf(Death.class);
+        afterDeaths.add(tine.queries.drpc("counts", "cat dog"));
+      }
+
+      tine.deliver("words", tine.store, 0, 1);
+      tine.deliver("words", tine.store, 1, 3);
+
+      assertThat(tine.queries.drpc("counts", "cat dog end"))
+          .as("with a death after %s writes", writes)
+          .isEqualTo("[[1],[1],[1]]");
+    }
+    assertThat(afterDeaths).containsExactlyInAnyOrder("[]", "[[1],[1]]");
+  }
+
+  private static Topology countOnTine(Storage storage) {
+    Topology topology = new Topology("recut");
+    State<String, Long> counts =
+        topology
+            .newStream("words", Decoders.text())
+            .groupBy(word -> word)
+            .persistentAggregate("counts", count(), storage);
+    topology.newDrpcStream("counts").each(Operations::split).stateQuery(counts).filterNull();
+    return topology;
   }
 
   private static final class Death extends Error {
     private static final long serialVersionUID = 1L;
   }
 
-  /** The store as seen by a process that is killed once its cells are written. */
-  private static final class DiesAfterCells implements OrderedStore {
-    private final OrderedStore store;
-    private boolean dead;
+  /** The store as seen by a process that is killed once it has written so many items. */
+  private static final class DiesAfter extends ForwardingStore {
+    private int left;
 
-    DiesAfterCells(OrderedStore store) {
-      this.store = store;
+    DiesAfter(OrderedStore store, int writes) {
+      super(store);
+      left = writes;
     }
 
-    private OrderedStore alive() {
-      if (dead) {
+    @Override
+    protected synchronized void beforeRequest() {
+      if (left == 0) {
         throw new Death();
       }
-      return store;
     }
 
     @Override
-    public Sizes sizes() {
-      return store.sizes();
-    }
-
-    @Override
-    public List<Put> put(List<Put> puts) {
-      List<Put> refused = alive().put(puts);
-      dead = puts.stream().anyMatch(put -> put.item() instanceof Cell);
+    public synchronized List<Put> put(List<Put> puts) {
+      List<Put> refused = new ArrayList<>();
+      for (Put put : puts) {
+        refused.addAll(super.put(List.of(put)));
+        left--;
+        beforeRequest();
+      }
       return refused;
     }
+  }
+
+  private static final class InHeap<T> implements IBackingMap<T> {
+    private final Map<List<Object>, T> values = new HashMap<>();
 
     @Override
-    public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
-      return alive().get(keys);
+    public List<T> multiGet(List<List<Object>> keys) {
+      return keys.stream().map(key -> values.get(List.copyOf(key))).toList();
     }
 
     @Override
-    public void delete(Collection<ItemKey> keys) {
-      alive().delete(keys);
-    }
-
-    @Override
-    public Page query(
-        Table table, String partition, String from, String to, ItemKey after, int limit) {
-      return alive().query(table, partition, from, to, after, limit);
-    }
-
-    @Override
-    public Page scan(Table table, String partitionPrefix, ItemKey after, int limit) {
-      return alive().scan(table, partitionPrefix, after, limit);
+    public void multiPut(List<List<Object>> keys, List<T> updates) {
+      for (int i = 0; i < keys.size(); i++) {
+        values.put(List.copyOf(keys.get(i)), updates.get(i));
+      }
     }
   }
 

@@ -13,6 +13,8 @@ import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.FileStore;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Stores;
@@ -25,12 +27,13 @@ final class TineShards {
   final OrderedStore store = new MemoryStore();
   final QueryReplies queries;
 
+  private final FileStore bucket = new MemoryFileStore();
   private final Plan plan;
   private final List<String> records = new ArrayList<>();
 
   TineShards(Topology topology) {
     plan = Plan.of(topology);
-    queries = new QueryReplies(new Queries(plan, Stores.of(store), Host.system()));
+    queries = new QueryReplies(new Queries(plan, Stores.of(store, bucket), Host.system()));
   }
 
   /** Appends records, whose sequence numbers go on from 0. */
@@ -41,24 +44,23 @@ final class TineShards {
   /** Appends records and delivers them as one batch. */
   void send(String stream, List<String> batch) {
     append(batch);
-    deliver(stream, store, records.size() - batch.size(), records.size());
+    Outcome outcome = deliver(stream, store, records.size() - batch.size(), records.size());
+    assertThat(outcome.applied()).as("records applied in %s", outcome).isEqualTo(batch.size());
   }
 
   /** Hands a range of the records to a new process, which reaches the store through {@code via}. */
-  void deliver(String stream, OrderedStore via, int from, int to) {
-
+  Outcome deliver(String stream, OrderedStore via, int from, int to) {
+    long now = System.currentTimeMillis();
     List<Message> batch =
         IntStream.range(from, to)
             .mapToObj(
                 i ->
                     new Message(
                         new Identity.InLog(stream, "shard", Integer.toString(i), 0),
-                        0,
+                        now,
                         Bytes.of(records.get(i))))
             .toList();
-    Outcome outcome =
-        new Ingestor(plan, Stores.of(via), Host.system(), Deploy.of("test"))
-            .ingest(stream, batch, System.currentTimeMillis() + 600_000);
-    assertThat(outcome.applied()).as("records applied in %s", outcome).isEqualTo(batch.size());
+    return new Ingestor(plan, Stores.of(via, bucket), Host.system(), Deploy.of("test"))
+        .ingest(stream, batch, now + 600_000);
   }
 }
