@@ -34,10 +34,5 @@
       <artifactId>tine-memcached</artifactId>
       <version>${tine.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>tine-s3</artifactId>
-      <version>${tine.version}</version>
-    </dependency>
   </dependencies>
 </project>

@@ -4,6 +4,7 @@ import static dev.tine.Aggregators.count;
 import static dev.tine.Decoders.text;
 
 import dev.tine.State;
+import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
@@ -27,7 +28,10 @@ public final class MixedStores implements TopologyProvider {
     // The reply has a line for each word: the word, and then its count in each state.
     Stream<String> lines = topology.newDrpcStream("counts").each(MixedStores::split);
     for (String store : List.of("dynamodb", "cassandra", "memcached", "hdfs", "s3")) {
-      State<String, Long> counts = words.groupBy(word -> word).persistentAggregate(store, count());
+      // No test binds the first, so its storage is what gives it cells in the stack's own table.
+      Storage storage = store.equals("dynamodb") ? Storage.opaque() : Storage.runs();
+      State<String, Long> counts =
+          words.groupBy(word -> word).persistentAggregate(store, count(), storage);
       // An erase would be refused for a state in Memcached, which cannot list keys.
       if (!store.equals("memcached")) {
         counts.bySubject();
