@@ -37,4 +37,43 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds FreshCloneWalk, which takes minutes and runs beside the other modules' tests. -->
+    <profile>
+      <id>newcomer</id>
+      <dependencies>
+        <!-- Adds nothing to the class path. It has Maven build the archive first. -->
+        <dependency>
+          <groupId>dev.tine</groupId>
+          <artifactId>tine-distribution</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+                <include>**/FreshCloneWalk.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <tine.version>${project.version}</tine.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

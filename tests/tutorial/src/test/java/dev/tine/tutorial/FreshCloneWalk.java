@@ -11,14 +11,20 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Starts from a fresh clone of the working tree, under a path with a space. It takes minutes, so
- * its name keeps it out of {@code verify}: {@code .ci/run} asks for it.
+ * only the profile {@code newcomer} runs it. The tutorial goes first, while nothing is built.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FreshCloneWalk {
+  private static final String VERSION = System.getProperty("tine.version");
+
   private static Path home;
   private static Path repository;
   private Newcomer user;
@@ -56,6 +62,7 @@ class FreshCloneWalk {
   }
 
   @Test
+  @Order(1)
   void theTutorialWorksAsWrittenAndEndsWithATemplate() throws IOException {
     user.follow(home.resolve("tine/docs/tutorial.md"));
 
@@ -89,13 +96,15 @@ class FreshCloneWalk {
       throws IOException {
     user.run(
         """
-        ./mvnw --batch-mode --quiet -Dmaven.test.skip --also-make --projects infra/distribution package
-        mkdir '../R & D' && tar -xf infra/distribution/target/tine-*.tar -C '../R & D'
+        mkdir '../R & D' && tar -xf "$3" -C '../R & D'
         ../R*D/tine-*/tine publish "$1"
         ../R*D/tine-*/tine new "$2/job" --repository "$1"
         """,
         other.resolve("published").toUri().toString(),
-        other.toString());
+        other.toString(),
+        Path.of("../../infra/distribution/target/tine-" + VERSION + ".tar")
+            .toRealPath()
+            .toString());
     Path empty = MavenRepository.withoutTine(other.resolve("repository"));
     try (Newcomer colleague = new Newcomer(other, empty)) {
       colleague.run(
@@ -120,16 +129,18 @@ class FreshCloneWalk {
 
   @Test
   void projectsWrittenForTheReleaseStillBuildAndPassTheirTests() throws IOException {
+    if (!Files.exists(repository.resolve("dev/tine"))) {
+      user.run("./tine publish");
+    }
     user.run(
         """
-        ./tine new ../installer
-        version=$(./tine --version)
         cp -R tests/tutorial/src/test/resources/released-projects ../released
         cd ../released
-        sed -i.template "s/{{version}}/${version#tine }/" */pom.xml
+        sed -i.template "s/{{version}}/$1/" */pom.xml
         ../tine/mvnw --batch-mode --quiet package
         CDK_OUTDIR=cdk.out ../tine/mvnw --batch-mode --quiet --file cdk/pom.xml exec:java
-        """);
+        """,
+        VERSION);
 
     Path projects = home.resolve("released");
     assertThat(projects.resolve("app/target/surefire-reports/com.example.JobTest.txt"))
