@@ -107,7 +107,8 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
 
   private void correct(String name, Generation generation, Row row, Applied record) {
     // [cancel-where-held] A generation that has yet to get the record will skip it.
-    OptionalInt added = Recount.fingerprintIn(work, generation, row.key(), record);
+    Counted counted = Counted.in(generation, List.of(row), work.transaction()::get).get(0);
+    OptionalInt added = counted.fingerprint();
     if (added.isEmpty()) {
       return;
     }
@@ -122,7 +123,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     if (unfit.isPresent()) {
       throw new Obstacle(unfit.get());
     }
-    Rerun rerun = Recount.rerun(work, state, List.of(record), added.getAsInt());
+    Rerun rerun = Recount.rerun(work, state, counted);
     Set<String> keys = new TreeSet<>(rerun.partials().keySet());
     keys.removeIf(key -> state.keys().expires(key) <= work.now() && !isAwaitingClose(state, key));
     keys.forEach(key -> requireOpen(state, key));

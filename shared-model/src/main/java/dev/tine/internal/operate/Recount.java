@@ -19,7 +19,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,33 +27,15 @@ import java.util.TreeMap;
 record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation generation) {
   private static final int PAGE_RECORDS = 1_000;
 
-  /** What the record at a key has added to a generation, if that has it. */
-  static OptionalInt fingerprintIn(Work work, Generation generation, String key, Applied record) {
-    Integer applied = record.fingerprints().get(generation.id());
-    if (applied != null) {
-      return OptionalInt.of(applied);
+  /** Runs one record as it went in, with the lookups that it saw. */
+  static Rerun rerun(Work work, StateSpec<?, ?, ?> state, Counted record) {
+    Rerun rerun =
+        new Rerun(work, List.of(record), Rerun.Lookups.RECORDED_IF_ANY, Integer.MAX_VALUE);
+    Run.Result result = rerun.into(state);
+    if (!result.blamed().isEmpty() || result.failure() != null) {
+      throw new Cancel.Obstacle("Today's code fails on the record.");
     }
-    return generation.streams().contains(record.stream())
-        ? work.transaction().get(Applied.replayedKey(generation, key)).stream()
-            .mapToInt(Applied::replayedIn)
-            .findAny()
-        : OptionalInt.empty();
-  }
-
-  /**
-   * Runs one record as it went in: with the lookups that it saw, or with today's if it has been
-   * rebuilt with those.
-   */
-  static Rerun rerun(Work work, StateSpec<?, ?, ?> state, List<Applied> record, int added) {
-    Optional<Rerun> recorded = tryRun(work, state, record, Rerun.Lookups.RECORDED_IF_ANY);
-    if (recorded.isPresent()
-        && (added == Applied.UNKNOWN || recorded.get().fingerprint(0) == added)) {
-      return recorded.get();
-    }
-    return tryRun(work, state, record, Rerun.Lookups.FRESH)
-        .filter(fresh -> fresh.fingerprint(0) == added)
-        .or(() -> recorded)
-        .orElseThrow(() -> new Cancel.Obstacle("Today's code fails on the record."));
+    return rerun;
   }
 
   /**
@@ -116,26 +97,17 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
       throw new Cancel.Obstacle(
           "It cannot subtract, and the subject's history is too long to read in one call.");
     }
-    Map<String, Row> replayed =
-        work.transaction()
-            .snapshot()
-            .get(rows.stream().map(row -> Applied.replayedKey(generation, row.key())).toList());
-    for (Row row : rows) {
-      Applied record = Applied.in(row);
-      Row note = replayed.get(Applied.replayedKey(generation, row.key()));
-      Integer added =
-          note == null
-              ? record.fingerprints().get(generation.id())
-              : Integer.valueOf(Applied.replayedIn(note));
+    for (Counted counted : Counted.in(generation, rows, work.transaction().snapshot()::get)) {
+      Applied record = counted.applied();
       // A record with the fingerprint 0 has reached no key.
-      if (added == null || added == 0 || record.cancelled()) {
+      if (counted.fingerprint().orElse(0) == 0 || record.cancelled()) {
         continue;
       }
       if (!work.plan().streamsOf(state).contains(record.stream())) {
         throw new Cancel.Obstacle(
             "This deploy does not feed it from stream '%s'.".formatted(record.stream()));
       }
-      rerun(work, state, List.of(record), added)
+      rerun(work, state, counted)
           .partials()
           .forEach(
               (key, partial) -> {
@@ -163,14 +135,5 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
       }
       return Optional.empty();
     }
-  }
-
-  private static Optional<Rerun> tryRun(
-      Work work, StateSpec<?, ?, ?> state, List<Applied> record, Rerun.Lookups lookups) {
-    Rerun rerun = new Rerun(work, record, lookups, Integer.MAX_VALUE);
-    Run.Result result = rerun.into(state);
-    return result.blamed().isEmpty() && result.failure() == null
-        ? Optional.of(rerun)
-        : Optional.empty();
   }
 }

@@ -33,8 +33,6 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
   /** A run of several records touches so many keys at most, to stay within the heap. */
   private static final int MOST_KEYS = 50_000;
 
-  private record Found(Row row, Applied applied) {}
-
   /** Whether a key's window starts before a rebuild's horizon. */
   static boolean isBefore(StateSpec<?, ?, ?> state, String key, long horizon) {
     return horizon != Rebuild.WHOLE
@@ -47,20 +45,21 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
         work.transaction()
             .snapshot()
             .scan(Span.of(Own.HISTORY, "").after(operation.place().after()));
-    List<Found> page = new ArrayList<>();
+    List<Row> taken = new ArrayList<>();
     long bytes = 0;
     Row row = rows.next();
-    for (; row != null && page.size() < PAGE_RECORDS && bytes < PAGE_BYTES; row = rows.next()) {
-      page.add(new Found(row, Applied.in(row)));
+    for (; row != null && taken.size() < PAGE_RECORDS && bytes < PAGE_BYTES; row = rows.next()) {
+      taken.add(row);
       bytes += row.values().get(0).bytes().size();
     }
+    List<Counted> page = Counted.in(work.catalog().state(state.name()).live(), taken, this::notes);
     List<String> streams = work.plan().streamsOf(state);
     long replayed = 0;
     int keys = 0;
     int done = 0;
     for (int most = page.size(); done < page.size() && keys < MOST_KEYS; ) {
-      List<Found> some = page.subList(done, Math.min(page.size(), done + most));
-      Map<String, List<Found>> byStream = new TreeMap<>();
+      List<Counted> some = page.subList(done, Math.min(page.size(), done + most));
+      Map<String, List<Counted>> byStream = new TreeMap<>();
       some.stream()
           .filter(found -> streams.contains(found.applied().stream()) && isMissing(found, next))
           .forEach(
@@ -68,13 +67,13 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
                   byStream
                       .computeIfAbsent(found.applied().stream(), same -> new ArrayList<>())
                       .add(found));
-      Optional<List<Map.Entry<List<Found>, Rerun>>> reruns =
+      Optional<List<Map.Entry<List<Counted>, Rerun>>> reruns =
           run(byStream.values(), some.size() == 1);
       if (reruns.isEmpty()) {
         most = (some.size() + 1) / 2;
         continue;
       }
-      for (Map.Entry<List<Found>, Rerun> rerun : reruns.get()) {
+      for (Map.Entry<List<Counted>, Rerun> rerun : reruns.get()) {
         store(rerun.getKey(), rerun.getValue(), next);
         replayed += rerun.getKey().size();
         keys += rerun.getValue().partials().size();
@@ -87,28 +86,31 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
         : counted.at("", page.get(done - 1).row().key());
   }
 
+  /** Only a stream that makes lookups has a use for what an earlier rebuild has noted. */
+  private Map<String, Row> notes(List<String> keys) {
+    boolean looksUp =
+        work.plan().streamsOf(state).stream()
+            .anyMatch(stream -> !work.plan().lookedUpBy(stream).isEmpty());
+    return looksUp ? work.transaction().snapshot().get(keys) : Map.of();
+  }
+
   /**
    * [replay-once] A record that was applied since the rebuild began is in the generation already.
    */
-  private boolean isMissing(Found found, Generation next) {
+  private boolean isMissing(Counted found, Generation next) {
     return !found.applied().cancelled()
         && !found.applied().fingerprints().containsKey(next.id())
         && found.row().last().expires() > operation.started() / 1000;
   }
 
   /** Runs each stream's records, or returns nothing if they are too much together. */
-  private Optional<List<Map.Entry<List<Found>, Rerun>>> run(
-      Collection<List<Found>> byStream, boolean alone) {
-    List<Map.Entry<List<Found>, Rerun>> reruns = new ArrayList<>();
-    for (List<Found> records : byStream) {
+  private Optional<List<Map.Entry<List<Counted>, Rerun>>> run(
+      Collection<List<Counted>> byStream, boolean alone) {
+    List<Map.Entry<List<Counted>, Rerun>> reruns = new ArrayList<>();
+    for (List<Counted> records : byStream) {
       Rerun.Lookups lookups =
           operation.options().freshLookups() ? Rerun.Lookups.FRESH : Rerun.Lookups.RECORDED;
-      Rerun rerun =
-          new Rerun(
-              work,
-              records.stream().map(Found::applied).toList(),
-              lookups,
-              alone ? Integer.MAX_VALUE : MOST_KEYS);
+      Rerun rerun = new Rerun(work, records, lookups, alone ? Integer.MAX_VALUE : MOST_KEYS);
       Run.Result result;
       try {
         result = rerun.into(state);
@@ -135,7 +137,7 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
     return Optional.of(reruns);
   }
 
-  private void store(List<Found> records, Rerun rerun, Generation next) {
+  private void store(List<Counted> records, Rerun rerun, Generation next) {
     Set<Integer> partly = new HashSet<>();
     rerun
         .partials()
@@ -154,12 +156,12 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
       work.transaction()
           .put(
               Applied.replayedKey(next, row.key()),
-              Applied.replayed(fingerprint),
+              Applied.replayed(fingerprint, rerun.refreshed(i)),
               row.last().expires());
     }
   }
 
-  private static Rebuild.Failure failure(Found found, Throwable cause) {
+  private static Rebuild.Failure failure(Counted found, Throwable cause) {
     Ref ref = Ref.at(found.row().key());
     return new Rebuild.Failure(
         cause instanceof Rerun.NotRecorded

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -46,18 +47,19 @@ final class Rerun implements States.Writable {
   }
 
   private final Work work;
-  private final List<Applied> records;
+  private final List<Counted> records;
   private final Lookups lookups;
   private final int mostKeys;
   private final Loaded today;
   private final Map<List<Value>, Optional<Object>> decoded = new HashMap<>();
   private final Map<String, Value> partials = new LinkedHashMap<>();
   private final Map<String, List<Integer>> recordsOfKey = new HashMap<>();
+  private final Map<Integer, Map<String, List<Value>>> refreshed = new HashMap<>();
   private final int[] fingerprints;
   private int record;
 
   /** Takes records of one stream. It throws {@link LimitExceeded} past so many keys. */
-  Rerun(Work work, List<Applied> records, Lookups lookups, int mostKeys) {
+  Rerun(Work work, List<Counted> records, Lookups lookups, int mostKeys) {
     this.work = work;
     this.records = records;
     this.lookups = lookups;
@@ -69,8 +71,8 @@ final class Rerun implements States.Writable {
   Run.Result into(StateSpec<?, ?, ?> state) {
     return Run.into(
         work.plan().nodeOf(state),
-        work.plan().stream(records.get(0).stream()).node(),
-        records.stream().map(applied -> new Input(applied.data())).toList(),
+        work.plan().stream(records.get(0).applied().stream()).node(),
+        records.stream().map(one -> new Input(one.applied().data())).toList(),
         this);
   }
 
@@ -82,6 +84,11 @@ final class Rerun implements States.Writable {
   /** The indexes of the records that reach a key. */
   List<Integer> recordsOf(String key) {
     return recordsOfKey.getOrDefault(key, List.of());
+  }
+
+  /** The lookups of a record that have given other values than the history has. */
+  Map<String, List<Value>> refreshed(int index) {
+    return refreshed.getOrDefault(index, records.get(index).refreshed());
   }
 
   int fingerprint(int index) {
@@ -100,7 +107,7 @@ final class Rerun implements States.Writable {
   @SuppressWarnings("unchecked") // Equal values of two states would have to have one name too.
   public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {
     String name = Applied.lookup(work.catalog().state(state.name()), key);
-    List<Value> seen = lookups == Lookups.FRESH ? null : records.get(record).lookups().get(name);
+    List<Value> seen = lookups == Lookups.FRESH ? null : records.get(record).lookup(name);
     if (seen != null) {
       List<Value> named = new ArrayList<>(seen);
       named.add(Value.binary(state.name().getBytes(UTF_8)));
@@ -113,6 +120,10 @@ final class Rerun implements States.Writable {
       throw new NotRecorded(state.name());
     }
     today.load(state, List.of(key));
+    List<Value> values = today.stored(state, key);
+    refreshed
+        .computeIfAbsent(record, same -> new TreeMap<>())
+        .put(name, values.size() > 1 ? state.merge(values) : values);
     return today.value(state, key);
   }
 

@@ -60,7 +60,7 @@ public record Applied(
     String stream = in.text();
     long flags = in.number();
     Bytes data = new Bytes(in.bytes());
-    Map<String, List<Value>> lookups = in.map(values -> in.list(one -> requireNonNull(in.value())));
+    Map<String, List<Value>> lookups = readLookups(in);
     Map<Integer, Integer> fingerprints = new TreeMap<>();
     while (in.hasMore()) {
       fingerprints.put(in.count(), (int) in.number());
@@ -70,8 +70,7 @@ public record Applied(
 
   public Value encode() {
     ByteWriter out = new ByteWriter().text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
-    out.bytes(data.array())
-        .map(lookups, (values, same) -> out.list(values, (one, too) -> out.value(one)));
+    writeLookups(lookups, out.bytes(data.array()));
     fingerprints.forEach((id, print) -> out.number(id).number(Integer.toUnsignedLong(print)));
     return Value.binary(out.toByteArray());
   }
@@ -85,11 +84,30 @@ public record Applied(
     return Keys.of(generation.replayed(), Keys.text(key));
   }
 
-  public static Value replayed(int fingerprint) {
-    return Value.binary(new ByteWriter().number(Integer.toUnsignedLong(fingerprint)).toByteArray());
+  /** Takes the lookups for which the rebuild has used other values than the record saw. */
+  public static Value replayed(int fingerprint, Map<String, List<Value>> refreshed) {
+    ByteWriter out = new ByteWriter().number(Integer.toUnsignedLong(fingerprint));
+    if (!refreshed.isEmpty()) {
+      writeLookups(refreshed, out);
+    }
+    return Value.binary(out.toByteArray());
   }
 
   public static int replayedIn(Row row) {
     return (int) new ByteReader(row.values().get(0).bytes().array()).number();
+  }
+
+  public static Map<String, List<Value>> refreshedIn(Row row) {
+    ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+    var unused = in.number();
+    return in.hasMore() ? readLookups(in) : Map.of();
+  }
+
+  private static Map<String, List<Value>> readLookups(ByteReader in) {
+    return in.map(values -> in.list(one -> requireNonNull(in.value())));
+  }
+
+  private static void writeLookups(Map<String, List<Value>> lookups, ByteWriter out) {
+    out.map(lookups, (values, same) -> out.list(values, (one, too) -> out.value(one)));
   }
 }
