@@ -47,6 +47,8 @@ public record Operation(
 
   /** Stored by name. */
   public enum Phase {
+    /** A close compares the billed states with the history. */
+    CHECKING,
     /** A close makes the entries that have not been issued. */
     ISSUING,
     /** A rebuild runs the history into the new generation. */

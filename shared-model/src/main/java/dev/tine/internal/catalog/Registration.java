@@ -43,7 +43,7 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
       }
     }
     catalog.states().forEach((name, stored) -> noteIfLeftOut(name, stored.live(), next));
-    plan.triggers().forEach(trigger -> addTrigger(trigger, next, txid));
+    plan.triggers().forEach(trigger -> addTrigger(trigger, catalog, next, txid));
     return next;
   }
 
@@ -164,28 +164,48 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
         stored.build());
   }
 
-  /** [left-out-is-incomplete] A state that this deploy lacks will miss its streams' records. */
+  /**
+   * [left-out-is-incomplete] A state that this deploy lacks will miss its streams' records. With no
+   * history it could never be filled, so it stays readable, and the next close says what it lacks.
+   */
   private void noteIfLeftOut(String name, Generation live, Amendment next) {
-    if (plan.findState(name).isEmpty()
-        && live.gap() == Generation.Gap.NONE
-        && live.since().isPresent()
-        && !Collections.disjoint(live.streams(), plan.streamNames())) {
+    if (plan.findState(name).isPresent()
+        || live.gap() != Generation.Gap.NONE
+        || Collections.disjoint(live.streams(), plan.streamNames())) {
+      return;
+    }
+    if (live.since().isPresent()) {
       next.change(name, state -> state.with(live.with(Generation.Gap.MISSED, "")));
+    } else {
+      next.triggers.replaceAll((same, one) -> one.state().equals(name) ? one.havingMissed() : one);
     }
   }
 
-  private static void addTrigger(Trigger<?, ?> trigger, Amendment next, long txid) {
+  private void addTrigger(Trigger<?, ?> trigger, Catalog catalog, Amendment next, long txid) {
+    StateSpec<?, ?, ?> state = trigger.state();
     StoredTrigger stored = next.triggers.get(trigger.name());
     List<SubjectPart> subjects = new ArrayList<>(stored == null ? List.of() : stored.subjects());
-    SubjectPart.of(trigger.state())
-        .filter(part -> !subjects.contains(part))
-        .ifPresent(subjects::add);
+    SubjectPart.of(state).filter(part -> !subjects.contains(part)).ifPresent(subjects::add);
+    boolean moved = stored != null && !stored.state().equals(state.name());
+    boolean bills = trigger.condition().isEmpty();
+    boolean agrees =
+        !catalog.states().containsKey(state.name())
+            || (stored != null && !moved && stored.build().equals(build));
+    boolean missed = moved ? !hasAll(catalog, state) : stored != null && stored.missed();
     next.triggers.put(
         trigger.name(),
         new StoredTrigger(
-            trigger.state().name(),
-            trigger.condition().isEmpty(),
+            state.name(),
+            bills,
             stored == null ? txid : stored.since(),
-            subjects));
+            subjects,
+            bills && agrees && plan.keepsHistory() ? build : "",
+            bills && missed));
+  }
+
+  /** Whether a history gives a state all that another, whose entries it takes over, has had. */
+  private boolean hasAll(Catalog catalog, StateSpec<?, ?, ?> state) {
+    return Histories.gapOfNew(catalog, plan, state) == Generation.Gap.NEW
+        && Histories.areWhole(catalog, plan, state, host.now());
   }
 }

@@ -10,13 +10,37 @@ import java.util.List;
  * @param bills whether a close must issue its entries
  * @param since the txid before the one that declared it
  * @param subjects where the keys of its entries have had their subject
+ * @param build the build whose code gives what the state has in its open windows, or "" if a close
+ *     has to check that
+ * @param missed whether its state has missed records since the last close, which no history has
  */
-public record StoredTrigger(String state, boolean bills, long since, List<SubjectPart> subjects) {
+public record StoredTrigger(
+    String state,
+    boolean bills,
+    long since,
+    List<SubjectPart> subjects,
+    String build,
+    boolean missed) {
   static StoredTrigger read(ByteReader in) {
-    return new StoredTrigger(in.text(), in.flag(), in.number(), in.list(SubjectPart::read));
+    return new StoredTrigger(
+        in.text(), in.flag(), in.number(), in.list(SubjectPart::read), in.text(), in.flag());
   }
 
   void write(ByteWriter out) {
     out.text(state).flag(bills).number(since).list(subjects, SubjectPart::write);
+    out.text(build).flag(missed);
+  }
+
+  public StoredTrigger agreeingWith(String code) {
+    return new StoredTrigger(state, bills, since, subjects, code, missed);
+  }
+
+  StoredTrigger havingMissed() {
+    return new StoredTrigger(state, bills, since, subjects, build, bills);
+  }
+
+  /** This once a close has been made, in spite of any doubt, by a deploy that has it or not. */
+  public StoredTrigger closed(boolean declared) {
+    return new StoredTrigger(state, bills && declared, since, subjects, build, missed && !declared);
   }
 }

@@ -6,7 +6,6 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
-import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.outbox.Outbox;
@@ -22,7 +21,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Closes the windows that end by a time, in one txid, and then issues what has not been issued. */
+/**
+ * Checks that the billed states can be trusted, closes the windows that end by a time in one txid,
+ * and then issues what has not been issued.
+ */
 record Close(Steps steps, Outbox outbox) {
   private static final int SOURCES_NAMED = 5;
 
@@ -31,28 +33,49 @@ record Close(Steps steps, Outbox outbox) {
 
   private static final String GONE = " 2";
 
+  /** The part of a check that has found a difference in a window which stays open. */
+  private static final String DIFFERS_LATER = "later";
+
   static Operation begin(Beginning beginning) {
     Work work = beginning.work();
     Instant before = Instant.parse(beginning.request().target());
     requirePast(before, work.now());
-    Operation.Options options = beginning.request().options();
+    // [close-never-goes-back]
+    long closed = Math.max(work.catalog().closedBefore(), before.toEpochMilli());
+    Operation operation = beginning.operation(before.toString(), closed, Operation.Phase.CHECKING);
     Status status = Status.of(work.view());
     List<String> obstacles = obstacles(work, status);
-    if (!obstacles.isEmpty() && !options.force() && !options.dryRun()) {
-      throw new TineException(
-          TineException.Kind.CONFLICT,
-          "Nothing was closed. " + String.join(" ", obstacles) + " To close anyway, give --force.");
+    if (refuses(operation, obstacles)) {
+      throw new TineException(TineException.Kind.CONFLICT, refusal(obstacles));
     }
-    Amendment next = new Amendment(work.catalog());
-    // [close-never-goes-back]
-    long closed = Math.max(next.closedBefore, before.toEpochMilli());
-    if (!options.dryRun()) {
+    return operation.options().force() || Audit.doubted(work, operation.build()).isEmpty()
+        ? close(work, operation, status, obstacles)
+        : operation;
+  }
+
+  private static boolean refuses(Operation operation, List<String> obstacles) {
+    return !obstacles.isEmpty() && !operation.options().force() && !operation.options().dryRun();
+  }
+
+  private static String refusal(List<String> obstacles) {
+    return "Nothing was closed. " + String.join(" ", obstacles) + " To close anyway, give --force.";
+  }
+
+  private static Operation close(
+      Work work, Operation operation, Status status, List<String> obstacles) {
+    Instant before = Instant.parse(operation.target());
+    long closed = operation.horizon();
+    if (!operation.options().dryRun()) {
+      Amendment next = new Amendment(work.catalog());
       next.closedBefore = closed;
+      boolean agrees =
+          !operation.options().force() && !operation.place().part().equals(DIFFERS_LATER);
       next.triggers.replaceAll(
           (name, old) ->
-              isLeftOut(work, name)
-                  ? new StoredTrigger(old.state(), false, old.since(), old.subjects())
-                  : old);
+              (agrees && old.bills() && work.plan().keepsHistory()
+                      ? old.agreeingWith(operation.build())
+                      : old)
+                  .closed(!isLeftOut(work, name)));
       next.store(work.transaction());
     }
     List<String> notes = new ArrayList<>(obstacles);
@@ -60,11 +83,50 @@ record Close(Steps steps, Outbox outbox) {
       notes.add("All that ends by %s was closed already.".formatted(Instant.ofEpochMilli(closed)));
     }
     notes.addAll(quietShards(status, before));
-    return beginning.operation(before.toString(), closed, Operation.Phase.ISSUING).noting(notes);
+    return operation.in(Operation.Phase.ISSUING).noting(notes);
+  }
+
+  /** Checks a page of the history, and after the last one closes or refuses. */
+  private Operation check(Work work) {
+    Operation operation = steps.operation();
+    if (!operation.build().equals(steps.session().build())) {
+      return operation
+          .failing("Nothing was closed: another deploy has taken over meanwhile. Close again.")
+          .in(Operation.Phase.DONE);
+    }
+    try {
+      Audit.Page page =
+          new Audit(work, operation.horizon())
+              .page(Audit.doubted(work, operation.build()), operation.place().after());
+      Operation next =
+          operation.at(
+              page.differsLater() ? DIFFERS_LATER : operation.place().part(),
+              page.last().orElse(""));
+      if (page.obstacle().isEmpty() && page.last().isPresent()) {
+        return next;
+      }
+      Status status = Status.of(work.view());
+      List<String> obstacles = obstacles(work, status);
+      page.obstacle().ifPresent(obstacles::add);
+      return refuses(operation, obstacles)
+          ? operation.failing(refusal(obstacles)).in(Operation.Phase.DONE)
+          : close(work, next, status, obstacles);
+    } catch (TineException e) {
+      if (e.kind() == TineException.Kind.UNAVAILABLE) {
+        throw e;
+      }
+      return operation
+          .failing(refusal(List.of(String.valueOf(e.getMessage()))))
+          .in(Operation.Phase.DONE);
+    }
   }
 
   void step() {
     Operation operation = steps.operation();
+    if (operation.phase() == Operation.Phase.CHECKING) {
+      steps.run(this::check);
+      return;
+    }
     boolean[] ended = {false};
     steps.run(
         work -> {
@@ -174,6 +236,10 @@ record Close(Steps steps, Outbox outbox) {
                 obstacles.add(
                     "This deploy lacks the entries '%s' of state '%s', so it cannot issue them. Declare them again."
                         .formatted(name, trigger.state()));
+              } else if (trigger.bills() && trigger.missed()) {
+                obstacles.add(
+                    "State '%s' has missed records, under another name or while a deploy lacked it, and no history has them all. So the entries '%s' may be too low, or take earlier ones back; --dry-run lists them."
+                        .formatted(trigger.state(), name));
               }
             });
     return obstacles;

@@ -212,6 +212,11 @@ record Rebuild(Steps steps) {
                   old.next().orElseThrow().with(Generation.Gap.NONE, ""),
                   Optional.empty(),
                   Optional.of(old.live())));
+      next.triggers.replaceAll(
+          (name, one) ->
+              one.bills() && one.state().equals(state.name())
+                  ? one.agreeingWith(operation.build())
+                  : one);
       // [old-code-stays-out]
       next.barred.removeIf(pair -> pair.endsWith(" " + state.name()));
       if (!isNew) {

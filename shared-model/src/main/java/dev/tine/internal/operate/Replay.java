@@ -39,6 +39,11 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
         && state.keys().windowOf(key).start().isBefore(Instant.ofEpochMilli(horizon));
   }
 
+  /** What a record has added to a window that is copied is not known, so no cancel may match it. */
+  static int partly(int fingerprint) {
+    return fingerprint + 1;
+  }
+
   Operation step() {
     Generation next = work.catalog().state(state.name()).next().orElseThrow();
     Rows rows =
@@ -138,21 +143,20 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
   }
 
   private void store(List<Counted> records, Rerun rerun, Generation next) {
-    Set<Integer> partly = new HashSet<>();
+    Set<Integer> copied = new HashSet<>();
     rerun
         .partials()
         .forEach(
             (key, partial) -> {
               if (isBefore(state, key, operation.horizon())) {
-                partly.addAll(rerun.recordsOf(key));
+                copied.addAll(rerun.recordsOf(key));
               } else {
                 work.merge(state, next, key, partial);
               }
             });
     for (int i = 0; i < records.size(); i++) {
       Row row = records.get(i).row();
-      // What a record has added to a window that is copied is not known, so no cancel may match it.
-      int fingerprint = rerun.fingerprint(i) + (partly.contains(i) ? 1 : 0);
+      int fingerprint = copied.contains(i) ? partly(rerun.fingerprint(i)) : rerun.fingerprint(i);
       work.transaction()
           .put(
               Applied.replayedKey(next, row.key()),

@@ -40,7 +40,7 @@ final class Runner {
       return operation.kind() == kind
           && operation.target().equals(kind == Operation.Kind.ERASE ? Own.subject(target) : target)
           && (kind == Operation.Kind.CLOSE
-              ? stored.dryRun() == options.dryRun()
+              ? stored.dryRun() == options.dryRun() && stored.force() == options.force()
               : stored.equals(options));
     }
   }
@@ -171,6 +171,8 @@ final class Runner {
       giveUp(other, "Another operation has begun since this dry run did. Run it again.");
     } else if (!sameCode && other.phase() != Operation.Phase.CLEARING) {
       giveUp(other, "Another deploy has ended this rebuild. Run it again.");
+    } else if (request.options().force() && other.phase() == Operation.Phase.CHECKING) {
+      giveUp(other, "A forced close has taken this one's place.");
     } else {
       step(other);
     }

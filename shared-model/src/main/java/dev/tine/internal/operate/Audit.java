@@ -1,0 +1,166 @@
+package dev.tine.internal.operate;
+
+import dev.tine.internal.LimitExceeded;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.StoredTrigger;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.Run;
+import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.Ref;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Rows;
+import dev.tine.internal.runs.Span;
+import dev.tine.internal.state.StateSpec;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Checks, for a page of the history, that the deployed code makes of each record what the billed
+ * states have of it. Otherwise a period would be invoiced partly by one build and partly by
+ * another. It takes the epoch millisecond up to which the close is to go.
+ */
+final class Audit {
+  private static final int PAGE_RECORDS = 20_000;
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final int MOST_KEYS = 50_000;
+
+  private final Work work;
+  private final long before;
+  private Optional<String> obstacle = Optional.empty();
+  private boolean differsLater;
+
+  /**
+   * What a page has shown.
+   *
+   * @param obstacle why the close would issue a total that the deployed code does not give
+   * @param differsLater whether a later close will find such a total
+   * @param last its last key, unless it is the last page
+   */
+  record Page(Optional<String> obstacle, boolean differsLater, Optional<String> last) {}
+
+  Audit(Work work, long before) {
+    this.work = work;
+    this.before = before;
+  }
+
+  /** The billed states that have a history, and that another build may have written. */
+  static List<StateSpec<?, ?, ?>> doubted(Work work, String build) {
+    List<StateSpec<?, ?, ?>> states = new ArrayList<>();
+    for (Trigger<?, ?> trigger : work.plan().billed()) {
+      StateSpec<?, ?, ?> state = trigger.state();
+      StoredTrigger stored = work.catalog().triggers().get(trigger.name());
+      Generation live = work.catalog().state(state.name()).live();
+      if ((stored == null || !stored.build().equals(build))
+          && !states.contains(state)
+          && work.plan().whyNotRebuilt(state).isEmpty()
+          && live.gap() == Generation.Gap.NONE
+          && work.layout().obstacle(state, live).isEmpty()) {
+        states.add(state);
+      }
+    }
+    return states;
+  }
+
+  Page page(List<StateSpec<?, ?, ?>> states, String after) {
+    Rows rows = work.transaction().snapshot().scan(Span.of(Own.HISTORY, "").after(after));
+    List<Row> page = new ArrayList<>();
+    long bytes = 0;
+    Row row = rows.next();
+    for (; row != null && page.size() < PAGE_RECORDS && bytes < PAGE_BYTES; row = rows.next()) {
+      page.add(row);
+      bytes += row.values().get(0).bytes().size();
+    }
+    for (StateSpec<?, ?, ?> state : states) {
+      Generation live = work.catalog().state(state.name()).live();
+      List<Counted> all = Counted.in(live, page, work.transaction().snapshot()::get);
+      for (String stream : work.plan().streamsOf(state)) {
+        check(state, all.stream().filter(one -> isToCheck(one, stream)).toList());
+      }
+    }
+    return new Page(
+        obstacle,
+        differsLater,
+        row == null ? Optional.empty() : Optional.of(page.get(page.size() - 1).key()));
+  }
+
+  private boolean isToCheck(Counted record, String stream) {
+    return record.applied().stream().equals(stream)
+        && !record.applied().cancelled()
+        && record.fingerprint().orElse(0) != Applied.UNKNOWN
+        && record.row().last().expires() > work.now() / 1000;
+  }
+
+  private void check(StateSpec<?, ?, ?> state, List<Counted> records) {
+    if (records.isEmpty() || obstacle.isPresent()) {
+      return;
+    }
+    Optional<Rerun> rerun = run(state, records);
+    if (rerun.isPresent()) {
+      compare(state, records, rerun.get());
+    } else if (records.size() == 1) {
+      differsByTime(state, records.get(0));
+    } else {
+      check(state, records.subList(0, records.size() / 2));
+      check(state, records.subList(records.size() / 2, records.size()));
+    }
+  }
+
+  private Optional<Rerun> run(StateSpec<?, ?, ?> state, List<Counted> records) {
+    int mostKeys = records.size() == 1 ? Integer.MAX_VALUE : MOST_KEYS;
+    Rerun rerun = new Rerun(work, records, Rerun.Lookups.RECORDED_IF_ANY, mostKeys);
+    try {
+      Run.Result result = rerun.into(state);
+      return Optional.of(rerun)
+          .filter(ran -> result.blamed().isEmpty() && result.failure() == null);
+    } catch (LimitExceeded e) {
+      return Optional.empty();
+    }
+  }
+
+  private void compare(StateSpec<?, ?, ?> state, List<Counted> records, Rerun rerun) {
+    BitSet keyed = new BitSet();
+    BitSet open = new BitSet();
+    BitSet due = new BitSet();
+    for (String key : rerun.partials().keySet()) {
+      rerun.recordsOf(key).forEach(keyed::set);
+      if (!state.rules().endsBy(key, work.catalog().closedBefore())) {
+        rerun.recordsOf(key).forEach(state.rules().endsBy(key, before) ? due::set : open::set);
+      }
+    }
+    for (int i = 0; i < records.size(); i++) {
+      int stored = records.get(i).fingerprint().orElse(0);
+      if (stored == rerun.fingerprint(i) || stored == Replay.partly(rerun.fingerprint(i))) {
+        continue;
+      }
+      if (due.get(i)) {
+        refuse(state, records.get(i));
+      } else if (!keyed.get(i)) {
+        differsByTime(state, records.get(i));
+      }
+      differsLater |= open.get(i);
+    }
+  }
+
+  /** Today's code gives the record no key, so its own time has to tell its period. */
+  private void differsByTime(StateSpec<?, ?, ?> state, Counted record) {
+    long time = Ref.timeAt(record.row().key()).toEpochMilli();
+    if (time >= before) {
+      differsLater = true;
+    } else if (time >= work.catalog().closedBefore()) {
+      refuse(state, record);
+    }
+  }
+
+  private void refuse(StateSpec<?, ?, ?> state, Counted record) {
+    if (obstacle.isEmpty()) {
+      obstacle =
+          Optional.of(
+              "State '%s' has counted record %s otherwise than the deployed code does. `tine rebuild %s` counts all by this code."
+                  .formatted(state.name(), Ref.at(record.row().key()), state.name()));
+    }
+  }
+}
