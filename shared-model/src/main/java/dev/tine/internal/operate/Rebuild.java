@@ -258,9 +258,15 @@ record Rebuild(Steps steps) {
       Work work, StateSpec<?, ?, ?> state, Generation live, Optional<String> obstacle) {
     OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
     boolean isNew = live.gap() == Generation.Gap.NEW;
+    // A billed window outlives its retention until it has been issued, and so must be copied.
+    boolean mayAwaitClose =
+        !isNew
+            && obstacle.isEmpty()
+            && work.plan().billed().stream()
+                .anyMatch(one -> one.state().name().equals(state.name()));
     if (horizon.isEmpty()
         || (isNew && !state.keys().hasWindowSecond())
-        || Histories.forgetsFirst(state, horizon.getAsLong(), work.now())) {
+        || (!mayAwaitClose && Histories.forgetsFirst(state, horizon.getAsLong(), work.now()))) {
       return WHOLE;
     }
     if (!isNew && (!state.keys().hasWindows() || obstacle.isPresent())) {
