@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -31,6 +32,9 @@ record Erase(Steps steps) {
 
   /** Sorts before the name of every state. */
   private static final String LETTERS = "";
+
+  /** The spaces whose earlier values may name the subject, in a cursor or in a failure. */
+  private static final Set<String> MAY_QUOTE_KEYS = Set.of(Own.OPERATION, Own.TESTED, Own.HOLDS);
 
   static Operation begin(Beginning beginning) {
     Work work = beginning.work();
@@ -166,7 +170,7 @@ record Erase(Steps steps) {
     purge.copies(
         barrier,
         (txid, key) ->
-            txid >= began && (key.equals(Own.CATALOG_KEY) || key.equals(Own.OPERATION_KEY)));
+            key.equals(Own.CATALOG_KEY) ? txid >= began : MAY_QUOTE_KEYS.contains(Keys.space(key)));
     steps.commit(work -> steps.operation().noting(remains(work)).in(Operation.Phase.DONE));
   }
 
