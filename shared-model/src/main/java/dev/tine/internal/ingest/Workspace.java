@@ -64,12 +64,12 @@ final class Workspace implements States.Writable {
     trail.ifPresent(history -> history.store(batch));
   }
 
-  /** By the name of each state that a condition tests, the keys that the run changes. */
+  /** By the name of each state that a condition rests on, the keys that the run changes. */
   Map<String, List<String>> watched() {
     Map<String, List<String>> changed = new HashMap<>();
-    work.plan()
-        .conditions()
-        .forEach(trigger -> changed.put(trigger.state().name(), new ArrayList<>()));
+    work.plan().states().stream()
+        .filter(work.plan()::isWatched)
+        .forEach(state -> changed.put(state.name(), new ArrayList<>()));
     for (int i = 0; i < edits.size() && !changed.isEmpty(); i++) {
       List<String> keys = changed.get(edits.get(i).state().name());
       if (keys != null) {

@@ -12,9 +12,11 @@ import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
+import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,8 +36,16 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
     try {
       long made = 0;
       for (Trigger<?, ?> trigger : session.plan().conditions()) {
-        Collection<String> keys = changed.get(trigger.state().name());
-        made += keys == null ? 0 : new Alerts<>(session, trigger).test(List.copyOf(keys));
+        Set<String> keys = new LinkedHashSet<>(keysOf(trigger.state(), changed));
+        trigger
+            .condition()
+            .orElseThrow()
+            .other()
+            .ifPresent(
+                other ->
+                    keys.addAll(
+                        new Watch(session, trigger).ofSameSubjects(other, keysOf(other, changed))));
+        made += new Alerts<>(session, trigger).test(List.copyOf(keys));
       }
       if (made > 0) {
         deliver();
@@ -43,6 +53,12 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
     } catch (StoreException | TineException | RetryableException e) {
       // The batch has committed, and must be acknowledged. The sweep reports a lasting cause.
     }
+  }
+
+  private static Collection<String> keysOf(
+      StateSpec<?, ?, ?> state, Map<String, ? extends Collection<String>> changed) {
+    Collection<String> keys = changed.get(state.name());
+    return keys == null ? List.of() : keys;
   }
 
   /** Tests all that has changed since the last sweep. If one fails, it does the rest and throws. */

@@ -14,6 +14,7 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Value;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import java.util.function.Predicate;
 /** Tests one condition on the keys that have changed since it last did, a page at a time. */
 record Watch(Session session, Trigger<?, ?> trigger) {
   private static final int PAGE_KEYS = 5_000;
+  private static final int SUBJECTS_AT_ONCE = 50;
 
   /**
    * How far the tests have got.
@@ -60,6 +62,38 @@ record Watch(Session session, Trigger<?, ?> trigger) {
                       }));
       more = page.next().filter(next -> !next.after().isEmpty()).isPresent();
     }
+  }
+
+  /**
+   * The open keys of the subjects whose keys in the other state have changed. Those are the ones
+   * that a change most likely concerns, and testing them at once sees a turn that is over by the
+   * next sweep.
+   */
+  List<String> ofSameSubjects(StateSpec<?, ?, ?> other, Collection<String> changed) {
+    StateSpec<?, ?, ?> state = trigger.state();
+    List<String> firsts =
+        changed.stream()
+            .map(other.rules()::subjectOf)
+            .filter(subject -> !subject.isEmpty())
+            .distinct()
+            .limit(SUBJECTS_AT_ONCE)
+            .flatMap(subject -> state.rules().firstPartOf(subject).stream())
+            .toList();
+    return firsts.isEmpty() ? List.of() : session.database().read(view -> openKeys(view, firsts));
+  }
+
+  private List<String> openKeys(View view, List<String> firsts) {
+    StateSpec<?, ?, ?> state = trigger.state();
+    Generation live = view.layout().live(state).orElse(null);
+    if (live == null || !view.layout().canList(state.name(), live)) {
+      return List.of();
+    }
+    return Rows.concat(firsts, first -> view.snapshot().scan(Span.of(live.space(), first)))
+        .take(PAGE_KEYS)
+        .stream()
+        .map(row -> Keys.text(row.key()))
+        .filter(key -> !state.rules().endsBy(key, view.catalog().closedBefore()))
+        .toList();
   }
 
   private Page nextPage(View view) {
