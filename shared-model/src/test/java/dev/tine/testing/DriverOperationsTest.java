@@ -30,7 +30,7 @@ class DriverOperationsTest {
         .window(Windows.months(ZoneOffset.UTC), Use::time)
         .persistentAggregate("credits", sum(use -> use.tokens() * rate))
         .bySubject()
-        .carryLate()
+        .acceptLate()
         .emitWhen("quota", (key, total) -> total >= 800)
         .emitOnClose("invoice");
     return topology;
@@ -58,10 +58,9 @@ class DriverOperationsTest {
         .matches(event -> event.cancelled() && event.record().equals(use(5)));
 
     driver.deploy(InFiles.states(credits(1), "credits"));
-    assertThatThrownBy(() -> driver.rebuild("credits"))
-        .isInstanceOf(IllegalStateException.class)
-        .hasMessageContaining("closed");
-    driver.rebuild("credits", true);
+    driver.rebuild("credits");
+    driver.close(MARCH);
+    assertThat(driver.outbox()).map(LocalDriver.Entry::value).containsExactly("21", "-14");
     assertThat(driver.state("credits").values()).containsExactly(7L);
 
     assertThat(driver.erase("acme")).isNotEmpty();

@@ -62,8 +62,8 @@ class LocalDriverTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void readsAStateOfManyPages(boolean packed) {
-    State<String, Long> counts = wordCount(packed ? Storage.packed(100) : Storage.opaque());
+  void readsAStateOfManyPages(boolean cells) {
+    State<String, Long> counts = wordCount(cells ? Storage.opaque() : Storage.runs());
     LocalDriver driver = new LocalDriver(topology);
     driver.feed("sentences", IntStream.range(0, 2_100).mapToObj(i -> "w" + i).toList());
 

@@ -1,6 +1,7 @@
 package dev.tine.internal.operate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
@@ -12,14 +13,18 @@ import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Windowed;
 import dev.tine.Windows;
+import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Operation.Options;
+import dev.tine.internal.catalog.View;
 import dev.tine.internal.json.Json;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.MemoryFileStore;
-import dev.tine.internal.store.MemoryStore;
-import dev.tine.internal.store.Operation;
 import dev.tine.rig.Cache;
 import dev.tine.rig.Rig;
+import dev.tine.rig.ScriptedFiles;
+import dev.tine.rig.ScriptedStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -37,12 +42,18 @@ import java.util.function.ToLongFunction;
 final class Billing {
   static final Instant FEBRUARY = Instant.parse("2026-02-01T00:00:00Z");
   static final Instant MARCH = Instant.parse("2026-03-01T00:00:00Z");
+  static final Instant APRIL = Instant.parse("2026-04-01T00:00:00Z");
+  static final Instant MAY = Instant.parse("2026-05-01T00:00:00Z");
+
+  static final Options DRY_RUN = new Options(true, false, false, false);
+  static final Options REOPEN = new Options(false, true, false, false);
+  static final Options FRESH = new Options(false, false, true, false);
+  static final Options FORCE = new Options(false, false, false, true);
 
   /** Where the states with a subject lie. */
   enum Place {
-    PER_KEY,
-    PACKED,
-    SPREAD,
+    RUNS,
+    OPAQUE,
     TRANSACTIONAL,
     APART,
     FILES,
@@ -53,9 +64,9 @@ final class Billing {
 
   record Model(String model, String customer) {}
 
-  final Rig rig = new Rig(topology -> topology.newStream(Rig.STREAM, Decoders.text()));
-  final MemoryStore apart = new MemoryStore();
-  final MemoryFileStore files = new MemoryFileStore();
+  final Rig rig;
+  final ScriptedStore apart = new ScriptedStore();
+  final ScriptedFiles files = new ScriptedFiles(new MemoryFileStore());
   final Cache cache = new Cache();
 
   // What the next deploy declares.
@@ -63,18 +74,27 @@ final class Billing {
   ToLongFunction<Use> credits = Use::tokens;
   Duration keep = Duration.ofDays(400);
   Windows months = Windows.months(ZoneOffset.UTC);
-  Consumer<State<Windowed<String>, Long>> rules = state -> {};
+  Consumer<State<Windowed<String>, Long>> rules;
   Consumer<Stream<Use>> more = uses -> {};
 
   Billing(Place place) {
-    this.place = place;
-    deploy();
+    this(place, state -> {});
   }
 
   Billing(Place place, Consumer<State<Windowed<String>, Long>> rules) {
+    this(place, rules, Tuning.SHIPPED);
+  }
+
+  Billing(Place place, Consumer<State<Windowed<String>, Long>> rules, Tuning tuning) {
+    this.rig = new Rig(topology -> topology.newStream(Rig.STREAM, Decoders.text()), tuning);
     this.place = place;
     this.rules = rules;
     deploy();
+  }
+
+  /** Rules for "credits" by which it takes late records, and is invoiced. */
+  static void invoiced(State<Windowed<String>, Long> credits) {
+    credits.acceptLate().emitOnClose("invoice");
   }
 
   /** A record of the 10th of a month of 2026. */
@@ -97,19 +117,15 @@ final class Billing {
     }
     Storage storage =
         switch (place) {
-          case PACKED -> Storage.packed(10);
-          case SPREAD -> Storage.spread(3);
+          case OPAQUE -> Storage.opaque();
           case TRANSACTIONAL -> Storage.transactional();
-          default -> Storage.opaque();
+          default -> Storage.runs();
         };
     rig.deploy(
         topology -> {
           Source<Use> uses = topology.newStream(Rig.STREAM, Decoders.json(Use.class));
           if (keep != null) {
             uses.keepHistory(Use::customer, Use::time, keep);
-          }
-          if (place == Place.TRANSACTIONAL) {
-            uses.transactional();
           }
           State<Windowed<String>, Long> total =
               uses.groupBy(Use::customer)
@@ -149,6 +165,16 @@ final class Billing {
     deploy();
   }
 
+  /** Deploys with further states on the stream, in the place of any earlier ones. */
+  void deploy(Consumer<Stream<Use>> further) {
+    more = further;
+    deploy();
+  }
+
+  void waitUntil(Instant time) {
+    rig.now = time.toEpochMilli();
+  }
+
   /** The JSON of a customer's credits in a month of 2026. */
   String credits(String customer, int month) {
     return rig.value("credits", Json.write(List.of(customer, "2026-0" + month)));
@@ -158,19 +184,24 @@ final class Billing {
     return new Operations(rig.ingestor);
   }
 
+  void sweep() {
+    operations().sweep(rig.deadline());
+  }
+
   Operation close(Instant before) {
-    return finish(id -> operations().close(before, id, rig.deadline()));
+    return close(before, Options.NONE);
+  }
+
+  Operation close(Instant before, Options options) {
+    return finish(id -> operations().close(before, options, id, rig.deadline()));
   }
 
   Operation rebuild(String state) {
-    return rebuild(state, false, false);
+    return rebuild(state, Options.NONE);
   }
 
-  Operation rebuild(String state, boolean dryRun, boolean reopen) {
-    return finish(
-        id ->
-            operations()
-                .rebuild(state, new Operations.Options(dryRun, reopen), id, rig.deadline()));
+  Operation rebuild(String state, Options options) {
+    return finish(id -> operations().rebuild(state, options, id, rig.deadline()));
   }
 
   Operation erase(String subject) {
@@ -179,32 +210,70 @@ final class Billing {
 
   /** Cancels the customer's record that has so many tokens. */
   Cancelled cancel(String customer, long tokens) {
-    String ref =
-        events(customer).stream()
-            .filter(
-                event -> Rig.json(event.get("record").asText()).get("tokens").asLong() == tokens)
-            .findFirst()
-            .orElseThrow()
-            .get("ref")
-            .asText();
-    return operations().cancel(ref, rig.deadline());
+    return operations().cancel(ref(customer, tokens), false, rig.deadline());
+  }
+
+  Cancelled cancelByForce(String customer, long tokens) {
+    return operations().cancel(ref(customer, tokens), true, rig.deadline());
+  }
+
+  String ref(String customer, long tokens) {
+    return events(customer).stream()
+        .filter(event -> Rig.json(event.get("record").asText()).get("tokens").asLong() == tokens)
+        .findFirst()
+        .orElseThrow()
+        .get("ref")
+        .asText();
   }
 
   List<JsonNode> events(String customer) {
     return Rig.pages(cursor -> rig.queries.history().events(customer, null, null, cursor));
   }
 
-  /** Each entry as its name, key and value. */
+  List<JsonNode> entries() {
+    return Rig.pages(cursor -> rig.queries.history().outbox(null, cursor));
+  }
+
+  /** Each entry as its name, key and value. A key's entries come oldest first. */
   List<String> outbox() {
-    return Rig.pages(rig.queries.history()::outbox).stream()
+    return entries().stream()
         .map(
             entry -> entry.get("name").asText() + " " + entry.get("key") + " " + entry.get("value"))
-        .sorted()
         .toList();
   }
 
-  Manifest manifest() {
-    return rig.store.all(Manifest.class).get(0);
+  /** The value of each entry. */
+  List<String> values() {
+    return entries().stream().map(entry -> entry.get("value").toString()).toList();
+  }
+
+  Catalog catalog() {
+    return rig.database().read(View::catalog);
+  }
+
+  /** Runs an action before each request to any of the stores, but a delete of items. */
+  void beforeEachRequest(Runnable action) {
+    for (ScriptedStore store : List.of(rig.store, apart)) {
+      store.beforePut = put -> action.run();
+      store.beforeGet = keys -> action.run();
+      store.beforeQuery = action;
+    }
+    rig.files.beforeRequest = action;
+    files.beforeRequest = action;
+  }
+
+  /** Runs work until the running operation is in a phase, and then starts new processes. */
+  void dieIn(Operation.Phase phase, Runnable work) {
+    rig.store.afterPut =
+        put -> {
+          if (Rig.isCommit(put.item())
+              && rig.status().at("/operation/phase").asText().equalsIgnoreCase(phase.name())) {
+            throw new ScriptedStore.Death();
+          }
+        };
+    assertThatThrownBy(work::run).isInstanceOf(ScriptedStore.Death.class);
+    rig.store.afterPut = put -> {};
+    rig.restart();
   }
 
   private static Operation finish(Function<OptionalLong, Progress> call) {

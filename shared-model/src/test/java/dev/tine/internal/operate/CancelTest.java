@@ -6,77 +6,103 @@ import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Aggregators;
+import dev.tine.Codecs;
 import dev.tine.State;
+import dev.tine.Stream;
 import dev.tine.Windows;
-import dev.tine.internal.Limits;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
-import dev.tine.internal.store.Cell;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CancelTest {
+  record Totals(long in, long out) {}
+
+  record Meter(Totals tokens, long calls) {}
+
   @ParameterizedTest
   @EnumSource
-  void sumsAndCountsAreCorrectedOnceAndAMaximumByItsRebuild(Place place) {
+  void itTakesARecordOutOfEveryStateAtOnceAndOnlyOnce(Place place) {
     Billing billing = new Billing(place);
     billing.rig.send(use("acme", 5, 3), use("acme", 900, 3));
 
-    assertThat(billing.cancel("acme", 900)).isEqualTo(new Cancelled(false, List.of("peak")));
-    assertThat(billing.cancel("acme", 900)).isEqualTo(new Cancelled(true, List.of("peak")));
+    assertThat(billing.cancel("acme", 900)).isEqualTo(new Cancelled(false, List.of()));
+    assertThat(billing.cancel("acme", 900)).isEqualTo(new Cancelled(true, List.of()));
 
-    assertThat(billing.credits("acme", 3)).isEqualTo("5");
-    assertThat(billing.rig.value("all", State.GLOBAL)).isEqualTo("1");
-    assertThat(billing.rig.value("peak", "acme")).isEqualTo("900");
+    assertThat(figures(billing)).containsExactly("5", "5", "1");
     assertThat(billing.events("acme"))
         .map(event -> event.get("cancelled").asBoolean())
         .containsExactly(false, true);
-    List.of("peak", "credits").forEach(billing::rebuild);
-    assertThat(billing.rig.value("peak", "acme")).isEqualTo("5");
-    assertThat(billing.credits("acme", 3)).isEqualTo("5");
+    List.of("peak", "credits", "all").forEach(billing::rebuild);
+    assertThat(figures(billing)).containsExactly("5", "5", "1");
   }
 
   @Test
   void whatOtherCodeHasAddedIsNotGuessedAt() {
-    Billing billing = new Billing(Place.PER_KEY);
+    Billing billing = new Billing(Place.RUNS);
     billing.rig.send(use("acme", 5, 3), use("acme", 7, 3), use("acme", 900, 3));
     billing.deploy(3);
 
-    assertThat(billing.cancel("acme", 900).uncorrected()).containsExactly("credits", "peak");
-    assertThat(billing.credits("acme", 3)).isEqualTo("912");
+    assertStops(
+        () -> billing.cancel("acme", 900),
+        Kind.CONFLICT,
+        "nothing has changed",
+        "'credits'",
+        "--force");
+    assertThat(figures(billing)).containsExactly("912", "900", "3");
 
-    billing.rebuild("credits");
-    assertThat(billing.cancel("acme", 7).uncorrected()).containsExactly("peak");
-    assertThat(billing.credits("acme", 3)).isEqualTo("15");
+    assertThat(billing.cancelByForce("acme", 900).uncorrected()).containsExactly("credits");
+    assertStops(() -> billing.credits("acme", 3), Kind.CONFLICT, "incomplete");
+    billing.sweep();
+    assertThat(figures(billing)).containsExactly("36", "7", "2");
+
+    billing.cancel("acme", 7);
+    assertThat(figures(billing)).containsExactly("15", "5", "1");
   }
 
   @Test
-  void aStateThatNeverHadTheRecordIsLeftAlone() {
-    Billing billing = new Billing(Place.PER_KEY);
+  void aMaximumOverAllSubjectsRefusesItWholeOrIsRebuilt() {
+    Billing billing = new Billing(Place.RUNS);
+    billing.deploy(
+        uses -> uses.persistentAggregate("top", Aggregators.max(Use::tokens, Codecs.longs())));
+    billing.rig.send(use("bolt", 5, 3), use("acme", 900, 3));
+
+    assertStops(() -> billing.cancel("acme", 900), Kind.CONFLICT, "'top'", "cannot subtract");
+    assertThat(figures(billing)).containsExactly("900", "900", "2");
+
+    billing.cancelByForce("acme", 900);
+    billing.sweep();
+    assertThat(billing.rig.value("top", State.GLOBAL)).isEqualTo("5");
+  }
+
+  @Test
+  void aStateThatIsAddedLaterGetsNoCancelledRecord() {
+    Billing billing = new Billing(Place.RUNS);
     billing.rig.send(use("acme", 900, 3));
-    billing.more =
+    billing.deploy(
         uses ->
             uses.persistentAggregate(
-                "tokens", Aggregators.decimalSum(use -> BigDecimal.valueOf(use.tokens(), 1)));
-    billing.deploy();
+                "tokens", Aggregators.decimalSum(use -> BigDecimal.valueOf(use.tokens(), 1))));
     billing.rig.send(use("acme", 5, 3), use("acme", 12, 3));
 
     billing.cancel("acme", 900);
+    billing.sweep();
     billing.cancel("acme", 12);
 
     assertThat(billing.rig.value("tokens", State.GLOBAL)).isEqualTo("\"0.5\"");
   }
 
   @Test
-  void inAClosedWindowItIsRefusedWhole() {
-    Billing billing = new Billing(Place.PER_KEY);
+  void inAFrozenWindowItIsRefusedWhole() {
+    Billing billing = new Billing(Place.RUNS);
     billing.rig.send(use("acme", 5, 2));
     billing.close(MARCH);
 
@@ -87,86 +113,127 @@ class CancelTest {
   }
 
   @Test
-  void aStateThatCarriesLateRecordsIsCreditedInTheFirstOpenWindow() {
-    Billing billing = new Billing(Place.PER_KEY, State::carryLate);
-    billing.rig.send(use("acme", 5, 2), use("acme", 20, 3));
+  void afterACloseTheRecordsOwnWindowShrinksAndNoOther() {
+    Billing billing = new Billing(Place.RUNS, State::acceptLate);
+    billing.rig.send(use("acme", 1_678, 2), use("acme", 2, 2), use("acme", 20, 3));
     billing.close(MARCH);
 
-    billing.cancel("acme", 5);
+    billing.cancel("acme", 1_678);
 
-    String months = "[[\"5 true\"],[\"15 false\"]]";
+    String months = "[[\"2 false\"],[\"20 false\"]]";
     assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo(months);
     billing.rebuild("credits");
     assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo(months);
   }
 
   @Test
-  void aRefThatNamesNoRecordWritesNothing() {
-    Billing billing = new Billing(Place.PER_KEY);
-    billing.rig.send(use("acme", 5, 3));
-    String ref = billing.events("acme").get(0).get("ref").asText();
-    billing.rig.store.written.clear();
+  void afterACloseAChainOfSumsIsCreditedFieldByField() {
+    Billing billing = new Billing(Place.RUNS, State::acceptLate);
+    billing.deploy(
+        uses ->
+            uses.groupBy(Use::customer)
+                .window(billing.months, Use::time)
+                .persistentAggregate(
+                    "meter",
+                    Aggregators.chain(
+                        Aggregators.chain(
+                            Aggregators.sum(Use::tokens),
+                            Aggregators.<Use>sum(use -> 2 * use.tokens()),
+                            Totals::new),
+                        Aggregators.<Use>count(),
+                        Meter::new))
+                .bySubject()
+                .acceptLate()
+                .emitOnClose("invoice"));
+    billing.rig.send(use("acme", 5, 2), use("acme", 100, 2));
+    billing.close(MARCH);
 
-    for (String wrong : List.of(ref + "9", "0".repeat(24) + ref.substring(24))) {
-      assertStops(
-          () -> billing.operations().cancel(wrong, billing.rig.deadline()),
-          Kind.NOT_FOUND,
-          wrong.equals(ref + "9") ? "-9" : wrong);
-    }
-    assertStops(
-        () -> billing.operations().cancel("acme", billing.rig.deadline()),
-        Kind.BAD_REQUEST,
-        "tine events");
-    assertThat(billing.rig.store.written).noneMatch(Cell.class::isInstance);
+    billing.cancel("acme", 100);
+    billing.rebuild("meter");
+    billing.close(MARCH);
+
+    assertThat(billing.values())
+        .containsExactly(
+            "{\"tokens\":{\"in\":105,\"out\":210},\"calls\":2}",
+            "{\"tokens\":{\"in\":-100,\"out\":-200},\"calls\":-1}");
   }
 
   @Test
-  void aStoredStateThatTheStreamNoLongerFeedsIsNamed() {
-    Billing billing = new Billing(Place.PER_KEY);
-    billing.more = uses -> uses.persistentAggregate("tokens", Aggregators.sum(Use::tokens));
-    billing.deploy();
+  void aRefThatNamesNoRecordWritesNothing() {
+    Billing billing = new Billing(Place.RUNS);
     billing.rig.send(use("acme", 5, 3));
-    billing.more = uses -> {};
-    billing.deploy();
+    String ref = billing.ref("acme", 5);
+    billing.rig.store.written.clear();
 
-    assertThat(billing.cancel("acme", 5).uncorrected()).containsExactly("peak", "tokens");
+    for (String wrong :
+        List.of(
+            ref + "9", ref.substring(0, ref.length() - 1), "0".repeat(24) + ref.substring(24))) {
+      assertStops(
+          () -> billing.operations().cancel(wrong, false, billing.rig.deadline()),
+          Kind.NOT_FOUND,
+          wrong);
+    }
+    assertStops(
+        () -> billing.operations().cancel("acme", false, billing.rig.deadline()),
+        Kind.BAD_REQUEST,
+        "tine events");
+    assertThat(billing.rig.store.written).isEmpty();
+  }
+
+  @Test
+  void aStateThatIsLeftOutMeanwhileComesBackWithoutTheRecord() {
+    Billing billing = new Billing(Place.RUNS);
+    Consumer<Stream<Use>> tokens =
+        uses -> uses.persistentAggregate("tokens", Aggregators.sum(Use::tokens));
+    billing.deploy(tokens);
+    billing.rig.send(use("acme", 5, 3), use("acme", 7, 3));
+    billing.deploy(uses -> {});
+
+    billing.cancel("acme", 5);
+    billing.deploy(tokens);
+    billing.sweep();
+
+    assertThat(billing.rig.value("tokens", State.GLOBAL)).isEqualTo("7");
   }
 
   @Test
   void aWindowThatHasBeenForgottenDoesNotStandInTheWay() {
-    Billing billing = new Billing(Place.PER_KEY);
-    billing.more =
+    Billing billing = new Billing(Place.RUNS);
+    billing.deploy(
         uses ->
             uses.groupBy(Use::customer)
                 .window(Windows.days(ZoneOffset.UTC).retention(Duration.ofDays(7)), Use::time)
-                .persistentAggregate("chart", Aggregators.count());
-    billing.deploy();
+                .persistentAggregate("chart", Aggregators.count()));
     billing.rig.send(use("acme", 5, 3), use("acme", 7, 3));
     billing.rig.now += Duration.ofDays(5).toMillis();
 
-    assertThat(billing.cancel("acme", 5).uncorrected()).containsExactly("peak");
+    billing.cancel("acme", 5);
 
     assertThat(billing.credits("acme", 3)).isEqualTo("7");
     assertThat(billing.rig.value("chart", "[\"acme\",\"2026-03-10\"]")).isEqualTo("null");
   }
 
-  @Test
-  void thePrintsOfManyStatesLeaveAChunkWithinACell() {
-    Billing billing = new Billing(Place.PER_KEY);
-    billing.more =
-        uses ->
-            IntStream.range(0, 120)
-                .forEach(n -> uses.persistentAggregate("sum" + n, Aggregators.sum(Use::tokens)));
-    billing.deploy();
+  @ParameterizedTest
+  @EnumSource(names = {"REPLAYING", "COPYING", "COMPARING", "CLEARING"})
+  void inAnyPhaseOfARebuildItCountsOnce(Operation.Phase phase) {
+    Billing billing = new Billing(Place.RUNS);
+    billing.rig.send(use("acme", 5, 3), use("acme", 900, 3));
+    for (String state : List.of("credits", "peak")) {
+      billing.dieIn(phase, () -> billing.rebuild(state));
+      billing.rig.send(use("acme", 1_000 + state.length(), 3));
 
-    billing.rig.send(IntStream.range(0, 800).mapToObj(n -> use("a", n, 3)).toArray(String[]::new));
+      billing.cancel("acme", 900);
+      billing.cancel("acme", 1_000 + state.length());
+      billing.sweep();
 
-    assertThat(
-            billing.rig.store.all(Cell.class).stream()
-                .mapToInt(Cell::valueBytes)
-                .max()
-                .orElseThrow())
-        .isLessThan(Limits.VALUE_BYTES);
-    assertThat(billing.cancel("a", 799).uncorrected()).containsExactly("peak");
+      assertThat(figures(billing)).containsExactly("5", "5", "1");
+    }
+  }
+
+  private static List<String> figures(Billing billing) {
+    return List.of(
+        billing.credits("acme", 3),
+        billing.rig.value("peak", "acme"),
+        billing.rig.value("all", State.GLOBAL));
   }
 }

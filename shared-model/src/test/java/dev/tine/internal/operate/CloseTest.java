@@ -1,20 +1,29 @@
 package dev.tine.internal.operate;
 
+import static dev.tine.internal.operate.Billing.APRIL;
+import static dev.tine.internal.operate.Billing.DRY_RUN;
 import static dev.tine.internal.operate.Billing.FEBRUARY;
+import static dev.tine.internal.operate.Billing.FORCE;
 import static dev.tine.internal.operate.Billing.MARCH;
+import static dev.tine.internal.operate.Billing.MAY;
 import static dev.tine.internal.operate.Billing.use;
 import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tine.Aggregators;
 import dev.tine.State;
+import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.operate.Billing.Use;
 import dev.tine.rig.Rig;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,11 +32,11 @@ import org.junit.jupiter.params.provider.EnumSource.Mode;
 class CloseTest {
   @ParameterizedTest
   @EnumSource
-  void aRecordForAClosedWindowBecomesADeadLetterAndReachesNoState(Place place) {
+  void aRecordForAFrozenWindowBecomesADeadLetterAndReachesNoState(Place place) {
     Billing billing = new Billing(place);
     billing.rig.send(use("acme", 5, 2));
-
     billing.close(MARCH);
+
     billing.rig.send(use("acme", 100, 2), use("acme", 1, 3));
 
     assertThat(List.of(billing.credits("acme", 2), billing.credits("acme", 3)))
@@ -40,28 +49,28 @@ class CloseTest {
     assertThat(billing.events("acme")).hasSize(2);
   }
 
-  @ParameterizedTest
-  @EnumSource(mode = Mode.EXCLUDE, names = "CACHE")
-  void aLateRecordGoesToTheFirstOpenWindowAlsoInARebuild(Place place) {
-    Billing billing = new Billing(place, State::carryLate);
+  @Test
+  void aLateRecordCountsInItsOwnWindowAndIsMarked() {
+    Billing billing = new Billing(Place.RUNS, State::acceptLate);
     billing.rig.send(use("acme", 1, 1));
     billing.close(FEBRUARY);
-    billing.rig.send(use("acme", 10, 1));
-    billing.close(MARCH);
-    billing.rig.send(use("acme", 100, 1));
-    String months = "[[\"1 true\"],[\"10 true\"],[\"100 false\"]]";
 
-    assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo(months);
-    billing.rebuild("credits");
-    assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo(months);
+    billing.rig.send(use("acme", 10, 1), use("acme", 100, 2));
+
+    assertThat(billing.rig.queries.drpc("months", "acme"))
+        .isEqualTo("[[\"11 false\"],[\"100 false\"]]");
+    assertThat(billing.events("acme"))
+        .filteredOn(event -> event.get("late").asBoolean())
+        .map(event -> event.get("record").asText())
+        .containsExactly(use("acme", 10, 1));
     assertThat(Rig.pages(cursor -> billing.rig.queries.export("credits", cursor)))
-        .map(row -> row.has("final"))
-        .containsExactlyInAnyOrder(true, true, false);
+        .map(row -> row.has("closed") + " " + row.has("final"))
+        .containsExactly("true false", "false false");
   }
 
   @Test
   void aWindowThatSpansTheTimeStaysOpen() {
-    Billing billing = new Billing(Place.PER_KEY);
+    Billing billing = new Billing(Place.RUNS);
     billing.close(MARCH.minusMillis(1));
 
     billing.rig.send(use("acme", 5, 2));
@@ -71,7 +80,7 @@ class CloseTest {
 
   @Test
   void itNeverGoesBackAndNeverAheadOfTheClock() {
-    Billing billing = new Billing(Place.PER_KEY);
+    Billing billing = new Billing(Place.RUNS);
     billing.close(MARCH);
 
     assertThat(billing.close(FEBRUARY).notes())
@@ -79,36 +88,111 @@ class CloseTest {
         .asString()
         .contains("closed already");
     assertStops(() -> billing.close(Rig.START.plusSeconds(1)), Kind.BAD_REQUEST, "future");
-    assertThat(Rig.json(billing.rig.queries.status()).get("closedBefore").asText())
-        .isEqualTo(MARCH.toString());
+    assertThat(billing.rig.status().get("closedBefore").asText()).isEqualTo(MARCH.toString());
   }
 
   @Test
-  void itWarnsOfDeadLettersAndOfShardsThatAreBehind() {
-    Billing billing = new Billing(Place.PER_KEY);
+  void aPendingDeadLetterRefusesItUnlessItIsForced() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
     billing.rig.send(use("acme", 5, 2), "broken");
-    billing.rig.now += Duration.ofDays(30).toMillis();
+    billing.waitUntil(MAY);
+    Catalog before = billing.catalog();
 
-    assertThat(billing.close(Instant.parse("2026-04-01T00:00:00Z")).notes())
+    assertStops(
+        () -> billing.close(APRIL),
+        Kind.CONFLICT,
+        "Nothing was closed",
+        "Dead letters are pending: 1",
+        "--force");
+    assertThat(billing.catalog()).isEqualTo(before);
+    assertThat(billing.outbox()).isEmpty();
+
+    assertThat(billing.close(APRIL, FORCE).notes())
         .satisfiesExactly(
             note -> assertThat(note).contains("Dead letters are pending: 1"),
             note -> assertThat(note).contains("shard", "behind"));
+    assertThat(billing.values()).containsExactly("5");
   }
 
   @Test
-  void itNeedsNoHistoryAndUntilThenTheTablesStayAtFormatOne() {
-    Billing billing = new Billing(Place.PER_KEY);
+  void aHeldSourceRefusesIt() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
+    List<String> broken = IntStream.range(0, 20).mapToObj(n -> "broken").toList();
+    assertStops(() -> billing.rig.ingest(billing.rig.next(broken)), Kind.UNPROCESSABLE, "held");
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "Nothing was closed", "shard is held");
+  }
+
+  @Test
+  void aDryRunListsWhatItWouldIssueAndClosesNothing() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
+    billing.rig.send(use("acme", 5, 1), use("bolt", 7, 1));
+    billing.close(FEBRUARY);
+    billing.rig.send(use("acme", 1, 1), use("acme", 20, 2));
+    Catalog before = billing.catalog();
+
+    Progress progress =
+        billing.operations().close(MARCH, DRY_RUN, OptionalLong.empty(), billing.rig.deadline());
+
+    assertThat(progress.differences())
+        .containsExactly(
+            new Progress.Difference("[\"acme\",\"2026-01\"]", "5", "6"),
+            new Progress.Difference("[\"acme\",\"2026-02\"]", "null", "20"));
+    assertThat(billing.catalog()).isEqualTo(before);
+    assertThat(billing.values()).containsExactly("5", "7");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = Mode.EXCLUDE, names = "CACHE")
+  void aKeyThatHasOverflowedIsNamedAndTheRestAreInvoiced(Place place) {
+    Billing billing = new Billing(place, Billing::invoiced);
+    billing.rig.send(use("acme", 5, 2), use("bolt", Long.MAX_VALUE, 2), use("core", 7, 2));
+    billing.rig.send(use("bolt", 10, 2));
+    billing.rig.checkpoint();
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "[\"bolt\",\"2026-02\"]", "cancel");
+    assertThat(billing.values()).containsExactly("5", "7");
+    assertThat(billing.rig.sent).hasSize(2);
+
+    billing.cancel("bolt", Long.MAX_VALUE);
+    billing.close(MARCH);
+    assertThat(billing.values()).containsExactly("5", "10", "7");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUNS", "OPAQUE"})
+  void aWindowWhoseRetentionPassesBeforeItsCloseIsInvoicedOnce(Place place) {
+    Billing billing = new Billing(place, Billing::invoiced);
+    billing.months = billing.months.retention(Duration.ofDays(20));
+    billing.keep = Duration.ofDays(100);
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 3));
+    billing.rig.checkpoint();
+    billing.rig.now += Duration.ofDays(300).toMillis();
+    billing.rig.checkpoint();
+    billing.sweep();
+    billing.rebuild("credits");
+    assertThat(billing.credits("acme", 3)).isEqualTo("null");
+
+    billing.close(APRIL);
+    billing.rebuild("credits");
+    billing.close(MAY);
+
+    assertThat(billing.values()).containsExactly("5");
+  }
+
+  @Test
+  void itNeedsNoHistory() {
+    Billing billing = new Billing(Place.RUNS, state -> state.emitOnClose("invoice"));
     billing.keep = null;
     billing.deploy();
     billing.rig.send(use("acme", 5, 2));
-    assertThat(billing.manifest().format()).isEqualTo(1);
-    assertThat(billing.rig.store.all(Cell.class)).as("one cell for each state").hasSize(4);
 
     billing.close(MARCH);
     billing.rig.send(use("acme", 1, 2));
 
-    assertThat(billing.manifest().format()).isEqualTo(2);
     assertThat(billing.rig.queries.drpc("months", "acme")).isEqualTo("[[\"5 true\"]]");
+    assertThat(billing.values()).containsExactly("5");
   }
 
   @Test
@@ -116,6 +200,27 @@ class CloseTest {
     Billing billing = new Billing(Place.CACHE, state -> state.emitOnClose("invoice"));
 
     assertStops(() -> billing.close(MARCH), Kind.BAD_REQUEST, "memcached", "cannot list keys");
-    assertThat(billing.manifest().orders().closedBefore()).isEqualTo(Orders.OPEN);
+
+    assertThat(billing.rig.status().path("closedBefore").isTextual()).isFalse();
+  }
+
+  @Test
+  void recordsThatHaveWaitedInTheirSourceAreNotLate() {
+    Billing billing = new Billing(Place.RUNS);
+    billing.deploy(
+        uses ->
+            uses.groupBy(Use::customer)
+                .window(
+                    Windows.tumbling(Duration.ofMinutes(1)).allowedLateness(Duration.ofHours(1)),
+                    Use::time)
+                .persistentAggregate("minutes", Aggregators.count()));
+    String punctual = Json.write(new Use("acme", "large", 1, Rig.START));
+    List<Message> waiting =
+        billing.rig.next(IntStream.range(0, 500).mapToObj(n -> punctual).toList());
+    billing.rig.now += Duration.ofHours(2).toMillis();
+
+    assertThat(billing.rig.ingest(waiting).deadLetters()).isZero();
+
+    assertThat(billing.credits("acme", 3)).isEqualTo("500");
   }
 }

@@ -11,7 +11,6 @@ import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.operate.Billing.Place;
-import dev.tine.internal.store.Cell;
 import dev.tine.rig.Rig;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource.Mode;
 class SubjectReadsTest {
   @Test
   void everyAppliedRecordIsListedOnceWithItsOriginalText() {
-    Billing billing = new Billing(Place.PER_KEY);
+    Billing billing = new Billing(Place.RUNS);
     List<String> records = new ArrayList<>();
     for (int batch = 0; batch < 60; batch++) {
       int first = 50 * batch;
@@ -53,29 +52,11 @@ class SubjectReadsTest {
                         .events("Zoë #1", FEBRUARY.toString(), "2026-03-10T00:00:00Z", cursor)))
         .hasSize(1_000)
         .allMatch(event -> event.get("time").asText().startsWith("2026-02"));
-    assertThat(
-            billing.rig.store.all(Cell.class).stream()
-                .map(cell -> cell.key().partition())
-                .filter(name -> name.contains("#history#"))
-                .distinct())
-        .hasSize(8);
-  }
-
-  @Test
-  void listingReadsNoItemOfAnotherSubject() {
-    Billing billing = new Billing(Place.PER_KEY);
-    billing.rig.send(
-        IntStream.range(0, 500).mapToObj(n -> use("c" + n, n, 3)).toArray(String[]::new));
-    billing.rig.store.itemsListed = 0;
-
-    assertThat(billing.events("c7")).hasSize(1);
-
-    assertThat(billing.rig.store.itemsListed).isEqualTo(1);
   }
 
   @Test
   void aRecordThatCannotBeFiledIsADeadLetter() {
-    Billing billing = new Billing(Place.PER_KEY);
+    Billing billing = new Billing(Place.RUNS);
     String large = use("acme", 1, 3);
 
     billing.rig.send(
@@ -110,8 +91,6 @@ class SubjectReadsTest {
     assertStops(() -> held.drpc("all", State.GLOBAL), Kind.FORBIDDEN, "no subject");
     assertStops(() -> held.export("credits", null), Kind.FORBIDDEN, "own subject");
     assertStops(
-        () -> held.range("credits", List.of(), null, null, null),
-        place == Place.SPREAD ? Kind.FORBIDDEN : Kind.BAD_REQUEST,
-        "'credits'");
+        () -> held.range("credits", List.of(), null, null, null), Kind.FORBIDDEN, "'credits'");
   }
 }

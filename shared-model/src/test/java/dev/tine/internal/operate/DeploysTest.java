@@ -1,0 +1,252 @@
+package dev.tine.internal.operate;
+
+import static dev.tine.internal.operate.Billing.APRIL;
+import static dev.tine.internal.operate.Billing.DRY_RUN;
+import static dev.tine.internal.operate.Billing.FEBRUARY;
+import static dev.tine.internal.operate.Billing.FORCE;
+import static dev.tine.internal.operate.Billing.MARCH;
+import static dev.tine.internal.operate.Billing.MAY;
+import static dev.tine.internal.operate.Billing.use;
+import static dev.tine.rig.Rig.assertStops;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tine.Aggregators;
+import dev.tine.Decoders;
+import dev.tine.State;
+import dev.tine.Stream;
+import dev.tine.Topology;
+import dev.tine.Windows;
+import dev.tine.internal.TineException.Kind;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.operate.Billing.Place;
+import dev.tine.internal.operate.Billing.Use;
+import dev.tine.rig.Rig;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** No deploy makes an invoice wrong with no warning. */
+class DeploysTest {
+  private final Billing billing = new Billing(Place.RUNS, State::acceptLate);
+
+  private static Consumer<Stream<Use>> meter(String name) {
+    return uses ->
+        uses.groupBy(Use::customer)
+            .window(Windows.months(ZoneOffset.UTC), Use::time)
+            .persistentAggregate(name, Aggregators.sum(Use::tokens))
+            .bySubject()
+            .acceptLate()
+            .emitOnClose("invoice");
+  }
+
+  @Test
+  void aMeterThatIsAddedFillsItselfAndIsBilled() {
+    billing.rig.send(use("acme", 5, 1), use("acme", 100, 2));
+    billing.close(FEBRUARY);
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 20, 2));
+
+    assertThat(billing.rig.status().get("incomplete"))
+        .map(JsonNode::asText)
+        .containsExactly("meter");
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "Nothing was closed", "incomplete");
+    billing.sweep();
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("5", "120");
+  }
+
+  @Test
+  void aRenamedStateIsFilledAndBillsNothingTwice() {
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 9, 1), use("acme", 100, 2), use("bolt", 50, 2));
+    billing.close(FEBRUARY);
+    billing.deploy(meter("renamed"));
+    billing.rig.send(use("acme", 5, 2));
+
+    billing.sweep();
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("9", "105", "50");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRenamedStateThatNoHistoryFillsWholeRefusesTheClose(boolean shortHistory) {
+    billing.keep = shortHistory ? Duration.ofDays(10) : null;
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 9, 1), use("acme", 100, 2));
+    billing.close(FEBRUARY);
+    billing.waitUntil(MAY);
+    billing.deploy(meter("renamed"));
+    billing.rig.send(use("acme", 5, 2));
+    billing.sweep();
+
+    assertStops(
+        () -> billing.close(MARCH), Kind.CONFLICT, "'renamed' has missed records", "--force");
+
+    assertThat(billing.values()).containsExactly("9");
+  }
+
+  @Test
+  void aStateThatIsPutBackCatchesUp() {
+    leaveOutWhileTwentyAreSent();
+
+    assertStops(
+        () -> billing.rig.value("meter", "[\"acme\",\"2026-02\"]"), Kind.CONFLICT, "incomplete");
+    billing.sweep();
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("123");
+  }
+
+  @Test
+  void withNoHistoryItRefusesCloseUntilOneIsForced() {
+    billing.keep = null;
+    leaveOutWhileTwentyAreSent();
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "'meter' has missed records");
+    billing.close(MARCH, FORCE);
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("103");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUNS", "OPAQUE"})
+  void whileAStateIsLeftOutACloseIsRefusedAndAnEraseReachesIt(Place place) {
+    billing.place = place;
+    billing.rules = Billing::invoiced;
+    billing.deploy();
+    billing.rig.send(use("gone-customer", 5, 1), use("acme", 7, 2));
+    billing.close(FEBRUARY);
+    billing.rig.deploy(topology -> countAll(topology, Rig.STREAM));
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "lacks the entries 'invoice'");
+    billing.erase("gone-customer");
+
+    assertThat(Remains.of(billing)).doesNotContain("gone-customer");
+    billing.deploy();
+    billing.sweep();
+    billing.close(MARCH);
+    assertThat(billing.outbox()).containsExactly("invoice [\"acme\",\"2026-02\"] 7");
+  }
+
+  @Test
+  void aHistoryCannotBeCutOffByDroppingItOrByRenamingItsStream() {
+    billing.rig.send(use("acme", 5, 3));
+
+    billing.keep = null;
+    billing.deploy();
+    assertStops(() -> billing.rig.send(use("acme", 1, 3)), Kind.CONFLICT, "keepHistory");
+
+    billing.rig.deploy(topology -> countAll(topology, "renamed"));
+    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "Stream 'in' has a history");
+  }
+
+  @Test
+  void aPeriodThatTwoRatesHaveWrittenIsRefusedUntilItIsRebuilt() {
+    billing.rules = Billing::invoiced;
+    billing.deploy(10);
+    billing.rig.send(use("acme", 100, 2));
+    billing.deploy(3);
+    billing.rig.send(use("acme", 100, 2));
+
+    assertStops(
+        () -> billing.close(MARCH),
+        Kind.CONFLICT,
+        "Nothing was closed",
+        billing.ref("acme", 100).substring(0, 24),
+        "`tine rebuild credits`");
+    assertThat(billing.rig.status().path("closedBefore").isTextual()).isFalse();
+    assertThat(billing.close(MARCH, DRY_RUN).notes())
+        .anyMatch(note -> note.contains("tine rebuild credits"));
+
+    billing.rebuild("credits");
+    billing.close(MARCH);
+    assertThat(billing.values()).containsExactly("600");
+  }
+
+  @Test
+  void aNewRateLeavesClosedPeriodsAloneAndIsCheckedInEachOpenOne() {
+    billing.rules = Billing::invoiced;
+    billing.deploy(10);
+    billing.rig.send(use("acme", 1, 1), use("acme", 2, 3));
+    billing.close(FEBRUARY);
+    billing.deploy(3);
+    billing.rig.send(use("acme", 100, 2));
+    billing.waitUntil(APRIL);
+
+    billing.close(MARCH);
+    assertStops(() -> billing.close(APRIL), Kind.CONFLICT, billing.ref("acme", 2));
+    billing.close(APRIL, FORCE);
+
+    assertThat(billing.values()).containsExactly("10", "300", "20");
+  }
+
+  @Test
+  void codeThatFailsOnACountedRecordRefusesTheClose() {
+    billing.rules = Billing::invoiced;
+    billing.deploy();
+    billing.rig.send(use("acme", 0, 2), use("acme", 10, 2));
+    billing.credits = use -> 100 / use.tokens();
+    billing.deploy();
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, billing.ref("acme", 0));
+  }
+
+  @Test
+  void aDeployThatCountsAsBeforeIsCheckedOnceAndPasses() {
+    AtomicInteger runs = new AtomicInteger();
+    billing.rules = Billing::invoiced;
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 1), use("acme", 7, 2));
+    billing.credits =
+        use -> {
+          runs.incrementAndGet();
+          return use.tokens();
+        };
+    billing.deploy();
+
+    billing.close(FEBRUARY);
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("5", "7");
+    assertThat(runs).hasValue(2);
+  }
+
+  @Test
+  void aDeployAfterAnInterruptedDryRunIngestsAndRebuilds() {
+    billing.rig.send(use("acme", 5, 3));
+    billing.dieIn(Operation.Phase.COMPARING, () -> billing.rebuild("credits", DRY_RUN));
+
+    billing.deploy(3);
+    billing.rig.send(use("acme", 1, 3));
+    assertThat(billing.credits("acme", 3)).isEqualTo("8");
+
+    billing.rebuild("credits");
+    assertThat(billing.credits("acme", 3)).isEqualTo("18");
+  }
+
+  private void leaveOutWhileTwentyAreSent() {
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 100, 2));
+    billing.deploy(uses -> {});
+    billing.rig.send(use("acme", 20, 2));
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 3, 2));
+  }
+
+  private static void countAll(Topology topology, String stream) {
+    topology
+        .newStream(stream, Decoders.json(Use.class))
+        .keepHistory(Use::customer, Use::time, Duration.ofDays(400))
+        .persistentAggregate("all", Aggregators.count());
+  }
+}
