@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -61,13 +62,14 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
           correct(name, generation, row, record);
         }
       } catch (Obstacle e) {
+        boolean rebuilt = isMendedByRebuild(name, row);
         if (!force) {
           throw refused(
-              "State '%s' cannot be corrected. %s %s"
-                  .formatted(name, e.getMessage(), wayOut(name)));
+              "State '%s' cannot be corrected. %s With --force the record is cancelled, and that state %s."
+                  .formatted(name, e.getMessage(), rebuilt ? "is rebuilt" : "keeps it"));
         }
         uncorrected.add(name);
-        if (isRebuildable(name)) {
+        if (rebuilt) {
           next.change(name, old -> old.withoutNext().with(old.live().with(gapOf(old.live()), "")));
         }
       }
@@ -191,23 +193,34 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     return live.gap() == Generation.Gap.NONE ? Generation.Gap.MISSED : live.gap();
   }
 
-  /** A state that would be incomplete for good is better left readable, and named. */
-  private boolean isRebuildable(String name) {
-    return work.plan()
-        .findState(name)
-        .map(
-            state ->
-                work.plan().whyNotRebuilt(state).isEmpty()
-                    && (state.keys().hasWindows()
-                        || Histories.horizon(work.catalog(), work.plan(), state, work.now())
-                            .isEmpty()))
-        .orElse(true);
+  /** A state that no rebuild would rid of the record is better left readable, and named. */
+  private boolean isMendedByRebuild(String name, Row row) {
+    StateSpec<?, ?, ?> state = work.plan().findState(name).orElse(null);
+    if (state == null) {
+      return true;
+    }
+    OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
+    return work.plan().whyNotRebuilt(state).isEmpty()
+        && (horizon.isEmpty()
+            || (state.keys().hasWindows() && !isBefore(state, row, horizon.getAsLong())));
   }
 
-  private String wayOut(String name) {
-    return isRebuildable(name)
-        ? "With --force the record is cancelled, and that state is rebuilt."
-        : "With --force the record is cancelled, and that state keeps it.";
+  /** Whether a record is in a window that a rebuild would leave as it is. */
+  private boolean isBefore(StateSpec<?, ?, ?> state, Row row, long horizon) {
+    Generation live = work.catalog().state(state.name()).live();
+    Counted record = Counted.in(live, List.of(row), work.transaction()::get).get(0);
+    Set<String> keys;
+    try {
+      keys =
+          work.plan().streamsOf(state).contains(record.applied().stream())
+              ? Recount.rerun(work, state, record).partials().keySet()
+              : Set.of();
+    } catch (Obstacle e) {
+      keys = Set.of();
+    }
+    return keys.isEmpty()
+        ? Ref.timeAt(row.key()).toEpochMilli() < horizon
+        : keys.stream().anyMatch(key -> Replay.isBefore(state, key, horizon));
   }
 
   private static TineException refused(String cause) {
