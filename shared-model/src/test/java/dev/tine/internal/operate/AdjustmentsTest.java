@@ -93,7 +93,7 @@ class AdjustmentsTest {
               .emitOnClose("cost");
           months
               .persistentAggregate(
-                  "last", Aggregators.max(use -> "t" + use.tokens(), Codecs.strings()))
+                  "last", Aggregators.max(use -> "t" + use.tokens(), Codecs.text()))
               .acceptLate()
               .emitOnClose("last");
         });

@@ -139,7 +139,7 @@ class DeploysTest {
   }
 
   @Test
-  void aHistoryCannotBeCutOffByDroppingItOrByRenamingItsStream() {
+  void aHistoryCannotBeDroppedAndARebuildDoesNotDropARenamedStreamsRecords() {
     billing.rig.send(use("acme", 5, 3));
 
     billing.keep = null;
@@ -147,7 +147,7 @@ class DeploysTest {
     assertStops(() -> billing.rig.send(use("acme", 1, 3)), Kind.CONFLICT, "keepHistory");
 
     billing.rig.deploy(topology -> countAll(topology, "renamed"));
-    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "Stream 'in' has a history");
+    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "stream 'in'", "does not declare");
   }
 
   @Test

@@ -24,7 +24,7 @@ class OtherDataTest {
   private static final int FEW = 8;
 
   @Test
-  void otherStatesCostAnExportACloseAndARebuildNothing() {
+  void otherStatesCostAnExportACloseARebuildAndAnEraseNothing() {
     Map<String, Consumer<Billing>> deeds =
         new TreeMap<>(
             Map.of(
@@ -38,7 +38,7 @@ class OtherDataTest {
                 "rebuild",
                     billing ->
                         assertThat(billing.rebuild("credits").counts().handled()).isEqualTo(1),
-                "erase", billing -> billing.erase("acme")));
+                "the erase, last", billing -> billing.erase("acme")));
 
     compare(deeds, withOtherState(4_000), withOtherState(40_000));
   }
