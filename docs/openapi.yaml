@@ -799,7 +799,7 @@ components:
       description: The records of a subject who was being erased.
       type: integer
     Phase:
-      enum: [waiting, issuing, replaying, copying, comparing, clearing, erasing, purging, forgetting, done]
+      enum: [waiting, checking, issuing, replaying, copying, comparing, clearing, erasing, purging, forgetting, done]
     Handled:
       description: The records that a rebuild has replayed, the entries that a close has made, or the items erased.
       type: integer

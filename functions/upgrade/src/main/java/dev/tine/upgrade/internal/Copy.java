@@ -96,7 +96,13 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
     next.triggers.replaceAll(
         (name, trigger) ->
             manifest.orders().isUntested(trigger.state())
-                ? new StoredTrigger(trigger.state(), trigger.bills(), 0, trigger.subjects())
+                ? new StoredTrigger(
+                    trigger.state(),
+                    trigger.bills(),
+                    0,
+                    trigger.subjects(),
+                    trigger.build(),
+                    trigger.missed())
                 : trigger);
     next.store(work.transaction());
   }

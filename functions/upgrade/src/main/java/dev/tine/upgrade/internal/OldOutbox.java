@@ -53,7 +53,7 @@ record OldOutbox(Lanes lanes) {
       page.catalog.triggers.putIfAbsent(
           name,
           new StoredTrigger(
-              stateName, false, 0, declared.flatMap(SubjectPart::of).stream().toList()));
+              stateName, false, 0, declared.flatMap(SubjectPart::of).stream().toList(), "", false));
     }
   }
 
