@@ -69,11 +69,11 @@ final class Follower {
       if (!purged && (tries > 0 || !isCheckpointLikely(head))) {
         return head;
       }
-      load();
-      head = known;
-      if (head.txid() >= followed.get().txid() && head.txid() >= head.manifest().reached()) {
-        return head;
-      }
+      Manifest latest = load();
+// [manifest-before-ring] A cell that it calls done may be later than the entries read so far.
+Head renewed = known;
+if (latest.hasDrainsOf(head.manifest()) && renewed.txid() >= head.txid() && renewed.txid() >= renewed.manifest().reached() && renewed.manifest().version() == latest.version()) {
+ return renewed; }
     }
     throw new TineException(
         TineException.Kind.UNAVAILABLE,

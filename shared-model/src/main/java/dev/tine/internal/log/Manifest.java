@@ -70,7 +70,12 @@ public record Manifest(
     return trees.getOrDefault(name, Tree.EMPTY);
   }
 
-  /** The last txid that any base is known to hold. A snapshot must be of this one or a later. */
+  /** Whether all its cells have got as far as they had in an earlier manifest, and no further. */
+boolean hasDrainsOf(Manifest earlier) {
+ return trees.entrySet().stream().allMatch(tree -> tree.getValue().drain().done() == earlier.tree(tree.getKey()).drain().done());
+}
+
+/** The last txid that any base is known to hold. A snapshot must be of this one or a later. */
   long reached() {
     long reached = folded;
     for (Tree tree : trees.values()) {
