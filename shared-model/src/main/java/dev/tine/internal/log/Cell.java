@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import java.time.Duration;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Attributes;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cell(long txid, @Nullable Value value, long prevTxid, @Nullable Value prev) {
   static final Cell ABSENT = new Cell(Store.Put.ABSENT, null, 0, null);
+
+/** A tombstone refuses the late write of a checkpoint that has stalled. None stalls this long. */
+static final long TOMBSTONE_SECONDS = Duration.ofDays(1).toSeconds();
 
   static Cell of(Item item, CellStore.Kind kind) {
     return ItemFormat.parse(

@@ -31,8 +31,7 @@ final class CellCheckpoint {
   private static final long CHUNK_BYTES = 16 << 20;
   private static final int MOST_STUCK = 1_000;
 
-  /** A tombstone refuses the late write of a checkpoint that has stalled. None stalls this long. */
-  private static final long TOMBSTONE_SECONDS = Duration.ofDays(1).toSeconds();
+  
 
   private final Log log;
   private final Snapshot snapshot;
@@ -190,7 +189,7 @@ final class CellCheckpoint {
   }
 
   private long expiry(Row row, Cell next) {
-    long least = log.host.now() / 1000 + TOMBSTONE_SECONDS;
+    long least = log.host.now() / 1000 + Cell.TOMBSTONE_SECONDS;
     if (next.value() == null) {
       return least;
     }
@@ -206,7 +205,9 @@ final class CellCheckpoint {
         List.of(),
         edit -> {
           Tree tree = edit.base.tree(space);
-          if (!tree.drain().equals(before)) {
+          // A checkpoint would have given the space a tree, unless a rebuild has cleared it since.
+boolean cleared = !edit.trees.containsKey(space) && edit.folded > snapshot.head().manifest().folded();
+if (cleared || !tree.drain().equals(before)) {
             return false;
           }
           edit.trees.put(space, tree.with(next));

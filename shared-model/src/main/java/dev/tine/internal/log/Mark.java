@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.runs.Keys;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Item;
@@ -32,7 +33,7 @@ record Mark(long version, long begun, long done) {
     if (begun > drain.begun()) {
       Manifest latest = log.follower.load();
       long allowed = latest.tree(space).drain().begun();
-      if (drain.begun() > 0 && !latest.trees().containsKey(space)) {
+      if (!latest.trees().containsKey(space) && log.read(now -> isCleared(now.bases(), space))) {
         throw Stale.overtaken();
       }
       if (begun > allowed) {
@@ -60,7 +61,9 @@ record Mark(long version, long begun, long done) {
     return of(cells.store().get(List.of(cells.mark())).get(cells.mark()));
   }
 
-  private static TineException restored(CellStore cells, String difference) {
+  private static boolean isCleared(Bases bases, String space) { return !bases.knows(space) || bases.isDoomed(Keys.of(space, "")); }
+
+private static TineException restored(CellStore cells, String difference) {
     return new TineException(
         TineException.Kind.CONFLICT,
         ("The store of %s %s. It has been emptied, or restored to another time than the state table."

@@ -70,17 +70,11 @@ public record Purge(Log log, long deadline) {
                 .anyMatch(segment -> has(id, segment, key -> unwanted.test(entry.txid(), key))));
   }
 
-  /**
-   * Deletes some cells of a doomed space by their keys, and returns the last, if there were any.
-   */
-  public Optional<String> deleteCells(Snapshot snapshot, String space, String after) {
-    Cells cells = snapshot.cells(space);
-    List<Row> rows = cells.complete(Span.of(space, "").after(after), Rows.NONE).take(Cells.SLICE);
-    cells
-        .store()
-        .store()
-        .delete(rows.stream().map(row -> cells.store().itemOf(row.key())).toList());
-    return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
+  /** Puts tombstones over some cells of a doomed space, and returns the last key, if it had any. */
+public Optional<String> deleteCells(Snapshot snapshot, String space, String after) {
+List<Row> rows = snapshot.touched(Span.of(space, "").after(after)).take(Cells.SLICE);
+snapshot.cells(space).bury(rows);
+return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
   }
 
   private static boolean raiseFence(Edit edit, long barrier) {
@@ -122,7 +116,7 @@ public record Purge(Log log, long deadline) {
               .filter(doom -> Spaces.tree(doom.space()).equals(name))
               .toList();
       if (dooms.stream().anyMatch(doom -> doom.isWholeSpace() && doom.space().equals(name))) {
-        drop(snapshot, name, tree.getValue());
+        drop(name);
         clean = false;
       } else if (!Spaces.isCells(name)) {
         for (Run run : tree.getValue().runs()) {
@@ -148,15 +142,7 @@ public record Purge(Log log, long deadline) {
         && snapshot.shelf(tree).open(file).rows(doom.span()).next() != null;
   }
 
-  private void drop(Snapshot snapshot, String name, Tree tree) {
-    if (Spaces.isBound(name)) {
-      try {
-        snapshot.shelf(name).delete(tree.files());
-      } catch (TineException e) {
-        // This deploy lacks the store. The caller has said that its files stay.
-      }
-    }
-    log.follower.amend(
+  private void drop(String name) { log.follower.amend(
         List.of(),
         edit -> {
           Tree dropped = edit.trees.remove(name);
