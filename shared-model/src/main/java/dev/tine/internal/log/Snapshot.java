@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import java.util.function.Supplier;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Keys;
@@ -121,13 +122,11 @@ public final class Snapshot {
               if (txid > head.manifest().folded()) {
                 layers.addAll(segments(Summary.of(List.of(), List.of(span)), 0, txid));
               }
-              // [export-at-txid]
-              return visible(
-                  new Layers(log.host, layers)
-                      .scan(span)
-                      .map(row -> row.keeping(change -> change.txid() <= txid))
-                      .filter(Snapshot::hasValue));
-            });
+              Supplier<Rows> scan = () -> new Layers(log.host, layers).scan(span);
+boolean inUse = head.manifest().tree(tree).runs().containsAll(runs);
+// [export-at-txid]
+return visible((inUse ? scan.get() : Past.ofRetired(log, head.manifest(), txid, scan))
+ .map(row -> row.keeping(change -> change.txid() <= txid)).filter(Snapshot::hasValue)); });
   }
 
   /** The keys in a span of runs that have changed after a txid. Their rows are not whole. */

@@ -1,5 +1,6 @@
 package dev.tine.internal.read;
 
+import dev.tine.internal.log.Past;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
@@ -75,13 +76,7 @@ record Pages<R>(View view, StateSpec<?, ?, R> state, Selection keys) {
   private Rows asOf(long txid, Generation live, Selection rest) {
     return view.snapshot()
         .scanAt(txid, View.span(live, rest))
-        .orElseThrow(
-            () ->
-                new TineException(
-                    TineException.Kind.CONFLICT,
-                    ("The first page was of txid %s, which can no longer be read: a list must end"
-                            + " within an hour, and an erase ends it. Start again.")
-                        .formatted(txid)))
+        .orElseThrow(() -> Past.gone(txid))
         .filter(row -> view.isSelected(state, rest, row));
   }
 
