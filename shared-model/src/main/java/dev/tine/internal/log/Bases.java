@@ -17,7 +17,10 @@ public interface Bases {
   /** The store of a space that has one of its own. It throws if this deploy lacks that. */
   FileStore files(String space);
 
-  /** The cells of a space that has them. It throws if this deploy lacks their store. */
+  /** The spaces in use that have a store of their own, whether or not they have runs yet. */
+default List<String> boundSpaces() { return List.of(); }
+
+/** The cells of a space that has them. It throws if this deploy lacks their store. */
   CellStore cells(String space);
 
   /** The keys that are being removed. No read shows them, and no txid adds to them. */

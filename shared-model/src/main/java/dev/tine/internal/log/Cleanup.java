@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import java.util.LinkedHashSet;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.store.ByteReader;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Deletes the files that are not listed and can no longer be. Runs that were replaced go by name,
@@ -72,10 +74,9 @@ record Cleanup(Log log, Snapshot snapshot) {
     if (fromFolder >= toFolder) {
       return;
     }
-    List<FileStore> stores = new ArrayList<>(log.files.own());
-    manifest.trees().keySet().stream()
-        .filter(tree -> Spaces.isBound(tree) && isReachable(tree))
-        .forEach(tree -> stores.add(snapshot.bases().files(tree)));
+    Set<FileStore> stores = new LinkedHashSet<>(log.files.own());
+Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())
+ .filter(tree -> Spaces.isBound(tree) && isReachable(tree)).forEach(tree -> stores.add(snapshot.bases().files(tree)));
     Set<String> listed = listed(manifest);
     for (FileStore store : stores) {
       for (long folder = fromFolder; folder < toFolder; folder++) {
