@@ -44,8 +44,10 @@ final class Batch {
   /** Whether the next message has exhausted the memory by itself. */
   private boolean exhausted;
 
-  Batch(
-      Session session,
+  /** Whether changes of it have been worked out, and so may have committed unseen. */
+private boolean tried;
+
+Batch( Session session,
       Outbox outbox,
       StreamSpec<?> stream,
       List<Message> messages,
@@ -115,12 +117,12 @@ final class Batch {
       written =
           session.write(
               work -> {
-                Computation computation = new Computation(context, piece, work);
+                Computation computation = new Computation(context, piece, work, !tried);
                 if (rehearsal) {
                   return computation.rehearse();
                 }
                 attempts.settle(work, piece.messages());
-                return computation.apply();
+                Computation.Result result = computation.apply(); tried = true; return result;
               });
     } catch (Cut cut) {
       cut(cut);

@@ -74,12 +74,13 @@ final class Computation {
   /** A run that did not fail. */
   private record Success(EventIds.Admission admission, List<Integer> ran, Workspace workspace) {}
 
-  Computation(Batch.Context context, Piece piece, Work work) {
+  /** Takes whether no earlier computation of the batch can have committed. */
+Computation(Batch.Context context, Piece piece, Work work, boolean isFirst) {
     this.context = context;
     this.piece = piece;
     this.work = work;
     context.gate().see(work);
-    this.offsets = new Offsets(piece, work.transaction(), context.before().messages() == 0);
+    this.offsets = new Offsets(piece, work.transaction(), isFirst);
     this.records =
         piece.records().stream().filter(record -> offsets.fresh().get(record.message())).toList();
     this.ids = new EventIds(piece.stream(), records, work);

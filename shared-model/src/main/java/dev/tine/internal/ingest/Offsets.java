@@ -27,7 +27,7 @@ final class Offsets {
   /**
    * [offsets-are-read] Reads what covers the messages, so that the transaction rests on it.
    *
-   * @param isFirst whether no earlier piece of the batch has been committed
+   * @param isFirst whether no earlier computation of the batch can have committed
    */
   Offsets(Piece piece, Transaction transaction, boolean isFirst) {
     this.messages = piece.messages();
