@@ -179,9 +179,16 @@ public final class Layout implements Bases {
         : declared;
   }
 
-  @Override public List<String> boundSpaces() { return owners.keySet().stream().filter(space -> space.startsWith(Spaces.BOUND)).sorted().toList(); }
+  @Override
+  public List<String> boundSpaces() {
+    return owners.keySet().stream()
+        .filter(space -> space.startsWith(Spaces.BOUND))
+        .sorted()
+        .toList();
+  }
 
-@Override public FileStore files(String space) {
+  @Override
+  public FileStore files(String space) {
     return ((Backing.Files) backing(space)).files();
   }
 

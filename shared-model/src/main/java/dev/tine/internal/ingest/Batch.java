@@ -45,9 +45,10 @@ final class Batch {
   private boolean exhausted;
 
   /** Whether changes of it have been worked out, and so may have committed unseen. */
-private boolean tried;
+  private boolean tried;
 
-Batch( Session session,
+  Batch(
+      Session session,
       Outbox outbox,
       StreamSpec<?> stream,
       List<Message> messages,
@@ -122,7 +123,9 @@ Batch( Session session,
                   return computation.rehearse();
                 }
                 attempts.settle(work, piece.messages());
-                Computation.Result result = computation.apply(); tried = true; return result;
+                Computation.Result result = computation.apply();
+                tried = true;
+                return result;
               });
     } catch (Cut cut) {
       cut(cut);

@@ -75,7 +75,7 @@ final class Computation {
   private record Success(EventIds.Admission admission, List<Integer> ran, Workspace workspace) {}
 
   /** Takes whether no earlier computation of the batch can have committed. */
-Computation(Batch.Context context, Piece piece, Work work, boolean isFirst) {
+  Computation(Batch.Context context, Piece piece, Work work, boolean isFirst) {
     this.context = context;
     this.piece = piece;
     this.work = work;

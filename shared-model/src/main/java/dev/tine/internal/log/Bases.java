@@ -18,9 +18,11 @@ public interface Bases {
   FileStore files(String space);
 
   /** The spaces in use that have a store of their own, whether or not they have runs yet. */
-default List<String> boundSpaces() { return List.of(); }
+  default List<String> boundSpaces() {
+    return List.of();
+  }
 
-/** The cells of a space that has them. It throws if this deploy lacks their store. */
+  /** The cells of a space that has them. It throws if this deploy lacks their store. */
   CellStore cells(String space);
 
   /** The keys that are being removed. No read shows them, and no txid adds to them. */

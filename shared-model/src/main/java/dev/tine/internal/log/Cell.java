@@ -1,6 +1,5 @@
 package dev.tine.internal.log;
 
-import java.time.Duration;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Attributes;
@@ -12,6 +11,7 @@ import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Value;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 public record Cell(long txid, @Nullable Value value, long prevTxid, @Nullable Value prev) {
   static final Cell ABSENT = new Cell(Store.Put.ABSENT, null, 0, null);
 
-/** A tombstone refuses the late write of a checkpoint that has stalled. None stalls this long. */
-static final long TOMBSTONE_SECONDS = Duration.ofDays(1).toSeconds();
+  /** A tombstone refuses the late write of a checkpoint that has stalled. None stalls this long. */
+  static final long TOMBSTONE_SECONDS = Duration.ofDays(1).toSeconds();
 
   static Cell of(Item item, CellStore.Kind kind) {
     return ItemFormat.parse(

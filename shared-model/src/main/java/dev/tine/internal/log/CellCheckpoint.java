@@ -11,7 +11,6 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,8 +29,6 @@ final class CellCheckpoint {
 
   private static final long CHUNK_BYTES = 16 << 20;
   private static final int MOST_STUCK = 1_000;
-
-  
 
   private final Log log;
   private final Snapshot snapshot;
@@ -206,8 +203,9 @@ final class CellCheckpoint {
         edit -> {
           Tree tree = edit.base.tree(space);
           // A checkpoint would have given the space a tree, unless a rebuild has cleared it since.
-boolean cleared = !edit.trees.containsKey(space) && edit.folded > snapshot.head().manifest().folded();
-if (cleared || !tree.drain().equals(before)) {
+          boolean cleared =
+              !edit.trees.containsKey(space) && edit.folded > snapshot.head().manifest().folded();
+          if (cleared || !tree.drain().equals(before)) {
             return false;
           }
           edit.trees.put(space, tree.with(next));

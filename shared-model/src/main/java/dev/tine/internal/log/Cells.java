@@ -1,6 +1,5 @@
 package dev.tine.internal.log;
 
-import dev.tine.internal.store.Store;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException;
 import dev.tine.internal.keys.KeyText;
@@ -13,6 +12,7 @@ import dev.tine.internal.runs.Span;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,26 +102,29 @@ record Cells(Log log, CellStore store, String space, Head head) {
   }
 
   /**
- * [clear-with-tombstones] Puts tombstones in the place of the whole rows of a space that is no
- * longer written. With no cell at all, a reader that began earlier would take the key for empty,
- * and a checkpoint would write it again.
- */
-void bury(List<Row> rows) {
- long expires = log.host.now() / 1000 + Cell.TOMBSTONE_SECONDS;
- for (List<Row> left = rows; !left.isEmpty(); ) {
-  Map<String, Cell> found = read(left.stream().map(Row::key).toList());
-  List<Store.Put> puts = new ArrayList<>();
-  for (Row row : left) {
-   Cell old = found.getOrDefault(row.key(), Cell.ABSENT);
-   if (old.value() != null || old.txid() < row.last().txid()) {
-    puts.add(new Store.Put(old.after(head.txid(), null).item(store.itemOf(row.key()), store.kind(), expires), old.txid()));
-   }
+   * [clear-with-tombstones] Puts tombstones in the place of the whole rows of a space that is no
+   * longer written. With no cell at all, a reader that began earlier would take the key for empty,
+   * and a checkpoint would write it again.
+   */
+  void bury(List<Row> rows) {
+    long expires = log.host.now() / 1000 + Cell.TOMBSTONE_SECONDS;
+    for (List<Row> left = rows; !left.isEmpty(); ) {
+      Map<String, Cell> found = read(left.stream().map(Row::key).toList());
+      List<Store.Put> puts = new ArrayList<>();
+      for (Row row : left) {
+        Cell old = found.getOrDefault(row.key(), Cell.ABSENT);
+        if (old.value() != null || old.txid() < row.last().txid()) {
+          puts.add(
+              new Store.Put(
+                  old.after(head.txid(), null).item(store.itemOf(row.key()), store.kind(), expires),
+                  old.txid()));
+        }
+      }
+      left = puts.isEmpty() || store.store().put(puts).isEmpty() ? List.of() : left;
+    }
   }
-  left = puts.isEmpty() || store.store().put(puts).isEmpty() ? List.of() : left;
- }
-}
 
-/** A listed cell is a change that is marked by its expiry, and comes first in its row. */
+  /** A listed cell is a change that is marked by its expiry, and comes first in its row. */
   private static Row withoutRepeats(Row row) {
     Change first = row.changes().get(0);
     return first.expires() == Listing.CELL
@@ -178,9 +181,11 @@ void bury(List<Row> rows) {
         if (span.overlaps(key, key)) {
           Cell stored = Cell.of(item, store.kind());
           Cell cell = stored.asOf(head.txid()).orElse(stored);
-if (cell.value() == null && cell.txid() > head.txid()) {
-// [later-tombstone-starts-again] A rebuild may have cleared the key, which still has a value.
-throw Stale.overtaken(); }
+          if (cell.value() == null && cell.txid() > head.txid()) {
+            // [later-tombstone-starts-again] A rebuild may have cleared the key, which still has a
+            // value.
+            throw Stale.overtaken();
+          }
           Change.Kind kind = cell.value() == null ? Change.Kind.DELETE : Change.Kind.PUT;
           return new Row(key, List.of(new Change(cell.txid(), kind, cell.value(), CELL)));
         }

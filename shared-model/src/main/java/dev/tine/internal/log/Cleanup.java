@@ -1,12 +1,12 @@
 package dev.tine.internal.log;
 
-import java.util.LinkedHashSet;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.FileStore;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,8 +75,9 @@ record Cleanup(Log log, Snapshot snapshot) {
       return;
     }
     Set<FileStore> stores = new LinkedHashSet<>(log.files.own());
-Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())
- .filter(tree -> Spaces.isBound(tree) && isReachable(tree)).forEach(tree -> stores.add(snapshot.bases().files(tree)));
+    Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())
+        .filter(tree -> Spaces.isBound(tree) && isReachable(tree))
+        .forEach(tree -> stores.add(snapshot.bases().files(tree)));
     Set<String> listed = listed(manifest);
     for (FileStore store : stores) {
       for (long folder = fromFolder; folder < toFolder; folder++) {

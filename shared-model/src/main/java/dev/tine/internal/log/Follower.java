@@ -70,10 +70,14 @@ final class Follower {
         return head;
       }
       Manifest latest = load();
-// [manifest-before-ring] A cell that it calls done may be later than the entries read so far.
-Head renewed = known;
-if (latest.hasDrainsOf(head.manifest()) && renewed.txid() >= head.txid() && renewed.txid() >= renewed.manifest().reached() && renewed.manifest().version() == latest.version()) {
- return renewed; }
+      // [manifest-before-ring] A cell that it calls done may be later than the entries read so far.
+      Head renewed = known;
+      if (latest.hasDrainsOf(head.manifest())
+          && renewed.txid() >= head.txid()
+          && renewed.txid() >= renewed.manifest().reached()
+          && renewed.manifest().version() == latest.version()) {
+        return renewed;
+      }
     }
     throw new TineException(
         TineException.Kind.UNAVAILABLE,

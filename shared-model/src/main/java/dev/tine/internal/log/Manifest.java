@@ -71,11 +71,13 @@ public record Manifest(
   }
 
   /** Whether all its cells have got as far as they had in an earlier manifest, and no further. */
-boolean hasDrainsOf(Manifest earlier) {
- return trees.entrySet().stream().allMatch(tree -> tree.getValue().drain().done() == earlier.tree(tree.getKey()).drain().done());
-}
+  boolean hasDrainsOf(Manifest earlier) {
+    return trees.entrySet().stream()
+        .allMatch(
+            tree -> tree.getValue().drain().done() == earlier.tree(tree.getKey()).drain().done());
+  }
 
-/** The last txid that any base is known to hold. A snapshot must be of this one or a later. */
+  /** The last txid that any base is known to hold. A snapshot must be of this one or a later. */
   long reached() {
     long reached = folded;
     for (Tree tree : trees.values()) {

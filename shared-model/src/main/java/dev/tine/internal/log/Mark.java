@@ -1,7 +1,7 @@
 package dev.tine.internal.log;
 
-import dev.tine.internal.runs.Keys;
 import dev.tine.internal.TineException;
+import dev.tine.internal.runs.Keys;
 import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
@@ -61,9 +61,11 @@ record Mark(long version, long begun, long done) {
     return of(cells.store().get(List.of(cells.mark())).get(cells.mark()));
   }
 
-  private static boolean isCleared(Bases bases, String space) { return !bases.knows(space) || bases.isDoomed(Keys.of(space, "")); }
+  private static boolean isCleared(Bases bases, String space) {
+    return !bases.knows(space) || bases.isDoomed(Keys.of(space, ""));
+  }
 
-private static TineException restored(CellStore cells, String difference) {
+  private static TineException restored(CellStore cells, String difference) {
     return new TineException(
         TineException.Kind.CONFLICT,
         ("The store of %s %s. It has been emptied, or restored to another time than the state table."

@@ -1,12 +1,12 @@
 package dev.tine.internal.log;
 
-import dev.tine.internal.runs.Rows;
-import java.util.function.Supplier;
 import dev.tine.internal.TineException;
+import dev.tine.internal.runs.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds runs that hold a tree as of an earlier txid, among those in use and those retired. */
 public final class Past {
@@ -27,24 +27,30 @@ public final class Past {
   }
 
   /** The refusal of a page whose txid's runs are gone. */
-public static TineException gone(long txid) {
- return new TineException(TineException.Kind.CONFLICT,
-  ("The first page was of txid %s, which can no longer be read: a list must end"
-   + " within an hour, and an erase ends it. Start again.").formatted(txid));
-}
-
-/** Clean-up deletes a retired run before it says so, so one that is missing has not been lost. */
-static Rows ofRetired(Log log, Manifest manifest, long txid, Supplier<Rows> scan) {
- Rows rows = Rows.concat(List.of(scan), Supplier::get);
- return () -> {
-  try { return rows.next(); } catch (Stale e) {
-   if (log.follower.load().version() == manifest.version()) { throw gone(txid); }
-   throw e;
+  public static TineException gone(long txid) {
+    return new TineException(
+        TineException.Kind.CONFLICT,
+        ("The first page was of txid %s, which can no longer be read: a list must end"
+                + " within an hour, and an erase ends it. Start again.")
+            .formatted(txid));
   }
- };
-}
 
-private static void add(List<Garbage.Retired> retired, String tree, List<Run> known) {
+  /** Clean-up deletes a retired run before it says so, so one that is missing has not been lost. */
+  static Rows ofRetired(Log log, Manifest manifest, long txid, Supplier<Rows> scan) {
+    Rows rows = Rows.concat(List.of(scan), Supplier::get);
+    return () -> {
+      try {
+        return rows.next();
+      } catch (Stale e) {
+        if (log.follower.load().version() == manifest.version()) {
+          throw gone(txid);
+        }
+        throw e;
+      }
+    };
+  }
+
+  private static void add(List<Garbage.Retired> retired, String tree, List<Run> known) {
     retired.stream().filter(one -> one.tree().equals(tree)).forEach(one -> known.add(one.run()));
   }
 

@@ -4,7 +4,6 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Layers;
 import dev.tine.internal.runs.Row;
-import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +70,10 @@ public record Purge(Log log, long deadline) {
   }
 
   /** Puts tombstones over some cells of a doomed space, and returns the last key, if it had any. */
-public Optional<String> deleteCells(Snapshot snapshot, String space, String after) {
-List<Row> rows = snapshot.touched(Span.of(space, "").after(after)).take(Cells.SLICE);
-snapshot.cells(space).bury(rows);
-return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
+  public Optional<String> deleteCells(Snapshot snapshot, String space, String after) {
+    List<Row> rows = snapshot.touched(Span.of(space, "").after(after)).take(Cells.SLICE);
+    snapshot.cells(space).bury(rows);
+    return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
   }
 
   private static boolean raiseFence(Edit edit, long barrier) {
@@ -142,7 +141,8 @@ return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1)
         && snapshot.shelf(tree).open(file).rows(doom.span()).next() != null;
   }
 
-  private void drop(String name) { log.follower.amend(
+  private void drop(String name) {
+    log.follower.amend(
         List.of(),
         edit -> {
           Tree dropped = edit.trees.remove(name);

@@ -1,6 +1,5 @@
 package dev.tine.internal.log;
 
-import java.util.function.Supplier;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Keys;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,10 +123,13 @@ public final class Snapshot {
                 layers.addAll(segments(Summary.of(List.of(), List.of(span)), 0, txid));
               }
               Supplier<Rows> scan = () -> new Layers(log.host, layers).scan(span);
-boolean inUse = head.manifest().tree(tree).runs().containsAll(runs);
-// [export-at-txid]
-return visible((inUse ? scan.get() : Past.ofRetired(log, head.manifest(), txid, scan))
- .map(row -> row.keeping(change -> change.txid() <= txid)).filter(Snapshot::hasValue)); });
+              boolean inUse = head.manifest().tree(tree).runs().containsAll(runs);
+              // [export-at-txid]
+              return visible(
+                  (inUse ? scan.get() : Past.ofRetired(log, head.manifest(), txid, scan))
+                      .map(row -> row.keeping(change -> change.txid() <= txid))
+                      .filter(Snapshot::hasValue));
+            });
   }
 
   /** The keys in a span of runs that have changed after a txid. Their rows are not whole. */

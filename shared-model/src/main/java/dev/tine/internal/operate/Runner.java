@@ -161,7 +161,11 @@ final class Runner {
     Operation other = running.get();
     boolean sameCode =
         other.kind() != Operation.Kind.REBUILD || other.build().equals(session.build());
+    // [late-erase-begins-anew] The subject's records have been counting again since this phase
+    // began.
+    boolean forgetting = other.phase() == Operation.Phase.FORGETTING;
     if (request.isMetBy(other)
+        && !forgetting
         && other.failure().isEmpty()
         && !other.options().dryRun()
         && sameCode) {

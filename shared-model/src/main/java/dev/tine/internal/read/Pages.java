@@ -1,6 +1,5 @@
 package dev.tine.internal.read;
 
-import dev.tine.internal.log.Past;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
@@ -9,6 +8,7 @@ import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.View;
 import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.keys.Selection;
+import dev.tine.internal.log.Past;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
