@@ -56,20 +56,20 @@ class AggregatorsTest {
     return results;
   }
 
-  /** Deals the tuples to seven lanes in stored batches, and merges the lanes as a query does. */
-  private static <T, A, R> R overLanes(CombinerAggregator<T, A, R> combiner, List<T> tuples) {
+  /** Deals the tuples to seven shares in stored batches, and merges those as a query does. */
+  private static <T, A, R> R inShares(CombinerAggregator<T, A, R> combiner, List<T> tuples) {
     Codec<A> codec = combiner.codec();
-    Map<Integer, A> lanes = new HashMap<>();
+    Map<Integer, A> shares = new HashMap<>();
     for (int at = 0; at < tuples.size(); at += 500) {
       A batch =
           tuples.subList(at, Math.min(at + 500, tuples.size())).stream()
               .map(combiner::init)
               .reduce(combiner::combine)
               .orElseThrow();
-      lanes.merge(
+      shares.merge(
           at % 7, batch, (old, more) -> codec.decode(codec.encode(combiner.combine(old, more))));
     }
-    return combiner.finish(lanes.values().stream().reduce(combiner::combine).orElseThrow());
+    return combiner.finish(shares.values().stream().reduce(combiner::combine).orElseThrow());
   }
 
   private static CombinerAggregator<String, BigDecimal, BigDecimal> decimals() {
@@ -178,8 +178,8 @@ class AggregatorsTest {
   void distinctCountsTellTextsApartByCaseAndCountTheEmptyOne() {
     List<String> words = List.of("a", "A", "", "a", "é", "");
 
-    assertThat(overLanes(distinctCount(word -> word), words)).isEqualTo(4);
-    assertThat(overLanes(approximateDistinctCount(word -> word), words)).isEqualTo(4);
+    assertThat(inShares(distinctCount(word -> word), words)).isEqualTo(4);
+    assertThat(inShares(approximateDistinctCount(word -> word), words)).isEqualTo(4);
   }
 
   @Test
@@ -192,14 +192,14 @@ class AggregatorsTest {
 
   @ParameterizedTest
   @ValueSource(ints = {7, 300, 385, 2_000, 50_000})
-  void anApproximateDistinctCountIsCloseAndIgnoresOrderAndLanes(int distinct) {
+  void anApproximateDistinctCountIsCloseAndIgnoresOrderAndShares(int distinct) {
     CombinerAggregator<Integer, ?, Long> users =
         approximateDistinctCount(n -> "user" + n % distinct);
     List<Integer> tuples = new ArrayList<>(IntStream.range(0, 2 * distinct).boxed().toList());
     long inOnePass = run(users.perBatch(), tuples).get(0);
     Collections.shuffle(tuples, new Random(distinct));
 
-    assertThat(overLanes(users, tuples)).isEqualTo(inOnePass);
+    assertThat(inShares(users, tuples)).isEqualTo(inOnePass);
     assertThat((double) inOnePass).isBetween(0.95 * distinct, 1.05 * distinct);
   }
 
@@ -209,9 +209,9 @@ class AggregatorsTest {
     List<Integer> many = new ArrayList<>(IntStream.rangeClosed(1, 50_000).boxed().toList());
     Collections.shuffle(many, new Random(1));
 
-    assertThat(overLanes(ranks, IntStream.rangeClosed(1, 200).boxed().toList()))
+    assertThat(inShares(ranks, IntStream.rangeClosed(1, 200).boxed().toList()))
         .containsExactly(1.0, 100.0, 198.0, 200.0);
-    List<Double> estimates = overLanes(ranks, many);
+    List<Double> estimates = inShares(ranks, many);
     assertThat(estimates.get(1)).isBetween(22_500.0, 27_500.0);
     assertThat(estimates.get(2)).isBetween(47_000.0, 50_000.0);
   }

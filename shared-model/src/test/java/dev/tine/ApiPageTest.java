@@ -125,13 +125,13 @@ class ApiPageTest {
   }
 
   @Test
-  void keepsChainedPackedAndUpdatedStates() {
+  void keepsChainedAndUpdatedStatesAndOneInCells() {
     Topology topology = new Topology("traffic");
     Stream<Request> requests = requestsOf(topology);
     requests
         .groupBy(Request::site)
         .persistentAggregate("traffic", chain(count(), sum(Request::bytes), Traffic::new));
-    requests.groupBy(Request::path).persistentAggregate("hits", count(), Storage.packed(50_000));
+    requests.groupBy(Request::path).persistentAggregate("hits", count(), Storage.opaque());
     requests.partitionPersist(
         "failing-since",
         String.class,
@@ -264,7 +264,7 @@ class ApiPageTest {
   }
 
   @Test
-  void readsAGaugeAndRanksASpreadState() {
+  void readsAGaugeAndRanksAllKeysOfAWindow() {
     Topology topology = new Topology("traffic");
     Stream<Request> requests = requestsOf(topology);
     Gauge<String> size =
@@ -279,7 +279,7 @@ class ApiPageTest {
         requests
             .groupBy(Request::site)
             .window(Windows.days(ZoneOffset.UTC), Request::time)
-            .persistentAggregate("daily", count(), Storage.spread(8));
+            .persistentAggregate("daily", count());
     topology
         .newDrpcStream("busiest")
         .stateQuery(daily, (state, day) -> state.select().inWindow(day).top(10, Long::compare))

@@ -64,7 +64,7 @@ class CloudEventsTest {
     CloudEvent<Use> one = new CloudEvent<>(Map.of("source", "a:b", "id", "c", "type", "t"), null);
     CloudEvent<Use> two = new CloudEvent<>(Map.of("source", "a", "id", "b:c", "type", "t"), null);
 
-    // Receipts are stored under this text, so it must never change.
+    // Event ids are stored under this text, so it must never change.
     assertThat(one.identity()).isEqualTo("3:a:b:c");
     assertThat(two.identity()).isEqualTo("1:a:b:c");
   }
@@ -115,7 +115,7 @@ class CloudEventsTest {
         .hasMessage("The CloudEvent has no 'source'.");
   }
 
-  /** Receipts hold a hash of these bytes, so they must never change. */
+  /** Stored event ids hold a hash of these bytes, so they must never change. */
   @Test
   void theCanonicalFormIsFixedAndIgnoresHowTheEventTravelled() {
     byte[] canonical =

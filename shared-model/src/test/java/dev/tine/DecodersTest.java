@@ -208,7 +208,7 @@ class DecodersTest {
         .hasMessageContaining("nesting depth (65) exceeds the maximum allowed (64)");
   }
 
-  /** Receipts hold a hash of these bytes, so they must never change. */
+  /** Stored event ids hold a hash of these bytes, so they must never change. */
   @Test
   void theCanonicalFormIsFixed() {
     assertThat(events.canonical(bytes(" {'b':[100,1.50,-0.0,null],'a':'é\\u0041\\/','B':true}")))

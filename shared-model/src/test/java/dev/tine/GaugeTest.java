@@ -3,6 +3,7 @@ package dev.tine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.operate.Operations;
 import dev.tine.rig.Rig;
 import dev.tine.testing.FaultSimulation;
@@ -82,21 +83,23 @@ class GaugeTest {
   }
 
   @Test
-  void aSpanCostsItsOwnReadingsHoweverLongTheHistory() {
-    Rig rig = new Rig(GaugeTest::declare);
+  void aSpanCostsAFewBlocksHoweverLongTheHistory() {
+    Rig rig = new Rig(GaugeTest::declare, Rig.TINY);
     rig.send(IntStream.range(-3_000, 3_000).mapToObj(h -> "a " + h + " 2").toArray(String[]::new));
+    rig.checkpoint();
+    int files = rig.bucket.names().size();
 
-    long before = rig.store.itemsListed;
-    assertThat(rig.queries.drpc("over", "a 0 24")).isEqualTo("[[\"48\",\"2\"]]");
-
-    assertThat(rig.store.itemsListed - before).isBetween(24L, 30L);
-    before = rig.store.itemsListed;
-    assertThat(rig.queries.drpc("over", "a 5000 5024")).isEqualTo("[[\"48\",\"2\"]]");
-    assertThat(rig.store.itemsListed - before).isBetween(1L, 12L);
+    for (String span : List.of("a 0 24", "a 5000 5024")) {
+      rig.restart();
+      rig.files.gets = 0;
+      rig.store.reads.clear();
+      assertThat(rig.queries.drpc("over", span)).isEqualTo("[[\"48\",\"2\"]]");
+      assertThat(rig.files.gets + rig.store.reads.size()).isLessThan(12).isLessThan(files / 5);
+    }
   }
 
   @Test
-  void aLateReadingHoldsFromTheCloseUnlessALaterOneWasTaken() {
+  void aLateReadingHoldsFromItsOwnTime() {
     Rig rig = new Rig(GaugeTest::declare);
     rig.send("a 0 1", "b 5 1", "c 0 1", "c 10 3");
     close(rig, 10);
@@ -105,11 +108,11 @@ class GaugeTest {
 
     assertThat(List.of("a 0 10", "a 0 12", "a 11 12", "b 10 12", "b 11 12", "c 10 12", "d 0 12"))
         .map(span -> rig.queries.drpc("over", span).replaceAll("[\\[\\]\"]", ""))
-        .containsExactly("10,1", "14,2", "2,2", "2,1", "1,1", "6,3", "10,5");
+        .containsExactly("24,9", "28,9", "2,2", "2,1", "1,1", "6,3", "55,5");
   }
 
   @Test
-  void aReadingThatOneCloseHasCarriedOutdatesAnOlderOneThatTheNextCarries() {
+  void lateReadingsKeepTheirOrderAcrossCloses() {
     Rig rig = new Rig(GaugeTest::declare);
     close(rig, 10);
     rig.send("a 5 2", "b 5 2");
@@ -118,7 +121,7 @@ class GaugeTest {
     rig.send("a 4 9", "b 6 9");
 
     assertThat(rig.queries.drpc("over", "a 19 21")).isEqualTo("[[\"4\",\"2\"]]");
-    assertThat(rig.queries.drpc("over", "b 19 21")).isEqualTo("[[\"11\",\"9\"]]");
+    assertThat(rig.queries.drpc("over", "b 19 21")).isEqualTo("[[\"18\",\"9\"]]");
   }
 
   @Test
@@ -132,11 +135,12 @@ class GaugeTest {
   }
 
   private static void close(Rig rig, int hour) {
-    new Operations(rig.ingestor).close(hour(hour), OptionalLong.empty(), rig.deadline());
+    new Operations(rig.ingestor)
+        .close(hour(hour), Operation.Options.NONE, OptionalLong.empty(), rig.deadline());
   }
 
   @Test
-  void faultsAndLanesChangeNoReading() {
+  void faultsChangeNoReading() {
     List<String> readings = List.of("a 1 3", "a 1 2", "a 2 1", "b 1 1", "a 1 4", "a 0 7", "bad");
 
     FaultSimulation.check(GaugeTest::topology, "in", readings, 50, ZERO);
@@ -160,7 +164,7 @@ class GaugeTest {
                 words -> hour(Integer.parseInt(words.get(1))),
                 words -> new BigDecimal(words.get(2)))
             .bySubject()
-            .carryLate();
+            .acceptLate();
     topology
         .newDrpcStream("over", Span.class)
         .stateQuery(

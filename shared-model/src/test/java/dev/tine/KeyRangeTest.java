@@ -44,7 +44,7 @@ class KeyRangeTest {
   private final SplittableRandom random = new SplittableRandom(5);
 
   static List<Storage> storages() {
-    return List.of(Storage.opaque(), Storage.packed(100), Storage.spread(3));
+    return List.of(Storage.runs(), Storage.opaque());
   }
 
   @ParameterizedTest
@@ -98,9 +98,10 @@ class KeyRangeTest {
     assertThat(job.list(range -> range.from("2026-02").to("2026-01"), "a")).isEmpty();
   }
 
-  @Test
-  void aSpreadStateListsRanksAndCountsAllKeysOfOneWindow() {
-    Job job = monthly(Storage.spread(4));
+  @ParameterizedTest
+  @MethodSource("storages")
+  void aStateListsRanksAndCountsAllKeysOfOneWindow(Storage storage) {
+    Job job = monthly(storage);
     List<Keyed<Windowed<Line>, Long>> january =
         job.all().stream().filter(KeyRangeTest::isInJanuary).toList();
 
@@ -119,10 +120,7 @@ class KeyRangeTest {
     assertThat(job.<Long>ask(state -> state.select().count())).isEqualTo(job.all().size());
     assertThat(job.list(range -> range.from("b")))
         .isEqualTo(
-            job.all().stream()
-                .filter(one -> !one.key().key().customer().startsWith("a"))
-                .sorted(comparing(KeyRangeTest::start))
-                .toList());
+            job.all().stream().filter(one -> !one.key().key().customer().startsWith("a")).toList());
   }
 
   @ParameterizedTest
@@ -139,17 +137,17 @@ class KeyRangeTest {
         .hasMessageContaining("did not come from a page of this list");
   }
 
-  @Test
-  void aSpreadStateIsPagedWithNoPrefix() {
-    Job job = monthly(Storage.spread(5));
-    assertThat(job.pages(3)).containsExactlyInAnyOrderElementsOf(job.all());
+  @ParameterizedTest
+  @MethodSource("storages")
+  void aStateIsPagedWithNoPrefix(Storage storage) {
+    Job job = monthly(storage);
+    assertThat(job.pages(3)).isEqualTo(job.all());
   }
 
   @Test
   void aRangeThatCannotBeMetNamesTheCause() {
     Job job = monthly(Storage.opaque());
 
-    assertThatThrownBy(() -> job.list(range -> range)).hasMessageContaining("Storage.spread");
     assertThatThrownBy(() -> job.list(range -> range.from(NEW_YEAR), "a", "2026-01"))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("A time bounds a window");

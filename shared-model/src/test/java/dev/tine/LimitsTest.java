@@ -113,6 +113,11 @@ class LimitsTest {
         .stateQuery(large)
         .aggregate(count());
     topology
+        .newStream("named", text())
+        .each(LimitsTest::upTo)
+        .map(n -> n < LARGE_VALUES ? item("a", n) : item("b", 0))
+        .lookup(large, item -> item, (item, found) -> item);
+    topology
         .newDrpcStream("ranges")
         .each(Rig::split)
         .stateQuery(large, (state, group) -> state.top(1, (unusedLeft, unusedRight) -> 0, group))
@@ -121,7 +126,8 @@ class LimitsTest {
 
     driver.feed("in", "a" + LARGE_VALUES);
     driver.feed("in", "b1");
-    driver.feed("in", "c" + (LARGE_VALUES + 1));
+    driver.feed("named", "256");
+    driver.feed("named", "257");
 
     assertCause(driver, "at most 33554432 bytes");
     assertThat(driver.drpc("named", "256")).isEqualTo("[[256]]");
@@ -196,10 +202,10 @@ class LimitsTest {
   }
 
   @Test
-  void lanes() {
+  void parallelism() {
     in.parallelismHint(64);
 
-    assertThat(Plan.of(topology).lanes()).isEqualTo(64);
+    assertThat(Plan.of(topology).parallelism()).isEqualTo(64);
     assertThatThrownBy(() -> in.parallelismHint(65)).hasMessageContaining("from 1 to 64");
   }
 

@@ -125,11 +125,10 @@ class StreamTest {
     rig.send("a", "a", "a");
 
     assertThat(rig.value("before", State.GLOBAL)).isEqualTo("6");
-    assertThat(rig.plan.lanes()).isEqualTo(1);
   }
 
   @Test
-  void newValuesAreTotalsOverTheLanesOfAnEarlierDeployAndReachAStateOnce() {
+  void newValuesIncludeWhatAnEarlierDeployAddedAndReachAStateOnce() {
     Rig rig = Rig.wordCount();
     rig.store.before(
         Rig::isCommit,
@@ -141,7 +140,7 @@ class StreamTest {
             topology
                 .newStream(Rig.STREAM, text())
                 .groupBy(w -> w)
-                .persistentAggregate("counts", count())
+                .persistentAggregate("counts", count(), Storage.opaque())
                 .newValuesStream()
                 .persistentAggregate("emitted", sum(Keyed::value)));
     List<Message> batch = rig.next("a");

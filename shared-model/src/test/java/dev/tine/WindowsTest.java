@@ -3,13 +3,13 @@ package dev.tine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tine.internal.ingest.Outcome;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.ingest.Message;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -83,7 +83,7 @@ class WindowsTest {
     rig.send("2026-03-14T23:00:00Z");
     rig.now += Duration.ofHours(1).toMillis();
 
-    rig.ingest(rig.next(Collections.nCopies(30, "2026-03-14T23:00:00Z")));
+    rig.ingest(arrivingNow(rig, Collections.nCopies(30, "2026-03-14T23:00:00Z")));
 
     assertThat(days(rig)).containsExactly("2026-03-14=1");
     assertThat(rig.deadLetters()).hasSize(30);
@@ -93,15 +93,14 @@ class WindowsTest {
   }
 
   @Test
-  void aWindowThatClosesWhileABatchIsWrittenDoesNotChange() {
-    Rig rig =
-        rig(Windows.days(ZoneOffset.UTC).allowedLateness(Duration.ofHours(12).plusSeconds(1)));
-    rig.store.after(Cell.class::isInstance, put -> rig.now += 1_000);
+  void aRecordThatReachedItsSourceInTimeCountsHoweverLongItWaitsThere() {
+    Rig rig = rig(Windows.days(ZoneOffset.UTC).allowedLateness(Duration.ofHours(13)));
+    List<Message> batch = new ArrayList<>(arrivingNow(rig, List.of("2026-03-14T23:00:00Z")));
+    rig.now += Duration.ofDays(1).toMillis();
+    batch.addAll(arrivingNow(rig, List.of("2026-03-14T23:00:00Z")));
 
-    Outcome outcome = rig.send("2026-03-14T23:00:00Z", "2026-03-15T01:00:00Z");
-
-    assertThat(outcome.deadLetters()).isEqualTo(1);
-    assertThat(days(rig)).containsExactly("2026-03-15=1");
+    assertThat(rig.ingest(batch).deadLetters()).isEqualTo(1);
+    assertThat(days(rig)).containsExactly("2026-03-14=1");
   }
 
   @Test
@@ -109,12 +108,14 @@ class WindowsTest {
     Rig rig = rig(Windows.days(ZoneOffset.UTC).retention(Duration.ofDays(2)));
     rig.send("2026-03-14T10:00:00Z", "2026-03-15T10:00:00Z");
     Instant forgotten = Instant.parse("2026-03-17T00:00:00Z");
-    assertThat(rig.store.all(Cell.class))
-        .allMatch(cell -> cell.expires() > forgotten.getEpochSecond());
+    rig.now = forgotten.toEpochMilli() - 1;
+    rig.checkpoint();
+    assertThat(days(rig)).containsExactly("2026-03-14=1", "2026-03-15=1");
 
     rig.now = forgotten.toEpochMilli();
 
-    assertThat(rig.send("2026-03-14T10:00:00Z").deadLetters()).isEqualTo(1);
+    assertThat(rig.ingest(arrivingNow(rig, List.of("2026-03-14T10:00:00Z"))).deadLetters())
+        .isEqualTo(1);
     assertThat(days(rig)).containsExactly("2026-03-15=1");
     assertThat(rig.value("days", "[\"all\",\"2026-03-14\"]")).isEqualTo("null");
     assertThat(Rig.pages(cursor -> rig.queries.export("days", cursor))).hasSize(1);
@@ -127,6 +128,12 @@ class WindowsTest {
     assertThat(rig.send("1999-12-31T10:00:00Z", "+55000-01-01T00:00:00Z").deadLetters())
         .isEqualTo(1);
     assertThat(days(rig)).containsExactly("1999-12-31=1");
+  }
+
+  private static List<Message> arrivingNow(Rig rig, List<String> times) {
+    return rig.next(times).stream()
+        .map(one -> new Message(one.identity(), rig.now, one.data()))
+        .toList();
   }
 
   private static List<String> names(Windows windows, String time) {

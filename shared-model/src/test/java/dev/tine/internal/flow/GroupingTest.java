@@ -27,14 +27,6 @@ class GroupingTest {
         .isEqualTo(window("2026-02-28", "2026-02-27T23:00:00Z", "2026-03-30T22:00:00Z"));
   }
 
-  @Test
-  void theEndOfAKeysWindowLeadsToTheNextOne() {
-    assertThat(periods.inFirstWindowEndingAfter(march().window().end(), march(), "Europe/Berlin"))
-        .isEqualTo(
-            new Windowed<>(
-                "acme", window("2026-03-31", "2026-03-30T22:00:00Z", "2026-04-29T22:00:00Z")));
-  }
-
   private static Windowed<String> march() {
     return new Windowed<>("acme", fromThe31st("Europe/Berlin").containing(TIME).get(0));
   }

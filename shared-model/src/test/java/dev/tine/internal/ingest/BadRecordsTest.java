@@ -16,7 +16,6 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException.Kind;
-import dev.tine.internal.store.Cell;
 import dev.tine.internal.store.StoreException;
 import dev.tine.rig.Rig;
 import java.time.YearMonth;
@@ -34,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BadRecordsTest {
-  private final Rig rig = Rig.wordCount();
+  private final Rig rig = new Rig(Rig.wordCount(source -> source, Storage.runs()));
 
   @Test
   void aRecordThatFailsInOneBranchReachesNoState() {
@@ -69,17 +68,17 @@ class BadRecordsTest {
   }
 
   @Test
-  void tooManyKeysSplitABatchButMakeADeadLetterOfOneMessage() {
+  void theLimitOnKeysHoldsForEachMessageAndNotForItsBatch() {
     Outcome outcome = rig.send(words("a", 30_000), words("b", 30_000), words("c", 50_001));
 
-    assertThat(outcome.commits()).hasSize(3);
+    assertThat(outcome.applied()).isEqualTo(2);
     assertThat(rig.count("a0 b29999 c0")).isEqualTo(2);
     assertThat(causes()).containsExactly("A message may touch at most 50000 keys.");
   }
 
   @Test
-  void anOverflowAgainstStoredStateIsPinnedOnItsRecord() {
-    deploySums();
+  void anOverflowOfAnOrderedStateIsPinnedOnItsRecord() {
+    deployOrderedSums();
     rig.send("a " + (Long.MAX_VALUE - 10));
 
     rig.send("a 4", "b 1", "a 7", "b 1", "a 6", "a 1", "b 1");
@@ -97,18 +96,6 @@ class BadRecordsTest {
 
     assertThat(rig.value("sums", "a")).isEqualTo(Long.toString(Long.MAX_VALUE - 5));
     assertThat(causes()).singleElement().asString().contains("overflow");
-  }
-
-  @Test
-  void anOverflowOverLanesIsAnErrorAndNeverAWrappedTotal() {
-    deploySums();
-    rig.store.before(
-        Rig::isCommit,
-        commit ->
-            rig.newIngestor().ingest(Rig.STREAM, List.of(Rig.queued("m", "a 1")), rig.deadline()));
-    rig.send("a " + Long.MAX_VALUE);
-
-    assertStops(() -> rig.value("sums", "a"), Kind.FAILED, "'sums' cannot be totalled");
   }
 
   @Test
@@ -213,7 +200,8 @@ class BadRecordsTest {
 
     assertThat(outcome.done()).isZero();
     assertThat(outcome.stopped()).contains("the rates service is down");
-    assertThat(rig.store.all(Cell.class)).isEmpty();
+    assertThat(rig.deadLetters()).isEmpty();
+    assertThat(rig.status().get("records").asLong()).isZero();
   }
 
   @Test
@@ -232,10 +220,11 @@ class BadRecordsTest {
                       } catch (RuntimeException e) {
                         state.put("key", 0L);
                       }
-                    }));
+                    },
+                    Storage.opaque()));
     rig.store.beforeGet =
         keys -> {
-          if (keys.get(0).partition().contains("#state#")) {
+          if (keys.get(0).partition().contains("#cells#")) {
             throw new StoreException("throttled", null);
           }
         };
@@ -244,7 +233,8 @@ class BadRecordsTest {
 
     assertThat(outcome.done()).isZero();
     assertThat(outcome.stopped()).contains("throttled");
-    assertThat(rig.store.all(Cell.class)).isEmpty();
+    assertThat(rig.deadLetters()).isEmpty();
+    assertThat(rig.status().get("records").asLong()).isZero();
   }
 
   @Test
@@ -261,9 +251,9 @@ class BadRecordsTest {
 
   @Test
   void aDeployWhoseMergeAlwaysFailsFailsTheBatchToo() {
-    deploySums();
+    deployOrderedSums();
     rig.send("a " + Long.MAX_VALUE);
-    deploySums();
+    deployOrderedSums();
     assertStops(
         () -> rig.ingest(rig.next(Collections.nCopies(5_000, "a 1"))),
         Kind.UNPROCESSABLE,
@@ -282,7 +272,7 @@ class BadRecordsTest {
 
   @Test
   void theLimitIsTheTopologysToSetButNeverLetsOneRecordBlock() {
-    rig.deploy(Rig.wordCount(s -> s, Storage.opaque()).andThen(t -> t.failureLimit(0, 2)));
+    rig.deploy(Rig.wordCount(s -> s, Storage.runs()).andThen(t -> t.failureLimit(0, 2)));
 
     assertThat(rig.send("boom").deadLetters()).isEqualTo(1);
     assertStops(() -> rig.send("boom", "boom", "a", "b", "c"), Kind.UNPROCESSABLE, "2 of 5");
@@ -293,7 +283,7 @@ class BadRecordsTest {
   @Test
   void anEnvelopeThatWillNotOpenIsOneDeadLetterAndABadRecordInsideOneIsAnother() {
     rig.deploy(
-        Rig.wordCount(s -> s.unwrap(Envelopes.sns()).unwrap(Envelopes.lines()), Storage.opaque()));
+        Rig.wordCount(s -> s.unwrap(Envelopes.sns()).unwrap(Envelopes.lines()), Storage.runs()));
 
     rig.send("plain", "{\"Type\":\"Notification\",\"Message\":\"dog\\nboom\\ndog\"}");
 
@@ -325,6 +315,22 @@ class BadRecordsTest {
                 .groupBy(words -> words.get(0))
                 .persistentAggregate(
                     "sums", Aggregators.sum(words -> Long.parseLong(words.get(1)))));
+  }
+
+  private void deployOrderedSums() {
+    rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .map(Rig::split)
+                .groupBy(words -> words.get(0))
+                .persistentAggregate(
+                    "sums",
+                    Aggregators.reducer(
+                        "sum",
+                        Codecs.longs(),
+                        () -> 0L,
+                        (sum, words) -> Math.addExact(sum, Long.parseLong(words.get(1))))));
   }
 
   private static String recurse(String line) {

@@ -10,8 +10,6 @@ import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windows;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Head;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,12 +21,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What large, slow and odd batches cost, in txids, writes, reads and runs of user code. */
 class CostTest {
-  private final Rig rig = Rig.wordCount();
+  private final Rig rig = new Rig(Rig.wordCount(source -> source, Storage.runs()));
 
   @ParameterizedTest(name = "line {0}")
   @ValueSource(ints = {0, 1, 700, 1_400})
@@ -63,63 +60,32 @@ class CostTest {
   }
 
   @Test
-  void oneStalledWriteDoesNotCutLaterBatches() {
-    List<String> lines = IntStream.range(0, 4_000).mapToObj(i -> "all w" + i).toList();
-    int[] puts = {0};
-    // The stall comes in the last slice of writes, so that nothing in its batch makes up for it.
-    rig.store.beforePut = put -> rig.now += ++puts[0] == 3_990 ? 40_000 : puts[0] % 4 == 0 ? 1 : 0;
-    rig.ingest(rig.next(lines));
+  void aSlowTableCutsNoBatchSinceItsKeysCostNoWrites() {
     rig.timeout = Duration.ofSeconds(29);
+    rig.store.beforePut = put -> rig.now += 1_000;
 
-    List<Integer> txids =
-        IntStream.range(0, 3)
-            .mapToObj(batch -> rig.ingest(rig.next(lines)).commits().size())
-            .toList();
-
-    assertThat(txids).containsExactly(1, 1, 1);
-    assertThat(rig.count("all")).isEqualTo(16_000);
+    for (int batch = 0; batch < 3; batch++) {
+      assertThat(rig.ingest(rig.next(Rig.words("all w", 0, 4_000))).commits()).hasSize(1);
+    }
+    assertThat(rig.count("all")).isEqualTo(12_000);
   }
 
   @Test
-  void aWriterKeepsItsLeaseOnAStoreThatTakesWritesSlowly() {
-    rig.store.beforePut = put -> rig.now += 20;
-    rig.ingest(rig.next(IntStream.range(0, 600).mapToObj(i -> "w" + i).toList()));
-    List<Long> leaseLeft = new ArrayList<>();
-    rig.store.afterPut =
-        put -> {
-          if (put.item() instanceof Cell) {
-            leaseLeft.add(
-                ((Head)
-                            rig.store
-                                .memory
-                                .get(List.of(rig.plan.addresses().head(0)))
-                                .values()
-                                .iterator()
-                                .next())
-                        .leaseUntil()
-                    - rig.now);
-          }
-        };
+  void aWarmBatchCostsOneWriteAndAtMostOneFileWhateverItsKeys() {
+    rig.ingest(rig.next(Rig.words("w", 0, 20_000)));
+    rig.store.written.clear();
+    rig.files.puts = 0;
 
-    rig.ingest(rig.next(IntStream.range(0, 2_000).mapToObj(i -> "w" + i).toList()));
+    rig.ingest(rig.next(Rig.words("w", 10_000, 30_000)));
 
-    assertThat(leaseLeft).hasSize(2_000).allMatch(millis -> millis > 1_000);
+    assertThat(rig.store.written).singleElement().matches(Rig::isCommit);
+    assertThat(rig.files.puts).isLessThanOrEqualTo(1);
+    assertThat(rig.files.gets).isZero();
+    assertThat(rig.count("w0 w15000 w29999 w30000")).isEqualTo(4);
   }
 
   @Test
-  void aWriterThatWasThrottledForLongRecoversWithinOneBatch() {
-    List<String> lines = IntStream.range(0, 4_000).mapToObj(i -> "all w" + i).toList();
-    rig.store.beforePut = put -> rig.now += 100;
-    IntStream.range(0, 5).forEach(batch -> rig.ingest(rig.next(lines.subList(0, 500))));
-    rig.store.beforePut = put -> rig.now += 1;
-
-    assertThat(rig.ingest(rig.next(lines)).commits()).hasSizeLessThanOrEqualTo(2);
-    assertThat(rig.ingest(rig.next(lines)).commits()).hasSize(1);
-  }
-
-  @ParameterizedTest(name = "{0} s, and {1} writes a millisecond")
-  @CsvSource({"120, 1", "29, 6"})
-  void slidingWindowsTakeAboutOneWriteACell(int seconds, int writesPerMilli) {
+  void slidingWindowsCostNoWriteForEachWindow() {
     rig.deploy(
         topology ->
             topology
@@ -128,19 +94,17 @@ class CostTest {
                 .window(
                     Windows.sliding(Duration.ofHours(1), Duration.ofMinutes(1)), key -> Rig.START)
                 .persistentAggregate("hourly", Aggregators.count()));
-    rig.timeout = Duration.ofSeconds(seconds);
-    rig.store.beforePut = put -> rig.now += rig.store.written.size() % writesPerMilli == 0 ? 1 : 0;
 
     Outcome outcome =
         rig.ingest(rig.next(IntStream.range(0, 10_000).mapToObj(i -> "k" + i % 1_000).toList()));
 
     assertThat(outcome.done()).isEqualTo(10_000);
-    assertThat(rig.store.written.size()).isBetween(60_000, 63_000);
+    assertThat(rig.store.written.size() + rig.files.puts).isLessThan(10);
     assertThat(rig.value("hourly", "[\"k7\",\"2026-03-15T11:30:00Z\"]")).isEqualTo("10");
   }
 
   @Test
-  void recordsThatWouldAddToAFullValueBecomeDeadLettersInAFewRunsAndHoldNothingUp() {
+  void recordsThatWouldAddToAFullOrderedValueBecomeDeadLettersInAFewRunsAndHoldNothingUp() {
     AtomicInteger runs = new AtomicInteger();
     Consumer<Topology> users =
         topology ->
@@ -149,7 +113,9 @@ class CostTest {
                 .peek(line -> runs.incrementAndGet())
                 .map(Rig::split)
                 .groupBy(words -> words.get(0))
-                .persistentAggregate("users", Aggregators.distinctCount(words -> words.get(1)));
+                .persistentAggregate("users", Aggregators.distinctCount(words -> words.get(1)))
+                .newValuesStream()
+                .filterNull();
     rig.deploy(users);
     String padding = "x".repeat(19_000);
     rig.ingest(
@@ -186,7 +152,10 @@ class CostTest {
           Stream<List<String>> pairs =
               topology.newStream(Rig.STREAM, Decoders.text()).map(Rig::split);
           pairs.persistentAggregate("first", Aggregators.sum(pair -> Long.parseLong(pair.get(0))));
-          pairs.persistentAggregate("second", Aggregators.sum(pair -> Long.parseLong(pair.get(1))));
+          pairs
+              .persistentAggregate("second", Aggregators.sum(pair -> Long.parseLong(pair.get(1))))
+              .newValuesStream()
+              .filterNull();
         });
     rig.send("0 1");
 
@@ -198,33 +167,14 @@ class CostTest {
   }
 
   @Test
-  void aRequestThatRunsShortOfTimeReadsInProportionToWhatItCommits() {
+  void aBatchReadsEachEventIdOnce() {
     rig.deploy(
-        Rig.wordCount(
-            source -> source.dedupeBy(line -> line, Duration.ofDays(1)), Storage.opaque()));
-    rig.timeout = Duration.ofSeconds(29);
-    rig.store.beforePut = put -> rig.now += 40;
-    IntStream.range(0, 4)
-        .forEach(
-            batch ->
-                rig.ingest(
-                    rig.next(
-                        IntStream.range(0, 120).mapToObj(i -> "warm" + batch + "-" + i).toList())));
-    List<Message> request =
-        Rig.request(
-            "key",
-            IntStream.range(0, 1_000).mapToObj(i -> "all a%s b%s c%s".formatted(i, i, i)).toList());
+        Rig.wordCount(source -> source.dedupeBy(line -> line, Duration.ofDays(1)), Storage.runs()));
+    rig.send("warm");
+    rig.store.reads.clear();
 
-    for (int done = 0; done < request.size(); ) {
-      rig.store.reads.clear();
-      Outcome outcome = rig.ingest(request);
+    rig.ingest(rig.next(Rig.words("all w", 0, 1_000)));
 
-      assertThat(outcome.done()).isGreaterThan(done);
-      // A record has a receipt and three cells of its own.
-      assertThat(rig.store.reads.stream().mapToInt(List::size).sum())
-          .isLessThan(1_000 + 16 * (outcome.done() - done));
-      done = outcome.done();
-    }
-    assertThat(rig.count("all")).isEqualTo(1_000);
+    assertThat(rig.store.reads.stream().mapToInt(List::size).sum()).isBetween(1_000, 1_010);
   }
 }

@@ -7,12 +7,13 @@ import dev.tine.Aggregators;
 import dev.tine.Decoders;
 import dev.tine.Envelopes;
 import dev.tine.Storage;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Span;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Cell;
 import dev.tine.rig.Rig;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,7 @@ class DeadLettersTest {
   }
 
   @Test
-  void aDeadLetterCommitsWithItsBatchAndIsUndoneWithIt() {
+  void aDeadLetterCommitsWithItsBatchOrNotAtAll() {
     List<Message> batch = rig.next("dog", "boom");
     rig.dieBefore(Rig::isCommit, batch);
     assertThat(rig.deadLetters()).isEmpty();
@@ -68,18 +69,23 @@ class DeadLettersTest {
     assertThat(rig.value("counts", "dog")).isEqualTo("100001");
     assertThat(rig.deadLetters()).isEmpty();
     assertThat(pending()).isZero();
-    assertThat(rig.store.all(Cell.class)).noneMatch(c -> c.key().partition().contains("#dead"));
+    List<Row> bytesLeft =
+        rig.database().read(view -> view.snapshot().scan(Span.of(Own.LETTER_BYTES, "")).take(1));
+    assertThat(bytesLeft).isEmpty();
   }
 
   @Test
-  void aResolvedLetterStaysResolvedIfALateWriteBringsItsCellBack() {
+  void aResolvedLetterStaysResolvedThroughCheckpoints() {
     rig.send("boom");
     List<String> ids = rig.deadLetterIds();
-    Cell listing = rig.store.all(Cell.class).get(0);
+    rig.checkpoint();
     deployTheFix();
     replays().replay(ids, rig.deadline());
 
-    rig.store.force(listing);
+    for (int i = 0; i < 8; i++) {
+      rig.send("dog");
+      rig.checkpoint();
+    }
 
     assertThat(rig.deadLetters()).isEmpty();
     assertThat(replays().replay(ids, rig.deadline()).applied()).isZero();
@@ -139,12 +145,15 @@ class DeadLettersTest {
   }
 
   @Test
-  void theListComesInPages() {
+  void theListComesInPagesAndInOrder() {
     rig.deploy(Rig.wordCount(s -> s, Storage.opaque()).andThen(t -> t.failureLimit(1, 2)));
-    rig.ingest(rig.next(Collections.nCopies(250, "boom")));
+    rig.ingest(rig.next(Rig.words("boom ", 0, 250)));
 
     assertThat(Rig.json(rig.queries.deadLetters(null)).get("items")).hasSize(100);
-    assertThat(rig.deadLetterIds()).hasSize(250).doesNotHaveDuplicates();
+    assertThat(rig.deadLetterIds()).doesNotHaveDuplicates();
+    assertThat(rig.deadLetters())
+        .map(letter -> letter.get("preview").asText())
+        .isEqualTo(Rig.words("boom ", 0, 250));
   }
 
   private long pending() {
@@ -162,6 +171,6 @@ class DeadLettersTest {
                 .newStream(Rig.STREAM, Decoders.text())
                 .each(line -> List.of(line.split(" ")))
                 .groupBy(word -> word)
-                .persistentAggregate("counts", Aggregators.count()));
+                .persistentAggregate("counts", Aggregators.count(), Storage.opaque()));
   }
 }

@@ -7,7 +7,7 @@ import dev.tine.Aggregators;
 import dev.tine.Decoders;
 import dev.tine.State;
 import dev.tine.Storage;
-import dev.tine.internal.store.Receipt;
+import dev.tine.internal.store.Table;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,6 +31,7 @@ class EventIdsTest {
     rig.send(event("a", 5), event("a", 5));
     rig.ingest(
         queued("first", event("a", 5)), queued("redriven", "{ \"amount\":5, \"id\":\"a\" }"));
+    rig.checkpoint();
     rig.ingest(Rig.request("key", List.of(event("a", 5), event("b", 1))));
 
     assertThat(total()).isEqualTo("6");
@@ -59,6 +60,7 @@ class EventIdsTest {
   @Test
   void aDeadLetterUsesUpNoEventId() {
     rig.send(event("a", 0), event("a", 0), event("a", 3), event("b", 0));
+    rig.checkpoint();
     rig.send(event("b", 4));
 
     assertThat(total()).isEqualTo("7");
@@ -80,19 +82,23 @@ class EventIdsTest {
   void anIdIsRememberedForItsHorizon() {
     rig.send(event("a", 5));
 
-    assertThat(rig.store.all(Receipt.class))
-        .filteredOn(receipt -> receipt.key().partition().contains("#event#"))
+    rig.checkpoint();
+
+    assertThat(rig.store.memory.items())
+        .filteredOn(item -> item.key().table() == Table.RECEIPTS && item.attributes().has("val"))
         .singleElement()
         .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(35)).getEpochSecond());
   }
 
   @Test
-  void aShortHorizonStillLeavesAReceiptThatOutlivesALateWrite() {
+  void aShortHorizonStillLeavesACellThatOutlivesALateWrite() {
     rig.deploy(Rig.wordCount(s -> s.dedupeBy(id -> id, Duration.ofSeconds(1)), Storage.opaque()));
     rig.send("a");
 
-    assertThat(rig.store.all(Receipt.class))
-        .filteredOn(receipt -> receipt.key().partition().contains("#event#"))
+    rig.checkpoint();
+
+    assertThat(rig.store.memory.items())
+        .filteredOn(item -> item.key().table() == Table.RECEIPTS && item.attributes().has("val"))
         .singleElement()
         .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(1)).getEpochSecond());
   }

@@ -10,9 +10,8 @@ import dev.tine.Topology;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import java.util.List;
@@ -20,29 +19,12 @@ import org.junit.jupiter.api.Test;
 
 /** Each shortcut gives what the long way would. */
 class FastPathsTest {
-  @Test
-  void theRestOfATextIsWrittenAsItsSubstringWouldBe() {
-    for (String text : List.of("", "plain", "caf\u00e9s", "a".repeat(300) + "\uD83D\uDE00")) {
-      for (int from = 0; from <= Math.min(text.length(), 300); from++) {
-        assertThat(new ByteWriter().number(7).text(text, from).number(9).toByteArray())
-            .isEqualTo(
-                new ByteWriter().number(7).text(text.substring(from)).number(9).toByteArray());
-      }
-    }
-  }
 
   @Test
   void aReplacementCharacterThatWasSentIsText() {
     assertThat(Decoders.text().decode("a\uFFFDb".getBytes(UTF_8))).isEqualTo("a\uFFFDb");
     assertThatThrownBy(() -> Decoders.text().decode(new byte[] {'a', (byte) 0xC3}))
         .hasMessageContaining("offset 1");
-  }
-
-  @Test
-  void aSortKeyEndsInItsLaneWhateverItsStem() {
-    assertThat(new CellAddress("p", "k").in(0).sort()).isEqualTo("k00");
-    assertThat(new CellAddress("p", "k").in(63).sort()).isEqualTo("k63");
-    assertThat(new CellAddress("p", "ka#").in(7).sort()).isEqualTo("ka#07");
   }
 
   @Test
@@ -65,7 +47,10 @@ class FastPathsTest {
         .persistentAggregate("counts", Aggregators.count());
 
     return new Ingestor(
-            Plan.of(topology), Stores.of(new MemoryStore()), Host.system(), Deploy.of("test"))
+            Plan.of(topology),
+            Stores.of(new MemoryStore(), new MemoryFileStore()),
+            Host.system(),
+            Deploy.of("test"))
         .ingest(
             "s",
             List.of(

@@ -1,94 +1,38 @@
 package dev.tine.internal.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tine.Source;
 import dev.tine.Storage;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Receipt;
 import dev.tine.rig.Rig;
 import dev.tine.rig.ScriptedStore;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each pair of a kind of source and a kind of state, under a replay that is cut differently. */
 class MatrixTest {
-  @ParameterizedTest(name = "{0} source, {1} state")
-  @CsvSource({"transactional, transactional", "transactional, opaque", "opaque, opaque"})
-  void countsExactlyOnce(String source, String state) {
-    for (int writes = 0; writes < 8; writes++) {
-      assertThat(countsAfterDyingAt(writes, source, state)).containsOnly(1L);
+  @ParameterizedTest(name = "{0} state")
+  @ValueSource(strings = {"runs", "opaque", "transactional", "non-transactional"})
+  void everyStateCountsExactlyOnceFromASourceThatKnowsItsRecords(String state) {
+    for (String source : List.of("opaque", "transactional")) {
+      for (int writes = 0; writes < 8; writes++) {
+        assertThat(countsAfterDyingAt(writes, source, state)).containsOnly(1L);
+      }
     }
   }
 
-  @ParameterizedTest(name = "{0} source, {1} state")
-  @CsvSource({
-    "non-transactional, non-transactional",
-    "non-transactional, opaque",
-    "transactional, non-transactional",
-    "opaque, non-transactional"
-  })
-  void countsAtLeastOnce(String source, String state) {
-    for (int writes = 0; writes < 8; writes++) {
-      assertThat(countsAfterDyingAt(writes, source, state)).allMatch(count -> count >= 1);
-    }
-  }
-
-  @ParameterizedTest(name = "{0} source, {1} state")
-  @CsvSource({"non-transactional, opaque", "opaque, non-transactional"})
-  void aNonTransactionalSideCanCountTwice(String source, String state) {
-    assertThat(IntStream.range(0, 8).mapToObj(writes -> countsAfterDyingAt(writes, source, state)))
-        .anyMatch(counts -> counts.contains(2L));
-  }
-
-  @ParameterizedTest(name = "{0} source")
-  @ValueSource(strings = {"non-transactional", "opaque"})
-  void transactionalStateIsRefusedWithTheReason(String source) {
-    assertThatThrownBy(() -> rig(source, "transactional"))
-        .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContainingAll("'counts' is transactional", "is " + source, "would skip");
-  }
-
-  @Test
-  void aNonTransactionalSourceWritesNoReceipts() {
-    Rig rig = rig("non-transactional", "opaque");
-    rig.ingest(Rig.queued("m", "dog"));
-
-    assertThat(rig.store.all(Receipt.class)).isEmpty();
-    assertThat(rig.count("dog")).isEqualTo(1);
-  }
-
-  @Test
-  void aSealedBatchIsFinishedWithoutItsRecordsOrUserCode() {
-    Rig rig = rig("transactional", "transactional");
-    rig.dieBefore(Rig.cellOf("dog"), rig.next("cat", "dog", "boom"));
-
-    Outcome next = rig.send("bird");
-
-    assertThat(next.commits().get(0).txid()).isEqualTo(2);
-    assertThat(rig.count("cat dog bird")).isEqualTo(3);
-    assertThat(rig.deadLetters()).hasSize(1);
-  }
-
-  @Test
-  void aSealedBatchIsFinishedInACellThatAnUndoLeftWithTheSameTxid() {
-    Rig rig = rig("opaque", "opaque");
-    List<Message> batch = rig.next("dog");
-    rig.dieBefore(Rig::isCommit, batch);
-    rig.deploy(Rig.wordCount(Source::transactional, Storage.opaque()));
-    rig.dieBefore(Rig.cellOf("dog").and(cell -> ((Cell) cell).value() != null), batch);
-    assertThat(rig.cell("dog").txid()).isEqualTo(1);
-
-    rig.ingest(batch);
-
-    assertThat(rig.count("dog")).isEqualTo(1);
+  @ParameterizedTest(name = "{0} state")
+  @ValueSource(strings = {"runs", "opaque", "transactional", "non-transactional"})
+  void aNonTransactionalSourceCountsAtLeastOnce(String state) {
+    assertThat(
+            IntStream.range(0, 8)
+                .mapToObj(writes -> countsAfterDyingAt(writes, "non-transactional", state))
+                .flatMap(List::stream))
+        .containsOnly(1L, 2L);
   }
 
   /** The first delivery dies after so many writes, or else its acknowledgement is lost. */
@@ -110,6 +54,7 @@ class MatrixTest {
     rig.store.beforePut = put -> {};
     rig.ingest(batch.subList(0, 1));
     rig.ingest(batch.subList(1, 3));
+    rig.checkpoint();
     return List.of(rig.count("cat"), rig.count("dog"), rig.count("bird"));
   }
 
@@ -121,9 +66,14 @@ class MatrixTest {
             "opaque", stream -> stream);
     Map<String, Storage> states =
         Map.of(
-            "non-transactional", Storage.nonTransactional(),
-            "transactional", Storage.transactional(),
-            "opaque", Storage.opaque());
+            "non-transactional",
+            Storage.nonTransactional(),
+            "transactional",
+            Storage.transactional(),
+            "opaque",
+            Storage.opaque(),
+            "runs",
+            Storage.runs());
     return new Rig(Rig.wordCount(sources.get(source), states.get(state)));
   }
 }

@@ -8,16 +8,19 @@ import dev.tine.Codec;
 import dev.tine.Codecs;
 import dev.tine.CombinerAggregator;
 import dev.tine.Decoders;
+import dev.tine.ReducerAggregator;
 import dev.tine.Source;
 import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.ingest.Ingestor;
-import dev.tine.internal.store.Cell;
+import dev.tine.internal.log.Format;
+import dev.tine.internal.store.Attributes;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
-import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.Value;
+import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Table;
 import dev.tine.rig.Rig;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -38,10 +41,9 @@ class DeclarationsTest {
     Map<String, Consumer<Source<String>>> changes =
         Map.of(
             "aggregator", in -> in.groupBy(l -> l).persistentAggregate("s", Aggregators.count()),
-            "kind",
+            "storage",
                 in ->
                     in.groupBy(l -> l).persistentAggregate("s", LONGS, Storage.nonTransactional()),
-            "buckets", in -> in.groupBy(l -> l).persistentAggregate("s", LONGS, Storage.packed(10)),
             "key", in -> in.groupBy(Long::valueOf, Long.class).persistentAggregate("s", LONGS),
             "codec",
                 in -> in.groupBy(l -> l).persistentAggregate("s", decimals(Codecs.decimals())));
@@ -94,15 +96,19 @@ class DeclarationsTest {
   }
 
   @Test
-  void aStoredValueThatTheCodecCannotReadStopsTheBatchAndBlamesNoRecord() {
-    Rig rig = Rig.wordCount();
+  void aStoredValueThatTheCodecCannotReadStopsWhatReadsItAndBlamesNoRecord() {
+    ReducerAggregator<String, Long> count =
+        Aggregators.reducer("count", Codecs.longs(), () -> 0L, (n, line) -> n + 1);
+    Rig rig =
+        new Rig(job(in -> in.groupBy(l -> l).persistentAggregate("s", count, Storage.opaque())));
     rig.send("dog");
-    Cell dog = rig.cell("dog");
+    Item dog = rig.cell("dog");
     rig.store.force(
-        dog.opaque(dog.txid(), dog.epoch(), Value.binary(new byte[] {'x'}), Item.NEVER));
+        new Item(dog.key(), dog.version(), dog.attributes().with("val", Bytes.of("x"))));
     rig.restart();
 
     assertStops(() -> rig.send("dog"), Kind.CONFLICT, "cannot be read");
+    assertStops(() -> rig.value("s", "dog"), Kind.CONFLICT, "cannot be read");
     assertThat(rig.deadLetters()).isEmpty();
   }
 
@@ -138,19 +144,23 @@ class DeclarationsTest {
   @Test
   void aLaterFormatIsRefused() {
     Rig rig = Rig.wordCount();
-    rig.store.force(new Manifest(rig.plan.addresses().manifest(), 1, 99, 1, Map.of()));
+    rig.store.force(new Item(Format.key("job"), 1, new Attributes().with("format", 99)));
     assertStops(() -> rig.send("dog"), Kind.CONFLICT, "format 99", "Upgrade Tine");
+    assertStops(() -> rig.count("dog"), Kind.CONFLICT, "format 99", "Upgrade Tine");
   }
 
   @Test
-  void aTraitThatThisDeployDoesNotDeclareIsRefusedAndNotOverlooked() {
+  void aManifestOfALaterFormatIsRefusedToo() {
     Rig rig = Rig.wordCount();
     rig.send("dog");
-    Manifest stored = rig.store.all(Manifest.class).get(0);
-    stored.states().get("counts").traits().put("colour", "red");
-    rig.store.force(stored);
+    rig.store.force(
+        new Item(
+            new ItemKey(Table.STATE, "job#manifest", "log"),
+            99,
+            new Attributes().with("format", 4)));
     rig.restart();
-    assertStops(() -> rig.send("dog"), Kind.CONFLICT, "colour 'red'", "declares 'default'");
+
+    assertStops(() -> rig.send("dog"), Kind.CONFLICT, "format 4", "Upgrade Tine");
   }
 
   private static CombinerAggregator<String, BigDecimal, BigDecimal> decimals(

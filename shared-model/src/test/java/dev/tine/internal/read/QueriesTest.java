@@ -3,13 +3,13 @@ package dev.tine.internal.read;
 import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Storage;
 import dev.tine.internal.Limits;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.rig.Rig;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class QueriesTest {
@@ -31,13 +31,16 @@ class QueriesTest {
   }
 
   @Test
-  void tooManyKeysAreRefusedBeforeAnyRead() {
+  void tooManyKeysAreRefusedBeforeAnyIsRead() {
+    rig.send("a");
+    rig.store.reads.clear();
+
     assertStops(() -> rig.count("a ".repeat(Limits.KEYS_PER_QUERY)), Kind.TOO_LARGE, "10000 keys");
     assertStops(
         () -> rig.queries.keys("counts", Collections.nCopies(10_001, "a")),
         Kind.TOO_LARGE,
         "10000");
-    assertThat(rig.store.reads).isEmpty();
+    assertThat(rig.store.reads).noneMatch(keys -> keys.get(0).partition().contains("#cells#"));
   }
 
   @Test
@@ -47,7 +50,7 @@ class QueriesTest {
   }
 
   @Test
-  void aQueryThatCommitsOvertakeReadsThatLaneAgain() {
+  void aQueryWhoseCellsAreOvertakenStartsAgain() {
     rig.send("cat dog");
     beforeCellsAreRead(
         1,
@@ -61,66 +64,60 @@ class QueriesTest {
   }
 
   @Test
-  void aQueryThatIsAlwaysOvertakenGivesUpButOneKeyIsAlwaysAnswered() {
+  void aQueryOfCellsThatIsAlwaysOvertakenGivesUpAndShowsNoMixture() {
     rig.send("cat dog");
     beforeCellsAreRead(
         Integer.MAX_VALUE,
         () -> {
-          rig.send("cat dog");
-          rig.send("cat dog");
+          for (int i = 0; i < 2; i++) {
+            rig.send("cat dog");
+            rig.checkpoint();
+          }
         });
 
-    assertThat(rig.count("cat")).isEqualTo(2);
     assertStops(() -> rig.count("cat dog"), Kind.UNAVAILABLE, "Try again");
   }
 
   @Test
-  void aQuietTableIsReadInOneRoundTripAndACommitIsStillSeenAtOnce() {
+  void aCellThatIsOvertakenOnceAnswersWithItsPreviousValue() {
+    rig.send("cat dog");
+    beforeCellsAreRead(1, () -> rig.send("cat"));
+
+    assertThat(rig.count("cat dog")).isEqualTo(2);
+  }
+
+  @Test
+  void aWarmQueryOfRunsTakesOneRequestAndACommitIsStillSeenAtOnce() {
+    rig.deploy(Rig.wordCount(source -> source, Storage.runs()));
     rig.send("dog");
-    rig.count("dog");
+    rig.checkpoint();
     rig.count("dog");
     rig.store.reads.clear();
+    AtomicInteger queries = new AtomicInteger();
+    rig.store.beforeQuery = queries::incrementAndGet;
 
     assertThat(rig.count("dog cat")).isEqualTo(1);
-    assertThat(rig.store.reads).hasSize(1);
-
+    assertThat(queries.get() + rig.store.reads.size() + rig.files.gets).isEqualTo(1);
     rig.send("dog cat");
     assertThat(rig.count("dog cat")).isEqualTo(3);
   }
 
   @Test
-  void readersLearnTheLanesFromTheTableAndNotFromTheirHint() {
-    rig.store.before(
-        Rig::isCommit,
-        commit ->
-            rig.newIngestor().ingest(Rig.STREAM, List.of(Rig.queued("m", "dog")), rig.deadline()));
+  void cellsAndStatusShowABatchThatHasCommittedAndIsNotInItsCellYet() {
     rig.send("dog");
-
-    rig.deploy(Rig.wordCount(source -> source.parallelismHint(1), Storage.opaque()));
-
-    assertThat(rig.count("dog")).isEqualTo(2);
-  }
-
-  @Test
-  void cellsAndStatusShowABatchThatHasNotCommitted() {
-    rig.send("dog");
-    rig.dieBefore(Rig::isCommit, rig.next("dog"));
+    rig.dieBefore(Rig.cellOf("dog"), rig.next("dog"));
     rig.now += 5_000;
 
-    assertThat(rig.queries.cells("counts", "dog"))
+    assertThat(rig.queries.cells("counts", "dog").replace('"', '\''))
         .isEqualTo(
-            "{\"state\":\"counts\",\"key\":\"dog\",\"value\":1,\"cells\":[{\"lane\":0,\"value\":2,"
-                + "\"txid\":2,\"prev\":1,\"prevTxid\":1,\"epoch\":3,\"committed\":false}]}");
-    JsonNode status = Rig.json(rig.queries.status());
+            "{'state':'counts','key':'dog','txid':3,'value':2,'error':null,"
+                + "'cell':{'value':1,'txid':2,'prev':null,'prevTxid':0},"
+                + "'changes':[{'txid':3,'kind':'merge','value':1}]}");
     assertThat(
             List.of(
-                "/records",
-                "/lanes/0/txid",
-                "/lanes/0/state",
-                "/sources/0/sequence",
-                "/sources/0/ageSeconds"))
-        .map(path -> status.at(path).asText())
-        .containsExactly("1", "1", "open", "1000", "5");
+                "/records", "/txid", "/checkpoint", "/sources/0/sequence", "/sources/0/ageSeconds"))
+        .map(path -> rig.status().at(path).asText())
+        .containsExactly("2", "3", "0", "1001", "5");
   }
 
   private void beforeCellsAreRead(int times, Runnable commits) {
@@ -128,7 +125,7 @@ class QueriesTest {
     boolean[] inside = {false};
     rig.store.beforeGet =
         keys -> {
-          if (!inside[0] && keys.get(0).partition().contains("#state#") && left[0]-- > 0) {
+          if (!inside[0] && keys.get(0).partition().contains("#cells#") && left[0]-- > 0) {
             inside[0] = true;
             commits.run();
             inside[0] = false;

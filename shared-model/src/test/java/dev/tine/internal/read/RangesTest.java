@@ -2,6 +2,7 @@ package dev.tine.internal.read;
 
 import static dev.tine.rig.Rig.assertStops;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
@@ -13,10 +14,10 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.Head;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.rig.Rig;
+import dev.tine.rig.ScriptedStore;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -26,11 +27,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Every test holds for each way of keeping a state, over two lanes. */
+/** Every test holds for each way of keeping a state, with one batch folded and one in the tail. */
 class RangesTest {
   enum Kept {
-    PER_KEY,
-    PACKED,
+    RUNS,
+    CELLS,
     IN_FILES,
     APART
   }
@@ -41,7 +42,7 @@ class RangesTest {
   @EnumSource
   void pagesGiveEachKeyOnceInOrderWhereverTheStoreCutsThem(Kept kept) {
     List<String> lines = IntStream.range(-1_100, 1_100).mapToObj(i -> "acme " + i).toList();
-    Rig rig = twoLanes(kept, lines, lines);
+    Rig rig = twoBatches(kept, lines, lines);
     rig.send("acme2 1", "acm 1");
     rig.store.pageSize = 7;
 
@@ -56,9 +57,9 @@ class RangesTest {
 
   @ParameterizedTest
   @EnumSource
-  void anExportGivesEachKeyOnceWithAllItsLanes(Kept kept) {
+  void anExportGivesEachKeyOnceWithAllItsChanges(Kept kept) {
     List<String> lines = IntStream.range(0, 1_500).mapToObj(i -> "c" + i % 40 + " " + i).toList();
-    Rig rig = twoLanes(kept, lines, lines);
+    Rig rig = twoBatches(kept, lines, lines);
     rig.dieBefore(Rig::isCommit, rig.next("c0 0", "uncommitted 1"));
 
     for (int pageSize : List.of(1, 3, 5_000)) {
@@ -73,7 +74,7 @@ class RangesTest {
   @ParameterizedTest
   @EnumSource
   void fromIsInclusiveAndToIsNot(Kept kept) {
-    Rig rig = twoLanes(kept, List.of("a 8", "a 9", "a 100"), List.of("a 10", "a 11"));
+    Rig rig = twoBatches(kept, List.of("a 8", "a 9", "a 100"), List.of("a 10", "a 11"));
 
     assertThat(Rig.pages(c -> rig.queries.range("sums", List.of("a"), "9", "11", c)))
         .map(RangesTest::key)
@@ -83,9 +84,9 @@ class RangesTest {
 
   @ParameterizedTest
   @EnumSource
-  void topRanksOnTotalsOverLanes(Kept kept) {
+  void topRanksOnWholeTotals(Kept kept) {
     Rig rig =
-        twoLanes(
+        twoBatches(
             kept,
             List.of("a 1", "a 1", "a 1", "a 2", "a 2"),
             List.of("a 3", "a 3", "a 3", "a 2", "a 2", "b 9"));
@@ -95,14 +96,16 @@ class RangesTest {
 
   @Test
   void whatIsNoKeyOrNoCursorIsABadRequest() {
-    Rig rig = twoLanes(Kept.PER_KEY, List.of("a 1"), List.of("a 1"));
+    Rig rig = twoBatches(Kept.CELLS, List.of("a 1"), List.of("a 1"));
     String foreign = new Cursor("sums", "b#").encode();
 
     assertThat(rig.value("sums", "[\"a\", 1]")).isEqualTo("2");
     assertStops(() -> rig.value("sums", "a"), Kind.BAD_REQUEST, "[\"customer\",\"number\"]");
     assertStops(() -> rig.value("sums", "[\"a\",\"x\"]"), Kind.BAD_REQUEST, "'x'", "number");
     assertStops(
-        () -> rig.queries.range("sums", List.of(), null, null, null), Kind.BAD_REQUEST, "parts");
+        () -> rig.queries.range("sums", List.of("a", "1", "2"), null, null, null),
+        Kind.BAD_REQUEST,
+        "parts");
     assertStops(
         () -> rig.queries.range("sums", List.of("a"), null, null, foreign),
         Kind.BAD_REQUEST,
@@ -110,11 +113,11 @@ class RangesTest {
   }
 
   @Test
-  void anyCursorIsAPageOrABadRequest() {
-    Rig rig = twoLanes(Kept.PACKED, List.of("a 1"), List.of("a 1"));
+  void anyCursorGivesAPageOrIsRefused() {
+    Rig rig = twoBatches(Kept.RUNS, List.of("a 1"), List.of("a 1"));
     SplittableRandom random = new SplittableRandom(5);
     for (int i = 0; i < 5_000; i++) {
-      byte[] bytes = Base64.getUrlDecoder().decode(new Cursor("0", "a#a1#~").encode());
+      byte[] bytes = Base64.getUrlDecoder().decode(new Cursor("1@2@0", "a#a1#").encode());
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
       String cursor =
           Base64.getUrlEncoder()
@@ -122,7 +125,7 @@ class RangesTest {
       try {
         assertThat(rig.queries.export("sums", cursor)).startsWith("{\"items\":");
       } catch (TineException e) {
-        assertThat(e.kind()).isEqualTo(Kind.BAD_REQUEST);
+        assertThat(e.kind()).isIn(Kind.BAD_REQUEST, Kind.CONFLICT);
       }
     }
   }
@@ -131,7 +134,7 @@ class RangesTest {
     return item.at("/key/0").asText() + " " + item.at("/key/1").asText();
   }
 
-  private static Rig twoLanes(Kept kept, List<String> first, List<String> second) {
+  private static Rig twoBatches(Kept kept, List<String> first, List<String> second) {
     Rig rig =
         new Rig(
             topology -> {
@@ -144,7 +147,7 @@ class RangesTest {
                       .persistentAggregate(
                           "sums",
                           Aggregators.count(),
-                          kept == Kept.PACKED ? Storage.packed(4_000) : Storage.opaque());
+                          kept == Kept.CELLS ? Storage.opaque() : Storage.runs());
               topology
                   .newDrpcStream("top")
                   .stateQuery(sums, (state, customer) -> state.top(2, Long::compare, customer))
@@ -156,11 +159,15 @@ class RangesTest {
       rig.bound.put("sums", new Backing.Cells("cassandra", new MemoryStore()));
     }
     rig.restart();
-    rig.store.before(
-        Rig::isCommit,
-        commit -> rig.newIngestor().ingest(Rig.STREAM, Rig.request("key", second), rig.deadline()));
     rig.ingest(rig.next(first));
-    assertThat(rig.store.all(Head.class)).hasSize(2);
+    rig.checkpoint();
+    rig.store.after(
+        Rig::isCommit,
+        commit -> {
+          throw new ScriptedStore.Death();
+        });
+    assertThatThrownBy(() -> rig.ingest(rig.next(second))).isInstanceOf(ScriptedStore.Death.class);
+    rig.restart();
     return rig;
   }
 }

@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 
 class ItemBytesTest {
   private static final ItemKey KEY = new ItemKey(Table.STATE, "p", "s");
-  private static final Cell CELL =
-      new Cell(KEY, 3, 2, new Value(Bytes.of("42"), 1, true), 0, null, Item.NEVER);
+  private static final Item CELL =
+      new Item(KEY, 3, new Attributes().with("t", "cell").with("tx", 2).with("val", 42));
 
   @Test
   void theStoredFormStaysReadable() {

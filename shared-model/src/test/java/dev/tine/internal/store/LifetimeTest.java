@@ -17,8 +17,10 @@ class LifetimeTest {
     "9223372036854775807, 0"
   })
   void anItemIsKeptForADayPastItsExpiryOrElseForever(long expires, int seconds) {
-    Cell cell = new Cell(new ItemKey(Table.STATE, "p", "s"), 1, 1, null, 0, null, expires);
+    Item item =
+        new Item(
+            new ItemKey(Table.STATE, "p", "s"), 1, new Attributes().with(Table.EXPIRES, expires));
 
-    assertThat(Lifetime.seconds(cell, Instant.ofEpochSecond(1_800_000_000))).isEqualTo(seconds);
+    assertThat(Lifetime.seconds(item, Instant.ofEpochSecond(1_800_000_000))).isEqualTo(seconds);
   }
 }

@@ -12,23 +12,17 @@ import dev.tine.ReducerAggregator;
 import dev.tine.State;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Head;
 import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemFormat;
-import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Table;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReceiptsTest {
+class OffsetsTest {
   private final Rig rig = Rig.wordCount();
 
   @Test
@@ -66,15 +60,16 @@ class ReceiptsTest {
     rig.ingest(old);
     Message renumbered = new Message(inShard("3", 0), old.arrived() + 1, Bytes.of("cat"));
 
-    assertStops(() -> rig.ingest(renumbered), Kind.CONFLICT, "made again", "delete this shard's");
+    assertStops(() -> rig.ingest(renumbered), Kind.CONFLICT, "made again", "a new name");
     assertThat(rig.count("cat")).isZero();
 
-    rig.store.delete(List.of(rig.plan.addresses().shardReceipt("arn:stream", "s")));
-    assertThat(rig.ingest(renumbered).applied()).isEqualTo(1);
+    Identity renamed = new Identity.InLog("arn:new", "s", "3", 0);
+    assertThat(rig.ingest(new Message(renamed, renumbered.arrived(), renumbered.data())).applied())
+        .isEqualTo(1);
   }
 
   @Test
-  void theMarkKeepsTheGreatestArrivalTimeThatItCovers() {
+  void anOffsetKeepsTheGreatestArrivalTimeThatItCovers() {
 
     Message first = new Message(inShard("1", 0), 2_000, Bytes.of("dog"));
     rig.ingest(first);
@@ -107,16 +102,32 @@ class ReceiptsTest {
   void aBatchTooLargeForItsTimeCommitsInOrderAndARetryGoesOnFromThere() {
     List<String> lines = IntStream.range(0, 6_000).mapToObj(i -> "all w" + i).toList();
     rig.timeout = Duration.ofSeconds(10);
-    rig.store.beforePut = put -> rig.now += 2;
+    rig.deploy(
+        topology -> {
+          State<String, Long> counts =
+              topology
+                  .newStream(Rig.STREAM, Decoders.text())
+                  .peek(line -> rig.now += 2)
+                  .each(Rig::split)
+                  .groupBy(word -> word)
+                  .persistentAggregate("counts", Aggregators.count());
+          topology
+              .newDrpcStream("words")
+              .each(Rig::split)
+              .stateQuery(counts)
+              .filterNull()
+              .aggregate(Aggregators.sum());
+        });
 
     long deadline = rig.deadline();
     Outcome first = rig.ingest(Rig.request("key", lines));
     assertThat(rig.now).isLessThan(deadline);
-    assertThat(first.stopped()).contains("out of time");
+    assertThat(first.stopped()).contains("time ran out");
     assertThat(first.commits()).hasSizeGreaterThan(1);
     assertThat(rig.count("all")).isEqualTo(first.done()).isLessThan(6_000);
     assertThat(rig.count("w" + (first.done() - 1) + " w" + first.done())).isEqualTo(1);
 
+    rig.timeout = Duration.ofMinutes(2);
     Outcome second = rig.ingest(Rig.request("key", lines));
     assertThat(second.duplicates()).isEqualTo(first.done());
     assertThat(rig.count("all")).isEqualTo(6_000);
@@ -150,48 +161,32 @@ class ReceiptsTest {
   }
 
   @Test
-  void receiptsOutliveRedeliveryAlsoWhenUndoWroteThemAndShardsNeverExpire() {
-    long fortnight = Rig.START.plus(Duration.ofDays(14)).getEpochSecond();
-    rig.dieBefore(
-        item -> item.key().partition().contains("#second#"),
-        List.of(queued("first", "dog"), queued("second", "dog")));
-    rig.now += 60_000;
-    rig.send("cat");
-    rig.ingest(Rig.request("key", List.of("dog")));
+  void messageIdsAndIdempotencyKeysOutliveRedeliveryAndOffsetsNeverExpire() {
+    List<Message> shard = rig.next("dog");
+    List<Message> request = Rig.request("key", List.of("dog"));
+    List.of(shard, request, List.of(queued("m", "dog"))).forEach(rig::ingest);
 
-    Map<Boolean, List<Receipt>> ofShard =
-        rig.store.all(Receipt.class).stream()
-            .collect(Collectors.partitioningBy(r -> r.key().partition().endsWith("#shards")));
-    assertThat(ofShard.get(false)).hasSize(3).allMatch(receipt -> receipt.expires() > fortnight);
-    assertThat(ofShard.get(true)).hasSize(1).allMatch(receipt -> receipt.expires() == Item.NEVER);
-    assertThat(rig.store.all(Head.class)).noneMatch(h -> ItemFormat.encode(h).containsKey("ttl"));
+    age(Duration.ofDays(14));
+    List.of(request, List.of(queued("m", "dog"))).forEach(rig::ingest);
+    age(Duration.ofDays(4_000));
+    rig.ingest(shard);
+
+    assertThat(rig.count("dog")).isEqualTo(3);
   }
 
-  @Test
-  void cellsFromALaterTimeThanTheirHeadStopTheLane() {
-    rig.send("dog");
-    Head early = rig.store.all(Head.class).get(0);
-    for (int ahead = 1; ahead <= 2; ahead++) {
-      rig.send("dog");
-      Head latest = rig.store.all(Head.class).get(0);
-      rig.store.force(early);
-
-      for (int tries = 0; tries < 5; tries++) {
-        assertStops(() -> rig.ingest(queued("m", "dog")), Kind.CONFLICT, "restored", "'counts'");
-      }
-      rig.store.force(latest);
+  /** Lets time pass, in which compaction and the table drop all that they may. */
+  private void age(Duration time) {
+    rig.checkpoint();
+    rig.now += time.toMillis();
+    for (int i = 0; i < 8; i++) {
+      rig.ingest(queued(time + " " + i, "cat"));
+      rig.checkpoint();
     }
-  }
-
-  @Test
-  void receiptsFromALaterTimeThanTheStateTableStopTheBatch() {
-    rig.send("dog");
-    List<Item> backup = rig.store.memory.items();
-    List<Message> lost = rig.next("dog");
-    rig.ingest(lost);
-    backup.stream().filter(item -> item.key().table() == Table.STATE).forEach(rig.store::force);
-
-    assertStops(() -> rig.ingest(lost), Kind.CONFLICT, "receipt", "Restore both");
+    rig.store.delete(
+        rig.store.memory.items().stream()
+            .filter(item -> item.expires() != Item.NEVER && item.expires() <= rig.now / 1000)
+            .map(Item::key)
+            .toList());
   }
 
   private static Identity inShard(String sequence, int index) {

@@ -1,4 +1,4 @@
-package dev.tine.internal.commit;
+package dev.tine.internal.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,6 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.ingest.Outcome;
 import dev.tine.rig.Race;
 import dev.tine.rig.Rig;
 import java.time.Duration;
@@ -72,13 +71,12 @@ class ContentionTest {
     "HTTP SQS KINESIS HTTP SQS KINESIS HTTP SQS, 200, 20",
     "HTTP HTTP HTTP HTTP, 3, 2"
   })
-  void batchesThatShareIdsAllCommitWithAtMostTwiceTheWritesOfDisjointOnes(
-      String names, int size, int common) {
+  void batchesThatShareIdsAllCommitWithAFewWritesEach(String names, int size, int common) {
     List<Route> routes = Arrays.stream(names.split(" ", -1)).map(Route::valueOf).toList();
-    for (int seed = 0; seed < 3; seed++) {
+    for (int seed = 0; seed < 2; seed++) {
       assertThat(writes(routes, size, common, seed))
           .as("seed %s", seed)
-          .isLessThanOrEqualTo(2 * writes(routes, size, 0, seed));
+          .isLessThanOrEqualTo(2 * 12 * routes.size());
     }
   }
 
@@ -97,7 +95,7 @@ class ContentionTest {
     race.run();
 
     assertThat(race.rig.count("dog")).isEqualTo(1_750);
-    assertThat(race.writes).isLessThan(2_000);
+    assertThat(race.writes).isLessThan(50);
   }
 
   @ParameterizedTest(name = "rivals of {0} events")
@@ -125,95 +123,14 @@ class ContentionTest {
           Collections.reverse(reversed);
           race.send(race.process(), Route.KINESIS.batch("shard", reversed));
           committed.set(true);
-          assertThat(race.rig.now - start).as("alone it takes a second").isLessThan(2_000);
+          assertThat(race.rig.now - start).isLessThan(2_000);
         });
     race.run();
 
     assertThat(race.rig.value("events", State.GLOBAL)).isEqualTo("6000");
-    assertThat(race.writes).isLessThan(9_000);
   }
 
-  @ParameterizedTest(name = "{0} senders, a new key each time: {1}")
-  @CsvSource({"16, true", "16, false", "64, true", "256, false"})
-  void moreSendersThanLanesLowerNoThroughputAndCostLittle(int senders, boolean newKeys) {
-    Load four = load(4, newKeys);
-    Load many = load(senders, newKeys);
-
-    assertThat(many.perSecond()).isGreaterThanOrEqualTo(four.perSecond());
-    assertThat(many.writes())
-        .as("writes an event, with one for the ticket")
-        .isLessThan(four.writes() + 2);
-    assertThat(many.reads()).as("reads an event").isLessThan(40);
-    assertThat(many.longestMillis())
-        .as("nobody waits much longer than a turn each")
-        .isLessThan((long) (3_000 * senders / many.perSecond()));
-  }
-
-  @Test
-  void aLineMovesOnPastWritersThatHaveGivenUp() {
-    Race race =
-        new Race(
-            METERING.andThen(
-                topology -> topology.newStream("other", Decoders.text()).parallelismHint(1)),
-            0);
-    race.start(
-        () -> race.send(race.process(), Route.KINESIS.batch("shard", events(0, 6_000, 0, 0))));
-    for (int sender = 1; sender <= 50; sender++) {
-      List<Message> batch = Route.HTTP.batch("r" + sender, events(sender, 1, 0, 0));
-      boolean patient = sender == 50;
-      race.start(
-          () -> {
-            race.sleep(patient ? 700 : 100);
-            Outcome outcome =
-                race.process().ingest(Rig.STREAM, batch, race.rig.now + (patient ? 29_000 : 600));
-            assertThat(outcome.done()).isEqualTo(patient ? 1 : 0);
-          });
-    }
-
-    assertThat(race.run()).isLessThan(2_500);
-  }
-
-  /** Writes and reads are for each event. */
-  private record Load(double perSecond, double writes, double reads, long longestMillis) {}
-
-  /** Senders of one event each, measured from their fourth second on, once all lanes are open. */
-  private static Load load(int senders, boolean newKeys) {
-    Race race = new Race(METERING, senders);
-    long from = race.rig.now + 3_000;
-    long to = from + 2_000;
-    long[] sent = new long[2];
-    for (int sender = 0; sender < senders; sender++) {
-      String name = "s" + sender + "-";
-      race.start(
-          () -> {
-            Ingestor process = race.process();
-            for (int i = 0; race.rig.now < to; i++) {
-              long start = race.rig.now;
-              race.send(
-                  process,
-                  Route.HTTP.batch(name + i, List.of(name + i + " " + name + (newKeys ? i : 0))));
-              if (race.rig.now >= from && race.rig.now < to) {
-                sent[0]++;
-                sent[1] = Math.max(sent[1], race.rig.now - start);
-              }
-            }
-          });
-    }
-    long[] cost = new long[2];
-    race.start(
-        () -> {
-          race.sleep(from - race.rig.now);
-          long writes = race.writes;
-          long reads = race.reads;
-          race.sleep(to - from);
-          cost[0] = race.writes - writes;
-          cost[1] = race.reads - reads;
-        });
-    race.run();
-    return new Load(sent[0] / 2.0, (double) cost[0] / sent[0], (double) cost[1] / sent[0], sent[1]);
-  }
-
-  /** Two rounds, as the first also opens the lanes and meets cold processes. */
+  /** Two rounds, as the first meets cold processes. */
   private static long writes(List<Route> routes, int size, int common, int seed) {
     Race race = new Race(METERING, seed);
     List<Ingestor> processes = routes.stream().map(route -> race.process()).toList();

@@ -1,8 +1,9 @@
-package dev.tine.internal.store;
+package dev.tine.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.internal.store.StoreException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;

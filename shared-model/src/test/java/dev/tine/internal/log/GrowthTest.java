@@ -1,0 +1,101 @@
+package dev.tine.internal.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Storage;
+import dev.tine.internal.ingest.Message;
+import dev.tine.rig.Rig;
+import dev.tine.rig.ScriptedStore;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A state of a fixed size takes a fixed room, for however long it is written. */
+class GrowthTest {
+  @ParameterizedTest(name = "cells: {0}")
+  @ValueSource(booleans = {false, true})
+  void filesAndItemsDoNotPileUpThoughWritersDie(boolean cells) {
+    Rig rig =
+        new Rig(
+            Rig.wordCount(source -> source, cells ? Storage.opaque() : Storage.runs()), Rig.TINY);
+    Random random = new Random(1);
+    Map<String, Long> expected = new TreeMap<>();
+    int[] most = new int[4];
+    for (int txid = 0; txid < 1_200; txid++) {
+      rig.now += 5_000;
+      List<String> words =
+          random.ints(txid % 3 == 0 ? 80 : 2, 0, 200).mapToObj(i -> "w" + i).toList();
+      words.forEach(word -> expected.merge(word, 1L, Long::sum));
+      List<Message> batch = List.of(at(rig, String.join(" ", words)));
+      dieAtSomeWrite(rig, batch, random.nextInt(30));
+      rig.ingest(batch);
+      most[txid / 300] =
+          Math.max(most[txid / 300], rig.bucket.names().size() + rig.store.memory.items().size());
+    }
+
+    System.out.println("DEBUG " + Arrays.toString(most));
+    assertThat(most[3]).isLessThan(most[0] * 5 / 4);
+    rig.restart();
+    assertThat(rig.exported("counts")).isEqualTo(expected);
+  }
+
+  @Test
+  void atTheShippedSizesRunsStayFewAndWritesASmallMultipleOfTheChanges() {
+    Rig rig = new Rig(Rig.wordCount(source -> source, Storage.runs()));
+    Random random = new Random(2);
+    long changed = 0;
+    for (int txid = 0; txid < 2_200; txid++) {
+      rig.now += 10_000;
+      String line =
+          random.ints(30, 0, 20_000).mapToObj(i -> "w" + i).collect(Collectors.joining(" "));
+      changed += line.length();
+      rig.ingest(at(rig, line));
+    }
+    System.out.println(
+        "DEBUG "
+            + rig.files.bytesPut
+            + " "
+            + changed
+            + " "
+            + rig.files.lists
+            + " "
+            + rig.bucket.names().size()
+            + " "
+            + rig.store.memory.items().size());
+
+    assertThat(rig.files.bytesPut).isLessThan(5 * changed);
+    assertThat(rig.files.lists).isLessThan(2_200 / 256);
+    assertThat(rig.bucket.names()).hasSizeLessThan(20);
+    assertThat(rig.store.memory.items()).hasSizeLessThan(Tuning.SHIPPED.slots() + 30);
+    List<Run> runs =
+        rig.database().read(view -> view.snapshot().head().manifest().tree(Spaces.STATES).runs());
+    assertThat(runs).hasSizeLessThan(8);
+  }
+
+  private static Message at(Rig rig, String line) {
+    Message next = rig.next(line).get(0);
+    return new Message(next.identity(), rig.now, next.data());
+  }
+
+  private static void dieAtSomeWrite(Rig rig, List<Message> batch, int writes) {
+    AtomicInteger left = new AtomicInteger(writes);
+    rig.store.before(
+        item -> left.getAndDecrement() == 0,
+        put -> {
+          throw new ScriptedStore.Death();
+        });
+    try {
+      rig.ingest(batch);
+    } catch (ScriptedStore.Death expected) {
+      rig.restart();
+    }
+    rig.store.beforePut = put -> {};
+  }
+}
