@@ -53,6 +53,13 @@ final class Footprint {
     }
   }
 
+  /** Throws if a piece that changes so many keys, in all its states, may not change another. */
+  void addChange(int changesBefore) {
+    if (single) {
+      requireRoom(changesBefore);
+    }
+  }
+
   /** Throws if a step may not hold so many tuples. */
   void hold(int message, int tuples) {
     if (tuples > Limits.HELD_TUPLES) {

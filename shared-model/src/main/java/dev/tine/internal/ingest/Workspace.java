@@ -81,11 +81,13 @@ final class Workspace implements States.Writable {
 
   @Override
   public void merge(StateSpec<?, ?, ?> state, String key, Value partial) {
+    footprint.addChange(edits.size());
     edits.add(new Edit(state, key, true, partial));
   }
 
   @Override
   public void put(StateSpec<?, ?, ?> state, String key, @Nullable Value value) {
+    footprint.addChange(edits.size());
     edits.add(new Edit(state, key, false, value));
   }
 
