@@ -130,7 +130,8 @@ final class Follower {
     int overlap = last.isPresent() ? 1 : 0;
     int guess = last.isPresent() ? expectedEntries + 3 : tuning.checkpointEntries() + 8;
     int most = last.isPresent() ? tuning.lag() : tuning.slots();
-    Ring.Reading reading = ring.read(head.txid() + 1 - overlap, guess, most);
+    Ring.Reading reading =
+        ring.read(head.txid() + 1 - overlap, last.isEmpty() && head.txid() > 0, guess, most);
     List<Entry> entries = reading.entries();
     if (!reading.whole()
         || (last.isPresent()

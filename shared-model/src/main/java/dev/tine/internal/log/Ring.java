@@ -39,24 +39,32 @@ final class Ring {
     this.slots = slots;
   }
 
-  /** Reads from a txid on, in one request if there are fewer than {@code guess} entries. */
-  Reading read(long from, int guess, int most) {
+  /**
+   * Reads from a txid on, in one request if there are fewer than {@code guess} entries.
+   *
+   * @param anchored whether to check that the txid before has been written, as it has unless the
+   *     table was restored
+   */
+  Reading read(long from, boolean anchored, int guess, int most) {
     List<Entry> entries = new ArrayList<>();
+    long txid = anchored ? from - 1 : from;
     for (int limit = guess; entries.size() <= most; limit = Math.min(slots, 4 * limit)) {
       OrderedStore.Page page =
-          table.query(Table.STATE, partition, slot(from + entries.size()), LAST_SLOT, null, limit);
+          table.query(Table.STATE, partition, slot(txid), LAST_SLOT, null, limit);
       for (Item item : page.items()) {
-        long txid = from + entries.size();
         if (!item.key().sort().equals(slot(txid)) || item.version() < txid) {
-          return new Reading(entries, true);
+          return new Reading(entries, txid >= from);
         }
-        if (item.version() > txid || !item.attributes().has(ENTRY)) {
-          return new Reading(entries, false);
+        if (txid >= from) {
+          if (item.version() > txid || !item.attributes().has(ENTRY)) {
+            return new Reading(entries, false);
+          }
+          entries.add(decode(item));
         }
-        entries.add(decode(item));
+        txid++;
       }
-      if (page.next() == null && (page.items().isEmpty() || (from + entries.size()) % slots != 0)) {
-        return new Reading(entries, true);
+      if (page.next() == null && (page.items().isEmpty() || txid % slots != 0)) {
+        return new Reading(entries, txid >= from);
       }
     }
     return new Reading(entries, false);
