@@ -31,6 +31,7 @@ final class Trail {
   private final Map<String, int[]> fingerprints = new HashMap<>();
 
   private final Map<Integer, Map<String, List<Value>>> lookups = new HashMap<>();
+  private final Map<String, List<Value>> merged = new HashMap<>();
   private final Map<String, Set<String>> closedKeys = new HashMap<>();
   private final BitSet late = new BitSet();
 
@@ -65,11 +66,12 @@ final class Trail {
 
   /** [lookups-are-recorded] */
   void sawLookup(int record, StateSpec<?, ?, ?> state, String key, List<Value> values) {
+    String name = Applied.lookup(work.catalog().state(state.name()), key);
     lookups
         .computeIfAbsent(record, same -> new TreeMap<>())
         .put(
-            Applied.lookup(work.catalog().state(state.name()), key),
-            values.size() > 1 ? state.merge(values) : values);
+            name,
+            values.size() > 1 ? merged.computeIfAbsent(name, same -> state.merge(values)) : values);
   }
 
   /** [history-in-txid] Takes a random number that names the batch. */
