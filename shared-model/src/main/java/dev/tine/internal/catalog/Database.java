@@ -10,6 +10,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -65,10 +66,21 @@ public final class Database {
 
   /** Commits work that rests on the catalog, if this deploy fits what is stored. */
   public <T> Written<T> write(long deadline, Function<Work, T> work) {
+    return write(deadline, List.of(), work);
+  }
+
+  /**
+   * Like {@link #write(long, Function)}. A cold process fetches the files of some keys in runs
+   * together with the catalog, which saves a round trip if the work then reads them.
+   */
+  <T> Written<T> write(long deadline, List<String> expected, Function<Work, T> work) {
     requireOpen();
     return log.write(
         deadline,
         transaction -> {
+          if (known == null) {
+            fetch(transaction.snapshot(), expected);
+          }
           // [obey-the-catalog]
           var unused = transaction.get(Own.CATALOG_KEY);
           return work.apply(
@@ -97,6 +109,13 @@ public final class Database {
     if (closed.isPresent()) {
       throw new TineException(TineException.Kind.UNAVAILABLE, closed.get());
     }
+  }
+
+  /** Nearly every run of Tine's own notes has the count of records, so this opens them all. */
+  private static void fetch(Snapshot snapshot, List<String> expected) {
+    List<String> keys = new ArrayList<>(List.of(Own.CATALOG_KEY, Own.RECORDS));
+    keys.addAll(expected);
+    var unused = snapshot.getAll(keys);
   }
 
   private Layout checked(Snapshot snapshot) {

@@ -1,8 +1,10 @@
 package dev.tine.internal.catalog;
 
+import dev.tine.internal.log.Spaces;
 import dev.tine.internal.log.Transaction;
 import dev.tine.internal.log.Written;
 import dev.tine.internal.plan.Plan;
+import dev.tine.internal.runs.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +23,7 @@ public final class Session {
   private final Set<Layout> covered;
   private final long deadline;
   private final List<String> troubles = new ArrayList<>();
+  private List<String> expected = List.of();
   private int retries;
 
   /**
@@ -75,6 +78,11 @@ public final class Session {
     return List.copyOf(troubles);
   }
 
+  /** Says that its first transaction is going to read a key. */
+  public void expect(String key) {
+    expected = Spaces.isCells(Keys.space(key)) ? List.of() : List.of(key);
+  }
+
   /** Commits work that runs the topology, once the catalog lists this deploy. */
   public <T> Written<T> write(Function<Work, T> work) {
     while (true) {
@@ -89,7 +97,7 @@ public final class Session {
 
   /** Commits work that runs no step, and that a build may do which a rebuild has replaced. */
   public <T> Written<T> writeAsAnyBuild(Function<Work, T> work) {
-    Written<T> written = database.write(deadline, work);
+    Written<T> written = database.write(deadline, expected, work);
     retries += written.retries();
     return written;
   }

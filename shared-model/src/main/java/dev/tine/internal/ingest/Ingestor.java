@@ -101,6 +101,9 @@ public final class Ingestor {
             ? new SourceGate(session, feed.get(), health, limit)
             : new RequestGate(health, limit.orElse(FailureLimit.DEFAULT), elsewhere);
     Attempts attempts = new Attempts(session, stream, messages, warm);
+    if (!warm && feed.isPresent()) {
+      expect(session, messages.get(0).identity());
+    }
     warm = true;
     Batch batch = new Batch(session, new Outbox(session, queue), spec, messages, gate, attempts);
     return gate.guard(batch::commit);
@@ -112,6 +115,14 @@ public final class Ingestor {
     T result = work.apply(session, new Outbox(session, queue));
     session.maintain();
     return result;
+  }
+
+  private static void expect(Session session, Identity first) {
+    try {
+      session.expect(first.key());
+    } catch (IllegalArgumentException e) {
+      // Its batch is refused, with this cause, when the key is needed.
+    }
   }
 
   private Session start(long end) {
