@@ -37,13 +37,18 @@ final class Attempts {
   /** What the keys of the source's notes start with, if its batch is to be noted. */
   private final Optional<String> prefix;
 
+  /** The notes that this process has survived and could not delete. They tell of no death. */
+  private final Set<String> survived;
+
   /** The note of this invocation that may be stored. */
   private Optional<String> open = Optional.empty();
 
   /** The messages to try next, or one message with the reason why it must not be tried again. */
   record Turn(List<Message> messages, Optional<String> condemned) {}
 
-  Attempts(Session session, String stream, List<Message> batch, boolean warm) {
+  Attempts(
+      Session session, String stream, List<Message> batch, boolean warm, Set<String> survived) {
+    this.survived = survived;
     this.session = session;
     this.stream = stream;
     long oldest = Long.MAX_VALUE;
@@ -69,7 +74,9 @@ final class Attempts {
         open.orElseGet(
             () -> prefix.get() + HexFormat.of().toHexDigits(session.database().host().random()));
     open = Optional.of(key);
-    return session.writeAsAnyBuild(work -> note(work, key, messages)).result();
+    Turn turn = session.writeAsAnyBuild(work -> note(work, key, messages)).result();
+    survived.clear();
+    return turn;
   }
 
   /** Clears messages of all suspicion, in the transaction that applies them. */
@@ -107,11 +114,12 @@ final class Attempts {
                     return key;
                   }));
     } catch (StoreException | TineException e) {
-      // It counts as a death, which only makes the next pieces smaller.
+      open.ifPresent(survived::add);
     }
   }
 
   private Turn note(Work work, String key, List<Message> messages) {
+    survived.forEach(work.transaction()::delete);
     List<Attempt> others = others(work);
     Optional<Attempt> worst = worst(others, messages.get(0));
     int deaths = worst.map(Attempt::deaths).orElse(0);
@@ -136,6 +144,7 @@ final class Attempts {
             work.transaction().snapshot(), Span.startingWith(prefix.orElseThrow()), work.now())
         .stream()
         .filter(attempt -> !open.equals(Optional.of(attempt.key())))
+        .filter(attempt -> !survived.contains(attempt.key()))
         .toList();
   }
 

@@ -38,6 +38,7 @@ public final class Ingestor {
   private final Optional<OutboxQueue> queue;
   private final Set<Layout> covered = new HashSet<>();
   private final Set<String> provenStreams = new HashSet<>();
+  private final Set<String> survivedNotes = new HashSet<>();
   private volatile long deadline;
   private boolean warm;
 
@@ -100,7 +101,7 @@ public final class Ingestor {
         feed.isPresent()
             ? new SourceGate(session, feed.get(), health, limit)
             : new RequestGate(health, limit.orElse(FailureLimit.DEFAULT), elsewhere);
-    Attempts attempts = new Attempts(session, stream, messages, warm);
+    Attempts attempts = new Attempts(session, stream, messages, warm, survivedNotes);
     if (!warm && feed.isPresent()) {
       expect(session, messages.get(0).identity());
     }

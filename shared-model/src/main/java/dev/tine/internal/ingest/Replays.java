@@ -12,6 +12,7 @@ import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.records.DeadLetter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -83,7 +84,7 @@ public record Replays(Ingestor ingestor) {
             if (total.stopped() == null) {
               StreamSpec<?> stream = session.plan().stream(group.get(0).stream());
               List<Message> messages = database.read(view -> messagesOf(view.snapshot(), group));
-              Attempts none = new Attempts(session, stream.name(), List.of(), true);
+              Attempts none = new Attempts(session, stream.name(), List.of(), true, Set.of());
               total =
                   total
                       .plus(
