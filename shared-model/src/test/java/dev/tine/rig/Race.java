@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -40,7 +41,8 @@ public final class Race {
   private static final int WRITES_PER_ROUND_TRIP = 32;
   private static final int READS_PER_ROUND_TRIP = 3_200;
 
-  private record Sleeper(long until, long order, Semaphore wake) {}
+  /** A thread that is to wake, or a request that is to take effect, which needs no thread. */
+  private record Event(long time, long order, boolean wakes, Runnable action) {}
 
   /** The topology, the store's contents and the clock. */
   public final Rig rig;
@@ -51,9 +53,8 @@ public final class Race {
   /** How long a request to the bucket takes. */
   public long bucketMillis = 30;
 
-  private final PriorityQueue<Sleeper> sleepers =
-      new PriorityQueue<>(
-          Comparator.comparingLong(Sleeper::until).thenComparingLong(Sleeper::order));
+  private final PriorityQueue<Event> events =
+      new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
   private final Semaphore ended = new Semaphore(0);
   private final ExecutorService threads = Executors.newCachedThreadPool(Race::daemon);
   private final Host host = new Simulated();
@@ -135,18 +136,19 @@ public final class Race {
 
   private Semaphore enqueue(long millis) {
     Semaphore wake = new Semaphore(0);
-    sleepers.add(new Sleeper(rig.now + millis, order++, wake));
+    events.add(new Event(rig.now + millis, order++, true, wake::release));
     return wake;
   }
 
   private void wakeNext() {
-    Sleeper next = sleepers.poll();
-    if (next == null) {
-      ended.release();
-    } else {
-      rig.now = Math.max(rig.now, next.until());
-      next.wake().release();
+    for (Event next = events.poll(); next != null; next = events.poll()) {
+      rig.now = Math.max(rig.now, next.time());
+      next.action().run();
+      if (next.wakes()) {
+        return;
+      }
     }
+    ended.release();
   }
 
   private final class Simulated implements Host {
@@ -174,24 +176,33 @@ public final class Race {
       Semaphore joined = new Semaphore(0);
       List<RuntimeException> thrown = new ArrayList<>();
       AtomicInteger left = new AtomicInteger(count);
-      IntStream.range(0, count)
+      IntConsumer one =
+          i -> {
+            try {
+              request.accept(i);
+            } catch (RuntimeException e) {
+              thrown.add(e);
+            }
+          };
+      IntStream.range(1, count)
           .forEach(
               i ->
                   spawn(
                       0,
                       () -> {
                         try {
-                          request.accept(i);
-                        } catch (RuntimeException e) {
-                          thrown.add(e);
+                          one.accept(i);
                         } finally {
                           if (left.decrementAndGet() == 0) {
-                            sleepers.add(new Sleeper(rig.now, order++, joined));
+                            events.add(new Event(rig.now, order++, true, joined::release));
                           }
                         }
                       }));
-      wakeNext();
-      joined.acquireUninterruptibly();
+      one.accept(0);
+      if (left.decrementAndGet() > 0) {
+        wakeNext();
+        joined.acquireUninterruptibly();
+      }
       if (!thrown.isEmpty()) {
         throw thrown.get(0);
       }
@@ -238,10 +249,11 @@ public final class Race {
     /** The request takes effect at any moment between its sending and its reply. */
     private <T> T roundTrips(int count, Supplier<T> request) {
       int there = 1 + random.nextInt(ROUND_TRIP_MILLIS - 1);
-      sleep(there);
-      T reply = request.get();
-      sleep((long) count * ROUND_TRIP_MILLIS - there);
-      return reply;
+      CompletableFuture<T> reply =
+          CompletableFuture.supplyAsync(
+              request, effect -> events.add(new Event(rig.now + there, order++, false, effect)));
+      sleep((long) count * ROUND_TRIP_MILLIS);
+      return reply.join();
     }
   }
 }

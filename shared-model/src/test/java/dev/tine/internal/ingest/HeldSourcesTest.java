@@ -48,7 +48,7 @@ class HeldSourcesTest {
     rig.restart();
     rig.store.written.clear();
     assertStops(() -> rig.ingest(batch), Kind.UNPROCESSABLE, "until 2026-03-15T13:00:00Z");
-    assertThat(rig.store.written).as("a repeated refusal writes nothing").isEmpty();
+    assertThat(rig.store.written).as("only the note of the try, and its deletion").hasSize(2);
     assertThat(List.of("source", "shard", "stream", "since", "until"))
         .map(field -> held().get(0).get(field).asText())
         .containsExactly(

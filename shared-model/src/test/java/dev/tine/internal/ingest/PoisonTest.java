@@ -108,12 +108,12 @@ class PoisonTest {
 
   @Test
   void anOutageOfTheBucketCondemnsNoRecord() {
-    List<Message> batch = rig.next(IntStream.range(0, 20).mapToObj(i -> "fine").toList());
+    List<Message> batch = rig.next("fine", "fine");
     rig.deploy(
         topology ->
             topology
                 .newStream(Rig.STREAM, Decoders.text())
-                .each(line -> Rig.words("w", 0, 9_000))
+                .each(line -> new Random(1).longs(3_000).mapToObj(Long::toString).toList())
                 .groupBy(word -> word)
                 .persistentAggregate("words", Aggregators.count()));
     rig.files.beforeRequest =

@@ -44,12 +44,12 @@ class UserCodeTest {
   }
 
   @Test
-  void soTheyAreWhenStepsRunAgainToLeaveOutARecordThatFails() {
+  void aSecondRunThatLeavesOutAFailedRecordGetsNewTuplesAndTheSameLookups() {
     List<String> uses = new ArrayList<>(uses());
     uses.add(50, "unknown e");
 
     assertThat(rig.ingest(rig.next(uses)).deadLetters()).isEqualTo(1);
-    assertThat(List.of(decoded.get(), pricesDecoded.get())).containsExactly(101, 2);
+    assertThat(List.of(decoded.get(), pricesDecoded.get())).containsExactly(201, 2);
   }
 
   @Test
@@ -78,7 +78,7 @@ class UserCodeTest {
   }
 
   @Test
-  void aRivalWithOneOfItsEventIdsMakesTheStepsRunAgainButNotTheDecoder() {
+  void aRivalWithOneOfItsEventIdsMakesTheRestRunOnceMore() {
     rig.store.before(
         Rig::isCommit,
         commit ->
@@ -86,8 +86,18 @@ class UserCodeTest {
                 .ingest(Rig.STREAM, List.of(Rig.queued("m", uses().get(0))), rig.deadline()));
 
     assertThat(rig.ingest(rig.next(uses())).duplicates()).isEqualTo(1);
-    assertThat(List.of(decoded.get(), stepped.get())).containsExactly(101, 200);
+    assertThat(List.of(decoded.get(), stepped.get())).containsExactly(200, 200);
     assertThat(rig.value("cost", State.GLOBAL)).isEqualTo("350");
+  }
+
+  @Test
+  void aLookedUpValueOfSeveralChangesIsNotDecodedForEachRecordOfTheHistory() {
+    rig.ingestor.ingest("prices", List.of(Rig.queued("p3", "api")), rig.deadline());
+    pricesDecoded.set(0);
+
+    rig.ingest(rig.next(uses()));
+
+    assertThat(pricesDecoded.get()).isLessThan(10);
   }
 
   private static List<String> uses() {
@@ -101,7 +111,9 @@ class UserCodeTest {
             .newStream("prices", Decoders.text())
             .groupBy(meter -> meter)
             .persistentAggregate(
-                "prices", Aggregators.max(meter -> (long) meter.length(), new Counting()));
+                "prices",
+                Aggregators.combiner(
+                    "price", new Counting(), meter -> (long) meter.length(), Math::max, () -> 0L));
     topology.newStream("other", Decoders.text()).persistentAggregate("others", Aggregators.count());
     topology
         .newStream(

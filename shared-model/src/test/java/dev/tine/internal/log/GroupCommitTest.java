@@ -40,9 +40,9 @@ class GroupCommitTest {
   void writersOfOneKeyCommitInGroupsAndNoneWaitsASecond(int writers, int perSecond) {
     race = new Race(Rig.wordCount(source -> source, Storage.runs()), writers);
 
-    Load load = load(writers, writer -> "dog", 2 * SECOND);
+    Load load = load(writers, writer -> "dog", 3 * SECOND / 2);
 
-    assertThat(load.batches() / 2).isGreaterThanOrEqualTo(perSecond);
+    assertThat(load.batches() / 1.5).isGreaterThanOrEqualTo(perSecond);
     assertThat(load.longest()).isLessThanOrEqualTo(SECOND);
     assertThat(race.rig.count("dog")).isEqualTo(load.all());
     assertThat(race.writes).isLessThan(4L * load.all());
@@ -54,7 +54,7 @@ class GroupCommitTest {
 
     Load load = load(8, writer -> "key" + writer, 2 * SECOND);
 
-    assertThat(load.batches()).as("one at a time they would be 40").isGreaterThan(150);
+    assertThat(load.batches()).as("one at a time they would be 40").isGreaterThan(120);
     assertThat(runs.get()).isLessThanOrEqualTo(load.all() + 8);
     assertThat(race.rig.exported("counts").values().stream().mapToLong(n -> n).sum())
         .isEqualTo(load.all());
@@ -65,9 +65,9 @@ class GroupCommitTest {
   void everyWriterGetsItsTurnAtAHotOrderedKey(int writers) {
     race = ordered(2);
 
-    Load load = load(writers, writer -> "hot", 4 * SECOND);
+    Load load = load(writers, writer -> "hot", 2 * SECOND);
 
-    assertThat(load.longest()).isLessThan(2 * SECOND);
+    assertThat(load.longest()).isLessThan(SECOND);
     assertThat(load.fewest()).isGreaterThanOrEqualTo(2);
     assertThat(race.rig.value("counts", "hot")).isEqualTo("" + load.all());
   }

@@ -6,7 +6,6 @@ import dev.tine.Storage;
 import dev.tine.internal.ingest.Message;
 import dev.tine.rig.Rig;
 import dev.tine.rig.ScriptedStore;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,7 +39,6 @@ class GrowthTest {
           Math.max(most[txid / 300], rig.bucket.names().size() + rig.store.memory.items().size());
     }
 
-    System.out.println("DEBUG " + Arrays.toString(most));
     assertThat(most[3]).isLessThan(most[0] * 5 / 4);
     rig.restart();
     assertThat(rig.exported("counts")).isEqualTo(expected);
@@ -58,17 +56,6 @@ class GrowthTest {
       changed += line.length();
       rig.ingest(at(rig, line));
     }
-    System.out.println(
-        "DEBUG "
-            + rig.files.bytesPut
-            + " "
-            + changed
-            + " "
-            + rig.files.lists
-            + " "
-            + rig.bucket.names().size()
-            + " "
-            + rig.store.memory.items().size());
 
     assertThat(rig.files.bytesPut).isLessThan(5 * changed);
     assertThat(rig.files.lists).isLessThan(2_200 / 256);
