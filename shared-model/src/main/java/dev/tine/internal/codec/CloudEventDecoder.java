@@ -61,13 +61,16 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
             .orElse(null));
   }
 
-  /** Leaves out all that the binary mode spells in another way than the structured one. */
+  /**
+   * Leaves out tracing, which differs from one try to the next, and all that the binary mode spells
+   * in another way than the structured one.
+   */
   @Override
   public byte[] canonical(byte[] record) {
     JsonNode event = json.tree(record);
     ObjectNode plain = JsonNodeFactory.instance.objectNode();
     attributes(event).forEach(plain::put);
-    plain.remove(CONTENT_TYPE);
+    plain.remove(List.of(CONTENT_TYPE, "traceparent", "tracestate"));
     data(event).ifPresent(data -> plain.set(DATA, data));
     return json.write(JsonDecoder.canonical(plain));
   }

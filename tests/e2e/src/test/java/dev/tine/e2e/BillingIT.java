@@ -69,7 +69,8 @@ class BillingIT {
     assertThat(commands).hasSizeGreaterThan(15);
     assertThat(services.takeMessages().stream().distinct())
         .map(message -> message.get("name").asText() + " " + message.get("value"))
-        .containsExactlyInAnyOrder("quota 85", "invoice 300", "invoice 17", "invoice 0");
+        .containsExactlyInAnyOrder(
+            "quota 85", "invoice 300", "invoice 17", "invoice 0", "invoice 40");
   }
 
   private static String shell(String line) throws IOException {

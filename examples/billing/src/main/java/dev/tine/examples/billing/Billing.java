@@ -8,7 +8,6 @@ import dev.tine.CloudEvent;
 import dev.tine.Codecs;
 import dev.tine.Decoders;
 import dev.tine.Gauge;
-import dev.tine.OnConflict;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
@@ -52,7 +51,7 @@ public final class Billing implements TopologyProvider {
     Stream<Usage> usage =
         topology
             .newStream("events", Decoders.cloudEvents(Usage.Data.class))
-            .dedupeBy(CloudEvent::identity, KEEP, OnConflict.KEEP_FIRST)
+            .dedupeBy(CloudEvent::identity, KEEP)
             .keepHistory(CloudEvent::subject, CloudEvent::time, KEEP)
             .lookup(customers, CloudEvent::subject, Usage::of);
     Stream<Usage> calls = usage.filter(Usage::isTokens);

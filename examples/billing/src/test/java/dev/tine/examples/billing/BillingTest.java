@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.tine.testing.FaultSimulation;
 import dev.tine.testing.LocalDriver;
+import dev.tine.testing.ManualClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,6 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class BillingTest {
   private static final String PERIOD = "acme 2026-02-28";
+
+  private static final Instant ACMES_END = Instant.parse("2026-03-30T22:00:00Z");
 
   private final LocalDriver driver = new LocalDriver(new Billing().topology());
 
@@ -54,11 +59,19 @@ class BillingTest {
   }
 
   @Test
-  void theFirstCopyOfAnEventWins() {
-    driver.feed("events", tokens("1", "acme", "2026-03-01T10:05:00Z", 999, "other"));
+  void aCopyThatDiffersOnlyInTracingIsDroppedAndAnyOtherIsADeadLetter() {
+    String event = tokens("a", "acme", "2026-03-01T10:05:00Z", 4, "u1");
+    String other = tokens("a", "acme", "2026-03-01T10:05:00Z", 250, "u1");
 
+    driver.feed("events", with(event, "\"traceparent\":\"one\""));
+    driver.feed("events", event, with(event, "\"traceparent\":\"two\",\"tracestate\":\"a=b\""));
     assertThat(driver.deadLetters()).isEmpty();
-    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,7]]");
+    driver.feed("events", other, with(event, "\"region\":\"eu\""));
+
+    assertThat(driver.deadLetters())
+        .hasSize(2)
+        .allMatch(letter -> letter.cause().contains("other content"));
+    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,11]]");
   }
 
   @Test
@@ -134,41 +147,104 @@ class BillingTest {
   }
 
   @Test
-  void aCloseInvoicesEachKeyAndLateEventsGoToTheNextPeriod() {
-    driver.close(Instant.parse("2026-03-30T22:00:00Z"));
-    driver.feed(
-        "events",
-        tokens("a", "acme", "2026-03-02T00:00:00Z", 3, "late"),
-        event("b", "storage", "acme", "2026-03-02T00:00:00Z", "{\"gb\":2}"));
+  void aLateEventCountsInItsOwnPeriodAndTheNextCloseAdjustsTheInvoice() {
+    driver.close(ACMES_END);
+    driver.feed("events", tokens("a", "acme", "2026-03-02T00:00:00Z", 3, "late"));
+    driver.close(ACMES_END);
 
-    assertThat(driver.deadLetters()).isEmpty();
-    assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7");
-    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,7]] [[2]] [[\"1114.5\"]]");
-    assertThat(figures("acme 2026-03-31")).isEqualTo("[[null,3]] [[1]] [[\"1440\"]]");
+    assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7", "3");
+    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,10]] [[3]] [[\"1114.5\"]]");
+    assertThat(figures("acme 2026-03-31")).isEqualTo("[] [[0]] [[\"1080\"]]");
     for (String state : List.of("tokens", "used", "users", "hours", "storage")) {
       assertThat(driver.dryRun(state)).as(state).isEmpty();
     }
   }
 
   @Test
-  void aCancelCorrectsTheTokensAndARebuildTheRest() {
-    List<LocalDriver.Event> events = driver.events("acme");
+  void aLateReadingHoldsFromItsOwnTime() {
+    driver.feed("customers", customer("zed", "UTC", 1));
+    driver.feed("events", reading("a", "2026-03-01", 1), reading("b", "2026-03-20", 1));
+    driver.close(Instant.parse("2026-03-25T00:00:00Z"));
 
-    assertThat(driver.cancel(events.get(0).ref())).containsExactly("storage");
-    assertThat(driver.cancel(events.get(3).ref())).containsExactly("users");
-    driver.rebuild("storage");
-    driver.rebuild("users");
+    driver.feed("events", reading("c", "2026-03-10", 100));
 
-    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,0]] [[1]] [[\"0\"]]");
+    assertThat(driver.drpc("gb-hours", "zed 2026-03-01")).isEqualTo("[[\"24504\"]]");
   }
 
   @Test
-  void aRebuildMovesEventsIntoACustomersNewPeriods() {
+  void aCancelCorrectsEveryStateAtOnceAlsoAfterAClose() {
+    List<LocalDriver.Event> events = driver.events("acme");
+    driver.close(ACMES_END);
+
+    assertThat(driver.cancel(events.get(0).ref())).isEmpty();
+    assertThat(driver.cancel(events.get(3).ref())).isEmpty();
+    driver.close(ACMES_END);
+
+    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,0]] [[1]] [[\"0\"]]");
+    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00Z 2026-05-01T00:00:00Z"))
+        .isEqualTo("[[\"2026-03-01T10:00:00Z\",12]]");
+    assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7", "-7");
+  }
+
+  @Test
+  void aCancelWorksOnceTheHistoryHasBegunToForget() throws IOException {
+    ManualClock clock = new ManualClock(Instant.parse("2026-03-15T00:00:00Z"));
+    LocalDriver old = new LocalDriver(new Billing().topology(), clock);
+    old.feed("customers", sample("customers"));
+    old.feed("events", sample("events"));
+    clock.advance(Duration.ofDays(401));
+    String today = clock.instant().toString();
+    old.feed("events", tokens("a", "bolt", today, 1, "u1"), tokens("b", "bolt", today, 2, "u2"));
+
+    old.cancel(old.events("bolt").get(0).ref());
+
+    assertThat(old.drpc("users", "bolt 2027-04-01")).isEqualTo("[[1]]");
+    assertThat(old.drpc("users", "bolt 2026-03-01")).isEqualTo("[[1]]");
+  }
+
+  @Test
+  void newTermsMoveNoEventUnlessARebuildAsksForFreshLookups() {
+    driver.close(ACMES_END);
     driver.feed("customers", customer("acme", "UTC", 1));
-    driver.rebuild("tokens");
+
+    for (String state : List.of("tokens", "used", "users")) {
+      assertThat(driver.dryRun(state)).as(state).isEmpty();
+    }
+    driver.rebuildWithFreshLookups("tokens");
 
     assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[]");
     assertThat(driver.drpc("tokens", "acme 2026-03-01")).isEqualTo("[[\"large\",12],[null,7]]");
+  }
+
+  @Test
+  void aClosedPeriodThatMovesToAnotherZoneIsBilledOnce() {
+    driver.feed("customers", customer("zed", "UTC", 1));
+    driver.feed("events", tokens("a", "zed", "2026-03-15T00:00:00Z", 500, "u"));
+    driver.close(Instant.parse("2026-04-01T00:00:00Z"));
+
+    driver.feed("customers", customer("zed", "America/New_York", 1));
+    driver.rebuildWithFreshLookups("tokens");
+    driver.close(Instant.parse("2026-05-02T00:00:00Z"));
+
+    assertThat(entries("invoice", "zed")).containsExactly("500", "-500", "500");
+  }
+
+  @Test
+  void theManualsJavaIsThisExamplesOwn() throws IOException {
+    String source =
+        Files.readString(Path.of("src/main/java/dev/tine/examples/billing/Billing.java"));
+    List<String> snippets =
+        Pattern.compile("(?s)```java\n(.*?)```")
+            .matcher(Files.readString(Path.of("../../docs/billing.md")))
+            .results()
+            .map(found -> found.group(1))
+            .toList();
+
+    assertThat(snippets)
+        .isNotEmpty()
+        .allSatisfy(
+            snippet ->
+                assertThat(source.replaceAll("\\s", "")).contains(snippet.replaceAll("\\s", "")));
   }
 
   @Test
@@ -224,6 +300,14 @@ class BillingTest {
   private static String tokens(String id, String customer, String time, int tokens, String user) {
     String data = "{\"tokens\":%d,\"user\":\"%s\"}".formatted(tokens, user);
     return event(id, "tokens", customer, time, data);
+  }
+
+  private static String reading(String id, String day, int gb) {
+    return event(id, "storage", "zed", day + "T00:00:00Z", "{\"gb\":" + gb + "}");
+  }
+
+  private static String with(String event, String attributes) {
+    return "{" + attributes + "," + event.substring(1);
   }
 
   private static String event(String id, String type, String customer, String time, String data) {
