@@ -57,10 +57,9 @@ final class WriteRoutes {
   String reply(Request request, Context context) {
     long now = host.now();
     long deadline = Math.min(now + context.getRemainingTimeInMillis(), request.deadline(now));
-    // A buffer takes records without the tables, so it need not wait for an upgrade.
-    if (request.route() != Route.BUFFER) {
-      log.loggingFailure(
-          batch(context, request.route(), null, 0), () -> upgrade(request.route(), deadline));
+    // A buffer needs no tables, and a send first refuses a body that is past a limit.
+    if (request.route() != Route.BUFFER && request.route() != Route.SEND) {
+      upgrade(request.route(), context, deadline);
     }
     return switch (request.route()) {
       case SEND -> send(request, context, deadline);
@@ -74,13 +73,17 @@ final class WriteRoutes {
     };
   }
 
-  private Route upgrade(Route route, long deadline) {
-    if (route == Route.ERASE) {
-      upgrade.runToEnd(deadline);
-    } else {
-      upgrade.run(deadline);
-    }
-    return route;
+  private void upgrade(Route route, Context context, long deadline) {
+    log.loggingFailure(
+        batch(context, route, null, 0),
+        () -> {
+          if (route == Route.ERASE) {
+            upgrade.runToEnd(deadline);
+          } else {
+            upgrade.run(deadline);
+          }
+          return route;
+        });
   }
 
   private String send(Request request, Context context, long deadline) {
@@ -89,6 +92,7 @@ final class WriteRoutes {
     Identity.Request identity =
         identity(stream, request.headers().get("idempotency-key"), submission.digest());
     Ingestor.Elsewhere elsewhere = FileHeaders.read(request.headers());
+    upgrade(Route.SEND, context, deadline);
     AtomicReference<Submission> applied = new AtomicReference<>(submission);
     Outcome outcome =
         log.run(

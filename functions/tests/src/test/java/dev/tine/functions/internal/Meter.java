@@ -5,6 +5,7 @@ import static dev.tine.functions.internal.Events.body;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Spelling;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
@@ -29,7 +30,7 @@ final class Meter {
     Topology topology = new Topology("meter");
     Stream<Use> uses =
         topology
-            .newStream("uses", Decoders.json(Use.class))
+            .newStream("uses", Decoders.json(Use.class, Spelling.VERBATIM))
             .keepHistory(Use::customer, Use::time, Duration.ofDays(400));
     State<Windowed<String>, Long> charged =
         uses.groupBy(Use::customer)

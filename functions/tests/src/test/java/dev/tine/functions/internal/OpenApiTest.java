@@ -143,7 +143,7 @@ class OpenApiTest {
       case SUBJECT_EVENTS -> HTTP_API.get("/subjects/acme/events");
       case CLOSE -> HTTP_API.post("/close?before=" + Meter.FEBRUARY, "");
       case REBUILD -> HTTP_API.post("/rebuild/charged?dryRun=true", "");
-      case CANCEL -> HTTP_API.post("/cancel?ref=" + Meter.anyRef(meter, "acme"), "");
+      case CANCEL -> HTTP_API.post("/cancel?force=true&ref=" + Meter.anyRef(meter, "acme"), "");
       case ERASE -> HTTP_API.post("/erase?subject=acme", "");
     };
   }
