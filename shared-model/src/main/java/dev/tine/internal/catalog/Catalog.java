@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.log.Doom;
 import dev.tine.internal.state.Lateness;
+import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Value;
@@ -73,6 +74,14 @@ public record Catalog(
   /** Says that a build must not write a state, since its code is not that of the state's values. */
   public static String bar(String build, String state) {
     return build + " " + state;
+  }
+
+  /**
+   * [billed-outlives-retention] Whether a close has gone past the end of a billed key's retention,
+   * and so has issued the last change that the key can have had.
+   */
+  public boolean hasRetired(StateSpec<?, ?, ?> state, String key) {
+    return state.keys().expires(key) <= issuedBefore;
   }
 
   public StoredState state(String name) {

@@ -280,7 +280,7 @@ public final class Layout implements Bases {
         return Item.NEVER;
       }
       String encoded = Keys.text(key);
-      return billed && !state.rules().endsBy(encoded, catalog.issuedBefore())
+      return billed && !catalog.hasRetired(state, encoded)
           ? Item.NEVER
           : state.deletableAt(encoded);
     }

@@ -147,7 +147,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
   }
 
   private boolean isAwaitingClose(StateSpec<?, ?, ?> state, String key) {
-    return !state.rules().endsBy(key, work.catalog().issuedBefore())
+    return !work.catalog().hasRetired(state, key)
         && work.plan().billed().stream()
             .anyMatch(trigger -> trigger.state().name().equals(state.name()));
   }

@@ -16,6 +16,7 @@ import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
 import java.util.Iterator;
 import java.util.List;
@@ -84,7 +85,8 @@ final class Issuing<K, R> {
   Optional<String> gone(String after) {
     Snapshot snapshot = work.transaction().snapshot();
     List<Row> page = snapshot.scan(Span.of(Own.ISSUED, KeyText.part(name)).after(after)).take(size);
-    List<Row> kept = page.stream().filter(row -> !hasExpired(row)).toList();
+    page.forEach(this::forgetIfRetired);
+    List<Row> kept = page.stream().filter(row -> !hasExpired(Issued.stateKey(row.key()))).toList();
     List<String> keys = kept.stream().map(row -> Issued.stateKey(row.key())).toList();
     Iterator<List<Value>> values = work.view().get(live, keys).iterator();
     for (Row row : kept) {
@@ -98,26 +100,47 @@ final class Issuing<K, R> {
                 before.subject(),
                 before.keyJson(),
                 "null");
-        issue(Issued.stateKey(row.key()), Optional.of(before), next, row.last().expires());
+        String key = Issued.stateKey(row.key());
+        issue(
+            key,
+            Optional.of(before),
+            next,
+            fits(key) ? Entries.expiry(state, key, work.now()) : Item.NEVER);
       }
     }
     return lastOf(page);
   }
 
-  /** A window that expires before its first close is still issued, and after that no more. */
   private boolean isDue(String key) {
-    return state.rules().endsBy(key, operation.horizon())
-        && (work.now() < state.keys().expires(key)
-            || !state.rules().endsBy(key, work.catalog().issuedBefore()));
+    return state.rules().endsBy(key, operation.horizon()) && !work.catalog().hasRetired(state, key);
   }
 
-  private boolean hasExpired(Row issued) {
-    String key = Issued.stateKey(issued.key());
+  /** Whether a key is one of the state's as it is declared now, and not from before a rebuild. */
+  private boolean fits(String key) {
     try {
-      return state.keys().fits(key) && work.now() >= state.keys().expires(key);
+      if (!state.keys().fits(key)) {
+        return false;
+      }
+      // This throws if the window is of another kind.
+      var unused = state.keys().expires(key);
+      return true;
     } catch (IllegalArgumentException e) {
-      // Its window is of a kind that the state had before it was rebuilt.
       return false;
+    }
+  }
+
+  private boolean hasExpired(String key) {
+    return fits(key) && work.now() >= state.keys().expires(key);
+  }
+
+  /** What has been issued for a key is needed until the key is retired, however long that takes. */
+  private void forgetIfRetired(Row issued) {
+    String key = Issued.stateKey(issued.key());
+    if (!operation.options().dryRun()
+        && hasExpired(key)
+        && work.catalog().hasRetired(state, key)
+        && Entries.expiry(state, key, 0) <= work.now() / 1000) {
+      work.transaction().delete(issued.key());
     }
   }
 

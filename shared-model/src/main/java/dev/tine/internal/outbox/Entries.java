@@ -48,7 +48,7 @@ public final class Entries {
             0,
             false)
         .store(work.transaction(), key, before, expires);
-    work.transaction().put(Issued.key(name, key), next.encode(), expires);
+    work.transaction().put(Issued.key(name, key), next.encode(), close == 0 ? expires : Item.NEVER);
   }
 
   /** The epoch second from which a key's entries go with it, or {@link Item#NEVER}. */

@@ -15,10 +15,12 @@ import dev.tine.State;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
+import dev.tine.internal.runs.Span;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.List;
@@ -179,6 +181,33 @@ class CloseTest {
     billing.close(MAY);
 
     assertThat(billing.values()).containsExactly("5");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUNS", "OPAQUE"})
+  void aLateRecordIsInvoicedAlthoughItsWindowExpiresBeforeTheNextClose(Place place) {
+    Billing billing = new Billing(place, Billing::invoiced, Rig.TINY);
+    billing.months = billing.months.retention(Duration.ofDays(20));
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 2));
+    billing.close(MARCH);
+    billing.rig.send(use("acme", 2, 2));
+
+    for (int close = 0; close < 3; close++) {
+      billing.rig.now += Duration.ofDays(100).toMillis();
+      billing.rig.checkpoint();
+      billing.close(MAY);
+    }
+
+    assertThat(billing.rig.sent)
+        .map(entry -> Rig.json(entry).get("value").asLong())
+        .containsExactly(5L, 2L);
+    boolean forgotten =
+        billing
+            .rig
+            .database()
+            .read(view -> view.snapshot().scan(Span.of(Own.ISSUED, "")).next() == null);
+    assertThat(forgotten).isTrue();
   }
 
   @Test

@@ -11,7 +11,9 @@ import dev.tine.State;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
+import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.json.Json;
+import dev.tine.internal.store.Item;
 import dev.tine.rig.Rig;
 import dev.tine.testing.LocalDriver;
 import dev.tine.testing.ManualClock;
@@ -131,13 +133,42 @@ class PastTest {
   void aRecordWhoseIdMayHaveBeenForgottenIsNotBilledAgain() {
     String first = call("a", 100);
     clock.advance(Duration.ofDays(410));
-    // Compaction forgets the id, and here another id stands for that.
+    // The test's store deletes no expired id, so another id stands for one that has been deleted.
     driver.feed("calls", first, first.replace("\"a\"", "\"forgotten\""));
 
     assertThat(figures()).containsExactly(100L, 100L);
     assertThat(driver.deadLetters())
         .isNotEmpty()
         .allMatch(letter -> letter.cause().contains("may be a copy"));
+  }
+
+  @Test
+  void norIsADeadLetterThatWasSentAgainAndIsReplayedThatLate() {
+    Rig rig =
+        new Rig(
+            topology ->
+                topology
+                    .newStream(Rig.STREAM, Decoders.json(Call.class))
+                    .dedupeBy(Call::id, KEEP)
+                    .keepHistory(Call::customer, Call::time, KEEP)
+                    .refuseAhead(Call::time, Duration.ofHours(1))
+                    .persistentAggregate("tokens", Aggregators.sum(Call::tokens)));
+    String early = Json.write(new Call("a", "acme", 100, Rig.START.plusSeconds(7_200)));
+    rig.send(early);
+    rig.now += Duration.ofDays(1).toMillis();
+    rig.send(early);
+    rig.checkpoint();
+    rig.now += Duration.ofDays(410).toMillis();
+    rig.store.delete(
+        rig.store.memory.items().stream()
+            .filter(item -> item.expires() != Item.NEVER && item.expires() <= rig.now / 1000)
+            .map(Item::key)
+            .toList());
+
+    new Replays(rig.ingestor).replay(rig.deadLetterIds(), rig.deadline());
+
+    assertThat(rig.value("tokens", State.GLOBAL)).isEqualTo("100");
+    assertThat(rig.deadLetters()).singleElement().asString().contains("may be a copy");
   }
 
   @Test
