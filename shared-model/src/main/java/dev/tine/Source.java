@@ -61,7 +61,8 @@ public final class Source<T> extends Stream<T> {
    * write of their own. <b>A copy with another subject or another time counts again</b>, so take
    * both from what the producer sends.
    *
-   * <p>Adding this to a stream, or taking it away, forgets the ids that the stream has seen.
+   * <p>A stream to which this is added keeps the ids that it has seen, but for those of records
+   * dated more than a day ahead. Taking it away forgets them.
    */
   public Source<T> idsBySubject(
       Function<? super T, String> subject, Function<? super T, Instant> time) {

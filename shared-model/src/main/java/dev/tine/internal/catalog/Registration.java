@@ -9,6 +9,7 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.MarkableStore;
 import dev.tine.internal.store.Stores;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -23,6 +24,8 @@ import java.util.TreeSet;
 public record Registration(Plan plan, Stores stores, Host host, String build) {
   /** More builds than this are never at work side by side. */
   private static final int BUILDS_KEPT = 8;
+
+  private static final long AHEAD_MILLIS = Duration.ofDays(1).toMillis();
 
   /** The catalog that lists this deploy's streams, states and entries. It may be the same one. */
   public Amendment covering(Layout layout, long txid) {
@@ -139,7 +142,19 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
                                     host.now(),
                                     millis,
                                     !catalog.streams().containsKey(stream.name()))));
-    next.streams.put(stream.name(), new StoredStream(stored.idsByDayBefore(), kept));
+    next.streams.put(
+        stream.name(),
+        new StoredStream(stored.idsByDayBefore(), idsInCellsBefore(stream, stored), kept));
+  }
+
+  /** A record that was applied before its ids were kept by subject may be dated somewhat ahead. */
+  private long idsInCellsBefore(StreamSpec<?> stream, StoredStream stored) {
+    if (stream.hasEventIds() && !stream.groupsIds()) {
+      return Long.MAX_VALUE;
+    }
+    return stream.groupsIds() && stored.idsInCellsBefore() == Long.MAX_VALUE
+        ? host.now() + AHEAD_MILLIS
+        : stored.idsInCellsBefore();
   }
 
   private Generation updated(StateSpec<?, ?, ?> state, Generation stored) {

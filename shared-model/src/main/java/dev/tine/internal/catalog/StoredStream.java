@@ -9,9 +9,12 @@ import java.util.Optional;
  *
  * @param idsByDayBefore the ids of events before this epoch millisecond are filed by their day, and
  *     not by their minute
+ * @param idsInCellsBefore the ids of events before this epoch millisecond may be in cells, from
+ *     before the stream kept its ids by subject
  */
-public record StoredStream(long idsByDayBefore, Optional<Kept> history) {
-  public static final StoredStream NEW = new StoredStream(Long.MIN_VALUE, Optional.empty());
+public record StoredStream(long idsByDayBefore, long idsInCellsBefore, Optional<Kept> history) {
+  public static final StoredStream NEW =
+      new StoredStream(Long.MIN_VALUE, Long.MIN_VALUE, Optional.empty());
 
   /**
    * How its history is kept.
@@ -25,11 +28,12 @@ public record StoredStream(long idsByDayBefore, Optional<Kept> history) {
   static StoredStream read(ByteReader in) {
     return new StoredStream(
         in.number(),
+        in.number(),
         in.flag() ? Optional.of(new Kept(in.number(), in.number(), in.flag())) : Optional.empty());
   }
 
   void write(ByteWriter out) {
-    out.number(idsByDayBefore).flag(history.isPresent());
+    out.number(idsByDayBefore).number(idsInCellsBefore).flag(history.isPresent());
     history.ifPresent(
         kept -> out.number(kept.since()).number(kept.millis()).flag(kept.fromStart()));
   }

@@ -29,6 +29,9 @@ final class EventIds {
   private final EventId.@Nullable Event[] events;
   private final Map<String, Row> stored;
 
+  /** By an id's key, the one that it had before the stream kept its ids by subject. */
+  private final Map<String, String> formerKeys = new HashMap<>();
+
   /** The indexes of the records that their ids let through, and of those that reuse an id. */
   record Admission(List<Integer> admitted, Map<Integer, Refusal> conflicts) {}
 
@@ -45,8 +48,11 @@ final class EventIds {
         EventId.Event event = EventId.of(kept, stream.name(), id);
         events[i] = event;
         keys.add(event.key());
+        EventId.formerKey(kept, stream.name(), id)
+            .ifPresent(former -> formerKeys.put(event.key(), former));
       }
     }
+    keys.addAll(formerKeys.values());
     this.stored = work.transaction().get(keys);
   }
 
@@ -57,7 +63,14 @@ final class EventIds {
   /** Whether a record's id has never been used, or has been forgotten. */
   boolean isUnknown(int record) {
     EventId.Event event = events[record];
-    return event != null && !stored.containsKey(event.key());
+    return event != null && storedId(event).equals(EventId.UNUSED);
+  }
+
+  private EventId storedId(EventId.Event event) {
+    String former = formerKeys.get(event.key());
+    return former == null || stored.containsKey(event.key())
+        ? EventId.in(stored.get(event.key()))
+        : EventId.in(stored.get(former)).shortened();
   }
 
   /**
@@ -81,9 +94,7 @@ final class EventIds {
         continue;
       }
       EventId id =
-          used.containsKey(event.key())
-              ? requireNonNull(used.get(event.key()))
-              : EventId.in(stored.get(event.key()));
+          used.containsKey(event.key()) ? requireNonNull(used.get(event.key())) : storedId(event);
       boolean keepsFirst = stream.onConflict() == OnConflict.KEEP_FIRST;
       if (id.hasSeen(event.digest()) || (keepsFirst && !id.applied().isEmpty())) {
         continue;
@@ -119,7 +130,7 @@ final class EventIds {
           from + 1 + Math.max(stream.horizon().toSeconds(), Duration.ofDays(1).toSeconds());
       transaction.put(
           event.key(),
-          EventId.in(before).applying(event.digest()).encode(),
+          storedId(event).applying(event.digest()).encode(),
           Math.max(expires, before == null ? 0 : before.last().expires()));
     }
   }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,22 @@ public record EventId(String applied, List<String> cancelled) {
             + subject.substring(0, SUBJECT_CHARS)
             + "#"
             + id.substring(0, ID_CHARS));
+  }
+
+  /**
+   * The key under which an id was kept before its stream kept ids by subject, if it may be there.
+   */
+  public static Optional<String> formerKey(StoredStream stored, String stream, StreamSpec.Id id) {
+    return Optional.ofNullable(id.about())
+        .filter(about -> about.time().toEpochMilli() < stored.idsInCellsBefore())
+        .map(about -> Own.id("event", stream, id.text()));
+  }
+
+  /** This id, read under its former key, as one that is kept by subject. */
+  public EventId shortened() {
+    return new EventId(
+        applied.isEmpty() ? "" : applied.substring(0, CONTENT_CHARS),
+        cancelled.stream().map(digest -> digest.substring(0, CONTENT_CHARS)).toList());
   }
 
   public static EventId in(@Nullable Row row) {

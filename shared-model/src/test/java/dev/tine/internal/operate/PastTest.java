@@ -172,6 +172,34 @@ class PastTest {
   }
 
   @Test
+  void aStreamThatBeginsToKeepItsIdsBySubjectStillKnowsTheEarlierOnes() {
+    Rig rig =
+        new Rig(
+            topology ->
+                topology
+                    .newStream(Rig.STREAM, Decoders.json(Call.class))
+                    .dedupeBy(Call::id, KEEP)
+                    .persistentAggregate("tokens", Aggregators.sum(Call::tokens)));
+    String first = Json.write(new Call("a", "acme", 100, Rig.START));
+    String second = Json.write(new Call("b", "acme", 1, Rig.START));
+    rig.send(first);
+    rig.checkpoint();
+    rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.json(Call.class))
+                .dedupeBy(Call::id, KEEP)
+                .idsBySubject(Call::customer, Call::time)
+                .persistentAggregate("tokens", Aggregators.sum(Call::tokens)));
+
+    rig.send(first, second, first.replace("100", "250"));
+    rig.send(first, second);
+
+    assertThat(rig.value("tokens", State.GLOBAL)).isEqualTo("101");
+    assertThat(rig.deadLetters()).singleElement().asString().contains("other content");
+  }
+
+  @Test
   void pastTheHistorysEndACancelAndARebuildCoverTheWindowsThatItHasWhole() {
     call("old", 5);
     clock.advance(Duration.ofDays(410));

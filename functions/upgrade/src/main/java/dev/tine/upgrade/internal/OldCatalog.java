@@ -89,7 +89,11 @@ record OldCatalog(OldManifest manifest, OldStores old, Registration deploy) {
         .forEach(
             (name, kept) ->
                 next.streams.put(
-                    name, new StoredStream(StoredStream.NEW.idsByDayBefore(), Optional.of(kept))));
+                    name,
+                    new StoredStream(
+                        StoredStream.NEW.idsByDayBefore(),
+                        StoredStream.NEW.idsInCellsBefore(),
+                        Optional.of(kept))));
     return next;
   }
 

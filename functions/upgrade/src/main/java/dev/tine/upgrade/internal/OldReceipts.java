@@ -71,7 +71,10 @@ record OldReceipts(String topology, Lanes lanes) {
     StoredStream stored = page.catalog.streams.getOrDefault(stream, StoredStream.NEW);
     page.catalog.streams.put(
         stream,
-        new StoredStream(Math.max(stored.idsByDayBefore(), day + DAY_MILLIS), stored.history()));
+        new StoredStream(
+            Math.max(stored.idsByDayBefore(), day + DAY_MILLIS),
+            stored.idsInCellsBefore(),
+            stored.history()));
   }
 
   private static Value applied(String digest) {
