@@ -20,7 +20,8 @@ public final class Bench {
 
   private static void measure(Part part, Figures figures) throws Exception {
     switch (part.name()) {
-      case "billing", "billing-peak", "sources", "words", "cells" -> Costs.measure(part, figures);
+      case "billing", "billing-light", "billing-peak", "sources", "words", "cells" ->
+          Costs.measure(part, figures);
       case "large" -> LargeState.measure(part, figures);
       case "history" -> HistoryCosts.measure(part, figures);
       case "writers" -> SmallBatches.measure(part, figures);

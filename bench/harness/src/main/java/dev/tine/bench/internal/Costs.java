@@ -64,8 +64,8 @@ final class Costs {
       new Case("words", "Word count", () -> new WordTraffic(Storage.runs()), Via.KINESIS, 10_000);
   static final List<Case> BILLING =
       List.of(
-          billing("billing", 1),
-          billing("billing", 100),
+          billing("billing-light", 1),
+          billing("billing-light", 100),
           IDS_BY_SUBJECT,
           billing("billing-peak", 10_000));
   static final List<Case> OTHERS =
