@@ -44,7 +44,7 @@ class ProducerTest {
 
   @Test
   void aFullBatchGoesAtOnceAndAFlushReportsOnAllSinceTheLast() {
-    stack.reply(200, "{'applied':998,'duplicates':2}");
+    stack.reply(200, "{'applied':995,'duplicates':2,'dropped':3}");
     stack.reply(
         200,
         "{'applied':1,'deadLetters':1,'firstDeadLetters':[{'id':'x','line':2,'cause':'Bad.'}]}");
@@ -53,8 +53,8 @@ class ProducerTest {
     assertThat(stack.requests).hasSize(1);
 
     assertThat(producer.flush())
-        .isEqualTo(new Report(999, 2, 1, 0, List.of(new DeadLetter("x", "e1001", "Bad."))));
-    assertThat(producer.flush()).isEqualTo(new Report(0, 0, 0, 0, List.of()));
+        .isEqualTo(new Report(996, 2, 3, 1, 0, List.of(new DeadLetter("x", "e1001", "Bad."))));
+    assertThat(producer.flush()).isEqualTo(new Report(0, 0, 0, 0, 0, List.of()));
     assertThat(stack.requests).map(Request::key).hasSize(2).doesNotHaveDuplicates();
     assertThat(stack.requests.get(1).headers().getFirst("Tine-Other-Records")).isEqualTo("1000");
   }
@@ -77,7 +77,7 @@ class ProducerTest {
     stack.reply(200, "{'applied':0,'duplicates':1}").reply(200, "{'applied':1}");
     producer.send("b");
 
-    assertThat(producer.flush()).isEqualTo(new Report(1, 0, 0, 1, List.of()));
+    assertThat(producer.flush()).isEqualTo(new Report(1, 0, 0, 0, 1, List.of()));
     List<Request> tries = stack.requests.subList(0, stack.requests.size() - 1);
     Request last = stack.requests.get(tries.size());
     assertThat(tries).map(Request::body).containsOnly("a");

@@ -113,6 +113,15 @@ class TineClientTest {
   }
 
   @Test
+  void aKeyThatHasOverflowedIsNamedAndNeverReadAsNoValue() {
+    stack.reply(200, "{'items':[{'key':'big','value':null,'error':'It overflows.'}]}");
+
+    assertThatThrownBy(() -> tine.range("s", Long.class).stream().toList())
+        .isInstanceOf(TineClientException.class)
+        .hasMessageContainingAll("big", "It overflows.");
+  }
+
+  @Test
   void itSignsOnlyWithARegion() {
     stack.reply(200, "[]").reply(200, "[]");
 
