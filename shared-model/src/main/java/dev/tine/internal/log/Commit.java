@@ -112,11 +112,11 @@ final class Commit {
           posted = true;
           continue;
         }
-        Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
-        if (posted && group.hasOlderThan(draft.segment().id()) && idle < PATIENCE) {
+        if (posted && idle < PATIENCE && Group.hasOlderThan(log, head, posts, draft.id())) {
           log.pause(idle);
           continue;
         }
+        Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
         Optional<Committed> committed = append(head, group);
         if (committed.isPresent()) {
           return committed.get();

@@ -6,23 +6,20 @@ import java.util.List;
 /**
  * The segments that one entry commits: its writer's own, and then each posted one that still holds.
  *
- * @param waiting the ids of the posts that could commit, oldest first
  * @param spent the ids of the posts that are of no more use once the entry has committed
  */
-record Group(List<Segment> segments, List<Long> waiting, List<Long> spent) {
+record Group(List<Segment> segments, List<Long> spent) {
   /** Takes a segment that has been checked up to the head. */
   static Group of(Log log, Head head, List<Posts.Post> posts, Segment own, int mostBytes) {
-    Group group = new Group(new ArrayList<>(List.of(own)), new ArrayList<>(), new ArrayList<>());
+    Group group = new Group(new ArrayList<>(List.of(own)), new ArrayList<>());
     int bytes = own.inline().size();
     for (Posts.Post post : posts) {
       Segment segment = post.segment();
       if (segment.id() == own.id()) {
-        group.waiting.add(own.id());
         group.spent.add(own.id());
       } else if (isSpent(log, head, post)) {
         group.spent.add(segment.id());
       } else if (head.reaches(post.checked())) {
-        group.waiting.add(segment.id());
         // [check-within-group]
         if (bytes < mostBytes && !post.reads().isChangedBy(log, head, group.segments)) {
           bytes += segment.inline().size() + 256;
@@ -34,9 +31,11 @@ record Group(List<Segment> segments, List<Long> waiting, List<Long> spent) {
     return group;
   }
 
-  /** Whether another writer's post has waited longer than a segment's. */
-  boolean hasOlderThan(long segment) {
-    return waiting.indexOf(segment) > 0;
+  /** Whether another writer's post, which could commit, has waited longer than a segment's. */
+  static boolean hasOlderThan(Log log, Head head, List<Posts.Post> posts, long segment) {
+    int own = posts.stream().map(post -> post.segment().id()).toList().indexOf(segment);
+    return posts.subList(0, Math.max(0, own)).stream()
+        .anyMatch(older -> head.reaches(older.checked()) && !isSpent(log, head, older));
   }
 
   /** [post-commits-once] Whether a post has committed already, or never can. */

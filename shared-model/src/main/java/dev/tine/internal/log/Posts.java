@@ -18,7 +18,9 @@ import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The segments of writers that have lost a race for a txid, for the next winner to take along. */
 final class Posts {
@@ -30,6 +32,9 @@ final class Posts {
   private final OrderedStore table;
   private final String partition;
   private final Host host;
+
+  /** The posts that were read last. A writer that waits reads the same ones again and again. */
+  private volatile Map<Item, Post> decoded = Map.of();
 
   /**
    * A segment with what is needed to check it.
@@ -72,10 +77,7 @@ final class Posts {
           if (request == 0) {
             head[0] = follower.refresh();
           } else {
-            table.query(Table.STATE, partition, "0", "g", null, MOST_READ).items().stream()
-                .map(Posts::decode)
-                .sorted(Comparator.comparingLong(Post::stamp))
-                .forEach(posts::add);
+            posts.addAll(read());
           }
         });
     return new Reading(requireNonNull(head[0]), posts);
@@ -99,6 +101,16 @@ final class Posts {
             .filter(item -> decode(item).stamp() < txid)
             .map(Item::key)
             .toList());
+  }
+
+  private List<Post> read() {
+    Map<Item, Post> now = new LinkedHashMap<>();
+    for (Item item : table.query(Table.STATE, partition, "0", "g", null, MOST_READ).items()) {
+      Post known = decoded.get(item);
+      now.put(item, known == null ? decode(item) : known);
+    }
+    decoded = now;
+    return now.values().stream().sorted(Comparator.comparingLong(Post::stamp)).toList();
   }
 
   private ItemKey key(long segment) {
