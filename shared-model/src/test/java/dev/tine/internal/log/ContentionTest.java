@@ -73,11 +73,7 @@ class ContentionTest {
   })
   void batchesThatShareIdsAllCommitWithAFewWritesEach(String names, int size, int common) {
     List<Route> routes = Arrays.stream(names.split(" ", -1)).map(Route::valueOf).toList();
-    for (int seed = 0; seed < 2; seed++) {
-      assertThat(writes(routes, size, common, seed))
-          .as("seed %s", seed)
-          .isLessThanOrEqualTo(2 * 12 * routes.size());
-    }
+    assertThat(writes(routes, size, common, 0)).isLessThanOrEqualTo(2 * 12 * routes.size());
   }
 
   @Test

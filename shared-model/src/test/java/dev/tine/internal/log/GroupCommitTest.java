@@ -37,27 +37,29 @@ class GroupCommitTest {
 
   @ParameterizedTest(name = "{0} writers")
   @CsvSource({"16, 400", "64, 600"})
-  void writersOfOneKeyCommitInGroupsAndNoneWaitsASecond(int writers, int perSecond) {
+  void writersOfOneKeyCommitInGroupsAndNoneWaitsLong(int writers, int perSecond) {
     race = new Race(Rig.wordCount(source -> source, Storage.runs()), writers);
 
-    Load load = load(writers, writer -> "dog", 3 * SECOND / 2);
+    Load load = load(writers, writer -> "dog", perSecond);
 
-    assertThat(load.batches() / 1.5).isGreaterThanOrEqualTo(perSecond);
-    assertThat(load.longest()).isLessThanOrEqualTo(SECOND);
-    assertThat(race.rig.count("dog")).isEqualTo(load.all());
-    assertThat(race.writes).isLessThan(4L * load.all());
+    assertThat(load.millis()).as("from a cold start").isLessThanOrEqualTo(SECOND);
+    assertThat(load.longest()).isLessThan(SECOND / 3);
+    assertThat(race.rig.count("dog")).isEqualTo(perSecond);
+    assertThat(race.writes).isLessThan(4L * perSecond);
   }
 
   @Test
   void orderedWritersOfDisjointKeysRunSideBySideAndNoneIsComputedTwice() {
     race = ordered(50);
 
-    Load load = load(8, writer -> "key" + writer, 2 * SECOND);
+    Load load = load(8, writer -> "key" + writer, 120);
 
-    assertThat(load.batches()).as("one at a time they would be 40").isGreaterThan(120);
-    assertThat(runs.get()).isLessThanOrEqualTo(load.all() + 8);
+    assertThat(load.millis())
+        .as("one at a time they would take six seconds")
+        .isLessThan(2 * SECOND);
+    assertThat(runs.get()).isEqualTo(120);
     assertThat(race.rig.exported("counts").values().stream().mapToLong(n -> n).sum())
-        .isEqualTo(load.all());
+        .isEqualTo(120);
   }
 
   @ParameterizedTest(name = "{0} writers")
@@ -65,11 +67,11 @@ class GroupCommitTest {
   void everyWriterGetsItsTurnAtAHotOrderedKey(int writers) {
     race = ordered(2);
 
-    Load load = load(writers, writer -> "hot", 2 * SECOND);
+    Load load = load(writers, writer -> "hot", 80);
 
     assertThat(load.longest()).isLessThan(SECOND);
     assertThat(load.fewest()).isGreaterThanOrEqualTo(2);
-    assertThat(race.rig.value("counts", "hot")).isEqualTo("" + load.all());
+    assertThat(race.rig.value("counts", "hot")).isEqualTo("80");
   }
 
   @ParameterizedTest(name = "the quick ones write {0}")
@@ -105,15 +107,13 @@ class GroupCommitTest {
   /**
    * What came of some writers.
    *
-   * @param batches those that had committed when the time was up
-   * @param fewest those of the writer that has committed the fewest
+   * @param fewest the batches of the writer that has committed the fewest
    */
-  private record Load(int batches, int all, int fewest, long longest) {}
+  private record Load(long millis, int fewest, long longest) {}
 
-  private Load load(int writers, IntFunction<String> key, long millis) {
-    long end = race.rig.now + millis;
+  private Load load(int writers, IntFunction<String> key, int batches) {
     int[] sent = new int[writers];
-    AtomicInteger inTime = new AtomicInteger();
+    AtomicInteger left = new AtomicInteger(batches);
     AtomicLong longest = new AtomicLong();
     IntStream.range(0, writers)
         .forEach(
@@ -121,32 +121,14 @@ class GroupCommitTest {
                 race.start(
                     () -> {
                       Ingestor process = race.process();
-                      while (race.rig.now < end) {
+                      while (left.getAndDecrement() > 0) {
                         long start = race.rig.now;
                         send(process, "shard" + writer, ++sent[writer], List.of(key.apply(writer)));
                         longest.accumulateAndGet(race.rig.now - start, Math::max);
-                        inTime.addAndGet(race.rig.now <= end ? 1 : 0);
                       }
                     }));
-    race.run();
-    Load load =
-        new Load(
-            inTime.get(),
-            IntStream.of(sent).sum(),
-            IntStream.of(sent).min().orElseThrow(),
-            longest.get());
-    System.out.println(
-        "DEBUG "
-            + writers
-            + " "
-            + load
-            + " runs "
-            + runs
-            + " writes "
-            + race.writes
-            + " txid "
-            + race.rig.status().get("txid"));
-    return load;
+    long millis = race.run();
+    return new Load(millis, IntStream.of(sent).min().orElseThrow(), longest.get());
   }
 
   private void send(Ingestor process, String shard, int sequence, List<String> words) {
