@@ -209,7 +209,7 @@ public final class Layout implements Bases {
           false,
           true);
     }
-    Map.Entry<String, Generation> owner = requireNonNull(owners.get(space), space);
+    Map.Entry<String, Generation> owner = ownerOf(space);
     Generation generation = owner.getValue();
     CellStore.Kind kind =
         CellStore.Kind.valueOf(
@@ -226,11 +226,16 @@ public final class Layout implements Bases {
         label + " (" + generation.store() + ")", store, Table.STATE, prefix, kind, true, true);
   }
 
-  private Backing backing(String space) {
+  private Map.Entry<String, Generation> ownerOf(String space) {
     Map.Entry<String, Generation> owner = owners.get(space);
     if (owner == null) {
       throw conflict("The key space " + space + " is no longer in use.");
     }
+    return owner;
+  }
+
+  private Backing backing(String space) {
+    Map.Entry<String, Generation> owner = ownerOf(space);
     if (!canReach(owner.getKey(), owner.getValue())) {
       throw conflict(
           "State '%s' is stored in %s, and this deploy does not bind it there."

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.runs.Keys;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
@@ -35,6 +36,11 @@ public interface Bases {
       }
     }
     return false;
+  }
+
+  /** Whether a space is being removed as a whole, or has been. */
+  default boolean isCleared(String space) {
+    return !knows(space) || isDoomed(Keys.of(space, ""));
   }
 
   /** Folds the values of one space. */

@@ -39,6 +39,13 @@ final class CellCheckpoint {
   private final SortedMap<String, Long> stuck;
   private Tree.Drain stored;
 
+  private enum Round {
+    GO_ON,
+    STOPPED,
+    /** A rebuild has replaced the space, so nothing is left to fold. */
+    CLEARED
+  }
+
   private CellCheckpoint(
       Log log, Snapshot snapshot, String space, Bases.Merger merger, long deadline) {
     this.log = log;
@@ -57,22 +64,29 @@ final class CellCheckpoint {
       if (log.follower.manifest().tree(space).drain().done() >= upTo) {
         return true;
       }
-      boolean goOn =
-          log.read(
-              snapshot ->
-                  // [fold-only-matching] What this build cannot fold waits in runs.
-                  snapshot
-                      .bases()
-                      .merger(space)
-                      .map(
-                          merger ->
-                              new CellCheckpoint(log, snapshot, space, merger, deadline).fold())
-                      .orElse(false));
-      if (!goOn || log.host.now() >= deadline) {
+      Round round = log.read(snapshot -> round(log, snapshot, space, deadline));
+      if (round == Round.CLEARED) {
+        return true;
+      }
+      if (round == Round.STOPPED || log.host.now() >= deadline) {
         break;
       }
     }
     return log.follower.manifest().tree(space).drain().done() >= upTo;
+  }
+
+  private static Round round(Log log, Snapshot snapshot, String space, long deadline) {
+    if (snapshot.bases().isCleared(space)) {
+      return Round.CLEARED;
+    }
+    // [fold-only-matching] What this build cannot fold waits in runs.
+    return snapshot
+            .bases()
+            .merger(space)
+            .filter(merger -> new CellCheckpoint(log, snapshot, space, merger, deadline).fold())
+            .isPresent()
+        ? Round.GO_ON
+        : Round.STOPPED;
   }
 
   /** Returns whether another round could help. */

@@ -1,7 +1,6 @@
 package dev.tine.internal.log;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.runs.Keys;
 import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemFormat;
@@ -33,7 +32,7 @@ record Mark(long version, long begun, long done) {
     if (begun > drain.begun()) {
       Manifest latest = log.follower.load();
       long allowed = latest.tree(space).drain().begun();
-      if (!latest.trees().containsKey(space) && log.read(now -> isCleared(now.bases(), space))) {
+      if (!latest.trees().containsKey(space) && log.read(now -> now.bases().isCleared(space))) {
         throw Stale.overtaken();
       }
       if (begun > allowed) {
@@ -59,10 +58,6 @@ record Mark(long version, long begun, long done) {
 
   static Mark read(CellStore cells) {
     return of(cells.store().get(List.of(cells.mark())).get(cells.mark()));
-  }
-
-  private static boolean isCleared(Bases bases, String space) {
-    return !bases.knows(space) || bases.isDoomed(Keys.of(space, ""));
   }
 
   private static TineException restored(CellStore cells, String difference) {
