@@ -20,11 +20,11 @@ final class Clients {
   private final List<Feed> feeds;
   private final List<Message> replayed = new ArrayList<>();
 
-  Clients(Schedule schedule, Job job) {
+  Clients(Schedule schedule, Job job, int feedsPerSupply) {
     this.schedule = schedule;
     this.job = job;
 
-    this.feeds = Feed.deal(job, schedule.dice, schedule.now());
+    this.feeds = Feed.deal(job, feedsPerSupply, schedule.dice, schedule.now());
     feeds.forEach(feed -> schedule.network.history.expect(feed.stream(), feed.messages()));
   }
 

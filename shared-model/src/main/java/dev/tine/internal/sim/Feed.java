@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard, a queue or an HTTP request, which delivers its messages until they are acknowledged. */
 final class Feed {
-  private static final int MOST_FEEDS = 4;
+
   private static final Duration REMEMBERED = Duration.ofDays(15);
 
   private enum Type {
@@ -39,14 +39,20 @@ final class Feed {
   }
 
   /** Deals the records out to a few feeds. A shard comes before those that it was split into. */
-  static List<Feed> deal(Job job, Dice dice, long now) {
+  static List<Feed> deal(Job job, int each, Dice dice, long now) {
 
     List<Feed> all = new ArrayList<>();
     for (Job.Supply supply : job.supplies()) {
       List<Feed> earlier =
           all.stream().filter(feed -> supply.after().contains(feed.stream)).toList();
       List<Feed> feeds =
-          deal(supply, job.allowsLoss(), "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
+          deal(
+              supply,
+              each,
+              job.allowsLoss(),
+              "f" + (all.isEmpty() ? "" : all.size() + "-"),
+              dice,
+              now);
       feeds.forEach(feed -> feed.awaited.addAll(earlier));
       all.addAll(feeds);
     }
@@ -54,9 +60,9 @@ final class Feed {
   }
 
   private static List<Feed> deal(
-      Job.Supply supply, boolean mayLose, String prefix, Dice dice, long now) {
+      Job.Supply supply, int count, boolean mayLose, String prefix, Dice dice, long now) {
     List<Feed> feeds = new ArrayList<>();
-    for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
+    for (int left = count; left > 0; left--) {
       int roll = dice.between(1, mayLose ? 12 : 10);
       Type kind =
           roll <= 5

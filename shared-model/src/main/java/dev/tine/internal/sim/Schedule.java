@@ -74,10 +74,13 @@ final class Schedule {
     this.now = start;
     this.network = new Network(job, dice, trace);
     this.plan = lastBuild().plan().get();
-    this.tuning = Weather.anyTuning(dice);
     this.weather = Weather.any(dice);
-    this.clients = new Clients(this, job);
-    this.turnsLeft = job.hasOperator() ? dice.between(12, 44) : dice.between(8, 36);
+    this.tuning = weather.anyTuning(dice);
+    this.clients =
+        new Clients(this, job, weather.crowded() ? dice.between(4, 7) : dice.between(1, 3));
+    this.turnsLeft =
+        (job.hasOperator() ? dice.between(12, 36) : dice.between(8, 28))
+            + (weather.crowded() ? 20 : 0);
     this.requestsLeft =
         MOST_REQUESTS
             + MOST_REQUESTS_PER_BYTE
@@ -159,6 +162,8 @@ final class Schedule {
     if (!disturbed || turnsLeft <= 0) {
       return Fate.GO_ON;
     }
+    // Rivals come before a write once, so that it is made when its writer wakes.
+    call.contested = false;
     if (dice.percent(weather.deaths())) {
       return Fate.DIE;
     }
@@ -179,6 +184,8 @@ final class Schedule {
   }
 
   private void storm() {
+    // Batches that have waited are noted before they are tried.
+    now += dice.percent(15) ? 15_000 : 0;
     while (turnsLeft > 0) {
       turn();
       if (clients.areDone()) {

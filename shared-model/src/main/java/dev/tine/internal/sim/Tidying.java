@@ -51,7 +51,7 @@ record Tidying(Schedule schedule, Build build) {
                           }
                           List<String> troubles =
                               session.database().log().maintenance().checkpoint(session.deadline());
-                          return () -> requireEqual("Troubles without faults", troubles, List.of());
+                          return () -> troubles.forEach(Clients::requireNoAlarm);
                         })));
   }
 }

@@ -1,37 +1,39 @@
 package dev.tine.internal.sim;
 
+import static dev.tine.internal.sim.Violation.requireEqual;
+
+import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.Issued;
+import dev.tine.internal.runs.Keys;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.state.StateSpec;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.IntPredicate;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
- * What a {@link Meter} should hold after some of its commits, worked out in plain collections with
- * none of the engine. A txid says which orders it obeyed, but it is held to every order that had
- * been carried out when it landed.
+ * What a {@link Meter} should hold, worked out in plain collections with none of the engine. The
+ * catalog only says at which txid a close, a switch or an erase took effect.
  */
 final class Accounts {
+  static final int KEYS = Meter.SUBJECTS * Meter.DAYS;
+
   /** An applied record. */
   static final class Line {
     final Use use;
-    final int day;
     int rate;
+    boolean cancelled;
 
-    /** The day that its cancel is booked on, or -1. */
-    int cancelledOn = -1;
-
-    boolean corrected;
-
-    Line(Use use, int day, int rate) {
+    Line(Use use, int rate) {
       this.use = use;
-      this.day = day;
       this.rate = rate;
     }
   }
@@ -40,54 +42,46 @@ final class Accounts {
   final List<Use> deadLetters = new ArrayList<>();
   final List<Use> erased = new ArrayList<>();
 
-  /** By key, its total when its day became final. */
-  final Map<Integer, Long> invoices = new TreeMap<>();
+  /** As of each txid, the total of each key and then the number of days that are final. */
+  final List<long[]> byTxid = new ArrayList<>();
 
-  /** The changes to closed days that should have been refused. */
-  final List<String> faults = new ArrayList<>();
+  /** As of each txid, the records of the history. */
+  final List<List<Use>> usesByTxid = new ArrayList<>();
+
+  /** For each subject, the txid at which its last erase began, or 0. */
+  final long[] erasedAt = new long[Meter.SUBJECTS];
+
+  /** For each subject, whether a record of it has committed since that erase ended. */
+  final boolean[] active = new boolean[Meter.SUBJECTS];
+
+  /** For each key, whether it has had an alert, and has met the condition ever since. */
+  final boolean[] alerted = new boolean[KEYS];
 
   private final Meter meter;
-  private final Map<Long, Orders> ordersByVersion = new HashMap<>();
-  private final long[] erasedUntil = new long[Meter.SUBJECTS];
-  private final Set<String> cancels = new HashSet<>();
-  private final Set<String> builds = new HashSet<>();
-  private Set<String> buildsBeforeRebuild = Set.of();
-  private Set<String> replaced = Set.of();
-  private Orders orders = Orders.NONE;
-  private long rebuiltAt = -1;
-  private int rebuiltRate;
+  private final StateSpec<?, ?, ?> state;
+  private final List<Use> poison = new ArrayList<>();
+  private final Set<String> writers = new HashSet<>();
+  private final Set<String> replaced = new HashSet<>();
+  private Catalog catalog = Catalog.EMPTY;
   private int firstOpen;
 
-  /** After everything that has happened. */
-  Accounts(Meter meter, History history) {
-    this(meter, history, commit -> true, history.decrees().size());
-  }
-
-  /**
-   * After the commits that pass a test, with the generation that was in use after so many decrees.
-   */
-  Accounts(Meter meter, History history, IntPredicate shown, int decreesShown) {
+  Accounts(Meter meter, StateSpec<?, ?, ?> state, History history) {
     this.meter = meter;
-    List<History.Decree> decrees = history.decrees();
-    int next = 0;
-    for (int i = 0; i <= history.commits().size(); i++) {
-      for (; next < decrees.size() && decrees.get(next).commitsBefore() == i; next++) {
-        take(decrees.get(next), next < decreesShown);
+    this.state = state;
+    for (History.Commit commit : history.commits()) {
+      if (commit.txid() > byTxid.size()) {
+        note();
       }
-      if (i < history.commits().size()) {
-        take(history.commits().get(i), shown.test(i));
-      }
+      take(commit);
     }
+    note();
   }
 
   long[] totals() {
-    long[] totals = new long[Meter.SUBJECTS * Meter.DAYS];
-    for (Line line : lines) {
-      totals[line.use.key(line.day)] += line.use.amount(line.rate);
-      if (line.corrected) {
-        totals[line.use.key(line.cancelledOn)] -= line.use.amount(line.rate);
-      }
-    }
+    long[] totals = new long[KEYS];
+    lines.stream()
+        .filter(line -> !line.cancelled)
+        .forEach(line -> totals[line.use.key()] += line.use.amount(line.rate));
     return totals;
   }
 
@@ -95,95 +89,124 @@ final class Accounts {
     return firstOpen;
   }
 
-  private void take(History.Decree decree, boolean shown) {
-    Orders before = orders;
-    orders = decree.orders();
-    ordersByVersion.putIfAbsent(orders.version(), orders);
-    if (orders.filling().isPresent() && before.filling().isEmpty()) {
-      buildsBeforeRebuild = Set.copyOf(builds);
-    }
-    if (shown && !orders.live().equals(before.live())) {
-      rebuild(decree.build());
-    }
-    if (before.erasing().isPresent() && orders.erasing().isEmpty()) {
-      erase(before.erasing().get());
-    }
-    for (; firstOpen < Meter.firstOpen(orders.finalBefore()); firstOpen++) {
-      long[] totals = totals();
-      lines.stream()
-          .filter(line -> line.day == firstOpen)
-          .map(line -> line.use.key(line.day))
-          .forEach(key -> invoices.put(key, totals[key]));
-    }
+  private void note() {
+    long[] view = Arrays.copyOf(totals(), KEYS + 1);
+    view[KEYS] = meter.acceptsLate() ? 0 : firstOpen;
+    byTxid.add(view);
+    usesByTxid.add(lines.stream().map(line -> line.use).toList());
   }
 
-  private void rebuild(String build) {
-    long[] old = totals();
-    rebuiltAt = orders.version();
-    rebuiltRate = meter.rateOf(build);
-    replaced = new HashSet<>(buildsBeforeRebuild);
-    replaced.remove(build);
-    for (Line line : lines) {
-      line.rate = rebuiltRate;
-      line.corrected = line.cancelledOn >= 0;
+  private void take(History.Commit commit) {
+    String build = commit.sender().build();
+    if (commit.sender().task().name().startsWith(Operator.REBUILD)) {
+      // To rebuild is how an earlier build is put back on purpose.
+      replaced.remove(build);
     }
-    long[] now = totals();
-    for (int key = 0; key < now.length; key++) {
-      if (key % Meter.DAYS < firstOpen
-          && now[key] != old[key]
-          && !orders.operation().orElseThrow().settings().reopen()) {
-        faults.add("A rebuild changed a closed total from %s to %s.".formatted(old[key], now[key]));
+    commit.messages().forEach(message -> enter(message, commit));
+    for (Row row : commit.stored(Own.HISTORY)) {
+      if (Applied.in(row).cancelled()) {
+        cancel(Use.parse(Applied.in(row).data()));
       }
     }
-  }
-
-  private void erase(String name) {
-    int subject = name.equals(Meter.subject(0)) ? 0 : 1;
-    erasedUntil[subject] = orders.version();
-    Stream.concat(lines.stream().map(line -> line.use), deadLetters.stream())
-        .filter(use -> use.subject() == subject)
-        .forEach(erased::add);
-    lines.removeIf(line -> line.use.subject() == subject);
-    deadLetters.removeIf(use -> use.subject() == subject);
-    invoices.keySet().removeIf(key -> key / Meter.DAYS == subject);
-  }
-
-  private void take(History.Commit commit, boolean shown) {
-    Orders obeyed = ordersByVersion.getOrDefault(commit.orders(), Orders.NONE);
-    int open = Math.max(firstOpen, Meter.firstOpen(obeyed.closedBefore()));
-    boolean outOfDate =
-        commit.orders() < rebuiltAt
-            || (replaced.contains(commit.build()) && obeyed.filling().isEmpty());
-    int rate = outOfDate ? rebuiltRate : meter.rateOf(commit.build());
-    // Any later txid of a cancel is a repeat, or is for the outbox.
-    if (commit.task().startsWith(Operator.CANCEL) && cancels.add(commit.task()) && shown) {
-      cancel(Integer.parseInt(commit.task().substring(Operator.CANCEL.length())), open, rate);
+    obey(commit);
+    long[] totals = totals();
+    for (int key = 0; key < KEYS; key++) {
+      alerted[key] &= Meter.isOverQuota(totals[key]);
     }
-    for (Message message : shown ? commit.messages() : List.<Message>of()) {
-      Use use = Use.parse(message.data());
-      builds.add(commit.build());
-      if (commit.orders() < erasedUntil[use.subject()]) {
-        erased.add(use);
-      } else if (use.day() < open && !meter.carries()) {
-        deadLetters.add(use);
-      } else {
-        lines.add(new Line(use, Math.max(use.day(), open), rate));
-      }
+    commit.stored(Own.ISSUED).stream()
+        .filter(row -> Keys.text(row.key()).startsWith("quota#") && Issued.in(row).met())
+        .forEach(
+            row -> alert(Meter.placeOf(state, Issued.stateKey(row.key())), Issued.in(row), totals));
+  }
+
+  private void enter(Message message, History.Commit commit) {
+    Use use = Use.parse(message.data());
+    String build = commit.sender().build();
+    if (replaced.contains(build)) {
+      throw new Violation("A build that a rebuild has replaced has counted " + use);
+    }
+    writers.add(build);
+    if (message.identity() instanceof Identity.OfDeadLetter) {
+      poison.remove(use);
+      deadLetters.remove(use);
+    }
+    if (commit.poison()) {
+      poison.add(use);
+    } else if (catalog.erasing().equals(Meter.subject(use.subject()))) {
+      erased.add(use);
+      return;
+    }
+    active[use.subject()] = true;
+    if (commit.poison() || isFinal(use.day())) {
+      deadLetters.add(use);
+    } else {
+      lines.add(new Line(use, meter.rateOf(build)));
     }
   }
 
-  /**
-   * Code with another rate cannot tell what the record has added, so a rebuild must take it out.
-   */
-  private void cancel(int number, int open, int rate) {
+  private void cancel(Use use) {
     for (Line line : lines) {
-      if (line.use.number() == number) {
-        line.cancelledOn = meter.carries() ? Math.max(line.use.day(), open) : line.day;
-        line.corrected = rate == line.rate;
-        if (line.corrected && line.cancelledOn < open) {
-          faults.add("A cancel changed a closed total: " + line.use);
+      if (line.use.equals(use) && !line.cancelled) {
+        line.cancelled = true;
+        if (isFinal(use.day()) && isComplete()) {
+          throw new Violation("A cancel has changed a final total: " + use);
         }
       }
     }
+  }
+
+  private void obey(History.Commit commit) {
+    Catalog next = commit.catalog();
+    if (!catalog.states().isEmpty()
+        && next.state(Meter.STATE).live().id() != catalog.state(Meter.STATE).live().id()) {
+      rebuild(commit.sender().build(), commit.operation().orElseThrow().options().reopen());
+    }
+    if (catalog.erasing().isEmpty() && !next.erasing().isEmpty()) {
+      erase(Meter.numberOf(next.erasing()), commit.txid());
+    }
+    firstOpen = Math.max(firstOpen, Meter.firstOpen(next.closedBefore()));
+    catalog = next;
+  }
+
+  private void rebuild(String build, boolean reopen) {
+    long[] old = totals();
+    lines.forEach(line -> line.rate = meter.rateOf(build));
+    long[] now = totals();
+    for (int key = 0; key < KEYS; key++) {
+      if (isFinal(key % Meter.DAYS) && now[key] != old[key] && !reopen && isComplete()) {
+        throw new Violation(
+            "A rebuild has changed a final total from %s to %s.".formatted(old[key], now[key]));
+      }
+    }
+    replaced.addAll(writers);
+    replaced.remove(build);
+  }
+
+  /** Nothing tells whom a message is about that must not be opened, so such a dead letter stays. */
+  private void erase(int subject, long txid) {
+    erasedAt[subject] = txid;
+    active[subject] = false;
+    Predicate<Use> goes = use -> use.subject() == subject && !poison.contains(use);
+    lines.stream().map(line -> line.use).filter(goes).forEach(erased::add);
+    deadLetters.stream().filter(goes).forEach(erased::add);
+    lines.removeIf(line -> goes.test(line.use));
+    deadLetters.removeIf(goes);
+  }
+
+  private void alert(int key, Issued issued, long[] totals) {
+    requireEqual("The total in an alert", issued.totalJson(), Long.toString(totals[key]));
+    if (alerted[key] || !Meter.isOverQuota(totals[key])) {
+      throw new Violation("A key has an alert that it has not turned for: " + issued);
+    }
+    alerted[key] = true;
+  }
+
+  private boolean isFinal(int day) {
+    return day < firstOpen && !meter.acceptsLate();
+  }
+
+  /** Nobody can read the totals of a state that is not. */
+  private boolean isComplete() {
+    return catalog.state(Meter.STATE).live().gap() == Generation.Gap.NONE;
   }
 }

@@ -1,17 +1,18 @@
 package dev.tine.internal.sim;
 
 import dev.tine.Aggregators;
+import dev.tine.Codecs;
+import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.Source;
 import dev.tine.State;
-import dev.tine.Storage;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
 import dev.tine.internal.plan.Plan;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Orders;
 import dev.tine.testing.InFiles;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,10 +24,9 @@ import java.util.stream.IntStream;
  * One variant of the simulated topology that has a history. State "used" sums by subject and day.
  * It has two builds, which run side by side and count at different rates.
  *
- * @param carries whether a late record goes to the first open day
- * @param sealed whether the source is transactional
+ * @param subtracts whether a cancel can subtract, or must count the subject's history again
  */
-record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Place place) {
+record Meter(Code first, Code second, boolean acceptsLate, boolean subtracts, Place place) {
   static final int SUBJECTS = 2;
   static final int DAYS = 3;
   static final String STATE = "used";
@@ -37,28 +37,13 @@ record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Pl
   private static final List<Windowed<String>> KEYS =
       IntStream.range(0, SUBJECTS * DAYS).mapToObj(Meter::key).toList();
 
-  enum Layout {
-    PER_KEY,
-    PACKED,
-    SPREAD
-  }
-
-  record Build(String name, int rate, int lanes, Layout layout) {}
+  record Code(String name, int rate, Kept kept) {}
 
   static Meter any(Dice dice) {
-    Build first = new Build("first", 1, dice.oneOf(1, 2, 2, 3), anyLayout(dice));
-    Build second =
-        new Build(
-            "second",
-            dice.oneOf(1, 3, 3),
-            dice.percent(30) ? 3 : first.lanes(),
-            dice.percent(30) ? anyLayout(dice) : first.layout());
-    return new Meter(
-        first,
-        second,
-        dice.percent(60),
-        dice.percent(20),
-        List.of(Shop.Place.values()).get(dice.oneOf(0, 0, 0, 0, 1, 2, 2)));
+    Code first = new Code("first", 1, Kept.any(dice));
+    Code second =
+        new Code("second", dice.oneOf(1, 3, 3), dice.percent(30) ? Kept.any(dice) : first.kept());
+    return new Meter(first, second, dice.percent(50), dice.percent(70), Place.any(dice));
   }
 
   static String subject(int number) {
@@ -71,14 +56,12 @@ record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Pl
 
   /** The first day that is open after a close. */
   static int firstOpen(long closedBefore) {
-    return closedBefore == Orders.OPEN
+    return closedBefore == Lateness.NO_CLOSE
         ? 0
         : (int) Duration.between(FIRST_DAY, Instant.ofEpochMilli(closedBefore)).toDays();
   }
 
-  /**
-   * The condition of the entries named "quota". No one record meets it, so lanes must be summed.
-   */
+  /** The condition of the entries named "quota". No one record meets it. */
   static boolean isOverQuota(long total) {
     return Long.toString(total).chars().filter(digit -> digit > '0').count() >= 2;
   }
@@ -88,44 +71,43 @@ record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Pl
   }
 
   static int placeOf(StateSpec<?, ?, ?> state, String encoded) {
-    Object key = state.keys().decode(encoded);
-    return IntStream.range(0, SUBJECTS * DAYS)
-        .filter(place -> KEYS.get(place).equals(key))
-        .findFirst()
-        .orElseThrow();
+    return KEYS.indexOf((Windowed<?>) state.keys().decode(encoded));
+  }
+
+  static String encoded(StateSpec<?, ?, ?> state, int place) {
+    return state.keys().prefix(List.of(subject(place / DAYS), KEYS.get(place).window().name()));
+  }
+
+  static int numberOf(String subject) {
+    return subject.equals(subject(0)) ? 0 : 1;
   }
 
   int rateOf(String build) {
     return build.equals(first.name()) ? first.rate() : second.rate();
   }
 
-  Plan plan(Build build) {
+  Plan plan(Code build) {
     Topology topology = new Topology("meter");
     Source<Use> source =
         topology
             .newStream("uses", record -> Use.parse(new Bytes(record)))
-            .parallelismHint(build.lanes())
             .keepHistory(
                 use -> subject(use.subject()), use -> start(use.day()), Duration.ofDays(400));
-    if (sealed) {
-      source.transactional();
-    }
-    Storage storage =
-        switch (build.layout()) {
-          case PER_KEY -> Storage.opaque();
-          case PACKED -> Storage.packed(1);
-          case SPREAD -> Storage.spread(2);
-        };
+    CombinerAggregator<Use, Long, Long> sum =
+        subtracts
+            ? Aggregators.sum(use -> use.amount(build.rate()))
+            : Aggregators.combiner(
+                "plain", Codecs.longs(), use -> use.amount(build.rate()), Long::sum, () -> 0L);
     State<Windowed<String>, Long> used =
         source
             .groupBy(use -> subject(use.subject()))
             .window(WINDOWS, use -> start(use.day()))
-            .persistentAggregate(STATE, Aggregators.sum(use -> use.amount(build.rate())), storage)
+            .persistentAggregate(STATE, sum, build.kept().storage())
             .bySubject()
             .emitWhen("quota", (key, total) -> isOverQuota(total))
             .emitOnClose("invoice");
-    if (carries) {
-      used.carryLate();
+    if (acceptsLate) {
+      used.acceptLate();
     }
     // Each row of the reply is a total, and whether that is final.
     topology
@@ -134,13 +116,9 @@ record Meter(Build first, Build second, boolean carries, boolean sealed, Shop.Pl
         .stateQuery(used, key -> key, (key, total) -> new Keyed<>(key, total == null ? 0L : total))
         .stateQuery(
             used, (reader, row) -> List.of(row.value() + " " + reader.isFinal(row.key().window())));
-    if (place == Shop.Place.FILES) {
+    if (place == Place.FILES) {
       InFiles.states(topology, STATE);
     }
     return Plan.of(topology);
-  }
-
-  private static Layout anyLayout(Dice dice) {
-    return Layout.values()[dice.oneOf(0, 0, 0, 1, 1, 2)];
   }
 }

@@ -3,88 +3,87 @@ package dev.tine.internal.sim;
 import static dev.tine.internal.sim.Violation.requireEqual;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.read.OutboxEntry;
 import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Item;
-import dev.tine.internal.store.Table;
-import dev.tine.internal.store.Value;
+import dev.tine.internal.records.OutboxEntry;
+import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Uses for a {@link Meter} and its {@link Operator}, with the end result checked against the
- * accounts.
+ * Uses for a {@link Meter} and its {@link Operator}, with the result checked against the accounts.
  */
 final class MeterJob implements Job {
   private final Meter meter;
-  private final Plan first;
-  private final Plan second;
+  private final Build first;
+  private final Build second;
+  private final StateSpec<?, ?, ?> state;
   private final List<Use> uses = new ArrayList<>();
   private final Operator operator;
   private final Trace trace;
 
-  /** The chance in a hundred that a new process has the second build. */
+  /** The txid from which the second build is rolled out. */
+  private final int rollOut;
+
+  /** The chance in a hundred that it takes an invocation from then on. */
   private final int rolledOut;
 
   MeterJob(Dice dice, Trace trace) {
     this.meter = Meter.any(dice);
-    this.first = meter.plan(meter.first());
-    this.second = meter.plan(meter.second());
-    this.operator = new Operator(meter, dice, trace);
+    this.first = build(meter.first());
+    this.second = build(meter.second());
+    this.state = first.plan().get().state(Meter.STATE);
+    this.operator = new Operator(dice, trace);
     this.trace = trace;
-    this.rolledOut = dice.oneOf(50, 50, 80, 100);
-    for (int number = dice.between(4, 8); number >= 0; number--) {
+    this.rollOut = dice.oneOf(0, 3, 6);
+    this.rolledOut = dice.oneOf(50, 80, 100);
+    for (int number = dice.between(5, 11); number >= 0; number--) {
       uses.add(new Use(number, dice.oneOf(0, 0, 1), dice.oneOf(0, 0, 0, 1, 2)));
     }
   }
 
+  /** The build that has registered last is the one that may always write. */
   @Override
-  public Plan plan() {
-    return first;
+  public Build lastBuild(History history) {
+    List<String> builds = history.catalog().builds();
+    return !builds.isEmpty()
+            && Bytes.of(first.name()).digest().startsWith(builds.get(builds.size() - 1))
+        ? first
+        : second;
   }
 
   @Override
-  public Supplier<Plan> anyDeploy(Dice dice) {
-    Plan deployed = dice.percent(rolledOut) ? second : first;
-    return () -> deployed;
-  }
-
-  @Override
-  public String buildOf(Plan plan) {
-    return (plan.equals(first) ? meter.first() : meter.second()).name();
-  }
-
-  @Override
-  public Plan lastDeploy() {
-    return second;
+  public Build anyBuild(Dice dice, History history) {
+    return history.txid() >= rollOut && dice.percent(rolledOut) ? second : first;
   }
 
   @Override
   public boolean excuses(TineException refusal) {
-    return refusal.getMessage().contains("Another deploy is rebuilding")
-        || refusal.getMessage().contains("by a later deploy");
+    return refusal.getMessage().startsWith("A later build");
   }
 
   @Override
   public Set<String> apart() {
-    return meter.place() == Shop.Place.APART ? Set.of(Meter.STATE) : Set.of();
+    return meter.place() == Place.APART ? Set.of(Meter.STATE) : Set.of();
   }
 
   @Override
   public List<Supply> supplies() {
-    return List.of(
-        new Supply(first.streamNames(), uses.stream().map(Use::encode).toList(), Set.of()));
+    return List.of(new Supply(List.of("uses"), uses.stream().map(Use::encode).toList(), Set.of()));
   }
 
   @Override
   public Task query(Dice dice, History history) {
-    return new MeterReads(meter, history, trace).any(dice);
+    return new MeterReads(
+            () -> new Accounts(meter, state, history), Reading.fromNow(history, trace))
+        .any(dice);
   }
 
   @Override
@@ -93,8 +92,8 @@ final class MeterJob implements Job {
   }
 
   @Override
-  public Task operation(Dice dice, History history, Queries queries) {
-    return operator.any(dice, history, queries);
+  public Task operation(Dice dice, History history) {
+    return operator.any(dice, history);
   }
 
   @Override
@@ -103,12 +102,34 @@ final class MeterJob implements Job {
   }
 
   @Override
-  public void verify(Queries queries, History history, long now) {
-    Accounts accounts = new Accounts(meter, history);
+  public List<Task> lastOperations(History history) {
+    return operator.last(history);
+  }
+
+  @Override
+  public void committed(Network network) {
+    History.Commit last = network.history.commits().get(network.history.commits().size() - 1);
+    last.operation()
+        .filter(
+            one ->
+                one.kind() == Operation.Kind.ERASE
+                    && one.isDone()
+                    && last.rows().containsKey(Own.OPERATION_KEY))
+        .ifPresent(
+            erase ->
+                new Traces(network, new Accounts(meter, state, network.history))
+                    .requireNoCopies(erase.id()));
+  }
+
+  @Override
+  public void verify(Queries queries, Network network, long now) {
+    Accounts accounts = new Accounts(meter, state, network.history);
     Contents contents = new Contents(queries);
-    requireEqual("Changes to closed days", accounts.faults, List.of());
+    requireEqual("The running operation", network.history.running(), Optional.empty());
     requireEqual(
-        "Totals", Arrays.toString(MeterReads.export(queries)), Arrays.toString(accounts.totals()));
+        "Totals",
+        Arrays.toString(MeterReads.totalsIn(Export.of(queries, Meter.STATE), queries)),
+        Arrays.toString(accounts.totals()));
     requireEqual(
         "Events",
         IntStream.range(0, Meter.SUBJECTS)
@@ -118,21 +139,19 @@ final class MeterJob implements Job {
             .sorted()
             .toList(),
         accounts.lines.stream()
-            .map(line -> line.use.encode() + " " + (line.cancelledOn >= 0))
+            .map(line -> line.use.encode() + " " + line.cancelled)
             .sorted()
             .toList());
     requireEqual(
         "Dead letters",
         contents.deadLetters().stream().map(letter -> letter.data().toString()).sorted().toList(),
         accounts.deadLetters.stream().map(use -> use.encode().toString()).sorted().toList());
-    if (!accounts.deadLetters.isEmpty()
-        || accounts.lines.stream().anyMatch(line -> line.day != line.use.day())) {
-      trace.note(Event.LATE_RECORD);
-    }
-    requireNoTrace(accounts.erased, history);
+    accounts.deadLetters.forEach(late -> trace.note(Event.LATE_RECORD));
+    new Traces(network, accounts).requireNone();
     List<OutboxEntry> entries = contents.outbox();
-    entries.forEach(entry -> trace.note(Event.OUTBOX_ENTRY));
-    new OutboxAudit(meter, first.state(Meter.STATE), history, accounts).check(entries);
+    entries.forEach(
+        entry -> trace.note(entry.adjustment() ? Event.ADJUSTMENT : Event.OUTBOX_ENTRY));
+    new OutboxAudit(state, network.history, accounts).check(entries);
   }
 
   @Override
@@ -140,20 +159,8 @@ final class MeterJob implements Job {
     return meter + " with " + uses;
   }
 
-  private static void requireNoTrace(List<Use> erased, History history) {
-    if (erased.isEmpty()) {
-      return;
-    }
-    for (Item item : history.store().scan(Table.STATE, "meter#", null, Integer.MAX_VALUE).items()) {
-      for (Use use : erased) {
-        if (item instanceof Cell cell && (holds(cell.value(), use) || holds(cell.prev(), use))) {
-          throw new Violation("An erased record is still stored: " + use + " in " + cell.key());
-        }
-      }
-    }
-  }
-
-  private static boolean holds(Value value, Use use) {
-    return value != null && value.bytes().toString().contains(use.encode().toString());
+  private Build build(Meter.Code code) {
+    Plan plan = meter.plan(code);
+    return new Build(code.name(), () -> plan);
   }
 }

@@ -1,13 +1,14 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.operate.Operations;
 import dev.tine.internal.operate.Progress;
-import dev.tine.internal.read.Events;
-import dev.tine.internal.read.Queries;
-import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Operation;
-import dev.tine.internal.store.Orders;
+import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.Ref;
+import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,22 +19,29 @@ import java.util.function.BooleanSupplier;
 
 /** Closes, rebuilds, cancels and erases in a {@link Meter}, and checks what the replies claim. */
 final class Operator {
-  /** The name of a cancel's task is this and the record's number. */
-  static final String CANCEL = "cancel ";
+  /** What the name of a rebuild's task starts with. */
+  static final String REBUILD = "rebuild ";
+
+  private static final long LONGEST = Clients.LONGEST_TIMEOUT_MILLIS;
 
   /** The refusals that an operator may rightly get. */
   private static final List<String> REFUSALS =
       List.of(
-          "One operation runs at a time",
           "is not this one",
           "Another deploy",
-          "by a later deploy",
+          "Another operation",
+          "A later build",
           "whose window is closed",
           "was given up",
           "No rebuild is running",
           "in use already",
           "is final, since",
           "no record with the ref",
+          "Nothing was closed",
+          "cannot be corrected",
+          "is incomplete",
+          "Simulated failure",
+          "The time ran out",
           "Try again.");
 
   private enum Wish {
@@ -50,41 +58,38 @@ final class Operator {
     Runnable make(Operations operations, long deadline);
   }
 
-  private final Meter meter;
   private final Trace trace;
   private final List<Wish> wishes = new ArrayList<>();
   private final int keenness;
 
   /** Each operator has a few wishes, so that the same ones meet often. */
-  Operator(Meter meter, Dice dice, Trace trace) {
-    this.meter = meter;
+  Operator(Dice dice, Trace trace) {
     this.trace = trace;
-    this.keenness = dice.oneOf(25, 40, 55);
+    this.keenness = dice.oneOf(20, 35, 50);
     for (int left = dice.between(2, 5); left > 0; left--) {
-      wishes.add(Wish.values()[dice.oneOf(0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5)]);
+      wishes.add(Wish.values()[dice.oneOf(0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5)]);
     }
   }
 
-  static boolean isRightlyRefused(TineException e) {
-    return REFUSALS.stream().anyMatch(e.getMessage()::contains);
-  }
-
-  Task any(Dice dice, History history, Queries queries) {
-    if (history.commits().isEmpty() ? !dice.percent(5) : !dice.percent(keenness)) {
+  Task any(Dice dice, History history) {
+    if (!dice.percent(history.txid() < 3 ? 3 : keenness)) {
       return null;
     }
     long timeout = dice.oneOf(30, 4_000, 30_000, 120_000, 120_000, 120_000);
-    Optional<Operation> running = orders(history).running();
-    if (running.isPresent() && dice.percent(50)) {
+    Optional<Operation> running = history.running();
+    if (running.isPresent() && dice.percent(35)) {
       return goOn(running.get(), dice.percent(50), history, timeout);
     }
     OptionalLong anew = OptionalLong.empty();
+    Operation.Options options =
+        new Operation.Options(dice.percent(10), dice.percent(50), false, dice.percent(70));
     return switch (dice.pick(wishes)) {
-      case CLOSE -> close(Meter.start(dice.between(1, Meter.DAYS - 1)), anew, history, timeout);
-      case REBUILD ->
-          rebuild(new Operations.Options(dice.percent(10), dice.percent(50)), anew, timeout);
+      case CLOSE ->
+          close(Meter.start(dice.between(1, Meter.DAYS - 1)), options, anew, history, timeout);
+      case REBUILD -> rebuild(options, anew, timeout);
       case ERASE -> erase(Meter.subject(dice.between(0, 1)), anew, history, timeout);
-      case CANCEL -> cancel(dice, history, queries, timeout);
+      case CANCEL -> cancel(dice, history, timeout);
+      case SWEEP -> sweep(timeout);
       case ABANDON ->
           task(
               "abandon",
@@ -93,69 +98,74 @@ final class Operator {
                 operations.abandon(Meter.STATE, anew, deadline);
                 return () -> {};
               });
-      case SWEEP ->
-          task(
-              "sweep",
-              timeout,
-              (operations, deadline) -> {
-                operations.sweep(deadline);
-                return () -> {};
-              });
     };
   }
 
-  /** Ends what is running, and rebuilds if the second build may not write without that. */
+  /** Ends what is running, and fills a state that a cancel has left incomplete. */
   Task unfinished(History history) {
-    Optional<Operation> running = orders(history).running();
-    if (running.isPresent()) {
-      return goOn(running.get(), false, history, Clients.LONGEST_TIMEOUT_MILLIS);
-    }
-    boolean barred =
-        orders(history).barred().stream()
-            .anyMatch(Bytes.of(meter.second().name()).digest()::startsWith);
-    return barred
-        ? rebuild(
-            new Operations.Options(false, true),
-            OptionalLong.empty(),
-            Clients.LONGEST_TIMEOUT_MILLIS)
-        : null;
+    boolean incomplete =
+        history.catalog().states().values().stream()
+            .anyMatch(state -> state.live().gap() != Generation.Gap.NONE);
+    return history
+        .running()
+        .map(
+            running ->
+                running.options().dryRun() ? goOn(running, true, history, LONGEST) : sweep(LONGEST))
+        .orElse(
+            incomplete
+                ? rebuild(
+                    new Operation.Options(false, true, false, false), OptionalLong.empty(), LONGEST)
+                : null);
+  }
+
+  /** Closes all days but the last, so that every closed key must have had all its entries. */
+  List<Task> last(History history) {
+    Operation.Options force = new Operation.Options(false, false, false, true);
+    return List.of(
+        close(Meter.start(Meter.DAYS - 1), force, OptionalLong.empty(), history, LONGEST),
+        sweep(LONGEST));
   }
 
   private Task goOn(Operation operation, boolean named, History history, long timeout) {
     OptionalLong id = named ? OptionalLong.of(operation.id()) : OptionalLong.empty();
     return switch (operation.kind()) {
-      case CLOSE -> close(Instant.parse(operation.target()), id, history, timeout);
-      case ERASE -> erase(operation.target(), id, history, timeout);
-      case REBUILD ->
-          rebuild(
-              new Operations.Options(operation.settings().dryRun(), operation.settings().reopen()),
+      case CLOSE ->
+          close(Instant.parse(operation.target()), operation.options(), id, history, timeout);
+      case REBUILD -> rebuild(operation.options(), id, timeout);
+      case ERASE ->
+          erase(
+              Meter.subject(operation.target().equals(Own.subject(Meter.subject(0))) ? 0 : 1),
               id,
+              history,
               timeout);
     };
   }
 
-  private Task close(Instant before, OptionalLong id, History history, long timeout) {
+  private Task close(
+      Instant before, Operation.Options options, OptionalLong id, History history, long timeout) {
     return task(
-        "close " + before,
+        "close " + before + " " + options,
         timeout,
         (operations, deadline) ->
             whenDone(
-                operations.close(before, id, deadline),
+                operations.close(before, options, id, deadline),
                 Event.CLOSE,
-                () -> orders(history).finalBefore() >= before.toEpochMilli()));
+                () ->
+                    options.dryRun() || history.catalog().issuedBefore() >= before.toEpochMilli()));
   }
 
-  private Task rebuild(Operations.Options options, OptionalLong id, long timeout) {
+  private Task rebuild(Operation.Options options, OptionalLong id, long timeout) {
     return task(
-        "rebuild " + options,
+        REBUILD + options,
         timeout,
         (operations, deadline) ->
             whenDone(
                 operations.rebuild(Meter.STATE, options, id, deadline), Event.REBUILD, () -> true));
   }
 
+  /** An erase that is done must have hidden the subject at some txid since it was asked for. */
   private Task erase(String subject, OptionalLong id, History history, long timeout) {
-    Views asked = Views.fromNow(meter, history);
+    long asked = id.orElse(history.txid());
     return task(
         "erase " + subject,
         timeout,
@@ -163,25 +173,43 @@ final class Operator {
             whenDone(
                 operations.erase(subject, id, deadline),
                 Event.ERASE,
-                () -> asked.isBeingErased(subject.equals(Meter.subject(0)) ? 0 : 1)));
+                () ->
+                    history.commits().stream()
+                        .anyMatch(
+                            commit ->
+                                commit.txid() >= asked
+                                    && commit.catalog().erasing().equals(subject))));
   }
 
-  private Task cancel(Dice dice, History history, Queries queries, long timeout) {
-    List<Events.Event> events = new Contents(queries).events(MeterReads.allOf(dice.between(0, 1)));
-    if (events.isEmpty()) {
+  private Task cancel(Dice dice, History history, long timeout) {
+    List<Row> applied =
+        history.commits().stream().flatMap(commit -> commit.stored(Own.HISTORY).stream()).toList();
+    if (applied.isEmpty()) {
       return null;
     }
-    Events.Event event = dice.percent(50) ? events.get(0) : dice.pick(events);
-    String name = CANCEL + Use.parse(event.data()).number();
+    String key = (dice.percent(30) ? applied.get(0) : dice.pick(applied)).key();
+    boolean force = dice.percent(30);
     return task(
-        name,
+        "cancel " + key,
         timeout,
         (operations, deadline) -> {
-          operations.cancel(event.ref(), deadline);
+          operations.cancel(Ref.at(key).toString(), force, deadline);
           return () ->
               require(
-                  history.commits().stream().anyMatch(commit -> commit.task().equals(name)),
+                  history.commits().stream()
+                      .map(commit -> commit.rows().get(key))
+                      .anyMatch(row -> row != null && Applied.in(row).cancelled()),
                   Event.CANCEL);
+        });
+  }
+
+  private Task sweep(long timeout) {
+    return task(
+        "sweep",
+        timeout,
+        (operations, deadline) -> {
+          operations.sweep(deadline);
+          return () -> {};
         });
   }
 
@@ -210,7 +238,8 @@ final class Operator {
           } catch (StoreException e) {
             return () -> {};
           } catch (TineException e) {
-            if (!isRightlyRefused(e)) {
+            Clients.requireNoAlarm(e.getMessage());
+            if (REFUSALS.stream().noneMatch(e.getMessage()::contains)) {
               throw e;
             }
             return () -> {
@@ -221,10 +250,5 @@ final class Operator {
             };
           }
         });
-  }
-
-  private static Orders orders(History history) {
-    List<History.Decree> decrees = history.decrees();
-    return decrees.isEmpty() ? Orders.NONE : decrees.get(decrees.size() - 1).orders();
   }
 }

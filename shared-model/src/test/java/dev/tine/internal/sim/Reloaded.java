@@ -6,12 +6,12 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -20,31 +20,25 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
-/** A second copy of the engine and the simulation, with patches compiled into it. */
+/**
+ * A second copy of the engine and the simulation, with every {@link Breach} compiled into it. One
+ * at a time can be switched on.
+ */
 final class Reloaded extends ClassLoader {
-  /**
-   * Far more than any search needs, so that a change that reshuffles the schedules fails nothing.
-   */
-  private static final int MOST_SEEDS = 100_000;
-
   private final Map<String, ByteArrayOutputStream> patched = new HashMap<>();
 
-  Reloaded(List<Patch> patches) throws IOException {
+  Reloaded() throws IOException {
     super(Reloaded.class.getClassLoader());
-    if (!patches.isEmpty()) {
-      compile(patches);
-    }
+    Map<Path, String> sources = Patch.applyAll();
+    sources.put(
+        Patch.ROOT.resolve("Switch.java"),
+        "package dev.tine.internal; public class Switch { public static String breach = \"\"; }");
+    compile(sources);
   }
 
-  /** The first wrong result of this copy, which has the breach, in schedules of a kind. */
-  String search(Simulation.Kind kind, Enum<?> breach)
-      throws IOException, ReflectiveOperationException {
-    Properties seeds = new Properties();
-    try (InputStream in = Reloaded.class.getResourceAsStream("first-seeds.properties")) {
-      seeds.load(in);
-    }
-    int first = Integer.parseInt(seeds.getProperty(breach.name(), "0"));
-    return (String) call("firstWrong", kind.name(), first, first + MOST_SEEDS);
+  /** Takes the name of a breach, or "" for none. */
+  void switchTo(String breach) throws ReflectiveOperationException {
+    loadClass(Patch.SWITCH).getField("breach").set(null, breach);
   }
 
   /** Calls a method of this copy's {@link Simulation}. */
@@ -71,12 +65,12 @@ final class Reloaded extends ClassLoader {
     }
   }
 
-  private void compile(List<Patch> patches) throws IOException {
+  private void compile(Map<Path, String> texts) throws IOException {
     List<JavaFileObject> sources = new ArrayList<>();
-    for (Patch patch : patches) {
-      String text = patch.source();
+    for (Map.Entry<Path, String> file : texts.entrySet()) {
+      String text = file.getValue();
       sources.add(
-          new SimpleJavaFileObject(patch.path().toUri(), JavaFileObject.Kind.SOURCE) {
+          new SimpleJavaFileObject(file.getKey().toUri(), JavaFileObject.Kind.SOURCE) {
             @Override
             public CharSequence getCharContent(boolean lenient) {
               return text;

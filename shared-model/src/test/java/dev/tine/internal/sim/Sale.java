@@ -13,7 +13,10 @@ record Sale(int id, int number, Flaw flaw, List<Integer> items) {
   /** Where a bad record fails. */
   enum Flaw {
     NONE,
-    /** In the decoder. It is long enough for its dead letter to take several cells. */
+    /**
+     * In the decoder. It is long enough for its dead letter to have its bytes under a key of their
+     * own.
+     */
     UNREADABLE,
     /** In a step, after the first state has taken it. */
     THROWS,

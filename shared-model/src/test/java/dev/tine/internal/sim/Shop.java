@@ -3,9 +3,9 @@ package dev.tine.internal.sim;
 import dev.tine.Aggregators;
 import dev.tine.Codec;
 import dev.tine.Codecs;
+import dev.tine.MapState;
 import dev.tine.Source;
 import dev.tine.State;
-import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.internal.plan.Plan;
@@ -13,39 +13,33 @@ import dev.tine.internal.sim.Sale.Flaw;
 import dev.tine.internal.store.Bytes;
 import dev.tine.testing.InFiles;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One variant of the simulated topology. State "items" sums by item, "total" sums everything, and
- * "order", if there is one, is a reducer that lists the records in the order of their commits.
+ * One variant of the simulated topology. State "items" sums by item, and "total" sums everything.
  *
- * @param nextLanes the hint of a second deploy that runs alongside
- * @param sealed whether the source is transactional
- * @param mixed whether a second, opaque source feeds the same states
- * @param bareTotal whether "total" is transactional, and so has no prev
- * @param rough whether "seen", a non-transactional state, counts each record
- * @param packedFor the declared size of "items", or 0 for a cell per key
- * @param place where "items" is kept, and with it "order"
- * @param padding added to each key, so that a few fill a bucket and one that grows spills
+ * @param transactional whether the source is
+ * @param mixed whether a second source feeds the same states
+ * @param ordered whether it also has "order", a reducer that lists the records in the order of
+ *     their commits, and "odd", which has the items that have been sold an odd number of times
+ * @param place where "items" is kept, and with it "odd"
  */
 record Shop(
-    int lanes,
-    int nextLanes,
-    boolean sealed,
+    boolean transactional,
     boolean mixed,
-    boolean bareTotal,
-    boolean eventIds,
-    boolean reducer,
-    boolean rough,
-    int packedFor,
-    int items,
-    int padding,
+    Ids ids,
+    boolean ordered,
+    Kept items,
+    Kept others,
     Place place) {
-  enum Place {
-    HOME,
-    APART,
-    FILES
+  static final int ITEMS = 3;
+
+  enum Ids {
+    NONE,
+    IN_CELLS,
+    BY_SUBJECT
   }
 
   public record Item(String shelf, String name) {}
@@ -62,38 +56,35 @@ record Shop(
   }
 
   static Shop any(Dice dice) {
-    boolean sealed = dice.percent(25);
-    boolean mixed = sealed && dice.percent(40);
-    boolean reducer = dice.percent(15);
-    int lanes = dice.oneOf(1, 2, 2, 3);
-    int packing = dice.oneOf(0, 0, 0, 0, 0, 0, 0, 1, 1, 2);
+    boolean mixed = dice.percent(15);
+    Ids ids = mixed ? Ids.NONE : Ids.values()[dice.oneOf(0, 0, 0, 1, 2)];
     return new Shop(
-        lanes,
-        dice.percent(15) ? dice.between(1, 3) : lanes,
-        sealed,
+        dice.percent(20),
         mixed,
-        sealed && !mixed && dice.percent(60),
-        !mixed && dice.percent(25),
-        reducer,
-        dice.percent(10),
-        packing == 0 ? 0 : 1,
-        packing == 2 ? 6 : 3,
-        packing == 2 ? dice.between(804, 809) : 0,
-        Place.values()[dice.oneOf(0, 0, 0, 0, 1, 2, 2)]);
+        ids,
+        dice.percent(35),
+        Kept.any(dice),
+        Kept.any(dice),
+        Place.any(dice));
   }
 
-  Item item(int number) {
-    return new Item("s", "i" + number + "x".repeat(padding));
+  static Item item(int number) {
+    return new Item("s", "i" + number);
   }
 
-  Plan plan(int hint, boolean repaired) {
+  Plan plan(boolean repaired) {
     Topology topology = new Topology("shop");
-    Source<Sale> source = topology.newStream("sales", Shop::decode).parallelismHint(hint);
-    if (sealed) {
+    Source<Sale> source = topology.newStream("sales", Shop::decode);
+    if (transactional) {
       source.transactional();
     }
-    if (eventIds) {
+    if (ids != Ids.NONE) {
       source.dedupeBy(sale -> "e" + sale.id(), Duration.ofDays(1));
+    }
+    if (ids == Ids.BY_SUBJECT) {
+      source.idsBySubject(
+          sale -> "s" + sale.id() % 2,
+          sale -> Instant.ofEpochMilli(Simulation.START - 25_000L * sale.id()));
     }
     Stream<Sale> sales = mixed ? source.merge(topology.newStream("more", Shop::decode)) : source;
     State<Item, Long> byItem =
@@ -101,9 +92,7 @@ record Shop(
             .each(sale -> sale.items().stream().map(n -> new Line(item(n), sale)).toList())
             .groupBy(Line::item, Item.class)
             .persistentAggregate(
-                "items",
-                Aggregators.sum(line -> line.sale().amount()),
-                packedFor == 0 ? Storage.opaque() : Storage.packed(packedFor));
+                "items", Aggregators.sum(line -> line.sale().amount()), items.storage());
     Stream<Sale> checked = sales.peek(sale -> check(sale, repaired));
     State<String, Long> total =
         checked.persistentAggregate(
@@ -114,21 +103,18 @@ record Shop(
                 sale -> sale.flaw() == Flaw.UNSTORABLE ? Long.MIN_VALUE / 64 : sale.amount(),
                 Long::sum,
                 () -> 0L),
-            bareTotal ? Storage.transactional() : Storage.opaque());
-    if (rough) {
-      checked
-          .groupBy(Sale::number, Integer.class)
-          .persistentAggregate("seen", Aggregators.count(), Storage.nonTransactional());
-    }
-    if (reducer) {
+            others.storage());
+    if (ordered) {
+      checked.partitionPersist("odd", Integer.class, Codecs.longs(), Shop::toggle, items.storage());
       checked.persistentAggregate(
           "order",
           Aggregators.reducer(
-              "order", Codecs.text(), () -> "", (list, sale) -> list + sale.number() + ";"));
+              "order", Codecs.text(), () -> "", (list, sale) -> list + sale.number() + ";"),
+          others.storage());
     }
     topology
         .newDrpcStream("both")
-        .each(args -> IntStream.range(0, items).mapToObj(this::item).toList())
+        .each(args -> IntStream.range(0, ITEMS).mapToObj(Shop::item).toList())
         .stateQuery(byItem, item -> item, (item, sum) -> sum == null ? 0 : sum)
         .stateQuery(total, sum -> State.GLOBAL, (sum, all) -> sum + " " + (all == null ? 0 : all));
     topology
@@ -136,13 +122,25 @@ record Shop(
         .stateQuery(byItem, (reader, args) -> List.copyOf(reader.range("s")))
         .map(entry -> numberOf(entry.key().name()) + " " + entry.value());
     if (place == Place.FILES) {
-      InFiles.states(topology, reducer ? new String[] {"items", "order"} : new String[] {"items"});
+      InFiles.states(topology, ordered ? new String[] {"items", "odd"} : new String[] {"items"});
     }
     return Plan.of(topology);
   }
 
-  int numberOf(String name) {
-    return Integer.parseInt(name, 1, name.length() - padding, 10);
+  static int numberOf(String name) {
+    return Integer.parseInt(name.substring(1));
+  }
+
+  private static void toggle(MapState<Integer, Long> odd, List<? extends Sale> sales) {
+    for (Sale sale : sales) {
+      for (int item : sale.items()) {
+        if (odd.get(item) == null) {
+          odd.put(item, sale.amount());
+        } else {
+          odd.remove(item);
+        }
+      }
+    }
   }
 
   private static Sale decode(byte[] record) {

@@ -1,23 +1,16 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.log.Tuning;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs schedules by their seeds. It is public for tests that load it anew. */
+/**
+ * Runs schedules by their seeds: an even one of the shop, an odd one of the meter. It is public for
+ * tests that load it anew.
+ */
 public final class Simulation {
   static final long START = Instant.parse("2026-03-15T12:00:00Z").toEpochMilli();
-
-  /** The job of a seed. Of every eight, five are of the shop, two of the meter and one of ids. */
-  enum Kind {
-    SHOP,
-    METER,
-    IDS;
-
-    static Kind of(long seed) {
-      return seed % 4 == 2 ? METER : seed % 8 == 7 ? IDS : SHOP;
-    }
-  }
 
   private Simulation() {}
 
@@ -38,26 +31,24 @@ public final class Simulation {
 
   static void run(long seed, Trace trace) {
     Dice dice = new Dice(seed);
-    Job job =
-        switch (Kind.of(seed)) {
-          case SHOP -> ShopJob.any(dice, trace);
-          case METER -> new MeterJob(dice, trace);
-          case IDS -> new IdsJob(dice);
-        };
+    Job job = seed % 2 == 0 ? new ShopJob(dice, trace) : new MeterJob(dice, trace);
     trace.say(job::toString);
-    new Schedule(job, dice, trace, START).run();
+    Schedule schedule = new Schedule(job, dice, trace, START);
+    schedule.run();
+    // With the sizes that ship, it would take hundreds of txids for a file to be due.
+    if (!schedule.tuning.equals(Tuning.SHIPPED) && dice.percent(15)) {
+      schedule.tidy();
+    }
   }
 
   /**
-   * The first wrong result in the schedules of one {@link Kind}, among the seeds from {@code first}
-   * and under {@code end}, or "" if there is none. A schedule in which the engine itself notices
-   * that something is amiss, and stops, does not count.
+   * The first wrong result among the seeds from {@code first} and under {@code end}, or "" if there
+   * is none. A schedule in which the engine itself notices that something is amiss, and stops, does
+   * not count.
    */
-  public static String firstWrong(String kind, Integer first, Integer end) {
+  public static String firstWrong(Integer first, Integer end) {
     for (int seed = first; seed < end; seed++) {
-      if (Kind.of(seed) != Kind.valueOf(kind)) {
-        continue;
-      }
+
       try {
         run(seed, new Trace(null));
       } catch (Violation e) {
@@ -67,6 +58,16 @@ public final class Simulation {
       }
     }
     return "";
+  }
+
+  /** What goes wrong in the scenario of a breach, or "" if nothing does. */
+  public static String wrongIn(String breach) {
+    try {
+      Breach.valueOf(breach).scenario.orElseThrow().run();
+      return "";
+    } catch (Violation e) {
+      return e.getMessage();
+    }
   }
 
   /** Every step of a schedule. */

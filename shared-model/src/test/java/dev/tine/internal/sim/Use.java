@@ -21,8 +21,8 @@ record Use(int number, int subject, int day) {
     return rate * (long) Math.pow(10, number);
   }
 
-  /** The place of its subject's total of a day, in an array of all totals. */
-  int key(int window) {
-    return subject * Meter.DAYS + window;
+  /** The place of its subject's total of its day, in an array of all totals. */
+  int key() {
+    return subject * Meter.DAYS + day;
   }
 }

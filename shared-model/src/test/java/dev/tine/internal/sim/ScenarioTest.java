@@ -1,0 +1,14 @@
+package dev.tine.internal.sim;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ScenarioTest {
+  @ParameterizedTest
+  @MethodSource("dev.tine.internal.sim.Scenario#all")
+  void theEngineComesThrough(Scenario scenario) {
+    assertThatCode(scenario::run).doesNotThrowAnyException();
+  }
+}
