@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One process in a {@link Scene}. */
@@ -43,7 +42,7 @@ final class Actor {
             stores,
             scene.host,
             Deploy.of(build).with(FailureLimit.NONE),
-            Optional.empty(),
+            scene.queue,
             scene.tuning);
     this.operations = new Operations(ingestor);
     this.database = new Database(plan, stores, scene.host, scene.tuning);

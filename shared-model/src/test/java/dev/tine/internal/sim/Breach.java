@@ -291,7 +291,9 @@ enum Breach {
       HistoryScenarios.A_STATE_THAT_A_DEPLOY_LEFT_OUT_IS_REFUSED_UNTIL_IT_IS_FILLED,
       new Patch("catalog/Layout", "incomplete.isPresent()", "false")),
   A_REPEATED_CANCEL_SUBTRACTS_AGAIN(
-      "cancel-once", new Patch("operate/Cancel", "if ([[record.cancelled()]])", "false")),
+      "cancel-once",
+      HistoryScenarios.A_REPEATED_CANCEL_TAKES_ITS_RECORD_OUT_ONCE,
+      new Patch("operate/Cancel", "if ([[record.cancelled()]])", "false")),
   A_CANCEL_SUBTRACTS_BEFORE_THE_REPLAY(
       "cancel-where-held",
       HistoryScenarios.A_CANCEL_BEFORE_THE_REPLAY_TAKES_ITS_RECORD_OUT_ONCE,
@@ -361,6 +363,7 @@ enum Breach {
           "turns(keys, work.view()::get, work.transaction().snapshot()::get)")),
   AN_ENTRY_IS_MARKED_WHETHER_SENT_OR_NOT(
       "send-before-mark",
+      OutboxScenarios.AN_ENTRY_THAT_THE_QUEUE_REFUSED_IS_SENT_AGAIN,
       new Patch(
           "outbox/Outbox",
           "queue.get().send(due.entries());",

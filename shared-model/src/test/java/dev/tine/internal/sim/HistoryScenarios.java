@@ -15,6 +15,16 @@ import java.util.List;
 
 /** The scenarios of rebuilds, cancels and event ids. */
 enum HistoryScenarios implements Scenario {
+  A_REPEATED_CANCEL_TAKES_ITS_RECORD_OUT_ONCE {
+    @Override
+    public void play(Scene scene) {
+      Actor operator = scene.start(Charge::inRuns);
+      operator.feed("ann 1", "ann 10");
+      operator.cancelFirst("ann");
+      operator.cancelFirst("ann");
+      requireEqual("The sum", operator.named("ann"), "[10]");
+    }
+  },
   A_RECORD_THAT_COMES_DURING_A_REBUILD_COUNTS_ONCE {
     @Override
     public void play(Scene scene) {

@@ -11,10 +11,23 @@ import dev.tine.internal.state.StateSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The scenarios of invoices and alerts. */
 enum OutboxScenarios implements Scenario {
+  AN_ENTRY_THAT_THE_QUEUE_REFUSED_IS_SENT_AGAIN {
+    @Override
+    public void play(Scene scene) {
+      scene.queue = Optional.of(entries -> Scene.fail());
+      scene.start(OutboxScenarios::watched).feed("ann 10");
+      List<OutboxEntry> sent = new ArrayList<>();
+      scene.queue = Optional.of(sent::addAll);
+      Actor other = scene.start(OutboxScenarios::watched);
+      other.operations.sweep(other.deadline());
+      requireEqual("The queue", sent.stream().map(OutboxEntry::valueJson).toList(), List.of("10"));
+    }
+  },
   A_BATCH_THAT_A_CLOSE_OVERTAKES_IS_LATE {
     @Override
     public void play(Scene scene) {

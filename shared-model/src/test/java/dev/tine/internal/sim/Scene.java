@@ -7,6 +7,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.log.Tuning;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -40,6 +42,7 @@ final class Scene {
   final MemoryFileStore bucket = new MemoryFileStore();
   final Map<String, Backing> bound = new HashMap<>();
   final List<Cues> cues = new ArrayList<>();
+  Optional<OutboxQueue> queue = Optional.empty();
   Tuning tuning = Tuning.SHIPPED;
   long now = Simulation.START;
 
