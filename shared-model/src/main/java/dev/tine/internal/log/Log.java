@@ -6,6 +6,7 @@ import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Stores;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
 /**
@@ -96,12 +97,15 @@ public final class Log {
     if (!manifest.exists() || !manifest.closed().isEmpty()) {
       manifest = follower.load();
     }
-    if (manifest.exists()) {
-      return Optional.of(manifest.closed()).filter(why -> !why.isEmpty());
+    if (!manifest.exists()) {
+      OptionalLong format = Format.read(table, topology);
+      if (format.orElse(Format.CURRENT) != Format.CURRENT) {
+        return Optional.of(notUpgraded());
+      }
+      // An upgrade may have made the log and raised the format between the two reads.
+      manifest = format.isPresent() ? follower.load() : manifest;
     }
-    return Format.read(table, topology).orElse(Format.CURRENT) == Format.CURRENT
-        ? Optional.empty()
-        : Optional.of(notUpgraded());
+    return Optional.of(manifest.closed()).filter(why -> !why.isEmpty());
   }
 
   /**

@@ -14,7 +14,6 @@ import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Faults;
-import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.records.Applied;
 import dev.tine.internal.records.EventId;
 import dev.tine.internal.records.Ref;
@@ -76,7 +75,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     }
     next.store(work.transaction());
     work.transaction().put(row.key(), record.asCancelled().encode(), row.last().expires());
-    freeId(record, row.last().expires());
+    EventId.free(work, record, row.last().expires());
     // [cancel-ends-replay-step] A step of a rebuild may have read the record as it was.
     Operation.in(work.transaction().get(Own.OPERATION_KEY))
         .filter(operation -> operation.phase() == Operation.Phase.REPLAYING)
@@ -162,30 +161,6 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
           state.rules().acceptsLate() ? Long.MIN_VALUE : work.now());
     } catch (Refusal e) {
       throw refused(Faults.describe(e) + " A state with acceptLate() takes corrections.");
-    }
-  }
-
-  /** Lets a corrected record count under the same event id. An equal copy stays dropped. */
-  private void freeId(Applied record, long historyExpires) {
-    if (!work.plan().streamNames().contains(record.stream())) {
-      return;
-    }
-    StreamSpec<?> stream = work.plan().stream(record.stream());
-    try {
-      StreamSpec.Id id = stream.idOf(record.data());
-      if (id != null) {
-        EventId.Event event = EventId.of(work.catalog().stream(stream.name()), stream.name(), id);
-        Row stored = work.transaction().get(event.key()).orElse(null);
-        long expires = Math.max(historyExpires, work.now() / 1000 + stream.horizon().toSeconds());
-        work.transaction()
-            .put(
-                event.key(),
-                EventId.in(stored).cancelling(event.digest()).encode(),
-                Math.max(expires, stored == null ? 0 : stored.last().expires()));
-      }
-    } catch (RuntimeException e) {
-      // Today's code cannot read the record, and so would take no copy of it either.
-      var unused = Faults.blameable(e);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.tine.internal.records;
 
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredStream;
+import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.Faults;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.plan.StreamSpec;
@@ -87,6 +89,30 @@ public record EventId(String applied, List<String> cancelled) {
     }
     ByteReader in = new ByteReader(row.values().get(0).bytes().array());
     return new EventId(in.text(), in.hasMore() ? in.texts() : List.of());
+  }
+
+  /** Lets a correction count under a cancelled record's id. An equal copy stays dropped. */
+  public static void free(Work work, Applied record, long historyExpires) {
+    if (!work.plan().streamNames().contains(record.stream())) {
+      return;
+    }
+    StreamSpec<?> stream = work.plan().stream(record.stream());
+    try {
+      StreamSpec.Id id = stream.idOf(record.data());
+      if (id != null) {
+        Event event = of(work.catalog().stream(stream.name()), stream.name(), id);
+        Row stored = work.transaction().get(event.key()).orElse(null);
+        long expires = Math.max(historyExpires, work.now() / 1000 + stream.horizon().toSeconds());
+        work.transaction()
+            .put(
+                event.key(),
+                in(stored).cancelling(event.digest()).encode(),
+                Math.max(expires, stored == null ? 0 : stored.last().expires()));
+      }
+    } catch (RuntimeException e) {
+      // Today's code cannot read the record, and so would take no copy of it either.
+      var unused = Faults.blameable(e);
+    }
   }
 
   public Value encode() {

@@ -4,6 +4,7 @@ import dev.tine.internal.TineException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * An item as one run of bytes, for a store that has no attributes. The bytes are the number 1, for
@@ -48,6 +49,15 @@ public final class ItemBytes {
           "The item at '%s' / '%s' cannot be read. %s Only Tine may write to its stores."
               .formatted(key.partition(), key.sort(), e.getMessage()),
           e);
+    }
+  }
+
+  /** Reads an item whose key is not known, or nothing if the bytes are not those of an item. */
+  public static Optional<Item> find(Table table, byte[] bytes) {
+    try {
+      return Optional.of(ItemFormat.decode(table, attributes(new ByteReader(bytes))));
+    } catch (IllegalArgumentException | ClassCastException | TineException e) {
+      return Optional.empty();
     }
   }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A store that can list its items. Ranges and exports need this of a state's store. The store that
  * holds the heads, receipts and dead letters must have it too.
  */
-public interface OrderedStore extends Store {
+public interface OrderedStore extends ScannableStore {
   /**
    * Reads consistently, in order, items of one partition whose sort key is at least {@code from}
    * and at most {@code to}. Neither is empty, and {@code from} is not past {@code to}.
@@ -24,6 +24,7 @@ public interface OrderedStore extends Store {
    *
    * @param after a key, stored or not, after which to go on; null for the first page
    */
+  @Override
   Page scan(Table table, String partitionPrefix, @Nullable ItemKey after, int limit);
 
   /** Every item of a small partition whose sort keys start with a letter or a digit. */

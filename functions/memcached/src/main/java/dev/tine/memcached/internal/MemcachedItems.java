@@ -10,14 +10,18 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemBytes;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.Lifetime;
-import dev.tine.internal.store.Store;
+import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.ScannableStore;
+import dev.tine.internal.store.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -29,11 +33,13 @@ import org.jspecify.annotations.Nullable;
  * The items of one mark. Memcached's keys are short and cannot hold spaces, so an item is stored
  * under a digest of its key, and carries the key itself in its value.
  */
-final class MemcachedItems implements Store {
+final class MemcachedItems implements ScannableStore {
   /** The same as DynamoDB's, which is well within Memcached's default of 1 MB. */
   static final Sizes SIZES = new Sizes(400 << 10, 1 << 10);
 
   private static final int KEYS_PER_REQUEST = 200;
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final String NAMES = "tine:";
 
   private final List<Node> nodes;
   private final FanOut fanOut;
@@ -130,6 +136,64 @@ final class MemcachedItems implements Store {
         (node, some) -> node.write(names(some), MemcacheClient::delete).forEach(node::stored));
   }
 
+  /**
+   * Goes by the items' names. Every page has each server name all its items, and takes the next of
+   * them. Those of other marks are left out, so a page may end on a name and not on a key.
+   */
+  @Override
+  public OrderedStore.Page scan(
+      Table table, String partitionPrefix, @Nullable ItemKey after, int limit) {
+    String last = after == null ? "" : after.partition().equals(NAMES) ? after.sort() : name(after);
+    NavigableMap<String, Integer> sizes = new TreeMap<>();
+    for (Node node : nodes) {
+      node.crawler()
+          .crawl(
+              (name, size) -> {
+                if (name.startsWith(NAMES) && name.compareTo(last) > 0) {
+                  sizes.put(name, size);
+                  if (sizes.size() > limit + 1) {
+                    sizes.pollLastEntry();
+                  }
+                }
+              });
+    }
+    List<String> page = new ArrayList<>();
+    for (long bytes = 0; !sizes.isEmpty() && page.size() < limit && bytes < PAGE_BYTES; ) {
+      page.add(sizes.firstKey());
+      bytes += sizes.pollFirstEntry().getValue();
+    }
+    return new OrderedStore.Page(
+        own(table, page).stream()
+            .filter(item -> item.key().partition().startsWith(partitionPrefix))
+            .toList(),
+        sizes.isEmpty() ? null : new ItemKey(table, NAMES, page.get(page.size() - 1)));
+  }
+
+  /** Those of the items with some names that are of this mark, in the order of their names. */
+  private Collection<Item> own(Table table, List<String> names) {
+    Map<String, Item> own = new TreeMap<>();
+    for (int index = 0; index < nodes.size(); index++) {
+      int server = index;
+      List<String> share = names.stream().filter(name -> serverOf(name) == server).toList();
+      if (!share.isEmpty()) {
+        nodes
+            .get(index)
+            .read(share)
+            .forEach(
+                (name, found) ->
+                    ItemBytes.find(table, found.getValue())
+                        .filter(item -> name(item.key()).equals(name))
+                        .ifPresent(item -> own.put(name, item)));
+      }
+      checkNode.accept(index);
+    }
+    return own.values();
+  }
+
+  private int serverOf(String name) {
+    return Math.floorMod(name.hashCode(), nodes.size());
+  }
+
   /** Works through each server's share, and checks that server once all of it has been answered. */
   private <T> void onTheirNodes(
       Collection<T> subjects, Function<T, ItemKey> keyOf, BiConsumer<Node, List<Named<T>>> work) {
@@ -137,7 +201,7 @@ final class MemcachedItems implements Store {
     for (T subject : subjects) {
       String name = name(keyOf.apply(subject));
       shares
-          .computeIfAbsent(Math.floorMod(name.hashCode(), nodes.size()), index -> new ArrayList<>())
+          .computeIfAbsent(serverOf(name), index -> new ArrayList<>())
           .add(new Named<>(name, subject));
     }
     List<Map.Entry<Integer, List<Named<T>>>> used = List.copyOf(shares.entrySet());
@@ -163,7 +227,7 @@ final class MemcachedItems implements Store {
             .text(key.table().name())
             .text(key.partition())
             .text(key.sort());
-    return "tine:" + new Bytes(whole.toByteArray()).digest();
+    return NAMES + new Bytes(whole.toByteArray()).digest();
   }
 
   private static <T> List<String> names(List<Named<T>> named) {

@@ -60,6 +60,10 @@ final class Node implements AutoCloseable {
     return send(memcached -> memcached.getStats(group)).values().iterator().next().getStats();
   }
 
+  Crawler crawler() {
+    return new Crawler(address);
+  }
+
   /** Returns whether a write was stored. If it neither was stored nor was refused, this throws. */
   boolean stored(MemcacheStatus status) {
     return switch (status) {

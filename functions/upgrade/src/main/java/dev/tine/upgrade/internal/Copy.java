@@ -52,6 +52,9 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
 
   private Progress after(Progress last, Work work) {
     OldData old = new OldData(manifest, stores, lanes, last.copied());
+    if (last.phase() == Progress.Phase.CANCELS) {
+      return OldCancels.freeNext(work) ? last : last.in(Progress.Phase.CHORES);
+    }
     if (last.phase() == Progress.Phase.CHORES) {
       Optional<Bytes> cursor = old.chores().touch(last.cursor(), work);
       if (cursor.isEmpty()) {
@@ -69,7 +72,7 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
     register(work);
     Counters.add(work.transaction(), Own.RECORDS, lanes.records());
     Counters.add(work.transaction(), Own.PENDING_LETTERS, last.counts().letters());
-    return last.in(Progress.Phase.CHORES);
+    return last.in(Progress.Phase.CANCELS);
   }
 
   private Progress page(Source source, Progress last, Work work) {

@@ -2,6 +2,7 @@ package dev.tine.upgrade.internal;
 
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.ScannableStore;
 import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +49,7 @@ record OldData(OldManifest manifest, OldStores stores, Lanes lanes, List<String>
   }
 
   private Source boundCells(OldGeneration generation) {
-    OrderedStore store = stores.cells(generation);
+    ScannableStore store = stores.cells(generation);
     return new Scan(
         store,
         Table.STATE,

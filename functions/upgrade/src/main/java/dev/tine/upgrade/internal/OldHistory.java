@@ -69,8 +69,11 @@ record OldHistory(OldManifest manifest, Store table, Lanes lanes, List<String> c
               new Bytes(records.get(i)),
               fingerprints,
               Map.of());
-      page.add(
-          Ref.key(words[2], time, words[3] + "-" + id + "-" + i), record.encode(), cell.expires());
+      String key = Ref.key(words[2], time, words[3] + "-" + id + "-" + i);
+      page.add(key, record.encode(), cell.expires());
+      if (record.cancelled()) {
+        OldCancels.note(key, cell.expires(), page);
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.MarkableStore;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.ScannableStore;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Table;
@@ -42,9 +43,8 @@ record OldStores(OldManifest manifest, Stores stores, Set<String> givenUp) {
       if (generation.isInFiles()) {
         requireFiles(generation);
       } else {
-        // This reads the store's mark, which a store that has lost the state lacks.
-        cells(generation)
-            .get(List.of(OldItems.inLane(generation.cells(manifest.topology()), "k", 0)));
+        // This also reads the store's mark, which a store that has lost the state lacks.
+        cells(generation).scan(Table.STATE, generation.cells(manifest.topology()), null, 1);
       }
       return Optional.empty();
     } catch (TineException e) {
@@ -56,7 +56,7 @@ record OldStores(OldManifest manifest, Stores stores, Set<String> givenUp) {
   }
 
   /** The store of a generation's cells. It throws unless this deploy can list them. */
-  OrderedStore cells(OldGeneration generation) {
+  ScannableStore cells(OldGeneration generation) {
     if (generation.store().isEmpty()) {
       return home();
     }
@@ -65,12 +65,11 @@ record OldStores(OldManifest manifest, Stores stores, Set<String> givenUp) {
       store =
           markable.guarded(manifest.topology() + "/" + generation.name(), generation.trait("mark"));
     }
-    if (store instanceof OrderedStore ordered) {
-      return ordered;
+    if (store instanceof ScannableStore scannable) {
+      return scannable;
     }
     throw conflict(
-        ("State '%1$s' is in %2$s, which cannot list its keys. If the state has a history, deploy"
-                + " the earlier release without that binding, and run `tine rebuild %1$s` first.")
+        "State '%s' is in %s, which cannot list its keys."
             .formatted(generation.state(), generation.store()));
   }
 

@@ -6,6 +6,7 @@ import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -63,8 +64,8 @@ final class OldValues {
   }
 
   /**
-   * Adds the keys of one of the cells that a scan has found. A key's cells lie together, so the
-   * first of them does that for all.
+   * Adds the keys of one of the cells that a scan has found. Of a key's cells that lie together,
+   * the first does that for all.
    */
   void read(List<Item> items, int index, Page page) {
     ItemKey cell = items.get(index).key();
@@ -83,9 +84,9 @@ final class OldValues {
     while (end < items.size() && isBeside(items.get(end).key(), cell)) {
       end++;
     }
-    // The scan may have begun or ended among these.
+    // The scan may have begun or ended among these, or have no order.
     List<Item> cells =
-        index == 0 || end == items.size()
+        index == 0 || end == items.size() || !(store instanceof OrderedStore)
             ? inEveryLane(partition, stem)
             : items.subList(index, end);
     String rest = stem.substring(KEY.length());

@@ -29,6 +29,8 @@ record Progress(
     COPYING,
     /** It reads the old data again, and copies anew what the log does not have. */
     CHECKING,
+    /** It frees the event ids of cancelled records. */
+    CANCELS,
     /** It notes the keys whose conditions are still to be tested. */
     CHORES,
     DONE
@@ -89,7 +91,7 @@ record Progress(
     return switch (phase) {
       case COPYING -> counts.facts() + " keys have been copied";
       case CHECKING -> "all keys have been copied, and " + counts.facts() + " have been checked";
-      case CHORES, DONE -> "all keys have been copied and checked";
+      case CANCELS, CHORES, DONE -> "all keys have been copied and checked";
     };
   }
 }

@@ -6,23 +6,40 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.ScannableStore;
 import dev.tine.internal.store.Table;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Deletes the old data once the log is open. The old manifest says how far that has got, and goes
- * last. The fences stay, for an old function that wakes up late.
+ * Deletes the old data once the log is open. A function that was running may still add a cell, so a
+ * second pass follows when none can be left. The old manifest says how far that has got, and goes
+ * last. The fences stay.
  */
-record Removal(OldManifest manifest, OldStores stores) {
+record Removal(OldManifest manifest, OldStores stores, long now) {
   private static final String PART = "removedPart";
   private static final String CURSOR = "removedUpTo";
+  private static final String AGAIN_AT = "removeAgainAt";
+
+  /** Longer than any invocation lasts. */
+  private static final long MILLIS_BETWEEN_PASSES = Duration.ofMinutes(16).toMillis();
+
   private static final Set<String> TYPES =
       Set.of(OldItems.CELL, "intent", "queue", "hold", "receipt");
   private static final int FILES_AT_ONCE = 1_000;
+
+  /** The epoch millisecond from which the second pass is due, if the first has ended. */
+  static OptionalLong secondPass(OldManifest manifest) {
+    Attributes progress = manifest.item().attributes();
+    return progress.has(AGAIN_AT)
+        ? OptionalLong.of(progress.number(AGAIN_AT))
+        : OptionalLong.empty();
+  }
 
   /** Deletes one page. Anyone may do so, and more than once. */
   void step() {
@@ -37,18 +54,24 @@ record Removal(OldManifest manifest, OldStores stores) {
     }
     int part = manifest.item().attributes().count(PART);
     Optional<Bytes> next = parts.get(part).apply(manifest.item().attributes().bytes(CURSOR));
-    if (next.isEmpty() && part == parts.size() - 1) {
+    boolean ended = next.isEmpty() && part == parts.size() - 1;
+    if (ended && secondPass(manifest).isPresent()) {
       manifest.forget(stores.home());
       return;
     }
     Attributes progress = manifest.copy();
-    progress.map().remove(CURSOR);
-    progress.with(PART, next.isEmpty() ? part + 1 : part).with(CURSOR, next.orElse(Bytes.EMPTY));
+    // The orders may name a subject who was being erased.
+    progress.map().keySet().removeAll(Set.of(PART, CURSOR, "orders"));
+    if (ended) {
+      progress.with(AGAIN_AT, now + MILLIS_BETWEEN_PASSES);
+    } else {
+      progress.with(PART, next.isEmpty() ? part + 1 : part).with(CURSOR, next.orElse(Bytes.EMPTY));
+    }
     manifest.replace(stores.home(), progress);
   }
 
   private static Optional<Bytes> items(
-      OrderedStore store, Table table, String prefix, Bytes cursor) {
+      ScannableStore store, Table table, String prefix, Bytes cursor) {
     OrderedStore.Page page = Scan.after(store, table, prefix, cursor);
     store.delete(
         page.items().stream()

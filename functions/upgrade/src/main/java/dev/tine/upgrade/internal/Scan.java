@@ -6,13 +6,14 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
 import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.ScannableStore;
 import dev.tine.internal.store.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** The items of a table whose partition keys start with a prefix, as a source. */
-record Scan(OrderedStore store, Table table, String prefix, Reader reader) implements Source {
+record Scan(ScannableStore store, Table table, String prefix, Reader reader) implements Source {
   /** A store also ends its reply at about a megabyte. */
   private static final int PAGE_ITEMS = 1_000;
 
@@ -36,7 +37,7 @@ record Scan(OrderedStore store, Table table, String prefix, Reader reader) imple
     return next(found);
   }
 
-  static OrderedStore.Page after(OrderedStore store, Table table, String prefix, Bytes cursor) {
+  static OrderedStore.Page after(ScannableStore store, Table table, String prefix, Bytes cursor) {
     ByteReader in = new ByteReader(cursor.array());
     return store.scan(
         table, prefix, in.hasMore() ? new ItemKey(table, in.text(), in.text()) : null, PAGE_ITEMS);

@@ -8,6 +8,7 @@ import dev.tine.internal.log.Log;
 import dev.tine.internal.store.StoreException;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -33,7 +34,9 @@ public final class Upgrade {
   private final Consumer<String> notes;
 
   // The ingestor runs one piece of work at a time, which guards these.
+  private boolean cold = true;
   private boolean nothingOld;
+  private boolean deletedOnce;
   private long nextRemoval = Long.MIN_VALUE;
 
   /**
@@ -61,9 +64,7 @@ public final class Upgrade {
         deadline,
         (session, outbox) -> {
           open(session);
-          if (!nothingOld && session.now() >= nextRemoval) {
-            removeInPassing(session, Math.min(REMOVAL_MILLIS, session.millisLeft() / 10));
-          }
+          removeInPassing(session, Math.min(REMOVAL_MILLIS, session.millisLeft() / 10));
           return session;
         });
   }
@@ -85,8 +86,10 @@ public final class Upgrade {
         deadline,
         (session, outbox) -> {
           open(session);
+          // Another function may have upgraded tables that this one has found empty.
+          nothingOld = false;
           remove(session, session.millisLeft() / 2);
-          if (!nothingOld) {
+          if (!nothingOld && !deletedOnce) {
             throw new TineException(
                 TineException.Kind.UNAVAILABLE,
                 "What the earlier release stored is still being deleted, and an erase must wait for that. Try again.");
@@ -97,13 +100,14 @@ public final class Upgrade {
 
   private void open(Session session) {
     Log log = session.database().log();
-    if (!nothingOld) {
+    if (cold) {
       // The engine needs its manifest anyway, so a cold function waits for one round trip only.
       boolean[] found = {false, false};
       session
           .database()
           .host()
           .parallel(2, i -> found[i] = (i == 0 ? log.whyClosed() : read(session)).isPresent());
+      cold = false;
       if (!found[0]) {
         nothingOld = !found[1];
         return;
@@ -199,7 +203,9 @@ public final class Upgrade {
   /** A failure holds up no event. */
   private void removeInPassing(Session session, long millis) {
     try {
-      remove(session, millis);
+      if (session.now() >= nextRemoval) {
+        remove(session, millis);
+      }
     } catch (StoreException | TineException e) {
       nextRemoval = session.now() + MILLIS_AFTER_FAILURE;
       notes.accept(
@@ -213,11 +219,17 @@ public final class Upgrade {
       Optional<OldManifest> manifest = read(session);
       nothingOld = manifest.isEmpty();
       // An earlier release may have begun to write to tables that were empty a moment ago.
-      if (manifest.isEmpty() || !manifest.get().isRaised() || (!first && session.now() >= until)) {
+      if (manifest.isEmpty() || !manifest.get().isRaised()) {
+        return;
+      }
+      OptionalLong secondPass = Removal.secondPass(manifest.get());
+      deletedOnce = secondPass.isPresent();
+      nextRemoval = secondPass.orElse(Long.MIN_VALUE);
+      if (session.now() < nextRemoval || (!first && session.now() >= until)) {
         return;
       }
       session.database().requireOpen();
-      new Removal(manifest.get(), stores(session, manifest.get())).step();
+      new Removal(manifest.get(), stores(session, manifest.get()), session.now()).step();
     }
   }
 
