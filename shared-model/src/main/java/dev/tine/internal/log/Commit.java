@@ -24,11 +24,6 @@ final class Commit {
   private static final long FRESH_MILLIS = 20;
 
   /**
-   * A writer whose post is not the oldest tries by itself once the log has stood still so often.
-   */
-  private static final int PATIENCE = 3;
-
-  /**
    * Every so many txids, a busy log's writer looks for posts although it has seen no contention.
    */
   private static final int LOOK_EVERY = 16;
@@ -82,11 +77,13 @@ final class Commit {
     Head head = transaction.snapshot().head();
     boolean fresh = log.host.now() - began < FRESH_MILLIS;
     List<Posts.Post> posts = List.of();
+    boolean leads = false;
     for (int idle = 0, failures = 0; ; fresh = false) {
       try {
         if (!fresh) {
           long before = head.txid();
-          Posts.Reading reading = log.posts.readWith(log.follower, posted || isTimeToLook(head));
+          leads = posted ? drawsLead(head, idle) : isTimeToLook(head);
+          Posts.Reading reading = log.posts.readWith(log.follower, leads);
           head = reading.head();
           posts = reading.posts();
           idle = head.txid() == before ? idle + 1 : 0;
@@ -112,8 +109,8 @@ final class Commit {
           posted = true;
           continue;
         }
-        if (posted && idle < PATIENCE && Group.hasOlderThan(log, head, posts, draft.id())) {
-          log.pause(idle);
+        if (posted && !leads) {
+          log.pause(idle + 1);
           continue;
         }
         Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
@@ -196,6 +193,16 @@ final class Commit {
   /** Whether writers have just been committing in groups, so that a lone put would be wasted. */
   private boolean isContended(Head head) {
     return head.last().filter(last -> last.segments().size() > 1 && isRecent(last)).isPresent();
+  }
+
+  /**
+   * Whether a writer that has posted is to read the posts and commit them. If all did, the reads
+   * would grow with the square of their number. The chance doubles for as long as the log stands
+   * still.
+   */
+  private boolean drawsLead(Head head, int idle) {
+    int rivals = head.last().map(last -> last.segments().size()).orElse(1);
+    return Math.floorMod(log.host.random(), rivals) < 2 << Math.min(idle, 10);
   }
 
   private boolean isTimeToLook(Head head) {

@@ -31,13 +31,6 @@ record Group(List<Segment> segments, List<Long> spent) {
     return group;
   }
 
-  /** Whether another writer's post, which could commit, has waited longer than a segment's. */
-  static boolean hasOlderThan(Log log, Head head, List<Posts.Post> posts, long segment) {
-    int own = posts.stream().map(post -> post.segment().id()).toList().indexOf(segment);
-    return posts.subList(0, Math.max(0, own)).stream()
-        .anyMatch(older -> head.reaches(older.checked()) && !isSpent(log, head, older));
-  }
-
   /** [post-commits-once] Whether a post has committed already, or never can. */
   private static boolean isSpent(Log log, Head head, Posts.Post post) {
     if (head.txid() + 1 > post.stamp() + log.tuning.lag()) {

@@ -46,6 +46,7 @@ class GroupCommitTest {
     assertThat(load.longest()).isLessThan(SECOND / 3);
     assertThat(race.rig.count("dog")).isEqualTo(perSecond);
     assertThat(race.writes).isLessThan(4L * perSecond);
+    assertThat(race.rig.store.itemsListed).as("entries and posts read").isLessThan(40L * perSecond);
   }
 
   @Test
