@@ -18,7 +18,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever happens to a Memcached server, a count is exact, or the stack stops with the cause. */
+/** Whatever happens to a Memcached server, a count is exact, or its read stops with the cause. */
 @Tag("server")
 @ResourceLock("a large server")
 class MemcachedIT {
@@ -26,7 +26,7 @@ class MemcachedIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aFlushOrARestartStopsIngestAndQueriesAndAcknowledgesNothing(boolean restart)
+  void aFlushOrARestartStopsReadsAndLaterRecordsDoNotMakeALowCountOfIt(boolean restart)
       throws IOException {
     try (StoreServer server = StoreServer.start("memcached", data);
         RunningStack stack = on(server)) {
@@ -41,59 +41,46 @@ class MemcachedIT {
 
       assertStopped(stack.post("/drpc/words", "cat"), "has lost the state");
       assertStopped(stack.post("/drpc/words", "dog"), "has lost the state");
-      assertStopped(stack.post("/streams/sentences", "cat"), "has lost the state");
-      byte[] line = "cat".getBytes(UTF_8);
-      assertThat(Tine.run(stack.command("send", "sentences", "-", "--via", "kinesis"), line).err())
-          .contains("has lost the state", "0 of 1 records are counted");
+      RunningStack.json(stack.post("/streams/sentences", "cat"));
+      stack.send("sentences", "kinesis", List.of("cat"));
+      assertStopped(stack.post("/drpc/words", "cat"), "has lost the state");
       assertThat(RunningStack.json(stack.get("/status")).path("deadLetters").asInt(-1)).isZero();
     }
   }
 
   @Test
-  void aServerThatMayEvictIsRefusedBeforeAnythingIsCounted() throws IOException {
+  void aServerThatMayEvictIsNeverRead() throws IOException {
     try (StoreServer server = StoreServer.start("memcached", data, List.of("-m", "64"));
         RunningStack stack = on(server)) {
-      assertStopped(stack.post("/streams/sentences", "cat"), "may evict items");
-      assertThat(Words.total(stack, "cat")).isZero();
+      RunningStack.json(stack.post("/streams/sentences", "cat"));
+
+      assertStopped(stack.post("/drpc/words", "cat"), "may evict items");
     }
   }
 
   @Test
-  void aFullServerHoldsIngestUntilItIsGivenMoreAndNoCountIsWrongMeanwhile() throws IOException {
+  void whatAFullServerCannotTakeWaitsInTheLogAndNoCountIsWrongMeanwhile() throws IOException {
     List<String> small = List.of("-M", "-o", "slab_automove=0", "-m", "2");
+    List<String> words = IntStream.range(0, 20_000).mapToObj(i -> "w" + i).toList();
     try (StoreServer server = StoreServer.start("memcached", data, small);
         RunningStack stack = on(server)) {
-      int accepted = 0;
-      HttpResponse<String> reply = sendPart(stack, 0);
-      while (reply.statusCode() == 200 && accepted < 100) {
-        reply = sendPart(stack, ++accepted);
-      }
-      assertThat(reply.body()).contains("it is full");
-      assertThat(Words.total(stack, "all")).isPositive().isEqualTo(accepted);
-      assertThat(Words.lookedUp(stack, part(accepted))).isEmpty();
+      RunningStack.json(stack.post("/streams/sentences", String.join(" ", words)));
+      assertThat(data.resolve("stack/functions.log")).content().contains("it is full");
+      assertThat(Words.lookedUp(stack, words).values()).hasSameSizeAs(words).containsOnly(1L);
 
       tell(server, "cache_memlimit 64");
+      RunningStack.json(stack.post("/streams/sentences", String.join(" ", words)));
 
-      int refused = accepted;
-      RunningStack.json(Mishaps.onceWell(() -> sendPart(stack, refused)));
-      assertThat(Words.total(stack, "all")).isEqualTo(accepted + 1);
-      for (int i = 0; i <= accepted; i++) {
-        assertThat(Words.lookedUp(stack, part(i)).values()).hasSameSizeAs(part(i)).containsOnly(1L);
-      }
+      assertThat(Words.lookedUp(stack, words).values()).hasSameSizeAs(words).containsOnly(2L);
+      assertThat(
+              RunningStack.json(stack.get("/state/counts/cells?key=w0")).at("/cell/value").asLong())
+          .isPositive();
     }
   }
 
-  private static List<String> part(int number) {
-    return IntStream.range(0, 1_000).mapToObj(i -> "p" + number + "w" + i).toList();
-  }
-
-  private static HttpResponse<String> sendPart(RunningStack stack, int number) {
-    String line = "all " + String.join(" ", part(number));
-    return stack.post("/streams/sentences", line, "Idempotency-Key", "part" + number);
-  }
-
-  private static RunningStack on(StoreServer server) throws IOException {
-    return new RunningStack("stores", "--store", "counts=" + server.url());
+  private RunningStack on(StoreServer server) throws IOException {
+    return new RunningStack(
+        "stores", "--data", data.resolve("stack").toString(), "--store", "counts=" + server.url());
   }
 
   private static void assertStopped(HttpResponse<String> reply, String cause) {

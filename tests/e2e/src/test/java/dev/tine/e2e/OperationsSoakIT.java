@@ -131,7 +131,7 @@ class OperationsSoakIT {
 
     int anchorDay = 1 + round % 2;
     send("customers", List.of(BillingRecords.customer(MOVER, anchorDay, QUOTA)));
-    killer.finish("/rebuild/tokens?reopen=false");
+    killer.finish("/rebuild/tokens?freshLookups=true");
     assertThat(rowsOf(MOVER))
         .allMatch(row -> row.at("/key/1").asText().equals("2025-06-0" + anchorDay));
 

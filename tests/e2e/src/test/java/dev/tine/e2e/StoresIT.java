@@ -47,7 +47,7 @@ class StoresIT {
       Map<String, Long> expected = countThrough(stack, new Mishaps(stack)::killFunctions);
       assertThat(Words.lookedUp(stack, expected.keySet())).isEqualTo(expected);
       assertThat(stack.tine("export", "counts", "--format", "jsonl").complaint())
-          .contains("memcached, which cannot list keys");
+          .contains("memcached", "cannot list keys");
 
       assertThat(stack.process().stop().err()).contains("keeps nothing on disk");
       stack.start();
