@@ -80,7 +80,10 @@ class MemcachedIT {
 
   private RunningStack on(StoreServer server) throws IOException {
     return new RunningStack(
-        "stores", "--data", data.resolve("stack").toString(), "--store", "counts=" + server.url());
+        "stores",
+        "--copies=1",
+        "--data=" + data.resolve("stack"),
+        "--store=counts=" + server.url());
   }
 
   private static void assertStopped(HttpResponse<String> reply, String cause) {

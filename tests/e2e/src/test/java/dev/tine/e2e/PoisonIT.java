@@ -32,7 +32,7 @@ class PoisonIT {
   void aRecordThatExhaustsTheMemoryOrEndsTheProcessIsADeadLetterAndTheRestCount()
       throws IOException {
     packageTheFaultyWordCount();
-    try (RunningStack stack = new RunningStack(app)) {
+    try (RunningStack stack = new RunningStack(app, "--copies=1")) {
       RawEvents shard = new RawEvents(stack, "sentences", Instant.now().minusSeconds(60));
 
       shard.deliver(around(shard, 1, WordCount.EXHAUSTS_MEMORY));

@@ -37,7 +37,7 @@ class SingleEndpointIT {
           });
 
       try (RunningStack stack =
-          new RunningStack("wordcount", "--endpoint", edge.url().toString())) {
+          new RunningStack("wordcount", "--copies=1", "--endpoint", edge.url().toString())) {
         for (String via : List.of("http", "kinesis", "sqs", "sqs-fifo")) {
           stack.send("sentences", via, List.of("one two", "two " + via));
         }

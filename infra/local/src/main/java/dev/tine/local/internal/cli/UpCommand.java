@@ -26,8 +26,8 @@ import picocli.CommandLine.Option;
     })
 final class UpCommand extends Subcommand {
   private static final int SHARDS = 2;
-  private static final int INGEST_COPIES = 3;
-  private static final int QUERY_COPIES = 2;
+  private static final int MOST_QUERY_COPIES = 2;
+  private static final int MOST_COPIES = 16;
 
   @Option(
       names = "--app",
@@ -63,17 +63,25 @@ final class UpCommand extends Subcommand {
       description = "Where buffered requests wait: kinesis or sqs. Default: kinesis.")
   Via buffer = Via.KINESIS;
 
+  @Option(
+      names = "--copies",
+      paramLabel = "N",
+      description = "Processes for ingest. Queries get as many, up to two. Default: 3.")
+  int copies = 3;
+
   @Mixin StoreOption store = new StoreOption();
 
   @Override
   void run() throws IOException {
     require(port >= 0 && port <= 0xffff, "--port is from 0 to 65535.");
+    require(copies >= 1 && copies <= MOST_COPIES, "--copies is from 1 to " + MOST_COPIES + ".");
     require(data == null || endpoint == null, "With --endpoint the data is there: drop --data.");
     require(buffer == Via.KINESIS || buffer == Via.SQS, "--buffer is kinesis or sqs.");
     List<StoreChoice> stores = store.choices(this);
     App app = new AppBuild(directory, Home.directory(), err()).ensure(wantNative);
+    int queryCopies = Math.min(copies, MOST_QUERY_COPIES);
     Stack.Options options =
-        new Stack.Options(backend(), port, SHARDS, INGEST_COPIES, QUERY_COPIES, stores, buffer);
+        new Stack.Options(backend(), port, SHARDS, copies, queryCopies, stores, buffer);
     try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
       Console.mount(stack);
       stack.poll();

@@ -82,8 +82,8 @@ class SenderTest {
               List.of(input),
               List.of(),
               List.of(),
-              List.of(),
-              eventIds));
+              eventIds,
+              false));
     } else {
       Replies.problem(exchange, 403, "Forbidden");
     }
