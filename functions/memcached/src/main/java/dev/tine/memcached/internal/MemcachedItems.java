@@ -1,5 +1,7 @@
 package dev.tine.memcached.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.spotify.folsom.GetResult;
 import com.spotify.folsom.MemcacheClient;
 import com.spotify.folsom.MemcacheStatus;
@@ -159,8 +161,9 @@ final class MemcachedItems implements ScannableStore {
     }
     List<String> page = new ArrayList<>();
     for (long bytes = 0; !sizes.isEmpty() && page.size() < limit && bytes < PAGE_BYTES; ) {
-      page.add(sizes.firstKey());
-      bytes += sizes.pollFirstEntry().getValue();
+      Map.Entry<String, Integer> next = requireNonNull(sizes.pollFirstEntry());
+      page.add(next.getKey());
+      bytes += next.getValue();
     }
     return new OrderedStore.Page(
         own(table, page).stream()

@@ -40,7 +40,12 @@ record OldFiles(OldGeneration generation, OldStores stores, Lanes lanes) impleme
       while (!waiting.isEmpty() && readers.get(waiting.element()).key().equals(key)) {
         int index = waiting.remove();
         LayerReader reader = readers.get(index);
-        shares.compute(reader.lane(), (lane, older) -> reader.value());
+        Value share = reader.value();
+        if (share == null) {
+          shares.remove(reader.lane());
+        } else {
+          shares.put(reader.lane(), share);
+        }
         reader.advance();
         if (!reader.hasEnded()) {
           waiting.add(index);

@@ -24,7 +24,7 @@ record Progress(
   /** A cursor may name a subject, and every erase purges the earlier values of this key space. */
   static final String KEY = Keys.of(Own.LETTER_BYTES, "upgrade");
 
-  /** Stored by ordinal. */
+  /** Their order is stored. */
   enum Phase {
     COPYING,
     /** It reads the old data again, and copies anew what the log does not have. */
@@ -64,7 +64,7 @@ record Progress(
   }
 
   void store(Transaction transaction) {
-    ByteWriter out = new ByteWriter().number(phase.ordinal()).texts(copied).number(source);
+    ByteWriter out = new ByteWriter().choice(Phase.values(), phase).texts(copied).number(source);
     out.bytes(cursor.array()).number(counts.facts()).number(counts.letters());
     transaction.put(
         KEY, Value.binary(out.number(counts.differences()).number(checks).toByteArray()));
