@@ -30,8 +30,10 @@ class LimitsPageTest {
             entry("Records in one message", Limits.RECORDS_PER_MESSAGE),
             entry("Nesting in JSON", Limits.JSON_DEPTH),
             entry("A stored key, an event id or an idempotency key, in bytes", Limits.KEY_BYTES),
-            entry("A stored value, for each key and lane", Limits.VALUE_BYTES),
-            entry("Keys that one message touches", Limits.KEYS_PER_MESSAGE),
+            entry(
+                "What one batch adds to a key, or the value of a key that it reads first, as a reducer does",
+                Limits.VALUE_BYTES),
+            entry("Keys that one message touches, in all its states", Limits.KEYS_PER_MESSAGE),
             entry(
                 "Tuples or groups that one message brings to a join, a `stateQuery`, an updater or a grouped `aggregate`",
                 Limits.HELD_TUPLES),
@@ -53,7 +55,7 @@ class LimitsPageTest {
                 Limits.DEAD_LETTERS_PER_REQUEST),
             entry(
                 "Dead letters that the reply to a request describes", Limits.DEAD_LETTERS_IN_REPLY),
-            entry("Lanes", Limits.LANES),
+            entry("`parallelismHint`", Limits.PARALLELISM),
             entry("Windows that one record falls into", Limits.WINDOWS_PER_RECORD));
   }
 

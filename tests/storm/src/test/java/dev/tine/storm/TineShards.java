@@ -28,6 +28,7 @@ final class TineShards {
   final QueryReplies queries;
 
   private final FileStore bucket = new MemoryFileStore();
+  private final long arrived = System.currentTimeMillis();
   private final Plan plan;
   private final List<String> records = new ArrayList<>();
 
@@ -50,17 +51,16 @@ final class TineShards {
 
   /** Hands a range of the records to a new process, which reaches the store through {@code via}. */
   Outcome deliver(String stream, OrderedStore via, int from, int to) {
-    long now = System.currentTimeMillis();
     List<Message> batch =
         IntStream.range(from, to)
             .mapToObj(
                 i ->
                     new Message(
                         new Identity.InLog(stream, "shard", Integer.toString(i), 0),
-                        now,
+                        arrived,
                         Bytes.of(records.get(i))))
             .toList();
     return new Ingestor(plan, Stores.of(via, bucket), Host.system(), Deploy.of("test"))
-        .ingest(stream, batch, now + 600_000);
+        .ingest(stream, batch, System.currentTimeMillis() + 600_000);
   }
 }
