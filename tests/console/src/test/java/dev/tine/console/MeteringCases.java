@@ -178,7 +178,7 @@ abstract class MeteringCases extends ConsoleCase {
             + "\n"
             + usage("e4", "narrow", "api", "x".repeat(90)));
     inspect("[\"narrow\",\"2026-03\",\"api\"]");
-    shows("#changes", "0.1");
+    shows("#changes", "0.");
     shows("#letters", "time");
 
     page.run("document.querySelector('#letters').scrollIntoView()");

@@ -1,4 +1,4 @@
-import { byId, html, onSubmit, say } from "./dom.js";
+import { byId, html, onSubmit, say, unbroken } from "./dom.js";
 import { hasBounds } from "./keys.js";
 import { listing } from "./listing.js";
 import { spanOf } from "./periods.js";
@@ -12,7 +12,7 @@ const list = listing("events", {
     event.time,
     event.stream,
     recordView(event.record ?? `Not text. In base64: ${event.base64}`),
-    html("code", {}, event.ref),
+    html("code", {}, unbroken(event.ref)),
     statusOf(event),
   ],
   describe: ({ heading, tone }) => say("events-asked", heading, tone),
