@@ -48,6 +48,9 @@ final class Instance implements Host {
   /** The chance in a hundred that something comes between two of its requests. */
   int unrest;
 
+  /** How many writes that writers race for it has come to in this invocation. */
+  int races;
+
   private final Schedule schedule;
   private final Build build;
   private final int number;
@@ -95,6 +98,7 @@ final class Instance implements Host {
                 + task.batch().stream().map(Message::data).toList()
                 + " on "
                 + build.name());
+    races = 0;
     invocations.add(new Invocation(task, schedule.now(), millisPerStep));
     run();
   }

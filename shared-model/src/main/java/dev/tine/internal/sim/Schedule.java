@@ -67,6 +67,9 @@ final class Schedule {
   private int processes;
   private long requestsLeft;
 
+  /** How many batches are yet to die after their note, as if a message of theirs were poison. */
+  private int cursed;
+
   Schedule(Job job, Dice dice, Trace trace, long start) {
     this.job = job;
     this.dice = dice;
@@ -76,8 +79,9 @@ final class Schedule {
     this.plan = lastBuild().plan().get();
     this.weather = Weather.any(dice);
     this.tuning = weather.anyTuning(dice);
-    this.clients =
-        new Clients(this, job, weather.crowded() ? dice.between(4, 7) : dice.between(1, 3));
+    this.cursed = !weather.crowded() && dice.percent(8) ? 8 : 0;
+    int feeds = weather.crowded() ? dice.between(4, 7) : dice.between(1, cursed > 0 ? 1 : 3);
+    this.clients = new Clients(this, job, feeds);
     this.turnsLeft =
         (job.hasOperator() ? dice.between(12, 36) : dice.between(8, 28))
             + (weather.crowded() ? 20 : 0);
@@ -157,6 +161,10 @@ final class Schedule {
     if (dice.percent(weather.arrivals())) {
       network.deliverLate();
     }
+    if (cursed > 0 && call.contested && ++instance.races == 2) {
+      cursed--;
+      return Fate.DIE;
+    }
     boolean disturbed =
         dice.percent(instance.unrest) || (call.contested && dice.percent(weather.rivals()));
     if (!disturbed || turnsLeft <= 0) {
@@ -185,7 +193,7 @@ final class Schedule {
 
   private void storm() {
     // Batches that have waited are noted before they are tried.
-    now += dice.percent(15) ? 15_000 : 0;
+    now += cursed > 0 || dice.percent(10) ? 15_000 : 0;
     while (turnsLeft > 0) {
       turn();
       if (clients.areDone()) {

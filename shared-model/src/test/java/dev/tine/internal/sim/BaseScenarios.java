@@ -20,6 +20,18 @@ import java.util.stream.IntStream;
 
 /** The scenarios of checkpoints, compaction and their readers. */
 enum BaseScenarios implements Scenario {
+  A_CHECKPOINT_FROM_AN_OLD_MANIFEST_FOLDS_NOTHING_TWICE {
+    @Override
+    public void play(Scene scene) {
+      Actor behind = scene.start(Charge::inRuns);
+      Actor other = scene.start(Charge::inRuns);
+      behind.feed("ann 1");
+      other.checkpoint();
+      other.feed("ann 10");
+      behind.checkpoint();
+      requireEqual("The sum", scene.start(Charge::inRuns).named("ann"), "[11]");
+    }
+  },
   A_LATER_PAGE_IS_OF_THE_TXID_OF_THE_FIRST {
     @Override
     public void play(Scene scene) {

@@ -71,6 +71,7 @@ enum Breach {
           "try { shelf.put(files[i], output.content().bytes()); } catch (StoreException e) {}")),
   RIVAL_CHECKPOINTS_BOTH_COUNT(
       "fold-once",
+      BaseScenarios.A_CHECKPOINT_FROM_AN_OLD_MANIFEST_FOLDS_NOTHING_TWICE,
       new Patch(
           "log/Checkpoint",
           "edit.folded != head.manifest().folded()",
@@ -270,6 +271,7 @@ enum Breach {
           "operate/Rebuild", "new Replay(work, state, operation).step()", "finish(work, state)")),
   REPLACED_CODE_WRITES(
       "old-code-stays-out",
+      HistoryScenarios.A_BUILD_THAT_A_REBUILD_HAS_REPLACED_IS_REFUSED,
       new Patch("catalog/Session", "registration.requireCurrent(work.catalog());", "")),
   A_REBUILD_CHANGES_FINAL_WINDOWS(
       "rebuild-keeps-closed",
@@ -303,6 +305,7 @@ enum Breach {
           "OptionalInt.of(record.fingerprints().values().iterator().next())")),
   A_CANCEL_SUBTRACTS_WHAT_OTHER_CODE_WOULD_ADD(
       "cancel-by-fingerprint",
+      HistoryScenarios.A_CANCEL_BY_OTHER_CODE_IS_REFUSED,
       new Patch("operate/Cancel", "added.getAsInt() != rerun.fingerprint(0)", "false")),
   A_REPLAY_MISSES_A_CANCEL(
       "cancel-ends-replay-step",
@@ -317,6 +320,7 @@ enum Breach {
       new Patch("state/Lateness", "state.rules().isFinal(key, closedBefore)", "false")),
   AN_EARLIER_CLOSE_OPENS_WINDOWS_AGAIN(
       "close-never-goes-back",
+      OutboxScenarios.AN_EARLIER_CLOSE_OPENS_NOTHING,
       new Patch(
           "operate/Close",
           "Math.max(work.catalog().closedBefore(), before.toEpochMilli())",
@@ -326,7 +330,9 @@ enum Breach {
       OutboxScenarios.A_CLOSE_WAITS_FOR_DEAD_LETTERS,
       new Patch("operate/Close", "status.pendingDeadLetters() > 0", "false")),
   AN_ADJUSTMENT_HAS_THE_WHOLE_TOTAL(
-      "entries-add-up", new Patch("operate/Issuing", "[[before.isEmpty()]] ?", "true")),
+      "entries-add-up",
+      OutboxScenarios.A_SECOND_CLOSE_ISSUES_THE_DIFFERENCE,
+      new Patch("operate/Issuing", "[[before.isEmpty()]] ?", "true")),
   ONE_KEY_STOPS_A_CLOSE(
       "key-fails-alone",
       OutboxScenarios.A_KEY_THAT_OVERFLOWS_STOPS_NO_OTHER_FROM_BEING_BILLED_OR_EXPORTED,

@@ -15,6 +15,33 @@ import java.util.List;
 
 /** The scenarios of rebuilds, cancels and event ids. */
 enum HistoryScenarios implements Scenario {
+  A_CANCEL_BY_OTHER_CODE_IS_REFUSED {
+    @Override
+    public void play(Scene scene) {
+      scene.start(Charge::inRuns).feed("ann 1");
+      Actor second =
+          scene.start(
+              "second",
+              in ->
+                  Charge.sums(
+                      Charge.kept(in).each(charge -> List.of(charge, charge)), Storage.runs()));
+      Scene.requireRefused(
+          "cannot be corrected",
+          () -> {
+            second.cancelFirst("ann");
+            return second.named("ann");
+          });
+    }
+  },
+  A_BUILD_THAT_A_REBUILD_HAS_REPLACED_IS_REFUSED {
+    @Override
+    public void play(Scene scene) {
+      Actor first = scene.start(Charge::inRuns);
+      first.feed("ann 1");
+      scene.start("second", Charge::inRuns).rebuild();
+      Scene.requireRefused("A later build has rebuilt", () -> first.feed("ann 10"));
+    }
+  },
   A_REPEATED_CANCEL_TAKES_ITS_RECORD_OUT_ONCE {
     @Override
     public void play(Scene scene) {

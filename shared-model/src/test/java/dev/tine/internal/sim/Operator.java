@@ -242,12 +242,7 @@ final class Operator {
             if (REFUSALS.stream().noneMatch(e.getMessage()::contains)) {
               throw e;
             }
-            return () -> {
-              trace.say(e::getMessage);
-              if (e.getMessage().contains("whose window is closed")) {
-                trace.note(Event.REFUSED_REBUILD);
-              }
-            };
+            return () -> trace.say(e::getMessage);
           }
         });
   }

@@ -5,17 +5,46 @@ import static dev.tine.internal.sim.Violation.requireEqual;
 import dev.tine.Source;
 import dev.tine.Storage;
 import dev.tine.internal.TineException;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.state.StateSpec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** The scenarios of invoices and alerts. */
 enum OutboxScenarios implements Scenario {
+  A_SECOND_CLOSE_ISSUES_THE_DIFFERENCE {
+    @Override
+    public void play(Scene scene) {
+      Actor writer =
+          scene.start(in -> Charge.daily(in, Charge.DAYS).acceptLate().emitOnClose("invoice"));
+      writer.feed("ann 1");
+      scene.passDays(1);
+      writer.close(false);
+      writer.feed("ann 10");
+      writer.close(false);
+      requireEqual("The invoices", issued(writer), List.of("1", "10"));
+    }
+  },
+  AN_EARLIER_CLOSE_OPENS_NOTHING {
+    @Override
+    public void play(Scene scene) {
+      Actor writer = scene.start(OutboxScenarios::billed);
+      writer.feed("ann 1");
+      scene.passDays(1);
+      writer.close(false);
+      writer.operations.close(
+          Instant.EPOCH, Operation.Options.NONE, OptionalLong.empty(), writer.deadline());
+      writer.feed("ann 10");
+      requireEqual("The sums", writer.export(), List.of(1L));
+    }
+  },
   AN_ENTRY_THAT_THE_QUEUE_REFUSED_IS_SENT_AGAIN {
     @Override
     public void play(Scene scene) {

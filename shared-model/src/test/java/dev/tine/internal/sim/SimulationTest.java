@@ -15,7 +15,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 class SimulationTest {
   private static final int BLOCK = 50;
-  private static final int ENOUGH_FOR_EVERY_FAULT = 1_000;
+  private static final int ENOUGH_FOR_EVERY_FAULT = 2_000;
 
   @Test
   void everyPromiseHoldsInEverySchedule() {
