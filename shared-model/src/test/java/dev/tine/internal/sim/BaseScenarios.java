@@ -25,7 +25,8 @@ enum BaseScenarios implements Scenario {
     public void play(Scene scene) {
       Actor behind = scene.start(Charge::inRuns);
       Actor other = scene.start(Charge::inRuns);
-      behind.feed("ann 1");
+      other.feed("ann 1");
+      requireEqual("The sum", behind.named("ann"), "[1]");
       other.checkpoint();
       other.feed("ann 10");
       behind.checkpoint();
