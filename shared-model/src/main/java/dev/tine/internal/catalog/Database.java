@@ -79,7 +79,9 @@ public final class Database {
         deadline,
         transaction -> {
           if (known == null) {
-            fetch(transaction.snapshot(), expected);
+            List<String> keys = new ArrayList<>(expected);
+            keys.add(Own.CATALOG_KEY);
+            transaction.snapshot().prefetch(keys);
           }
           // [obey-the-catalog]
           var unused = transaction.get(Own.CATALOG_KEY);
@@ -109,13 +111,6 @@ public final class Database {
     if (closed.isPresent()) {
       throw new TineException(TineException.Kind.UNAVAILABLE, closed.get());
     }
-  }
-
-  /** Nearly every run of Tine's own notes has the count of records, so this opens them all. */
-  private static void fetch(Snapshot snapshot, List<String> expected) {
-    List<String> keys = new ArrayList<>(List.of(Own.CATALOG_KEY, Own.RECORDS));
-    keys.addAll(expected);
-    var unused = snapshot.getAll(keys);
   }
 
   private Layout checked(Snapshot snapshot) {

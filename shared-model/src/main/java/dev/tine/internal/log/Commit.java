@@ -20,8 +20,11 @@ import java.util.Optional;
  * lists has had no effect.
  */
 final class Commit {
-  /** After a computation this long, another txid has probably committed. */
+  /** After a computation this long, another txid has probably committed, if there are rivals. */
   private static final long FRESH_MILLIS = 20;
+
+  /** After one this long, rivals may have come since this process last met any. */
+  private static final long STALE_MILLIS = 2_000;
 
   /**
    * Every so many txids, a busy log's writer looks for posts although it has seen no contention.
@@ -75,7 +78,7 @@ final class Commit {
   /** Takes the epoch millisecond at which the transaction's snapshot was read. */
   Result run(long began) {
     Head head = transaction.snapshot().head();
-    boolean fresh = log.host.now() - began < FRESH_MILLIS;
+    boolean fresh = log.host.now() - began < (log.hasRivals ? FRESH_MILLIS : STALE_MILLIS);
     List<Posts.Post> posts = List.of();
     boolean leads = false;
     for (int idle = 0, failures = 0; ; fresh = false) {
@@ -206,7 +209,9 @@ final class Commit {
   }
 
   private boolean isTimeToLook(Head head) {
-    return (head.txid() + 1) % LOOK_EVERY == 0 && head.last().filter(this::isRecent).isPresent();
+    return log.hasCommitted
+        && (head.txid() + 1) % LOOK_EVERY == 0
+        && head.last().filter(this::isRecent).isPresent();
   }
 
   private boolean isRecent(Entry entry) {

@@ -25,6 +25,7 @@ final class Follower {
   private volatile long loadedAt;
   private volatile long txidAtLoad;
   private volatile int expectedEntries;
+  private volatile boolean followed;
 
   Follower(Host host, Tuning tuning, Ring ring, ManifestItem manifests) {
     this.host = host;
@@ -57,16 +58,18 @@ final class Follower {
       return Head.at(manifest);
     }
     for (int tries = 0; tries < TRIES; tries++) {
-      Optional<Head> followed = follow(known);
-      if (followed.isEmpty()) {
+      Optional<Head> reached = follow(known);
+      if (reached.isEmpty()) {
         known = Head.at(load());
         continue;
       }
-      Head head = followed.get();
+      Head head = reached.get();
       known = head;
       // [purge-renews-manifest] Once an erase has ended, nothing hides its keys in older files.
       boolean purged = head.last().map(Entry::purges).orElse(0L) > head.manifest().purges();
-      if (!purged && (tries > 0 || !isCheckpointLikely(head))) {
+      boolean current = !purged && (tries > 0 || !isCheckpointLikely(head));
+      followed = true;
+      if (current) {
         return head;
       }
       Manifest latest = load();
@@ -146,7 +149,9 @@ final class Follower {
   }
 
   private boolean isCheckpointLikely(Head head) {
-    return head.txid() != txidAtLoad
+    // A cold process has only just read the manifest.
+    return followed
+        && head.txid() != txidAtLoad
         && host.now() != loadedAt
         && (head.tail().size() > tuning.checkpointEntries()
             || head.tailBytes() > tuning.checkpointBytes());

@@ -26,6 +26,11 @@ public final class Log {
   final Files files;
   final Follower follower;
 
+  /** Whether this process has committed, and whether others got in before its last commit. */
+  boolean hasCommitted;
+
+  boolean hasRivals;
+
   private final String topology;
   private final OrderedStore table;
   private final Maintenance maintenance;

@@ -71,6 +71,12 @@ public final class Snapshot {
     return rows;
   }
 
+  /** Fetches the files of some keys, and the small runs of their trees, in one round trip. */
+  public void prefetch(Collection<String> keys) {
+    List<String> sorted = List.copyOf(new TreeSet<>(keys));
+    layers(Summary.of(sorted, List.of()), 0).open(sorted);
+  }
+
   /** The rows in a span of one space. Those of cells may each be of a later txid. */
   public Rows scan(Span span) {
     return visible(touched(span).filter(Snapshot::hasValue));

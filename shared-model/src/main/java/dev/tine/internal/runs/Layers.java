@@ -49,14 +49,13 @@ public final class Layers {
     List<Probe> files = new ArrayList<>();
     for (Layer layer : layers) {
       for (FileRef ref : layer.files()) {
-        int from = seek(keys, ref.shape().first());
-        int to = seek(keys, Keys.next(ref.shape().last()));
-        if (from < to) {
-          files.add(new Probe(layer, layer.open().apply(ref), -1, keys.subList(from, to)));
+        List<String> some = within(keys, ref);
+        if (!some.isEmpty()) {
+          files.add(new Probe(layer, layer.open().apply(ref), -1, some));
         }
       }
     }
-    open(files);
+    openAll(files);
     Map<String, List<Change>> found = new HashMap<>();
     List<Probe> blocks = new ArrayList<>();
     files.forEach(file -> divide(file, blocks));
@@ -68,6 +67,19 @@ public final class Layers {
       }
     }
     return found;
+  }
+
+  /** Opens, in one round trip, each file that is small or that may have any of some sorted keys. */
+  public void open(List<String> keys) {
+    List<Probe> files = new ArrayList<>();
+    for (Layer layer : layers) {
+      for (FileRef ref : layer.files()) {
+        if (SortedFile.isSmall(ref) || !within(keys, ref).isEmpty()) {
+          files.add(new Probe(layer, layer.open().apply(ref), -1, List.of()));
+        }
+      }
+    }
+    openAll(files);
   }
 
   /** The rows in a span, each with its changes in all the layers. */
@@ -82,7 +94,7 @@ public final class Layers {
         sources.add(Rows.concat(files, file -> file.rows(span)).map(layer::stamped));
       }
     }
-    open(firsts);
+    openAll(firsts);
     fetch(
         firsts.stream()
             .map(
@@ -92,7 +104,7 @@ public final class Layers {
     return new MergedRows(sources);
   }
 
-  private void open(List<Probe> probes) {
+  private void openAll(List<Probe> probes) {
     List<SortedFile> closed =
         probes.stream().map(Probe::file).filter(file -> !file.isOpen()).toList();
     host.parallel(closed.size(), i -> closed.get(i).open());
@@ -141,6 +153,11 @@ public final class Layers {
             .addAll(probe.layer().stamped(block.row(at)).changes());
       }
     }
+  }
+
+  private static List<String> within(List<String> sorted, FileRef file) {
+    return sorted.subList(
+        seek(sorted, file.shape().first()), seek(sorted, Keys.next(file.shape().last())));
   }
 
   private static int seek(List<String> sorted, String key) {

@@ -36,6 +36,11 @@ public final class SortedFile {
     this.name = Long.toHexString(ref.id());
   }
 
+  /** Whether a file is fetched whole. */
+  static boolean isSmall(FileRef ref) {
+    return ref.shape().size() <= WHOLE_BYTES;
+  }
+
   /** Whether {@link #open} would send no request. */
   boolean isOpen() {
     if (opened == null) {
@@ -87,7 +92,7 @@ public final class SortedFile {
   private Opened opened() {
     if (!isOpen() || opened == null) {
       FileRef.Shape shape = ref.shape();
-      int from = shape.size() <= WHOLE_BYTES ? 0 : shape.indexAt();
+      int from = isSmall(ref) ? 0 : shape.indexAt();
       byte[] bytes = source.read(from, shape.size() - from);
       byte[] index = inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
       opened = new Opened(Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY);
