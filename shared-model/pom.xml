@@ -16,7 +16,6 @@
   <properties>
     <!-- The simulations run long enough to repay the optimising compiler. -->
     <argLine>-XX:+UseSerialGC</argLine>
-    <maven.test.skip>true</maven.test.skip>
   </properties>
 
   <dependencies>
