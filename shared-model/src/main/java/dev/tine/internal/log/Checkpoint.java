@@ -86,8 +86,11 @@ final class Checkpoint {
           Output output = outputs.get(i);
           Files.Shelf shelf = snapshot.shelf(output.tree());
           if (Spaces.isBound(output.tree())) {
+            // A put that fails may land. Under the name of the run that is listed, no sweep would
+            // take it.
             FileRef bound =
-                new FileRef(FileRef.Place.BOUND, files[i].stamp(), files[i].id(), files[i].shape());
+                new FileRef(
+                    FileRef.Place.BOUND, files[i].stamp(), ~files[i].id(), files[i].shape());
             try {
               shelf.put(bound, output.content().bytes());
               files[i] = bound;

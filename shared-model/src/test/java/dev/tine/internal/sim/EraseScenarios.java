@@ -11,6 +11,19 @@ import java.util.List;
 
 /** The scenarios of an erase. */
 enum EraseScenarios implements Scenario {
+  AN_ERASE_REMOVES_A_RUN_WHOSE_PUT_SEEMED_TO_FAIL {
+    @Override
+    public void play(Scene scene) {
+      MemoryFileStore files = new MemoryFileStore();
+      scene.bound.put("sums", new Backing.Files("disk", new LostReplies(files)));
+      Actor writer = scene.start(Charge::inRuns);
+      writer.feed("ann 1");
+      writer.checkpoint();
+      requireEqual("Files before the erase", files.names().size(), 1);
+      writer.erase("ann");
+      requireEqual("Files after it", files.names(), List.of());
+    }
+  },
   RECORDS_THAT_COME_DURING_AN_ERASE_ARE_DROPPED {
     @Override
     public void play(Scene scene) {
