@@ -39,6 +39,9 @@ public record OutboxEntry(
     long close,
     long lines,
     boolean delivered) {
+  /** Stands for a close that the log has no record of, and whose lines are not counted. */
+  public static final long EARLIER_CLOSE = 1;
+
   /** A larger total is left out, so that an entry fits a message. */
   private static final int VALUE_CHARS = 32 << 10;
 
@@ -109,7 +112,7 @@ public record OutboxEntry(
     if (!delivered) {
       transaction.put(undeliveredKey(stored), Value.binary(new byte[0]));
     }
-    if (close != 0) {
+    if (close > EARLIER_CLOSE) {
       Counters.add(transaction, linesKey(subject, close), 1);
     }
   }
@@ -131,7 +134,10 @@ public record OutboxEntry(
         + (close == 0
             ? ""
             : ",\"subject\":%s,\"close\":%s,\"lines\":%s"
-                .formatted(Json.write(subject.isEmpty() ? null : subject), close, lines));
+                .formatted(
+                    Json.write(subject.isEmpty() ? null : subject),
+                    close,
+                    lines == 0 ? "null" : lines));
   }
 
   private static String bounded(String json) {

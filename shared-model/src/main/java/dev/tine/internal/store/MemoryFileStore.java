@@ -30,7 +30,10 @@ public final class MemoryFileStore implements FileStore {
     Bytes whole = get(name);
     return whole == null
         ? null
-        : whole.slice(Objects.checkFromIndexSize(from, length, whole.size()), length);
+        : whole.slice(
+            Objects.checkFromIndexSize(
+                /* fromIndex= */ from, /* size= */ length, /* length= */ whole.size()),
+            length);
   }
 
   @Override

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,17 +29,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Progress and cost when writers meet, with no faults and for as long as they keep meeting. */
 class ContentionTest {
   /** A record is an event id and a customer. */
-  private static final Consumer<Topology> METERING =
-      topology -> {
-        Stream<String> usage =
-            topology
-                .newStream(Rig.STREAM, Decoders.text())
-                .dedupeBy(line -> line.split(" ", -1)[0], Duration.ofDays(35));
-        usage.persistentAggregate("events", Aggregators.count());
-        usage
-            .groupBy(line -> line.split(" ", -1)[1])
-            .persistentAggregate("customers", Aggregators.count());
-      };
+  private static void metering(Topology topology) {
+    Stream<String> usage =
+        topology
+            .newStream(Rig.STREAM, Decoders.text())
+            .dedupeBy(line -> line.split(" ", -1)[0], Duration.ofDays(35));
+    usage.persistentAggregate("events", Aggregators.count());
+    usage
+        .groupBy(line -> line.split(" ", -1)[1])
+        .persistentAggregate("customers", Aggregators.count());
+  }
 
   private enum Route {
     HTTP,
@@ -73,7 +71,7 @@ class ContentionTest {
   })
   void batchesThatShareIdsAllCommitWithAFewWritesEach(String names, int size, int common) {
     List<Route> routes = Arrays.stream(names.split(" ", -1)).map(Route::valueOf).toList();
-    assertThat(writes(routes, size, common, 0)).isLessThanOrEqualTo(2 * 12 * routes.size());
+    assertThat(writes(routes, size, common, 0)).isLessThanOrEqualTo(2L * 12 * routes.size());
   }
 
   @Test
@@ -97,7 +95,7 @@ class ContentionTest {
   @ParameterizedTest(name = "rivals of {0} events")
   @ValueSource(ints = {1, 10})
   void aLargeBatchIsNotStarvedBySmallOnesThatKeepTakingItsIds(int size) {
-    Race race = new Race(METERING, 1);
+    Race race = new Race(ContentionTest::metering, 1);
     List<String> events = events(0, 6_000, 6_000, 1);
     AtomicInteger next = new AtomicInteger();
     AtomicBoolean committed = new AtomicBoolean();
@@ -128,7 +126,7 @@ class ContentionTest {
 
   /** Two rounds, as the first meets cold processes. */
   private static long writes(List<Route> routes, int size, int common, int seed) {
-    Race race = new Race(METERING, seed);
+    Race race = new Race(ContentionTest::metering, seed);
     List<Ingestor> processes = routes.stream().map(route -> race.process()).toList();
     for (int round = 0; round < 2; round++) {
       for (int sender = 0; sender < routes.size(); sender++) {

@@ -182,7 +182,7 @@ class AdjustmentsTest {
         billing.erase(customer);
         counted.removeIf(use -> use.customer().equals(customer));
       } else if (dice < 16) {
-        rate = 1 + random.nextInt(5);
+        rate = 1L + random.nextInt(5);
         billing.deploy(rate);
         billing.rebuild("credits");
       } else {

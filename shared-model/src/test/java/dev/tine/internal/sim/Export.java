@@ -6,9 +6,9 @@ import dev.tine.internal.state.StateSpec;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -16,13 +16,13 @@ import java.util.TreeMap;
  *
  * @param txid the one that the pages say they are of, unless the state has cells
  */
-record Export(OptionalLong txid, SortedMap<String, Long> totals) {
+record Export(OptionalLong txid, NavigableMap<String, Long> totals) {
   static Export of(Queries queries, String name) {
     return of(queries, queries.plan().state(name));
   }
 
   private static <R> Export of(Queries queries, StateSpec<?, ?, R> state) {
-    SortedMap<String, Long> totals = new TreeMap<>();
+    NavigableMap<String, Long> totals = new TreeMap<>();
     Set<OptionalLong> txids = new HashSet<>();
     Cursor cursor = null;
     do {

@@ -66,6 +66,7 @@ final class Scene {
         }
       };
 
+  @SuppressWarnings("DoNotCallSuggester") // Scenarios call it where a process is to end.
   static void die() {
     throw new Death();
   }

@@ -309,9 +309,9 @@ abstract class WordCountCases extends ConsoleCase {
           """
           {"operation":{"kind":"rebuild","target":"hours","phase":"%s",
                         "started":"2026-03-15T10:00:00Z","handled":%s}}"""
-              .formatted(phase.name().toLowerCase(Locale.ROOT), phase.ordinal()));
+              .formatted(phase.name().toLowerCase(Locale.ROOT), phase.name().length()));
 
-      shows("#progress", "Records replayed: " + phase.ordinal() + ".");
+      shows("#progress", "Records replayed: " + phase.name().length() + ".");
       assertThat(page.text("#operation")).isEqualTo("Rebuild of hours");
       assertThat(page.text("#progress")).as(phase.name()).contains(". It is ");
     }

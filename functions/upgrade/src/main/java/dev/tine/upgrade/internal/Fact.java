@@ -98,7 +98,7 @@ sealed interface Fact {
 
     /** DynamoDB may spell a number in another way. */
     private static boolean areEqual(Value left, Value right) {
-      return left.number() && right.number()
+      return (left.number() && right.number())
           ? left.codecVersion() == right.codecVersion()
               && number(left).compareTo(number(right)) == 0
           : left.equals(right);

@@ -38,9 +38,11 @@ record OldOutbox(Lanes lanes) {
     String subject = state.map(one -> one.rules().subjectOf(key)).orElse("");
     long expires = state.map(one -> Entries.expiry(one, key, page.now)).orElse(Item.NEVER);
     String id = OldItems.stem(cell.key());
+    boolean billed = page.plan().billed().stream().anyMatch(one -> one.name().equals(name));
+    long close = billed ? OutboxEntry.EARLIER_CLOSE : 0;
     page.add(
         new Fact.Entry(
-            new OutboxEntry(id, name, subject, keyJson, total, total, false, 0, 0, delivered),
+            new OutboxEntry(id, name, subject, keyJson, total, total, false, close, 0, delivered),
             key,
             expires));
     page.add(
