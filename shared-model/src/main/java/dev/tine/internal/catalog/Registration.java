@@ -46,6 +46,8 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
       }
     }
     catalog.states().forEach((name, stored) -> noteIfLeftOut(name, stored.live(), next));
+    next.triggers.replaceAll(
+        (name, one) -> plan.findState(one.state()).isPresent() ? one.writtenBy(build) : one);
     plan.triggers().forEach(trigger -> addTrigger(trigger, catalog, next, txid));
     return next;
   }
@@ -203,9 +205,8 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
     SubjectPart.of(state).filter(part -> !subjects.contains(part)).ifPresent(subjects::add);
     boolean moved = stored != null && !stored.state().equals(state.name());
     boolean bills = trigger.condition().isEmpty();
-    boolean agrees =
-        !catalog.states().containsKey(state.name())
-            || (stored != null && !moved && stored.build().equals(build));
+    String agreed = stored == null || moved ? "" : stored.build();
+    String agreeing = catalog.states().containsKey(state.name()) ? agreed : build;
     boolean missed = moved ? !hasAll(catalog, state) : stored != null && stored.missed();
     next.triggers.put(
         trigger.name(),
@@ -214,7 +215,7 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
             bills,
             stored == null ? txid : stored.since(),
             subjects,
-            bills && agrees && plan.keepsHistory() ? build : "",
+            bills && plan.keepsHistory() ? agreeing : "",
             bills && missed));
   }
 

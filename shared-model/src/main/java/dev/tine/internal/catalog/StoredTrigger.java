@@ -11,7 +11,7 @@ import java.util.List;
  * @param since the txid before the one that declared it
  * @param subjects where the keys of its entries have had their subject
  * @param build the build whose code gives what the state has in its open windows, or "" if a close
- *     has to check that
+ *     has to check that. It has a "?" in front if no other has written since such a check began.
  * @param missed whether its state has missed records since the last close, which no history has
  */
 public record StoredTrigger(
@@ -21,6 +21,8 @@ public record StoredTrigger(
     List<SubjectPart> subjects,
     String build,
     boolean missed) {
+  private static final String CHECKING = "?";
+
   static StoredTrigger read(ByteReader in) {
     return new StoredTrigger(
         in.text(), in.flag(), in.number(), in.list(SubjectPart::read), in.text(), in.flag());
@@ -33,6 +35,21 @@ public record StoredTrigger(
 
   public StoredTrigger agreeingWith(String code) {
     return new StoredTrigger(state, bills, since, subjects, code, missed);
+  }
+
+  /** This once a build has begun to check its state. */
+  public StoredTrigger checkedBy(String code) {
+    return build.equals(code) ? this : agreeingWith(CHECKING + code);
+  }
+
+  /** Whether no other build has written its state since this one agreed with it or checked it. */
+  public boolean isLeftTo(String code) {
+    return build.equals(code) || build.equals(CHECKING + code);
+  }
+
+  /** This once a build may write its state. */
+  StoredTrigger writtenBy(String code) {
+    return isLeftTo(code) ? this : agreeingWith("");
   }
 
   StoredTrigger havingMissed() {

@@ -1,6 +1,7 @@
 package dev.tine.internal.operate;
 
 import dev.tine.internal.LimitExceeded;
+import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredTrigger;
@@ -63,6 +64,25 @@ final class Audit {
       }
     }
     return states;
+  }
+
+  /**
+   * Notes in the catalog that a build's check begins. Any other build takes that note away before
+   * it writes a billed state, perhaps with a record in a page that has been checked.
+   */
+  static void begin(Work work, String build) {
+    Amendment next = new Amendment(work.catalog());
+    for (Trigger<?, ?> trigger : work.plan().billed()) {
+      next.triggers.computeIfPresent(trigger.name(), (name, stored) -> stored.checkedBy(build));
+    }
+    next.store(work.transaction());
+  }
+
+  /** Whether another build may have written a billed state since the check began. */
+  static boolean isOvertaken(Work work, String build) {
+    return work.plan().billed().stream()
+        .map(trigger -> work.catalog().triggers().get(trigger.name()))
+        .anyMatch(stored -> stored == null || !stored.isLeftTo(build));
   }
 
   Page page(List<StateSpec<?, ?, ?>> states, String after) {

@@ -48,9 +48,13 @@ record Close(Steps steps, Outbox outbox) {
     if (refuses(operation, obstacles)) {
       throw new TineException(TineException.Kind.CONFLICT, refusal(obstacles));
     }
-    return operation.options().force() || Audit.doubted(work, operation.build()).isEmpty()
-        ? close(work, operation, status, obstacles)
-        : operation;
+    if (operation.options().force() || Audit.doubted(work, operation.build()).isEmpty()) {
+      return close(work, operation, status, obstacles);
+    }
+    if (!operation.options().dryRun()) {
+      Audit.begin(work, operation.build());
+    }
+    return operation;
   }
 
   private static boolean refuses(Operation operation, List<String> obstacles) {
@@ -89,9 +93,10 @@ record Close(Steps steps, Outbox outbox) {
   /** Checks a page of the history, and after the last one closes or refuses. */
   private Operation check(Work work) {
     Operation operation = steps.operation();
-    if (!operation.build().equals(steps.session().build())) {
+    if (!operation.build().equals(steps.session().build())
+        || (!operation.options().dryRun() && Audit.isOvertaken(work, operation.build()))) {
       return operation
-          .failing("Nothing was closed: another deploy has taken over meanwhile. Close again.")
+          .failing("Nothing was closed: another deploy has been at work meanwhile. Close again.")
           .in(Operation.Phase.DONE);
     }
     try {

@@ -19,6 +19,7 @@ import dev.tine.Topology;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
 import dev.tine.rig.Rig;
@@ -219,6 +220,37 @@ class DeploysTest {
 
     assertThat(billing.values()).containsExactly("5", "7");
     assertThat(runs).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRecordThatAnotherBuildCountsDuringTheCheckRefusesTheClose(boolean itInvoices) {
+    billing.rules = itInvoices ? Billing::invoiced : State::acceptLate;
+    billing.deploy(1);
+    billing.rig.send(use("acme", 0, 2));
+    Ingestor other = billing.rig.ingestor;
+    billing.rules = Billing::invoiced;
+    billing.deploy(2);
+    billing.rig.store.beforePut =
+        put -> {
+          if (Rig.isCommit(put.item())
+              && billing
+                  .rig
+                  .status()
+                  .at("/operation/phase")
+                  .asText()
+                  .equalsIgnoreCase("checking")) {
+            billing.rig.store.beforePut = later -> {};
+            other.ingest(Rig.STREAM, billing.rig.next(use("acme", 5, 2)), billing.rig.deadline());
+          }
+        };
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "Nothing was closed", "another deploy");
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "Nothing was closed", "tine rebuild");
+    billing.rebuild("credits");
+    billing.close(MARCH);
+
+    assertThat(billing.values()).containsExactly("10");
   }
 
   @Test
