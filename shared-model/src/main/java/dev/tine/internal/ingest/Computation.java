@@ -163,10 +163,13 @@ final class Computation {
             .isPresent();
   }
 
-  /** [erased-stays-out] A dead letter would keep the subject's bytes. */
+  /**
+   * [erased-stays-out] A dead letter would keep the subject's bytes. But a message that has killed
+   * the function must not be opened again.
+   */
   private void dropErased() {
     String subject = work.catalog().erasing();
-    if (!subject.isEmpty()) {
+    if (!subject.isEmpty() && !piece.condemned()) {
       for (int index : List.copyOf(failed.keySet())) {
         InputRecord record = records.get(index);
         if (piece.stream()

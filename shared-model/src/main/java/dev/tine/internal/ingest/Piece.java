@@ -10,8 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The messages of a batch that one txid is to hold, opened into their records. */
-record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> records) {
+/**
+ * The messages of a batch that one txid is to hold, opened into their records.
+ *
+ * @param condemned whether it is one message on which no code may run
+ */
+record Piece(
+    StreamSpec<?> stream, List<Message> messages, List<InputRecord> records, boolean condemned) {
   private static final int MOST_RECORDS = 100_000;
   private static final int MOST_BYTES = 2 * Limits.UNZIPPED_BYTES;
 
@@ -28,7 +33,8 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
       return new Piece(
           stream,
           List.of(message),
-          List.of(InputRecord.failed(0, message.data(), opened, new Refusal(condemned.get()))));
+          List.of(InputRecord.failed(0, message.data(), opened, new Refusal(condemned.get()))),
+          true);
     }
     Intake intake = stream.intake();
     List<InputRecord> records = new ArrayList<>();
@@ -47,7 +53,7 @@ record Piece(StreamSpec<?> stream, List<Message> messages, List<InputRecord> rec
         }
       }
     }
-    return new Piece(stream, messages.subList(0, taken), records);
+    return new Piece(stream, messages.subList(0, taken), records, false);
   }
 
   private static InputRecord identify(

@@ -21,6 +21,8 @@ import dev.tine.internal.operate.Billing.Use;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Store;
 import dev.tine.rig.Rig;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -214,6 +216,31 @@ class EraseTest {
     assertThat(billing.erase(GONE).notes())
         .anyMatch(note -> note.contains(billing.rig.deadLetterIds().get(0)))
         .anyMatch(note -> note.endsWith("cannot be told: 1."));
+  }
+
+  @Test
+  void aMessageThatHasKilledTheFunctionIsNotDecodedAgain() {
+    Billing billing = new Billing(Place.RUNS);
+    billing.rig.deploy(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, EraseTest::decodeOrDie)
+                .keepHistory(line -> line, line -> Rig.START, Duration.ofDays(1))
+                .persistentAggregate("lines", Aggregators.count()));
+    billing.rig.send("acme");
+    billing.dieIn(Operation.Phase.ERASING, () -> billing.erase("acme"));
+
+    assertThat(billing.rig.send("heap").deadLetters()).isEqualTo(1);
+
+    assertThat(billing.erase("acme").notes()).anyMatch(note -> note.contains("cannot be told: 1"));
+  }
+
+  private static String decodeOrDie(byte[] record) {
+    String line = new String(record, StandardCharsets.UTF_8);
+    if (line.equals("heap")) {
+      throw new OutOfMemoryError("Java heap space");
+    }
+    return line;
   }
 
   @Test
