@@ -11,6 +11,7 @@ import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.log.Snapshot;
 import dev.tine.internal.log.Transaction;
+import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Bytes;
 import java.util.List;
@@ -42,6 +43,11 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
     OldCatalog old = new OldCatalog(manifest, stores, session.registration());
     old.requireFit();
     Amendment catalog = old.first();
+    // Otherwise a billed key's cell would expire with its retention, and not wait for a close.
+    for (Trigger<?, ?> billed : session.plan().billed()) {
+      catalog.triggers.put(
+          billed.name(), new StoredTrigger(billed.state().name(), true, 0, List.of(), "", false));
+    }
     catalog.store(transaction);
     return Progress.start(
         catalog.states.entrySet().stream()

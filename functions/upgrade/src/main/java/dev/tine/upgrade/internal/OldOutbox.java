@@ -45,10 +45,11 @@ record OldOutbox(Lanes lanes) {
             new OutboxEntry(id, name, subject, keyJson, total, total, false, close, 0, delivered),
             key,
             expires));
+    // A billed key outlives its retention until a close, which would issue its whole total again.
     page.add(
         Issued.key(name, key),
         new Issued(1, true, isAdditive(total), subject, keyJson, total).encode(),
-        expires);
+        billed ? Item.NEVER : expires);
 
     // An erase finds entries by the catalog, which will list only the names that are declared.
     if (page.plan().triggers().stream().noneMatch(trigger -> trigger.name().equals(name))) {

@@ -7,6 +7,7 @@ import dev.tine.Aggregators;
 import dev.tine.Codecs;
 import dev.tine.Decoders;
 import dev.tine.Gauge;
+import dev.tine.Storage;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windows;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Upgrades tables and files as release 0.2.0 left them. February is closed, one record is cancelled
@@ -182,6 +185,54 @@ class FormatTwoTest {
         .singleElement()
         .asString()
         .contains("\"value\":2,\"total\":7,\"adjustment\":true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void windowsThatExpireBeforeTheNextCloseAreInvoicedOnce(boolean inCells) {
+    Duration retention = Duration.ofDays(40);
+    site.edit(
+        "job#manifest",
+        "-",
+        manifest -> manifest.with("state:credits:retention", retention.toString()));
+    site.bound.clear();
+    site.without = "peak";
+    site.topology =
+        topology ->
+            topology
+                .newStream("in", Decoders.json(Use.class))
+                .keepHistory(Use::customer, Use::time, Duration.ofDays(400))
+                .groupBy(Use::customer)
+                .window(Windows.months(ZoneOffset.UTC).retention(retention), Use::time)
+                .persistentAggregate(
+                    "credits",
+                    Aggregators.sum(Use::tokens),
+                    inCells ? Storage.opaque() : Storage.runs())
+                .bySubject()
+                .acceptLate()
+                .emitOnClose("invoice");
+    site.upgraded();
+    site.now += Duration.ofDays(200).toMillis();
+    site.tables.delete(
+        site.tables.items().stream()
+            .filter(item -> OldItems.hasExpired(item.expires(), site.now))
+            .map(Item::key)
+            .toList());
+    site.restart()
+        .ingestor
+        .operate(
+            site.deadline(),
+            (session, outbox) ->
+                session.database().log().maintenance().checkpoint(site.deadline()));
+
+    site.operations()
+        .close(
+            Instant.parse("2026-04-01T00:00:00Z"),
+            new Operation.Options(false, false, false, true),
+            OptionalLong.empty(),
+            site.deadline());
+
+    assertThat(site.sent).singleElement().asString().contains("2026-03", "\"value\":90");
   }
 
   @Test
