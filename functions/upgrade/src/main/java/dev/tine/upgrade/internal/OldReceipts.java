@@ -47,13 +47,20 @@ record OldReceipts(String topology, Lanes lanes) {
               Own.id("request", parts.get(1), parts.get(2)),
               new Position(at.mark(), at.index(), 0).encode(),
               expires);
-      case "event" ->
-          page.add(Own.id("event", parts.get(1), parts.get(2)), applied(at.mark()), expires);
+      case "event" -> readEvent(parts.get(1), parts.get(2), at.mark(), expires, page);
       case "ids" -> readList(parts.get(1), parts.get(2), at.mark(), expires, page);
       default -> {
         // A request with no key never comes again, and a resolved dead letter is not copied.
       }
     }
+  }
+
+  /** The catalog must know of such ids, in case this very deploy begins to keep ids by subject. */
+  private static void readEvent(String stream, String id, String digest, long expires, Page page) {
+    page.add(Own.id("event", stream, id), applied(digest), expires);
+    StoredStream stored = page.catalog.streams.getOrDefault(stream, StoredStream.NEW);
+    page.catalog.streams.put(
+        stream, new StoredStream(stored.idsByDayBefore(), Long.MAX_VALUE, stored.history()));
   }
 
   /** A list tells only the day of its events, so the stream files all ids up to then by day. */

@@ -120,6 +120,20 @@ class FormatOneTest {
   }
 
   @Test
+  void anEventIdStillCoversItsCopyIfTheUpgradeBeginsToKeepIdsBySubject() {
+    site.topology =
+        topology ->
+            topology
+                .newStream("sales", Decoders.json(Sale.class))
+                .dedupeBy(Sale::id, Duration.ofDays(30))
+                .idsBySubject(Sale::shop, Sale::time)
+                .persistentAggregate("sold", Aggregators.count());
+    site.upgraded();
+
+    assertThat(sell("other", sale("s1", "0.10", "al")).duplicates()).isEqualTo(1);
+  }
+
+  @Test
   void theInterruptedBatchCountsOnceWhenItComesAgain() {
     site.upgraded();
 
