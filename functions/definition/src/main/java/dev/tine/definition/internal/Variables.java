@@ -38,6 +38,9 @@ public final class Variables {
   /** Overrides the number of failing records under which a batch never fails. */
   public static final String MIN_FAILURES = "TINE_MIN_FAILURES";
 
+  /** The states that an upgrade of the stored format may leave behind, joined by commas. */
+  public static final String UPGRADE_WITHOUT = "TINE_UPGRADE_WITHOUT";
+
   /** The digest of the app's class path. The build compiles it in, so no deployment sets it. */
   public static final String BUILD = "TINE_BUILD";
 

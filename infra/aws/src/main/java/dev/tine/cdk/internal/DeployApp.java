@@ -2,6 +2,7 @@ package dev.tine.cdk.internal;
 
 import dev.tine.cdk.TineService;
 import dev.tine.definition.internal.StoreBindings;
+import dev.tine.definition.internal.Variables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +73,9 @@ public final class DeployApp {
       connect(stack, builder, list("vpc"));
     }
     TineService service = builder.build();
+    setting("upgradeWithout")
+        .ifPresent(
+            states -> service.ingestFunction().addEnvironment(Variables.UPGRADE_WITHOUT, states));
     setting("stores").ifPresent(bindings -> addStores(service, bindings));
     list("sources").forEach(binding -> addSource(stack, service, binding));
     list("buffers").forEach(service::addBuffer);

@@ -137,13 +137,23 @@ class DeployAppTest {
         define(
             Fixtures.app(),
             Map.of(
-                "stack", "staging", "memory", "2048", "maxFailureShare", "1", "alarmTopic", topic));
+                "stack",
+                "staging",
+                "memory",
+                "2048",
+                "maxFailureShare",
+                "1",
+                "alarmTopic",
+                topic,
+                "upgradeWithout",
+                "a,b"));
     JsonNode template = Fixtures.template(stack);
 
     JsonNode ingest = only(template, "Lambda::Function", "Ingest");
     assertThat(stack.getStackName()).isEqualTo("staging");
     assertThat(ingest.get("MemorySize").asInt()).isEqualTo(2048);
     assertThat(ingest.findPath("TINE_MAX_FAILURE_SHARE").asText()).isEqualTo("1.0");
+    assertThat(ingest.findPath("TINE_UPGRADE_WITHOUT").asText()).isEqualTo("a,b");
     assertThat(template.findPath("AlarmActions").get(0).asText()).isEqualTo(topic);
   }
 
