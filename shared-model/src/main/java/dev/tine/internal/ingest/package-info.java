@@ -1,4 +1,4 @@
-/** Turns batches of messages into transactions: receipts, the topology's run, and dead letters. */
+/** Turns batches of messages into transactions: offsets, the topology's run, and dead letters. */
 @NullMarked
 package dev.tine.internal.ingest;
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store that can list its items. Ranges and exports need this of a state's store. The store that
- * holds the heads, receipts and dead letters must have it too.
+ * holds the log must have it too.
  */
 public interface OrderedStore extends ScannableStore {
   /**

@@ -67,8 +67,8 @@ public final class ClientSettings {
   }
 
   /**
-   * Builds a client that leaves throttling to the store, which can renew a lease and watch a
-   * deadline while it waits. The builder is left as it was, for any client of the app's own.
+   * Builds a client that leaves throttling to the store, which can watch a deadline while it waits.
+   * The builder is left as it was, for any client of the app's own.
    */
   public static DynamoDbClient build(DynamoDbClientBuilder builder) {
     ClientOverrideConfiguration given = builder.overrideConfiguration();

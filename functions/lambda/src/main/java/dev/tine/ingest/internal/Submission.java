@@ -51,7 +51,7 @@ record Submission(Bytes body, String digest, List<Part> parts) {
 
   /**
    * The same records with indexes that count lines, or nothing if these do. It finishes a request
-   * that an earlier release began, which took each line for a message. Each line's message is the
+   * that was begun by a deploy which took each line for a message. Each line's message is the
    * records that end on it: those on covered lines are applied or are dead letters, and the others
    * cannot have been applied.
    */
