@@ -183,19 +183,19 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
 
   /**
    * [left-out-is-incomplete] A state that this deploy lacks will miss its streams' records. With no
-   * history it could never be filled, so it stays readable, and the next close says what it lacks.
+   * history it could never be filled, so it stays readable. Unless a whole history fills it, the
+   * next close says what it lacks.
    */
   private void noteIfLeftOut(String name, Generation live, Amendment next) {
     if (plan.findState(name).isPresent()
-        || live.gap() != Generation.Gap.NONE
+        || live.gap() == Generation.Gap.NEW
         || Collections.disjoint(live.streams(), plan.streamNames())) {
       return;
     }
-    if (live.since().isPresent()) {
+    if (live.gap() == Generation.Gap.NONE && live.since().isPresent()) {
       next.change(name, state -> state.with(live.with(Generation.Gap.MISSED, "")));
-    } else {
-      next.triggers.replaceAll((same, one) -> one.state().equals(name) ? one.havingMissed() : one);
     }
+    next.triggers.replaceAll((same, one) -> one.state().equals(name) ? one.havingMissed() : one);
   }
 
   private void addTrigger(Trigger<?, ?> trigger, Catalog catalog, Amendment next, long txid) {

@@ -12,7 +12,8 @@ import java.util.List;
  * @param subjects where the keys of its entries have had their subject
  * @param build the build whose code gives what the state has in its open windows, or "" if a close
  *     has to check that. It has a "?" in front if no other has written since such a check began.
- * @param missed whether its state has missed records since the last close, which no history has
+ * @param missed whether its state has missed records since the last close, and no whole history has
+ *     filled it since
  */
 public record StoredTrigger(
     String state,
@@ -53,7 +54,12 @@ public record StoredTrigger(
   }
 
   StoredTrigger havingMissed() {
-    return new StoredTrigger(state, bills, since, subjects, build, bills);
+    return new StoredTrigger(state, bills, since, subjects, build, bills || missed);
+  }
+
+  /** This once its state has been filled from a history that has every record. */
+  public StoredTrigger caughtUp() {
+    return new StoredTrigger(state, bills, since, subjects, build, false);
   }
 
   /** This once a close has been made, in spite of any doubt, by a deploy that has it or not. */

@@ -241,13 +241,20 @@ record Close(Steps steps, Outbox outbox) {
                 obstacles.add(
                     "This deploy lacks the entries '%s' of state '%s', so it cannot issue them. Declare them again."
                         .formatted(name, trigger.state()));
-              } else if (trigger.bills() && trigger.missed()) {
+              } else if (trigger.bills()
+                  && trigger.missed()
+                  && !awaitsFilling(work, trigger.state())) {
                 obstacles.add(
                     "State '%s' has missed records, under another name or while a deploy lacked it, and no history has them all. So the entries '%s' may be too low, or take earlier ones back; --dry-run lists them."
                         .formatted(trigger.state(), name));
               }
             });
     return obstacles;
+  }
+
+  /** Such a state refuses the close as incomplete, and may yet get all that it has missed. */
+  private static boolean awaitsFilling(Work work, String state) {
+    return work.catalog().state(state).live().gap() == Generation.Gap.MISSED;
   }
 
   private static boolean isLeftOut(Work work, String trigger) {

@@ -217,6 +217,10 @@ record Rebuild(Steps steps) {
               one.bills() && one.state().equals(state.name())
                   ? one.agreeingWith(operation.build())
                   : one);
+      if (catchesUp(work, state, operation)) {
+        next.triggers.replaceAll(
+            (name, one) -> one.state().equals(state.name()) ? one.caughtUp() : one);
+      }
       // [old-code-stays-out]
       next.barred.removeIf(pair -> pair.endsWith(" " + state.name()));
       if (!isNew) {
@@ -227,6 +231,15 @@ record Rebuild(Steps steps) {
     }
     next.store(work.transaction());
     return operation.in(Operation.Phase.CLEARING);
+  }
+
+  /** A window that is copied, and not replayed, still lacks the records that it has missed. */
+  private static boolean catchesUp(Work work, StateSpec<?, ?, ?> state, Operation operation) {
+    Generation.Gap gap = work.catalog().state(state.name()).live().gap();
+    return gap != Generation.Gap.NONE
+        && gap != Generation.Gap.NEW
+        && operation.horizon() == WHOLE
+        && Histories.areWhole(work.catalog(), work.plan(), state, work.now());
   }
 
   private static void requireStreams(Work work, StateSpec<?, ?, ?> state, Generation live) {

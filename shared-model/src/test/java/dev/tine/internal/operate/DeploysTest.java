@@ -108,6 +108,19 @@ class DeploysTest {
   }
 
   @Test
+  void withAHistoryThatLacksTheStartOfAPeriodItRefusesCloseUntilOneIsForced() {
+    billing.keep = Duration.ofDays(10);
+    leaveOutWhileTwentyAreSent();
+    billing.waitUntil(MAY);
+    billing.sweep();
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "'meter' has missed records");
+    assertThat(billing.values()).isEmpty();
+    billing.close(MARCH, FORCE);
+    billing.close(MARCH);
+  }
+
+  @Test
   void withNoHistoryItRefusesCloseUntilOneIsForced() {
     billing.keep = null;
     leaveOutWhileTwentyAreSent();
