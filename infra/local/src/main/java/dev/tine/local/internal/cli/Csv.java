@@ -36,9 +36,9 @@ final class Csv {
   String row(JsonNode item) {
     List<String> cells = new ArrayList<>();
     if (keyParts.size() == 1) {
-      cells.add(text(item.path("key")));
+      cells.add(keyPart(item.path("key")));
     } else {
-      item.path("key").forEach(part -> cells.add(text(part)));
+      item.path("key").forEach(part -> cells.add(keyPart(part)));
     }
     for (List<String> path : valuePaths) {
       JsonNode value = item.path("value");
@@ -46,9 +46,18 @@ final class Csv {
         value = value.path(name);
       }
       boolean absent = !path.isEmpty() && (value.isNull() || value.isMissingNode());
-      cells.add(absent ? "" : text(value));
+      cells.add(absent ? "" : cell(text(value)));
     }
-    return line(cells);
+    return String.join(",", cells);
+  }
+
+  /** As in PostgreSQL, an absent part is an empty cell, and an empty text is in quotation marks. */
+  private static String keyPart(JsonNode part) {
+    return part.isNull() ? "" : cell(text(part));
+  }
+
+  private static String cell(String text) {
+    return line(List.of(text));
   }
 
   /** A JSON text without its quotes, and any other value as JSON. */

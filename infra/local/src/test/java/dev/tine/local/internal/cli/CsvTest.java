@@ -43,6 +43,14 @@ class CsvTest {
         .containsExactly("acme", "api", "-0.30");
   }
 
+  @Test
+  void anAbsentPartOfAKeyIsNeitherTheTextNullNorAnEmptyText() throws IOException {
+    Csv csv = new Csv(List.of("absent", "named", "empty"), new ValueColumns());
+
+    assertThat(csv.row(Wire.JSON.readTree("{\"key\":[null,\"null\",\"\"],\"value\":7}")))
+        .isEqualTo(",null,\"\",7");
+  }
+
   private static List<String> exported(String... values) throws IOException {
     StringWriter out = new StringWriter();
     try (CsvExport export = new CsvExport(List.of("site"), new PrintWriter(out))) {
