@@ -53,7 +53,7 @@ public record StoredTrigger(
     return isLeftTo(code) ? this : agreeingWith("");
   }
 
-  StoredTrigger havingMissed() {
+  public StoredTrigger havingMissed() {
     return new StoredTrigger(state, bills, since, subjects, build, bills || missed);
   }
 

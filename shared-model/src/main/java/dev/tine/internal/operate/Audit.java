@@ -3,6 +3,7 @@ package dev.tine.internal.operate;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Histories;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
@@ -10,6 +11,7 @@ import dev.tine.internal.flow.Run;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.records.Applied;
 import dev.tine.internal.records.Ref;
+import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Checks, for a page of the history, that the deployed code makes of each record what the billed
@@ -96,6 +99,9 @@ final class Audit {
     }
     for (StateSpec<?, ?, ?> state : states) {
       Generation live = work.catalog().state(state.name()).live();
+      if (after.isEmpty()) {
+        requireWhole(state, live);
+      }
       List<Counted> all = Counted.in(live, page, work.transaction().snapshot()::get);
       for (String stream : work.plan().streamsOf(state)) {
         check(state, all.stream().filter(one -> isToCheck(one, stream)).toList());
@@ -105,6 +111,34 @@ final class Audit {
         obstacle,
         differsLater,
         row == null ? Optional.empty() : Optional.of(page.get(page.size() - 1).key()));
+  }
+
+  /** A record that the history has forgotten may have been counted by other code too. */
+  private void requireWhole(StateSpec<?, ?, ?> state, Generation live) {
+    OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
+    if (horizon.isEmpty() || obstacle.isPresent()) {
+      return;
+    }
+    work.transaction()
+        .snapshot()
+        .scan(Span.of(live.space(), ""))
+        .visit(
+            row -> {
+              String key = Keys.text(row.key());
+              if (state.rules().endsBy(key, work.catalog().closedBefore())
+                  || !Replay.isBefore(state, key, horizon.getAsLong())) {
+                return true;
+              }
+              if (!state.rules().endsBy(key, before)) {
+                differsLater = true;
+                return true;
+              }
+              obstacle =
+                  Optional.of(
+                      "Several builds have written state '%s', and the history no longer has all of window %s, so nothing shows that they have counted alike. Keep the history for longer than a period."
+                          .formatted(state.name(), state.keys().windowOf(key).name()));
+              return false;
+            });
   }
 
   private boolean isToCheck(Counted record, String stream) {

@@ -245,7 +245,7 @@ record Close(Steps steps, Outbox outbox) {
                   && trigger.missed()
                   && !awaitsFilling(work, trigger.state())) {
                 obstacles.add(
-                    "State '%s' has missed records, under another name or while a deploy lacked it, and no history has them all. So the entries '%s' may be too low, or take earlier ones back; --dry-run lists them."
+                    "State '%s' has missed records, before it was added, under another name or while a deploy lacked it, and no history has them all. So the entries '%s' may be too low, or take earlier ones back; --dry-run lists them."
                         .formatted(trigger.state(), name));
               }
             });

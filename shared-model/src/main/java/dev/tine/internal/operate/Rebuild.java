@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.Window;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
@@ -9,12 +10,15 @@ import dev.tine.internal.catalog.Histories;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
+import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
@@ -215,7 +219,7 @@ record Rebuild(Steps steps) {
       next.triggers.replaceAll(
           (name, one) ->
               one.bills() && one.state().equals(state.name())
-                  ? one.agreeingWith(operation.build())
+                  ? afterRebuild(work, state, one, isNew)
                   : one);
       if (catchesUp(work, state, operation)) {
         next.triggers.replaceAll(
@@ -231,6 +235,26 @@ record Rebuild(Steps steps) {
     }
     next.store(work.transaction());
     return operation.in(Operation.Phase.CLEARING);
+  }
+
+  /** A window before the horizon has another build's values, or in a new state only its last. */
+  private StoredTrigger afterRebuild(
+      Work work, StateSpec<?, ?, ?> state, StoredTrigger billed, boolean isNew) {
+    long horizon = steps.operation().horizon();
+    if (horizon == WHOLE || latestEnd(state, horizon) <= work.catalog().closedBefore()) {
+      return billed.agreeingWith(steps.operation().build());
+    }
+    return isNew ? billed.havingMissed() : billed;
+  }
+
+  /** The epoch millisecond by which every window has ended that starts before another. */
+  private static long latestEnd(StateSpec<?, ?, ?> state, long start) {
+    WindowScheme windows = state.keys().windows();
+    if (windows == null) {
+      return start + Duration.ofDays(366).toMillis();
+    }
+    List<Window> last = windows.containing(Instant.ofEpochMilli(start));
+    return last.get(last.size() - 1).end().toEpochMilli();
   }
 
   /** A window that is copied, and not replayed, still lacks the records that it has missed. */

@@ -96,6 +96,39 @@ class DeploysTest {
   }
 
   @Test
+  void aMeterThatIsAddedToAPeriodWhoseStartTheHistoryLacksRefusesTheClose() {
+    billing.keep = Duration.ofDays(10);
+    billing.deploy();
+    billing.rig.send(use("acme", 100, 3));
+    billing.waitUntil(APRIL.minus(Duration.ofDays(1)));
+    billing.deploy(meter("meter"));
+    billing.sweep();
+    billing.rig.send(use("acme", 5, 3));
+    billing.waitUntil(APRIL);
+
+    assertStops(() -> billing.close(APRIL), Kind.CONFLICT, "'meter' has missed records");
+
+    assertThat(billing.values()).isEmpty();
+  }
+
+  @Test
+  void twoRatesInAPeriodWhoseStartTheHistoryLacksRefuseTheClose() {
+    Billing invoiced = new Billing(Place.RUNS, Billing::invoiced);
+    invoiced.keep = Duration.ofDays(10);
+    invoiced.deploy();
+    invoiced.rig.send(use("acme", 1, 3));
+    invoiced.waitUntil(APRIL.minus(Duration.ofDays(1)));
+    invoiced.deploy(100);
+    invoiced.rig.send(use("acme", 1, 3));
+    invoiced.waitUntil(APRIL);
+
+    assertStops(() -> invoiced.close(APRIL), Kind.CONFLICT, "Several builds", "2026-03", "--force");
+    invoiced.close(APRIL, FORCE);
+
+    assertThat(invoiced.values()).containsExactly("101");
+  }
+
+  @Test
   void aStateThatIsPutBackCatchesUp() {
     leaveOutWhileTwentyAreSent();
 
