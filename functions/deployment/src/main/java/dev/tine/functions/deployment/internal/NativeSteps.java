@@ -69,7 +69,7 @@ public final class NativeSteps {
         index.getIndex().getKnownClasses().stream()
             .filter(type -> type.isRecord() || type.isEnum())
             .map(type -> type.name().toString())
-            .filter(UserTypes::isTine)
+            .filter(type -> UserTypes.isTine(type) && !TestKit.has(type))
             .toList());
   }
 
