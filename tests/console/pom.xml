@@ -44,49 +44,13 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- These add nothing to the class path. They have Maven build what the tests start. -->
+    <!--
+      Adds nothing to the class path. It has Maven build what the tests start, and end the other
+      stacks first: beside them and two browsers, a function cannot start in time on two cores.
+    -->
     <dependency>
       <groupId>dev.tine</groupId>
-      <artifactId>tine-cli</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>wordcount</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>metering</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.tine</groupId>
-      <artifactId>billing</artifactId>
+      <artifactId>tine-e2e-tests</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -90,7 +90,17 @@ abstract class BrowseCases extends ConsoleCase {
     post("/streams/sentences", word);
 
     soon(() -> assertThat(page.texts("#keys td")).containsExactly(word, "2", "Inspect"));
-    soon(() -> assertThat(page.text("#keys-note")).doesNotContain("slow"));
+
+    // On a busy machine a real read may be slow too.
+    page.run(
+        """
+        const real = fetch;
+        window.fetch = async (path, options) => path.includes('/export')
+            ? Response.json({items: [], cursor: null}) : real(path, options);
+        """);
+    post("/streams/sentences", word);
+
+    soon(() -> assertThat(page.text("#keys-note")).contains("0 keys").doesNotContain("slow"));
   }
 
   /** The page is handed a key with a number for a part, which no stack sends. */

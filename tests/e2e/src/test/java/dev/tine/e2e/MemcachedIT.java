@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -49,12 +50,11 @@ class MemcachedIT {
   }
 
   @Test
-  void aServerThatMayEvictIsNeverRead() throws IOException {
+  void aServerThatMayEvictIsRefusedBeforeAnythingIsCounted() throws IOException {
     try (StoreServer server = StoreServer.start("memcached", data, List.of("-m", "64"));
         RunningStack stack = on(server)) {
-      RunningStack.json(stack.post("/streams/sentences", "cat"));
-
-      assertStopped(stack.post("/drpc/words", "cat"), "may evict items");
+      assertStopped(stack.post("/streams/sentences", "cat"), "may evict items");
+      assertThat(Words.total(stack, "cat")).isZero();
     }
   }
 
@@ -65,7 +65,12 @@ class MemcachedIT {
     try (StoreServer server = StoreServer.start("memcached", data, small);
         RunningStack stack = on(server)) {
       RunningStack.json(stack.post("/streams/sentences", String.join(" ", words)));
-      assertThat(data.resolve("stack/functions.log")).content().contains("it is full");
+      // A batch that has no time left for its cells leaves them to the next.
+      Path log = data.resolve("stack/functions.log");
+      for (int i = 0; i < 8 && !Files.readString(log).contains("it is full"); i++) {
+        RunningStack.json(stack.post("/streams/sentences", "more"));
+      }
+      assertThat(log).content().contains("it is full");
       assertThat(Words.lookedUp(stack, words).values()).hasSameSizeAs(words).containsOnly(1L);
 
       tell(server, "cache_memlimit 64");
