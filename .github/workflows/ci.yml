@@ -19,7 +19,7 @@ env:
 jobs:
   default:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
@@ -33,7 +33,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
-      - run: .ci/run
+      - run: .ci/run -DexcludedGroups=
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
