@@ -27,6 +27,7 @@
     <module>functions/hdfs</module>
     <module>functions/memcached</module>
     <module>functions/s3</module>
+    <module>functions/upgrade</module>
     <module>functions/lambda</module>
     <module>functions/runtime</module>
     <module>functions/deployment</module>
@@ -192,7 +193,7 @@
         <module>tests/storm</module>
       </modules>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>long</excludedGroups>
       </properties>
     </profile>
     <!-- What bench/run builds. Flink is a large download, which no test needs. -->

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  * <p>Each schedule of faults must end with the states and dead letters that the same batches make
  * in one undisturbed process. That fails for a step that remembers earlier records or uses a clock
  * or chance, and for a combiner whose result depends on how its input is divided. The schedules are
- * the same in every run. Non-transactional states are not compared.
+ * the same in every run.
  */
 public final class FaultSimulation {
   private static final int SCHEDULES = 200;

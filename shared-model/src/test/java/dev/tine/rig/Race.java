@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Topology;
 import dev.tine.internal.Host;
+import dev.tine.internal.catalog.Database;
+import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
+import dev.tine.internal.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,21 +21,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Processes that share a store and run side by side in simulated time, with no faults. A round trip
- * takes 5 ms and carries 32 writes, as DynamoDB's client does. Each process has a thread, but only
- * one runs at a time, so a race is repeatable and takes no real waiting.
+ * to a table takes 5 ms and carries 32 writes, as DynamoDB's client does. Each process has a
+ * thread, but only one runs at a time, so a race is repeatable and takes no real waiting.
  */
 public final class Race {
-  private static final int ROUND_TRIP_MILLIS = 5;
+  public static final int ROUND_TRIP_MILLIS = 5;
   private static final int WRITES_PER_ROUND_TRIP = 32;
   private static final int READS_PER_ROUND_TRIP = 3_200;
 
-  private record Sleeper(long until, long order, Semaphore wake) {}
+  /** A thread that is to wake, or a request that is to take effect, which needs no thread. */
+  private record Event(long time, long order, boolean wakes, Runnable action) {}
 
   /** The topology, the store's contents and the clock. */
   public final Rig rig;
@@ -39,67 +50,51 @@ public final class Race {
   /** Items put or deleted, also in vain. */
   public long writes;
 
-  /** Items asked for. */
-  public long reads;
+  /** How long a request to the bucket takes. */
+  public long bucketMillis = 30;
 
-  private final PriorityQueue<Sleeper> sleepers =
-      new PriorityQueue<>(
-          Comparator.comparingLong(Sleeper::until).thenComparingLong(Sleeper::order));
+  private final PriorityQueue<Event> events =
+      new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
   private final Semaphore ended = new Semaphore(0);
+  private final ExecutorService threads = Executors.newCachedThreadPool(Race::daemon);
+  private final Host host = new Simulated();
   private final SplittableRandom random;
   private long order;
   private Throwable failure;
 
   public Race(Consumer<Topology> declare, long seed) {
-    this.rig = new Rig(declare);
+    this(new Rig(declare), seed);
+  }
+
+  /** Goes on from what a rig has stored. */
+  public Race(Rig rig, long seed) {
+    this.rig = rig;
     this.random = new SplittableRandom(seed);
   }
 
   /** A new process. Use it only in work that is given to {@link #start}. */
   public Ingestor process() {
-    return rig.newIngestor(
-        new Network(),
-        new Host() {
-          @Override
-          public long now() {
-            return rig.now;
-          }
+    return rig.newIngestor(new Network(), host);
+  }
 
-          @Override
-          public void sleep(long millis) {
-            Race.this.sleep(millis);
-          }
-
-          @Override
-          public long random() {
-            return random.nextLong();
-          }
-        });
+  /** Likewise a new process that answers queries. */
+  public QueryReplies reader() {
+    return new QueryReplies(
+        new Queries(new Database(rig.plan, rig.stores(new Network()), host, rig.tuning)));
   }
 
   /** Adds work that starts within the first few milliseconds of {@link #run}. */
   public void start(Runnable work) {
-    Semaphore wake = enqueue(random.nextInt(10));
-    Thread thread =
-        new Thread(
-            () -> {
-              wake.acquireUninterruptibly();
-              try {
-                work.run();
-              } catch (RuntimeException | Error e) {
-                failure = failure == null ? e : failure;
-              }
-              wakeNext();
-            });
-    thread.setDaemon(true);
-    thread.start();
+    spawn(random.nextInt(10), work);
   }
 
   /** Runs all the work to its end, and returns the simulated milliseconds that it took. */
   public long run() {
     long start = rig.now;
+    rig.files.beforeRequest = () -> sleep(bucketMillis);
     wakeNext();
     ended.acquireUninterruptibly();
+    rig.files.beforeRequest = () -> {};
     if (failure != null) {
       throw new AssertionError(failure.getMessage(), failure);
     }
@@ -119,30 +114,109 @@ public final class Race {
     wake.acquireUninterruptibly();
   }
 
+  private void spawn(long millis, Runnable work) {
+    Semaphore wake = enqueue(millis);
+    threads.execute(
+        () -> {
+          wake.acquireUninterruptibly();
+          try {
+            work.run();
+          } catch (RuntimeException | Error e) {
+            failure = failure == null ? e : failure;
+          }
+          wakeNext();
+        });
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    return thread;
+  }
+
   private Semaphore enqueue(long millis) {
     Semaphore wake = new Semaphore(0);
-    sleepers.add(new Sleeper(rig.now + millis, order++, wake));
+    events.add(new Event(rig.now + millis, order++, true, wake::release));
     return wake;
   }
 
   private void wakeNext() {
-    Sleeper next = sleepers.poll();
-    if (next == null) {
-      ended.release();
-    } else {
-      rig.now = Math.max(rig.now, next.until());
-      next.wake().release();
+    for (Event next = events.poll(); next != null; next = events.poll()) {
+      rig.now = Math.max(rig.now, next.time());
+      next.action().run();
+      if (next.wakes()) {
+        return;
+      }
+    }
+    ended.release();
+  }
+
+  private final class Simulated implements Host {
+    @Override
+    public long now() {
+      return rig.now;
+    }
+
+    @Override
+    public void sleep(long millis) {
+      Race.this.sleep(millis);
+    }
+
+    @Override
+    public long random() {
+      return random.nextLong();
+    }
+
+    @Override
+    public void parallel(int count, IntConsumer request) {
+      if (count < 2) {
+        Host.super.parallel(count, request);
+        return;
+      }
+      Semaphore joined = new Semaphore(0);
+      List<RuntimeException> thrown = new ArrayList<>();
+      AtomicInteger left = new AtomicInteger(count);
+      IntConsumer one =
+          i -> {
+            try {
+              request.accept(i);
+            } catch (RuntimeException e) {
+              thrown.add(e);
+            }
+          };
+      IntStream.range(1, count)
+          .forEach(
+              i ->
+                  spawn(
+                      0,
+                      () -> {
+                        try {
+                          one.accept(i);
+                        } finally {
+                          if (left.decrementAndGet() == 0) {
+                            events.add(new Event(rig.now, order++, true, joined::release));
+                          }
+                        }
+                      }));
+      one.accept(0);
+      if (left.decrementAndGet() > 0) {
+        wakeNext();
+        joined.acquireUninterruptibly();
+      }
+      if (!thrown.isEmpty()) {
+        throw thrown.get(0);
+      }
     }
   }
 
   private final class Network extends ForwardingStore {
     Network() {
-      super(rig.store.memory);
+      super(rig.store);
     }
 
     @Override
     public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
-      reads += keys.size();
+
       return keys.isEmpty()
           ? Map.of()
           : roundTrips(1 + keys.size() / READS_PER_ROUND_TRIP, () -> super.get(keys));
@@ -166,13 +240,20 @@ public final class Race {
       super.delete(keys);
     }
 
+    @Override
+    public Page query(
+        Table table, String partition, String from, String to, ItemKey after, int limit) {
+      return roundTrips(1, () -> super.query(table, partition, from, to, after, limit));
+    }
+
     /** The request takes effect at any moment between its sending and its reply. */
     private <T> T roundTrips(int count, Supplier<T> request) {
       int there = 1 + random.nextInt(ROUND_TRIP_MILLIS - 1);
-      sleep(there);
-      T reply = request.get();
-      sleep((long) count * ROUND_TRIP_MILLIS - there);
-      return reply;
+      CompletableFuture<T> reply =
+          CompletableFuture.supplyAsync(
+              request, effect -> events.add(new Event(rig.now + there, order++, false, effect)));
+      sleep((long) count * ROUND_TRIP_MILLIS);
+      return reply.join();
     }
   }
 }

@@ -73,11 +73,12 @@ class TineServiceTest {
   void logicalIdsOfWhatHoldsDataNeverChange() {
     assertThat(template.get("Resources").properties())
         .filteredOn(
-            entry -> entry.getValue().get("Type").asText().matches(".*(Table|Stream|Queue)"))
+            entry -> entry.getValue().get("Type").asText().matches(".*(Table|Bucket|Stream|Queue)"))
         .extracting(Map.Entry::getKey)
         .containsExactlyInAnyOrder(
             "TineState7B2733F0",
             "TineReceipts1C72E0B1",
+            "TineFilesABEF3441",
             "TineeventskinesisStreamB0CE9436",
             "TineeventskinesisSkippedA00010F2",
             "TineeventssqsUndeliveredDA166CF7",
@@ -136,10 +137,10 @@ class TineServiceTest {
 
   @ParameterizedTest
   @CsvSource({"1, 2", "16, 16"})
-  void queueConcurrencyIsTheLanesButNeverUnderLambdasMinimum(
-      int lanes, int expected, @TempDir Path folder) throws IOException {
+  void queueConcurrencyIsTheParallelismButNeverUnderLambdasMinimum(
+      int parallelism, int expected, @TempDir Path folder) throws IOException {
     Stack stack = Fixtures.stack();
-    TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, lanes))
+    TineService.Builder.create(stack, "Tine", Fixtures.jvm(folder, parallelism))
         .build()
         .addQueueSource("events");
     assertThat(Fixtures.template(stack).findPath("MaximumConcurrency").asInt()).isEqualTo(expected);
@@ -163,7 +164,9 @@ class TineServiceTest {
     assertThat(only(template, "IAM::Policy", "Query").findValues("Action"))
         .flatMap(Fixtures::texts)
         .isNotEmpty()
-        .allMatch(action -> action.matches("logs:.*|dynamodb:(GetItem|BatchGetItem|Query|Scan)"));
+        .allMatch(
+            action ->
+                action.matches("logs:.*|dynamodb:(BatchGetItem|Query)|s3:(GetObject|ListBucket)"));
   }
 
   @ParameterizedTest
@@ -201,6 +204,7 @@ class TineServiceTest {
             "Errors",
             "5xx",
             "DeadLetters",
+            "MaintenanceFailures",
             "IteratorAge",
             "ApproximateAgeOfOldestMessage",
             "ApproximateNumberOfMessagesVisible");

@@ -25,6 +25,10 @@ final class Call {
   @Nullable Bytes file;
   List<String> names = List.of();
   boolean writes;
+
+  /** Whether it is one that writers race for, so that rivals should come before it often. */
+  boolean contested;
+
   boolean failed;
   boolean ended;
 

@@ -8,6 +8,7 @@ import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Those who invoke the ingest function: the event sources, and an operator with dead letters. */
 final class Clients {
@@ -19,12 +20,12 @@ final class Clients {
   private final List<Feed> feeds;
   private final List<Message> replayed = new ArrayList<>();
 
-  Clients(Schedule schedule, Job job) {
+  Clients(Schedule schedule, Job job, int feedsPerSupply) {
     this.schedule = schedule;
     this.job = job;
 
-    this.feeds = Feed.deal(job, schedule.dice, schedule.now());
-    feeds.forEach(schedule.network.history::expect);
+    this.feeds = Feed.deal(job, feedsPerSupply, schedule.dice, schedule.now());
+    feeds.forEach(feed -> schedule.network.history.expect(feed.stream(), feed.messages()));
   }
 
   boolean areDone() {
@@ -32,15 +33,18 @@ final class Clients {
   }
 
   /** Any batch of any feed, with a timeout that may be too short for one txid to hold it. */
-  Task anyDelivery() {
+  Optional<Task> anyDelivery() {
     Dice dice = schedule.dice;
     List<Feed> open = feeds.stream().filter(Feed::isOpen).toList();
+    if (open.isEmpty()) {
+      return Optional.empty();
+    }
     Feed feed = dice.pick(open);
     if (feed.waiting().isEmpty()) {
       feed = dice.pick(open);
     }
     long timeout = dice.oneOf(8, 15, 30, 4_000, 30_000, 30_000, 120_000, 120_000, 120_000);
-    return delivery(feed, feed.batch(dice, schedule.trace), timeout);
+    return Optional.of(delivery(feed, feed.batch(dice, schedule.trace), timeout));
   }
 
   /** What each feed has left. Without faults, one invocation must see each through. */
@@ -57,7 +61,14 @@ final class Clients {
   Task replay(List<Contents.Letter> letters) {
     List<Message> batch = new ArrayList<>();
     for (Contents.Letter letter : letters) {
-      batch.add(new Message(new Identity.OfDeadLetter(letter.id()), 0, letter.data()));
+      History history = schedule.network.history;
+      Message message =
+          new Message(
+              new Identity.OfDeadLetter(letter.id()),
+              history.letter(letter.id()).arrived(),
+              letter.data());
+      history.expect(letter.stream(), List.of(message));
+      batch.add(message);
     }
     batch.stream().filter(message -> !replayed.contains(message)).forEach(replayed::add);
     return replayOf(batch);
@@ -69,17 +80,12 @@ final class Clients {
   }
 
   void requireAllCommitted() {
-    feeds.forEach(feed -> requireCommitted(feed.messages()));
+    feeds.forEach(feed -> schedule.network.history.requireCommitted(feed.promised()));
     schedule.network.history.requireCommitted(replayed);
   }
 
-  private void requireCommitted(List<Message> messages) {
-    if (job.hasAllReceipts()) {
-      schedule.network.history.requireCommitted(messages);
-    }
-  }
-
   private Task delivery(Feed feed, List<Message> batch, long timeout) {
+    feed.sent();
     boolean mustEnd = !schedule.isStormy();
     return new Task(
         "ingest",
@@ -97,7 +103,7 @@ final class Clients {
           return () -> {
             take(outcome, mustEnd);
             List<Message> done = batch.subList(0, outcome.done());
-            requireCommitted(done);
+            schedule.network.history.requireCommitted(done);
             if (!schedule.requestFails()) {
               feed.acknowledge(done);
             }
@@ -118,6 +124,11 @@ final class Clients {
             outcome = new Replays(engine.ingestor()).replay(ids, now + LONGEST_TIMEOUT_MILLIS);
           } catch (StoreException e) {
             return () -> {};
+          } catch (TineException e) {
+            if (e.kind() != TineException.Kind.UNAVAILABLE) {
+              throw e;
+            }
+            return () -> {};
           }
           return () -> {
             take(outcome, mustEnd);
@@ -129,6 +140,13 @@ final class Clients {
         });
   }
 
+  /** No store is ever damaged here, so the engine must never say that one is. */
+  static void requireNoAlarm(String trouble) {
+    if (trouble.contains("Restore")) {
+      throw new IllegalStateException("A false alarm: " + trouble);
+    }
+  }
+
   private void take(Outcome outcome, boolean mustEnd) {
     schedule.trace.say(outcome::toString);
     if (mustEnd && outcome.stopped() != null) {
@@ -137,8 +155,6 @@ final class Clients {
     if (outcome.commits().size() > 1) {
       schedule.trace.note(Event.SPLIT_BATCH);
     }
-    if (outcome.deadLetters() > 0) {
-      schedule.trace.note(Event.DEAD_LETTER);
-    }
+    outcome.troubles().forEach(Clients::requireNoAlarm);
   }
 }

@@ -7,26 +7,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file store as one process sees it. Its requests are lost, late and repeated as the store's are.
+ * A file store as one process sees it. Its requests are lost, late and repeated as a table's are.
  */
-final class FaultyFiles implements FileStore {
-  private final Requests requests;
-  private final Network network;
-  private final Trace trace;
-
-  FaultyFiles(Requests requests, Network network) {
-    this.trace = requests.schedule().trace;
-    this.requests = requests;
-    this.network = network;
-  }
-
+record FaultyFiles(Requests requests, Disk disk) implements FileStore {
   @Override
   public void put(String name, Bytes content) {
     requests.exchange(
         List.of("put", name),
         call ->
             requests.send(
-                call, answered -> network.changeFiles(() -> network.disk.put(name, content))));
+                call,
+                answered -> {
+                  say("puts", name);
+                  disk.put(name, content);
+                }));
   }
 
   @Override
@@ -34,17 +28,24 @@ final class FaultyFiles implements FileStore {
     return requests.read(
             List.of("get", name),
             call -> {
-              call.file = network.disk.get(name);
+              say("reads", name);
+              call.file = disk.files.get(name);
               if (call.file == null) {
-                trace.note(Event.MISSED_FILE);
+                requests.schedule().trace.note(Event.MISSED_FILE);
               }
             })
         .file;
   }
 
   @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    Bytes whole = get(name);
+    return whole == null ? null : whole.slice(from, length);
+  }
+
+  @Override
   public List<String> list(String folder) {
-    return requests.read(List.of("list", folder), call -> call.names = network.disk.list(folder))
+    return requests.read(List.of("list", folder), call -> call.names = disk.files.list(folder))
         .names;
   }
 
@@ -53,14 +54,19 @@ final class FaultyFiles implements FileStore {
     List<String> asked = List.copyOf(names);
     requests.exchange(
         List.of("delete", asked),
-        call ->
-            asked.forEach(
-                name ->
-                    requests.send(
-                        call,
-                        answered -> {
-                          trace.note(Event.DELETED_FILE);
-                          network.changeFiles(() -> network.disk.delete(List.of(name)));
-                        })));
+        call -> {
+          for (String name : asked) {
+            requests.send(
+                call,
+                answered -> {
+                  say("deletes", name);
+                  disk.delete(name);
+                });
+          }
+        });
+  }
+
+  private void say(String deed, String name) {
+    requests.schedule().trace.say(() -> requests.instance() + " " + deed + " " + name);
   }
 }

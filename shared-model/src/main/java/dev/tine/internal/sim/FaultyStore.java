@@ -61,6 +61,8 @@ final class FaultyStore implements OrderedStore {
             call -> {
               Network.Sender sender = instance.sender();
               for (Put put : asked) {
+                Network.Kind kind = Network.Kind.of(put.item().key());
+                call.contested = kind == Network.Kind.ENTRY || kind == Network.Kind.POST;
                 requests.send(
                     call,
                     answered -> {
@@ -100,7 +102,8 @@ final class FaultyStore implements OrderedStore {
 
   private void read(Call call, ItemKey key) {
     Item item = target.get(List.of(key)).get(key);
-    trace.say(() -> instance + " reads " + (item == null ? "nothing at " + key : item));
+    trace.say(
+        () -> instance + " reads " + (item == null ? "nothing at " + key : Network.describe(item)));
     if (item != null) {
       call.found.put(key, item);
     }
@@ -108,7 +111,7 @@ final class FaultyStore implements OrderedStore {
 
   private void remove(ItemKey key) {
     trace.say(() -> instance + " deletes " + key);
-    target.delete(List.of(key));
+    network.delete(target, key);
   }
 
   /** A real page is not read at one instant. Short ones let writes come between its items. */
@@ -117,12 +120,21 @@ final class FaultyStore implements OrderedStore {
         requests.exchange(
             question,
             call -> {
-              boolean cut = schedule.isStormy() && schedule.dice.percent(50);
+              boolean cut = schedule.cutsPage();
               if (cut) {
                 trace.note(Event.SHORT_PAGE);
               }
               int most = cut ? Math.min(limit, schedule.dice.oneOf(1, 1, 2, 50)) : limit;
-              call.requests.add(() -> call.page = read.apply(most));
+              call.requests.add(
+                  () -> {
+                    Page page = read.apply(most);
+                    trace.say(
+                        () ->
+                            instance
+                                + " lists "
+                                + page.items().stream().map(Network::describe).toList());
+                    call.page = page;
+                  });
               requests.throttle(call);
             });
     return requireNonNull(done.page);

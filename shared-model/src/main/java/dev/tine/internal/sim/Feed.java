@@ -10,19 +10,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard, a queue or an HTTP request, which delivers its messages until they are acknowledged. */
 final class Feed {
-  private static final int MOST_FEEDS = 3;
+
+  private static final Duration REMEMBERED = Duration.ofDays(15);
 
   private enum Type {
     SHARD,
     MESSAGE,
-    REQUEST
+    REQUEST,
+    /** A request with no key. Its caller sends it once, whatever comes of it. */
+    ONE_TIME
   }
 
   private final Type kind;
   private final String name;
   private final String stream;
   private final @Nullable Feed parent;
-  private Duration remembered = Duration.ZERO;
+
   private final List<Message> messages = new ArrayList<>();
   private final List<Message> waiting = new ArrayList<>();
   private final List<Feed> awaited = new ArrayList<>();
@@ -36,15 +39,20 @@ final class Feed {
   }
 
   /** Deals the records out to a few feeds. A shard comes before those that it was split into. */
-  static List<Feed> deal(Job job, Dice dice, long now) {
-    // A message goes without a receipt only if its event ids outlive one.
-    Duration remembered = job.hasAllReceipts() ? Duration.ofDays(365_001) : Duration.ofDays(15);
+  static List<Feed> deal(Job job, int each, Dice dice, long now) {
+
     List<Feed> all = new ArrayList<>();
     for (Job.Supply supply : job.supplies()) {
       List<Feed> earlier =
           all.stream().filter(feed -> supply.after().contains(feed.stream)).toList();
       List<Feed> feeds =
-          deal(supply, remembered, "f" + (all.isEmpty() ? "" : all.size() + "-"), dice, now);
+          deal(
+              supply,
+              each,
+              job.allowsLoss(),
+              "f" + (all.isEmpty() ? "" : all.size() + "-"),
+              dice,
+              now);
       feeds.forEach(feed -> feed.awaited.addAll(earlier));
       all.addAll(feeds);
     }
@@ -52,11 +60,14 @@ final class Feed {
   }
 
   private static List<Feed> deal(
-      Job.Supply supply, Duration remembered, String prefix, Dice dice, long now) {
+      Job.Supply supply, int count, boolean mayLose, String prefix, Dice dice, long now) {
     List<Feed> feeds = new ArrayList<>();
-    for (int left = dice.between(1, MOST_FEEDS); left > 0; left--) {
-      int roll = dice.between(1, 10);
-      Type kind = roll <= 5 ? Type.SHARD : roll <= 9 ? Type.MESSAGE : Type.REQUEST;
+    for (int left = count; left > 0; left--) {
+      int roll = dice.between(1, mayLose ? 12 : 10);
+      Type kind =
+          roll <= 5
+              ? Type.SHARD
+              : roll <= 9 ? Type.MESSAGE : roll == 10 ? Type.REQUEST : Type.ONE_TIME;
       Feed feed = new Feed(kind, prefix + left, dice.pick(supply.streams()), null);
       feeds.add(feed);
       if (roll == 1) {
@@ -64,7 +75,7 @@ final class Feed {
         feeds.add(new Feed(kind, feed.name + "b", feed.stream, feed));
       }
     }
-    feeds.forEach(feed -> feed.remembered = remembered);
+
     supply.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
     feeds.removeIf(feed -> feed.messages.isEmpty());
     return feeds;
@@ -75,8 +86,21 @@ final class Feed {
    * it.
    */
   boolean isOpen() {
-    return (parent == null || parent.waiting.isEmpty())
+    return (kind != Type.ONE_TIME || !waiting.isEmpty())
+        && (parent == null || parent.waiting.isEmpty())
         && awaited.stream().allMatch(feed -> feed.waiting.isEmpty());
+  }
+
+  /** The messages that must all be committed in the end. */
+  List<Message> promised() {
+    return kind == Type.ONE_TIME ? List.of() : messages;
+  }
+
+  /** Is told that a batch is on its way. */
+  void sent() {
+    if (kind == Type.ONE_TIME) {
+      waiting.clear();
+    }
   }
 
   String stream() {
@@ -98,7 +122,7 @@ final class Feed {
 
   /** Any batch that such a source could deliver now. A shard never skips a record. */
   List<Message> batch(Dice dice, Trace trace) {
-    int size = dice.between(1, Math.max(3, messages.size() / 2));
+    int size = dice.between(1, dice.percent(50) ? 2 : Math.max(3, messages.size() / 2));
     List<Message> batch =
         switch (kind) {
           case SHARD -> stretch(size, dice, trace);
@@ -143,10 +167,11 @@ final class Feed {
         switch (kind) {
           case SHARD -> nextInShard(data, dice, now);
           case MESSAGE ->
-              new Message(new Identity.InQueue(name, "m" + count, remembered), now, data);
+              new Message(new Identity.InQueue(name, "m" + count, now, REMEMBERED), now, data);
           default ->
               new Message(
-                  new Identity.InRequest(new Identity.Request("http", name, true, "body"), count),
+                  new Identity.InRequest(
+                      new Identity.Request(stream, name, kind == Type.REQUEST, "body"), count),
                   now,
                   data);
         };

@@ -2,71 +2,86 @@ package dev.tine.internal.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
-import dev.tine.internal.read.OutboxEntry;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.store.Head;
-import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.Manifest;
-import dev.tine.internal.store.OrderedStore;
-import dev.tine.internal.store.Orders;
-import dev.tine.internal.store.Receipt;
-import dev.tine.internal.store.Receipt.Position;
+import dev.tine.internal.log.Entry;
+import dev.tine.internal.log.Segment;
+import dev.tine.internal.records.DeadLetter;
+import dev.tine.internal.records.OutboxEntry;
+import dev.tine.internal.records.Position;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
- * The truth about a run: which messages each txid held, in the order in which their commits reached
- * the store. It goes by what lands there, and never by what a process believes.
+ * The truth about a run: which messages each txid held. It goes by the entries that land in the
+ * log, and never by what a process believes.
  */
 final class History {
   /**
-   * A txid that has committed.
+   * A segment that has committed.
    *
-   * @param time the clock of its writer when that published it
-   * @param task the name of the task that published it
-   * @param orders the version of the orders under which it was computed
+   * @param messages those that no earlier segment's offsets and message ids covered
+   * @param poison whether its one message was taken for one that kills the function
+   * @param catalog as the segment leaves it
+   * @param operation likewise the last operation
    */
   record Commit(
-      int lane, List<Message> messages, long time, String task, String build, long orders) {}
+      long txid,
+      Network.Sender sender,
+      List<Message> messages,
+      boolean poison,
+      SortedMap<String, Row> rows,
+      Catalog catalog,
+      Optional<Operation> operation) {
+    /** The rows that it gives a value in a key space. */
+    List<Row> stored(String space) {
+      return storedIn(rows, space);
+    }
+  }
 
-  /** The orders of a manifest, which a build wrote after so many commits. */
-  record Decree(Orders orders, String build, int commitsBefore) {}
-
-  private record Published(Network.Sender sender, long orders) {}
-
-  private final Addresses addresses;
-  private final OrderedStore store;
+  private final Inventory inventory;
   private final Trace trace;
   private final List<Commit> commits = new ArrayList<>();
-  private final List<Decree> decrees = new ArrayList<>();
   private final List<OutboxEntry> delivered = new ArrayList<>();
   private final Set<Message> held = new HashSet<>();
   private final Map<Message, String> streams = new HashMap<>();
-  private final Map<ItemKey, Published> open = new HashMap<>();
+  private final Map<Long, Network.Sender> senders = new HashMap<>();
+  private final Map<String, DeadLetter> letters = new HashMap<>();
+  private Catalog catalog = Catalog.EMPTY;
+  private Optional<Operation> operation = Optional.empty();
+  private long txid;
 
-  History(Addresses addresses, OrderedStore store, Trace trace) {
-    this.addresses = addresses;
-    this.store = store;
+  History(Inventory inventory, Trace trace) {
+    this.inventory = inventory;
     this.trace = trace;
   }
 
-  OrderedStore store() {
-    return store;
+  long txid() {
+    return txid;
   }
 
   List<Commit> commits() {
     return commits;
   }
 
-  List<Decree> decrees() {
-    return decrees;
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Optional<Operation> running() {
+    return operation.filter(one -> !one.isDone());
   }
 
   /** What has reached the outbox's queue, with every repeat. */
@@ -74,15 +89,16 @@ final class History {
     return delivered;
   }
 
-  void landed(Manifest manifest, Network.Sender sender) {
-    decrees.add(new Decree(manifest.orders(), sender.build(), commits.size()));
+  /** A dead letter that has been committed, whether or not it is still pending. */
+  DeadLetter letter(String id) {
+    return requireNonNull(letters.get(id));
   }
 
-  void expect(Feed feed) {
-    feed.messages().forEach(message -> streams.put(message, feed.stream()));
+  void expect(String stream, List<Message> messages) {
+    messages.forEach(message -> streams.put(message, stream));
   }
 
-  /** The stream that a feed's message was sent to. */
+  /** The stream that a message was sent to. */
   String streamOf(Message message) {
     return requireNonNull(streams.get(message));
   }
@@ -95,62 +111,69 @@ final class History {
     }
   }
 
-  /** Takes note of a write to a head. */
-  void landed(Head old, Head next, Network.Sender sender) {
-    Head.OpenIntent intent = old.open();
-    if (next.committed() != old.committed()) {
-      if (intent == null || next.committed() != old.committed() + 1) {
-        throw new Violation("A head went from %s to %s.".formatted(old, next));
-      }
-      if (!next.attempt().equals(intent.attempt())) {
-        trace.note(Event.FINISHED_SEAL);
-      }
-      commit(next, intent, requireNonNull(open.get(next.key())));
-    } else if (intent != null && next.open() == null) {
-      trace.note(intent.isReservation() ? Event.WITHDRAWN_RESERVATION : Event.UNDO);
-    } else if (next.open() != null && next.open().epoch() == next.epoch()) {
-      open.put(next.key(), new Published(sender, next.orders()));
-    }
+  /** Takes note of who has computed a segment. Another writer may commit it. */
+  void sent(long segment, Network.Sender sender) {
+    senders.putIfAbsent(segment, sender);
   }
 
-  /** Receipts only name the messages. That they reached the states is for the job to check. */
-  private void commit(Head head, Head.OpenIntent intent, Published published) {
-    int lane = 0;
-    while (!addresses.head(lane).equals(head.key())) {
-      lane++;
+  void landed(Entry entry) {
+    if (entry.txid() != txid + 1) {
+      throw new Violation("Txid %s was committed after txid %s.".formatted(entry.txid(), txid));
     }
-    Receipt.Owner owner = new Receipt.Owner(lane, head.committed(), intent.epoch());
-    Set<Message> messages = new LinkedHashSet<>();
-    Network.Sender sender = published.sender();
+    txid = entry.txid();
+    trace.note(Event.COMMIT);
+    if (entry.segments().size() > 1) {
+      trace.note(Event.GROUP_COMMIT);
+    }
+    entry.segments().forEach(this::commit);
+  }
+
+  /** Offsets only name the messages. That they reached the states is for the job to check. */
+  private void commit(Segment segment) {
+    Network.Sender sender = requireNonNull(senders.get(segment.id()));
+    SortedMap<String, Row> rows = new TreeMap<>();
+    inventory.rows(segment).forEach(row -> rows.put(row.key(), row));
+    List<Message> messages = new ArrayList<>();
     for (Message message : sender.task().batch()) {
-      ItemKey key = message.identity().receiptKey(addresses);
-      if (store.get(List.of(key)).get(key) instanceof Receipt receipt
-          && owner.equals(receipt.owner())
-          && covers(receipt.position(), message)
-          && !covers(receipt.prev(), message)) {
+      Row row = rows.get(message.identity().key());
+      if (row != null && covers(row, message) && held.add(message)) {
         messages.add(message);
       }
     }
-    for (Message message : messages) {
-      if (!held.add(message)) {
-        throw new Violation("A record was committed twice: " + message.data());
-      }
+    boolean poison = false;
+    for (Row row : storedIn(rows, Own.LETTERS)) {
+      DeadLetter letter = DeadLetter.in(row);
+      letters.put(letter.id(), letter);
+      poison |= letter.isPoison();
+      trace.note(letter.isPoison() ? Event.POISON_LETTER : Event.DEAD_LETTER);
     }
-    commits.add(
-        new Commit(
-            lane,
-            List.copyOf(messages),
-            sender.time(),
-            sender.task().name(),
-            sender.build(),
-            published.orders()));
-    trace.note(Event.COMMIT);
+    segment.claim().ifPresent(claim -> trace.note(Event.CLAIM));
+    storedIn(rows, Own.CATALOG).forEach(row -> catalog = Catalog.decode(row.values().get(0)));
+    storedIn(rows, Own.OPERATION).forEach(row -> operation = Operation.in(Optional.of(row)));
+    commits.add(new Commit(txid, sender, messages, poison, rows, catalog, operation));
+    trace.say(
+        () ->
+            "Txid %s has %s of %s: %s"
+                    .formatted(
+                        txid,
+                        messages.stream().map(Message::data).toList(),
+                        sender.instance(),
+                        rows.keySet())
+                + (rows.containsKey(Own.OPERATION_KEY) ? " " + operation : ""));
   }
 
-  private static boolean covers(Receipt.@Nullable Position position, Message message) {
-    if (position == null) {
-      return false;
+  private static List<Row> storedIn(SortedMap<String, Row> rows, String space) {
+    Span span = Span.of(space, "");
+    return rows.subMap(span.from(), span.to()).values().stream()
+        .filter(row -> !row.values().isEmpty())
+        .toList();
+  }
+
+  private static boolean covers(Row row, Message message) {
+    if (message.identity() instanceof Identity.OfDeadLetter) {
+      return true;
     }
+    Position position = Position.in(row);
     Position own = message.identity().position(0);
     return position.mark().equals(own.mark())
         ? position.index() >= own.index()

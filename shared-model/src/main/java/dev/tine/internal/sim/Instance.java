@@ -1,8 +1,11 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.catalog.Database;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
@@ -12,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +45,14 @@ final class Instance implements Host {
   /** A task, and the milliseconds that pass between two of its looks at the clock. */
   private record Invocation(Task task, long startedAt, int slowness) {}
 
-  /** Whether its last write to a head left it holding another attempt's intent. */
-  boolean recovering;
-
   /** The chance in a hundred that something comes between two of its requests. */
   int unrest;
 
+  /** How many writes that writers race for it has come to in this invocation. */
+  int races;
+
   private final Schedule schedule;
-  private final Supplier<Plan> plan;
+  private final Build build;
   private final int number;
   private final long seed;
   private final long skew;
@@ -59,30 +62,26 @@ final class Instance implements Host {
   private Status status = Status.IDLE;
   private Task.@Nullable Engine engine;
   private SplittableRandom random;
-  private String build = "";
+
   private int played;
   private long time;
   private int slowness;
 
-  Instance(Schedule schedule, Supplier<Plan> plan, int number, long skew) {
+  Instance(Schedule schedule, Build build, int number, long skew) {
     this.schedule = schedule;
-    this.plan = plan;
+    this.build = build;
     this.number = number;
     this.seed = schedule.dice.seed();
     this.skew = skew;
     this.random = new SplittableRandom(seed);
   }
 
-  boolean isIdle() {
-    return status == Status.IDLE;
+  boolean isIdleWith(Build wanted) {
+    return status == Status.IDLE && build.equals(wanted);
   }
 
   boolean isStalled() {
     return status == Status.STALLED;
-  }
-
-  boolean isBusy() {
-    return status == Status.RUNNING || status == Status.STALLED;
   }
 
   int age() {
@@ -90,7 +89,16 @@ final class Instance implements Host {
   }
 
   void start(Task task, int millisPerStep) {
-    schedule.trace.say(() -> this + " starts " + task.name() + " " + task.batch());
+    schedule.trace.say(
+        () ->
+            this
+                + " starts "
+                + task.name()
+                + " "
+                + task.batch().stream().map(Message::data).toList()
+                + " on "
+                + build.name());
+    races = 0;
     invocations.add(new Invocation(task, schedule.now(), millisPerStep));
     run();
   }
@@ -134,7 +142,8 @@ final class Instance implements Host {
   }
 
   Network.Sender sender() {
-    return new Network.Sender(this, build, invocations.get(invocations.size() - 1).task(), time);
+    return new Network.Sender(
+        this, build.name(), invocations.get(invocations.size() - 1).task(), time);
   }
 
   @Override
@@ -153,6 +162,15 @@ final class Instance implements Host {
     return random.nextLong();
   }
 
+  /** Requests that would go side by side go in any order. */
+  @Override
+  public void parallel(int count, IntConsumer request) {
+    int first = count < 2 ? 0 : random.nextInt(count);
+    for (int i = 0; i < count; i++) {
+      request.accept((first + i) % count);
+    }
+  }
+
   @Override
   public String toString() {
     return "process " + number;
@@ -164,31 +182,31 @@ final class Instance implements Host {
       random = new SplittableRandom(seed);
       played = 0;
       time = Long.MIN_VALUE;
-      Plan deployed = plan.get();
-      build = schedule.buildOf(deployed);
-      Network network = schedule.network;
-      Stores store =
-          schedule.stores(
-              new FaultyStore(this, schedule, network.store),
-              new FaultyStore(this, schedule, network.other),
-              new FaultyFiles(new Requests(this, schedule), network));
-      // There is no failure limit here. Batches are cut at random, so a few bad records could
-      // pass any limit by chance.
-      warm =
-          new Task.Engine(
-              new Ingestor(
-                  deployed,
-                  store,
-                  this,
-                  Deploy.of(build).with(FailureLimit.NONE),
-                  Optional.of(new FaultyQueue(new Requests(this, schedule), network.history))),
-              new Queries(deployed, store, this));
+      warm = newEngine();
       for (Invocation earlier : invocations.subList(0, invocations.size() - 1)) {
         perform(earlier, warm);
       }
       engine = warm;
     }
     return warm;
+  }
+
+  private Task.Engine newEngine() {
+    Plan plan = build.plan().get();
+    Network network = schedule.network;
+    Requests requests = new Requests(this, schedule);
+    Stores stores =
+        schedule.stores(
+            new FaultyStore(this, schedule, network.store),
+            new FaultyStore(this, schedule, network.other),
+            new FaultyFiles(requests, network.bucket),
+            new FaultyFiles(requests, network.files));
+    // Batches are cut at random, so a few bad records could pass any failure limit by chance.
+    Deploy deploy = Deploy.of(build.name()).with(FailureLimit.NONE);
+    Optional<OutboxQueue> queue = Optional.of(new FaultyQueue(requests, network.history));
+    return new Task.Engine(
+        new Ingestor(plan, stores, this, deploy, queue, schedule.tuning),
+        new Queries(new Database(plan, stores, this, schedule.tuning)));
   }
 
   private Runnable perform(Invocation invocation, Task.Engine warm) {
@@ -198,14 +216,14 @@ final class Instance implements Host {
   }
 
   private void pause(Call call) {
-    switch (schedule.between(this)) {
+    switch (schedule.between(this, call)) {
       case GO_ON -> {}
       case STALL -> {
         schedule.trace.note(Event.STALL);
         throw halt(Status.STALLED);
       }
       case DIE -> {
-        schedule.trace.note(recovering ? Event.DEATH_IN_RECOVERY : Event.DEATH);
+        schedule.trace.note(Event.DEATH);
         if (call.writes && schedule.dice.percent(60)) {
           call.requests.forEach(schedule.network::delay);
         }

@@ -1,34 +1,28 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.TineException;
-import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.store.Bytes;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a schedule runs, and how to tell whether it came out right. */
 interface Job {
-  /** The topology, for a process that is starting. */
-  Plan plan();
-
-  /** The topology of a new process, which differs from {@link #plan} while a deploy rolls out. */
-  default Supplier<Plan> anyDeploy(Dice dice) {
-    return this::plan;
-  }
-
-  /** The name of the build that has a topology. */
-  default String buildOf(Plan plan) {
-    return "simulated";
-  }
-
   /**
-   * The topology that is left once the faults have stopped, if the deploys differ in their code.
+   * Records for any of some streams.
+   *
+   * @param after the streams whose records must all be acknowledged before these are delivered
    */
-  default @Nullable Plan lastDeploy() {
-    return null;
+  record Supply(List<String> streams, List<Bytes> records, Set<String> after) {}
+
+  /** The build that is left once the faults have stopped. */
+  Build lastBuild(History history);
+
+  /** The build that takes an invocation. There are several while a deploy rolls out. */
+  default Build anyBuild(Dice dice, History history) {
+    return lastBuild(history);
   }
 
   /** Whether the engine is right to refuse a batch like this. */
@@ -41,29 +35,22 @@ interface Job {
     return Set.of();
   }
 
-  /**
-   * Records for any of some streams.
-   *
-   * @param after the streams whose records must all be acknowledged before these are delivered
-   */
-  record Supply(List<String> streams, List<Bytes> records, Set<String> after) {}
-
   /** All the job's records. A supply comes after those that it waits for. */
   List<Supply> supplies();
 
-  /** A later deploy that replays dead letters while the faults go on, or null for none. */
-  default @Nullable Plan repaired() {
-    return null;
+  /** Whether records may come in a request with no key, which is sent once and may be lost. */
+  default boolean allowsLoss() {
+    return false;
+  }
+
+  /** A later build that replays dead letters while the faults go on, if there is one. */
+  default Optional<Build> repaired() {
+    return Optional.empty();
   }
 
   /** A query that begins now and checks its reply, or null for none. */
   default @Nullable Task query(Dice dice, History history) {
     return null;
-  }
-
-  /** Whether each message gets a receipt, by which the history knows the commit that holds it. */
-  default boolean hasAllReceipts() {
-    return true;
   }
 
   /** Whether an operator closes, rebuilds, cancels or erases while the faults go on. */
@@ -72,7 +59,7 @@ interface Job {
   }
 
   /** What the operator asks for now, or null for nothing. */
-  default @Nullable Task operation(Dice dice, History history, Queries queries) {
+  default @Nullable Task operation(Dice dice, History history) {
     return null;
   }
 
@@ -83,6 +70,14 @@ interface Job {
     return null;
   }
 
+  /** What the operator does last, when all records are in. */
+  default List<Task> lastOperations(History history) {
+    return List.of();
+  }
+
+  /** Is told of each txid as it commits. */
+  default void committed(Network network) {}
+
   /** Throws a {@link Violation} unless the states and dead letters are what the commits make. */
-  void verify(Queries queries, History history, long now);
+  void verify(Queries queries, Network network, long now);
 }

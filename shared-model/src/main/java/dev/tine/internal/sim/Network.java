@@ -1,111 +1,127 @@
 package dev.tine.internal.sim;
 
-import dev.tine.internal.files.FileList;
-import dev.tine.internal.plan.Plan;
-import dev.tine.internal.state.Addresses;
-import dev.tine.internal.state.CellAddress;
-import dev.tine.internal.store.Cell;
-import dev.tine.internal.store.Head;
+import dev.tine.internal.log.Entry;
+import dev.tine.internal.runs.FileRef;
+import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.Item;
-import dev.tine.internal.store.ItemFormat;
 import dev.tine.internal.store.ItemKey;
-import dev.tine.internal.store.LaneQueue;
-import dev.tine.internal.store.Manifest;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** The store that all processes share, and the writes that are still on their way to it. */
+/** The stores that all processes share, and the writes that are still on their way to them. */
 final class Network {
   /** Who sent a write, with the task in hand and the time by the sender's clock. */
   record Sender(Instance instance, String build, Task task, long time) {}
+
+  /** What an item is, by its key. */
+  enum Kind {
+    ENTRY,
+    POST,
+    MANIFEST,
+    FILE,
+    CELL,
+    OTHER;
+
+    static Kind of(ItemKey key) {
+      String name = key.partition().substring(key.partition().indexOf('#') + 1);
+      if (name.startsWith("files#")) {
+        return FILE;
+      }
+      if (name.startsWith("cells#")) {
+        return key.sort().equals("mark") ? OTHER : CELL;
+      }
+      return switch (name) {
+        case "log" -> ENTRY;
+        case "posts" -> POST;
+        default -> key.sort().equals("log") ? MANIFEST : OTHER;
+      };
+    }
+  }
 
   final MemoryStore store = new MemoryStore();
 
   /** The store of the states that the job keeps apart. */
   final MemoryStore other = new MemoryStore();
 
-  final Disk disk = new Disk();
+  final Inventory inventory;
   final History history;
-  private final Set<String> inFiles;
-  private final Addresses addresses;
+  final Disk bucket;
 
+  /** The store of the states that the job keeps in files of their own. */
+  final Disk files;
+
+  private final Job job;
   private final Dice dice;
   private final Trace trace;
-  private final boolean encodes;
   private final List<Runnable> late = new ArrayList<>();
-  private final Map<ItemKey, Instance> holders = new HashMap<>();
 
-  Network(Plan plan, Dice dice, Trace trace) {
-    this.addresses = plan.addresses();
-    this.inFiles = plan.testedInFiles();
+  /** For each post that is stored, the log's last txid when it arrived. */
+  private final Map<ItemKey, Long> posts = new HashMap<>();
+
+  Network(Job job, Dice dice, Trace trace) {
+    this.job = job;
     this.dice = dice;
     this.trace = trace;
-    this.history = new History(addresses, store, trace);
-    // Going through the stored format is slow, and needs few schedules to show a fault.
-    this.encodes = dice.percent(2);
+    this.inventory = new Inventory(trace);
+    this.history = new History(inventory, trace);
+    this.bucket = new Disk(FileRef.Place.BUCKET, inventory);
+    this.files = new Disk(FileRef.Place.BOUND, inventory);
   }
 
-  private @Nullable Item read(ItemKey key) {
-    return store.get(List.of(key)).get(key);
+  /** The entry in an item, unless that is something else or has been emptied. */
+  static Optional<Entry> entryIn(Item item) {
+    return Kind.of(item.key()) == Kind.ENTRY && item.attributes().has("entry")
+        ? Optional.of(
+            Entry.read(item.version(), new ByteReader(item.attributes().bytes("entry").array())))
+        : Optional.empty();
   }
 
   /** Applies a put now, and returns whether its condition held. */
   boolean write(MemoryStore target, Store.Put put, Sender sender) {
-    ItemKey key = put.item().key();
-    Item item =
-        encodes ? ItemFormat.decode(key.table(), ItemFormat.encode(put.item())) : put.item();
-    Item old = item instanceof Head ? read(key) : null;
-    boolean landed = target.put(List.of(new Store.Put(item, put.expected()))).isEmpty();
-    trace.say(() -> sender.instance() + (landed ? " puts " : " is refused ") + item);
-    if (landed && item instanceof LaneQueue) {
-      trace.note(Event.WAIT_IN_LINE);
+    Item item = put.item();
+    Kind kind = Kind.of(item.key());
+    Optional<Entry> entry = entryIn(item);
+    boolean landed = target.put(List.of(put)).isEmpty();
+    trace.say(
+        () ->
+            "%s %s %s"
+                .formatted(sender.instance(), landed ? "puts" : "is refused", describe(item)));
+    if (!landed) {
+      entry.ifPresent(lost -> trace.note(Event.LOST_RACE));
+      return false;
     }
-    if (landed && item instanceof Manifest manifest) {
-      history.landed(manifest, sender);
-    }
-    if (landed && item instanceof Head head) {
-      Head before = old instanceof Head stored ? stored : Head.absent(key);
-      Instance holder = holders.put(key, sender.instance());
-      if (before.leaseUntil() > 0
-          && holder != null
-          && !holder.equals(sender.instance())
-          && holder.isBusy()) {
-        trace.note(Event.STOLEN_LANE);
+    switch (kind) {
+      case ENTRY -> entry.ifPresent(one -> commit(one, put, sender));
+      case POST -> {
+        trace.note(Event.POST);
+        posts.put(item.key(), history.txid());
+        history.sent(HexFormat.fromHexDigitsToLong(item.key().sort()), sender);
       }
-      Head.OpenIntent open = head.open();
-      sender.instance().recovering = open != null && !open.attempt().equals(head.attempt());
-      history.landed(before, head, sender);
-      requireCommittedFiles();
+      case MANIFEST -> inventory.landed(item);
+      case FILE -> inventory.arrived(fileAt(item.key()), item.attributes().bytes("bytes"));
+      case CELL -> trace.note(Event.CELL_WRITE);
+      case OTHER -> {}
     }
-    return landed;
+    return true;
   }
 
-  void changeFiles(Runnable change) {
-    change.run();
-    requireCommittedFiles();
+  void delete(MemoryStore target, ItemKey key) {
+    target.delete(List.of(key));
+    posts.remove(key);
+    if (Kind.of(key) == Kind.FILE) {
+      inventory.deleted(fileAt(key));
+    }
   }
 
-  /** At every moment, the files of each lane's last committed txid are all there. */
-  private void requireCommittedFiles() {
-    if (inFiles.isEmpty() || !(read(addresses.manifest()) instanceof Manifest manifest)) {
-      return;
-    }
-    for (String state : inFiles) {
-      CellAddress list = addresses.fileList(manifest.orders().liveName(state));
-      for (int lane = 0; lane < manifest.lanes(); lane++) {
-        if (read(list.in(lane)) instanceof Cell cell
-            && read(addresses.head(lane)) instanceof Head head) {
-          disk.requireWhole(
-              FileList.decode(cell.txid() > head.committed() ? cell.prev() : cell.value()));
-        }
-      }
-    }
+  /** Whether a post is stored that arrived before a txid had committed. */
+  boolean hasPostBefore(long txid) {
+    return posts.values().stream().anyMatch(arrived -> arrived < txid);
   }
 
   /** Keeps a write for any later moment. */
@@ -121,5 +137,24 @@ final class Network {
     trace.note(Event.LATE_REQUEST);
     dice.take(late).run();
     return true;
+  }
+
+  static String describe(Item item) {
+    return "%s %s at %s".formatted(item.key().partition(), item.key().sort(), item.version())
+        + (Kind.of(item.key()) == Kind.CELL ? " " + item.attributes().map() : "");
+  }
+
+  private void commit(Entry entry, Store.Put put, Sender sender) {
+    if (put.expected() != Store.Put.ABSENT) {
+      trace.note(Event.LAP);
+    }
+    history.sent(entry.segments().get(0).id(), sender);
+    inventory.landed(entry);
+    history.landed(entry);
+    job.committed(this);
+  }
+
+  private static Inventory.Name fileAt(ItemKey key) {
+    return Inventory.Name.of(FileRef.Place.TABLE, key.sort());
   }
 }

@@ -1,11 +1,14 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
-import dev.tine.internal.operate.Operations;
+import dev.tine.internal.Limits;
+import dev.tine.internal.catalog.Database;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.records.DeadLetter;
 import dev.tine.internal.store.Backing;
-import dev.tine.internal.store.FileRules;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -41,64 +45,54 @@ final class Schedule {
   private static final int MOST_UNFINISHED = 20;
 
   /** Far more than any schedule needs. It turns a loop without end into a failure. */
-  private static final long MOST_REQUESTS = 20_000_000;
+  private static final long MOST_REQUESTS = 50_000;
+
+  private static final long MOST_REQUESTS_PER_BYTE = 200;
 
   final Dice dice;
   final Trace trace;
   final Network network;
-
+  final Tuning tuning;
   private final Job job;
   private final Plan plan;
+  private final Weather weather;
   private final Clients clients;
   private final List<Instance> writers = new ArrayList<>();
   private final List<Instance> readers = new ArrayList<>();
-  private final List<Instance> operators = new ArrayList<>();
   private final List<Instance> stalled = new ArrayList<>();
-
-  // Chances in a hundred. Each schedule has its own, as some bugs hide behind other faults.
-  private final int failures;
-  private final int deaths;
-  private final int skews;
-  private final int wakings;
-  private final int arrivals;
-  private final int queries;
-
-  private final FileRules fileRules;
-
   private long now;
   private int turnsLeft;
   private boolean stormy = true;
   private int nested;
   private int processes;
-  private long requests;
+  private long requestsLeft;
+
+  /** How many batches are yet to die after their note, as if a message of theirs were poison. */
+  private int cursed;
 
   Schedule(Job job, Dice dice, Trace trace, long start) {
     this.job = job;
     this.dice = dice;
     this.trace = trace;
     this.now = start;
-    this.plan = job.plan();
-    this.network = new Network(plan, dice, trace);
-    this.clients = new Clients(this, job);
-    this.failures = dice.oneOf(0, 3, 10, 25);
-    this.deaths = dice.oneOf(0, 10, 30, 50);
-    this.skews = dice.oneOf(0, 20, 60);
-    this.wakings = dice.oneOf(10, 30, 60);
-    this.arrivals = dice.oneOf(1, 4, 15);
-    this.queries = dice.oneOf(0, 20, 45);
-    this.turnsLeft = job.hasOperator() ? dice.between(10, 40) : dice.between(6, 24);
-    // A schedule has too few txids for the rules that ship to merge or delete a file.
-    FileRules shipped = FileRules.forHeap(512 << 20);
-    this.fileRules =
-        plan.testedInFiles().isEmpty() || dice.percent(15)
-            ? shipped
-            : new FileRules(
-                2,
-                1,
-                dice.oneOf(0, 1 << 20),
-                dice.oneOf(20, 1 << 20),
-                shipped.laneBytes(),
-                dice.oneOf(0, 1 << 20));
+    this.network = new Network(job, dice, trace);
+    this.plan = lastBuild().plan().get();
+    this.weather = Weather.any(dice);
+    this.tuning = weather.anyTuning(dice);
+    this.cursed = !weather.crowded() && dice.percent(8) ? 8 : 0;
+    int feeds = weather.crowded() ? dice.between(4, 7) : dice.between(1, cursed > 0 ? 1 : 3);
+    this.clients = new Clients(this, job, feeds);
+    this.turnsLeft =
+        (job.hasOperator() ? dice.between(12, 36) : dice.between(8, 28))
+            + (weather.crowded() ? 20 : 0);
+    this.requestsLeft =
+        MOST_REQUESTS
+            + MOST_REQUESTS_PER_BYTE
+                * job.supplies().stream()
+                    .flatMap(supply -> supply.records().stream())
+                    .mapToLong(Bytes::size)
+                    .sum();
+    trace.say(() -> tuning + " " + weather);
   }
 
   /** Throws a {@link Violation} as soon as a promise is broken. */
@@ -107,86 +101,36 @@ final class Schedule {
       storm();
       calm();
       clients.requireAllCommitted();
-      job.verify(directQueries(), network.history, now);
+      job.verify(directQueries(), network, now);
     } catch (RuntimeException e) {
       throw new Violation("Reading the result failed: " + e.getMessage(), e);
     }
   }
 
-  private void storm() {
-    while (turnsLeft > 0) {
-      turn();
-      if (clients.areDone()) {
-        turnsLeft = job.hasOperator() ? turnsLeft - 2 : turnsLeft / 2;
-      }
+  /** Lets hours pass after {@link #run}, and checks the files and once more the result. */
+  void tidy() {
+    try {
+      new Tidying(this, lastBuild()).run();
+      job.verify(directQueries(), network, now);
+    } catch (RuntimeException e) {
+      throw new Violation("Reading the result failed: " + e.getMessage(), e);
     }
-  }
-
-  private void calm() {
-    stormy = false;
-    trace.say(() -> "The faults stop.");
-    Plan last = job.lastDeploy();
-    if (last != null) {
-      calmWithOperator(() -> last);
-      return;
-    }
-    clients.lastDeliveries().forEach(task -> startCalmly(writers, job.anyDeploy(dice), task));
-    Plan repaired = job.repaired();
-    if (repaired != null) {
-      clients.lastReplays().forEach(task -> startCalmly(operators, () -> repaired, task));
-    }
-    while (straggle()) {
-      // They must do no harm, however late they come.
-    }
-  }
-
-  /** A straggler may begin an operation, and so hold up a delivery that must then come again. */
-  private void calmWithOperator(Supplier<Plan> last) {
-    List<Instance> pool = new ArrayList<>();
-    for (int round = 0; round < 2; round++) {
-      finishOperations(pool, last);
-      clients.lastDeliveries().forEach(task -> startCalmly(pool, last, task));
-      while (straggle()) {
-        // They must do no harm, however late they come.
-      }
-    }
-    start(
-        pool,
-        last,
-        new Task(
-            "sweep",
-            List.of(),
-            (engine, time) -> {
-              new Operations(engine.ingestor()).sweep(time + Clients.LONGEST_TIMEOUT_MILLIS);
-              return () -> {};
-            }));
-  }
-
-  private void finishOperations(List<Instance> pool, Supplier<Plan> last) {
-    for (int left = MOST_UNFINISHED; left > 0; left--) {
-      Task task = job.unfinished(network.history);
-      if (task == null) {
-        return;
-      }
-      startCalmly(pool, last, task);
-    }
-    throw new Violation("An operation made no progress once the faults had stopped.");
-  }
-
-  String buildOf(Plan deployed) {
-    return job.buildOf(deployed);
   }
 
   long now() {
     return now;
   }
 
+  void pass(long millis) {
+    now += millis;
+  }
+
   /** The job's stores, as some process reaches them. */
-  Stores stores(OrderedStore home, Store other, FileStore files) {
+  Stores stores(OrderedStore home, Store other, FileStore bucket, FileStore files) {
     Map<String, Backing> bound = new TreeMap<>();
     job.apart().forEach(state -> bound.put(state, new Backing.Cells("other", other)));
     plan.testedInFiles().forEach(state -> bound.put(state, new Backing.Files("disk", files)));
-    return new Stores(home, bound, fileRules);
+    return new Stores(home, bucket, bound);
   }
 
   boolean isStormy() {
@@ -194,29 +138,41 @@ final class Schedule {
   }
 
   boolean requestFails() {
-    return stormy && dice.percent(failures);
+    return stormy && dice.percent(weather.failures());
   }
 
-  /** A sleep may last longer than was asked, which also gets a lease over with in few polls. */
+  boolean cutsPage() {
+    return stormy && dice.percent(weather.shortPages());
+  }
+
+  /** A sleep may last longer than was asked, which also gets a claim over with in few polls. */
   void sleep(long millis) {
-    now += millis + dice.oneOf(0, 0, 2_500, 7_000);
+    now += millis + (dice.percent(weather.delays()) ? 2_500 : dice.oneOf(0, 0, 0, 300));
   }
 
   /** Lets anything happen before a process's next request. */
-  Fate between(Instance instance) {
-    if (++requests > MOST_REQUESTS) {
+  Fate between(Instance instance, Call call) {
+    if (--requestsLeft < 0) {
       throw new Violation("The engine keeps making requests, and gets nowhere.");
     }
     if (!stormy) {
       return Fate.GO_ON;
     }
-    if (dice.percent(arrivals)) {
+    if (dice.percent(weather.arrivals())) {
       network.deliverLate();
     }
-    if (!dice.percent(instance.unrest) || turnsLeft <= 0) {
+    if (cursed > 0 && call.contested && ++instance.races == 2) {
+      cursed--;
+      return Fate.DIE;
+    }
+    boolean disturbed =
+        dice.percent(instance.unrest) || (call.contested && dice.percent(weather.rivals()));
+    if (!disturbed || turnsLeft <= 0) {
       return Fate.GO_ON;
     }
-    if (dice.percent(deaths)) {
+    // Rivals come before a write once, so that it is made when its writer wakes.
+    call.contested = false;
+    if (dice.percent(weather.deaths())) {
       return Fate.DIE;
     }
     if (nested == MOST_NESTED || dice.percent(50)) {
@@ -231,47 +187,96 @@ final class Schedule {
     return Fate.GO_ON;
   }
 
+  void start(Build build, Task task) {
+    start(writers, build, task, dice.oneOf(0, 1, 3, 10));
+  }
+
+  private void storm() {
+    // Batches that have waited are noted before they are tried.
+    now += cursed > 0 || dice.percent(10) ? 15_000 : 0;
+    while (turnsLeft > 0) {
+      turn();
+      if (clients.areDone()) {
+        turnsLeft = job.hasOperator() ? turnsLeft - 1 : turnsLeft / 2;
+      }
+    }
+  }
+
   private void turn() {
     turnsLeft--;
-    now += dice.oneOf(0, 0, 0, 0, 1, 1, 50, 3_500, 7_000);
-    if (!stalled.isEmpty() && dice.percent(wakings)) {
+    now +=
+        dice.percent(weather.delays())
+            ? dice.oneOf(3_500, 7_000, 70_000)
+            : dice.oneOf(0, 0, 1, 1, 50);
+    if (!stalled.isEmpty() && dice.percent(weather.wakings())) {
       wake();
       return;
     }
-    Task query = dice.percent(queries) ? job.query(dice, network.history) : null;
+    Build build = job.anyBuild(dice, network.history);
+    Task query = dice.percent(weather.queries()) ? job.query(dice, network.history) : null;
     if (query != null) {
-      start(readers, job.anyDeploy(dice), query);
-    } else if (!startReplay() && !startOperation()) {
-      start(writers, job.anyDeploy(dice), clients.anyDelivery());
+      start(readers, build, query, dice.oneOf(0, 10, 25, 40));
+      return;
     }
-  }
-
-  private boolean startOperation() {
-    Task task = job.hasOperator() ? job.operation(dice, network.history, directQueries()) : null;
-    if (task != null) {
+    Task operation = job.operation(dice, network.history);
+    if (operation != null) {
       // An operation makes many requests, and faults must reach its last ones too.
-      start(writers, job.anyDeploy(dice), task, dice.oneOf(0, 1, 2, 5));
+      start(writers, build, operation, dice.oneOf(0, 0, 1, 3));
+    } else if (job.repaired().isEmpty() || !dice.percent(25) || !replay(letter -> true)) {
+      clients.anyDelivery().ifPresent(task -> start(build, task));
     }
-    return task != null;
   }
 
-  private boolean startReplay() {
-    Plan repaired = job.repaired();
-    if (repaired == null || !dice.percent(30)) {
-      return false;
-    }
-    List<Contents.Letter> letters = new Contents(directQueries()).deadLetters();
+  /** Replays those of the pending dead letters that pass a test, and returns whether any did. */
+  private boolean replay(Predicate<DeadLetter> wanted) {
+    List<Contents.Letter> letters =
+        new Contents(directQueries())
+            .deadLetters().stream()
+                .filter(letter -> wanted.test(network.history.letter(letter.id())))
+                .limit(Limits.DEAD_LETTERS_PER_REQUEST)
+                .toList();
     if (!letters.isEmpty()) {
-      start(operators, () -> repaired, clients.replay(letters));
+      start(job.repaired().orElseGet(this::lastBuild), clients.replay(letters));
     }
     return !letters.isEmpty();
   }
 
-  private void startCalmly(List<Instance> idle, Supplier<Plan> deployed, Task task) {
+  /** A straggler may begin an operation, and so hold up a delivery that must then come again. */
+  private void calm() {
+    stormy = false;
+    trace.say(() -> "The faults stop.");
+    for (int round = job.hasOperator() ? 2 : 1; round > 0; round--) {
+      finishOperations();
+      clients.lastDeliveries().forEach(task -> startCalmly(this::lastBuild, task));
+      job.repaired()
+          .ifPresent(
+              build -> clients.lastReplays().forEach(task -> startCalmly(() -> build, task)));
+      while (straggle()) {
+        // They must do no harm, however late they come.
+      }
+    }
+    while (replay(DeadLetter::isPoison)) {
+      // Deaths that a message had no part in may have been blamed on it.
+    }
+    job.lastOperations(network.history).forEach(task -> start(lastBuild(), task));
+  }
+
+  private void finishOperations() {
+    for (int left = MOST_UNFINISHED; left > 0; left--) {
+      Task task = job.unfinished(network.history);
+      if (task == null) {
+        return;
+      }
+      startCalmly(this::lastBuild, task);
+    }
+    throw new Violation("An operation made no progress once the faults had stopped.");
+  }
+
+  private void startCalmly(Supplier<Build> build, Task task) {
     while (dice.percent(30) && straggle()) {
       // Some stragglers come while the work is still being done.
     }
-    start(idle, deployed, task);
+    start(build.get(), task);
   }
 
   private boolean straggle() {
@@ -284,21 +289,18 @@ final class Schedule {
     return true;
   }
 
-  private void start(List<Instance> pool, Supplier<Plan> deployed, Task task) {
-    start(pool, deployed, task, dice.oneOf(0, 3, 8, 20));
-  }
-
-  private void start(List<Instance> pool, Supplier<Plan> deployed, Task task, int unrest) {
-    List<Instance> warm = pool.stream().filter(one -> one.isIdle() && one.age() < OLDEST).toList();
+  private void start(List<Instance> pool, Build build, Task task, int unrest) {
+    List<Instance> warm =
+        pool.stream().filter(one -> one.isIdleWith(build) && one.age() < OLDEST).toList();
     Instance instance;
     if (warm.isEmpty() || dice.percent(15)) {
-      instance = new Instance(this, deployed, ++processes, skew());
+      instance = new Instance(this, build, ++processes, skew());
       pool.add(instance);
     } else {
       instance = dice.pick(warm);
     }
     instance.unrest = unrest;
-    instance.start(task, stormy && dice.percent(8) ? dice.oneOf(1, 400) : 0);
+    instance.start(task, stormy && dice.percent(15) ? dice.oneOf(1, 1, 400) : 0);
     park(instance);
   }
 
@@ -316,15 +318,20 @@ final class Schedule {
   }
 
   private long skew() {
-    if (!stormy || !dice.percent(skews)) {
+    if (!stormy || !dice.percent(weather.skews())) {
       return 0;
     }
     trace.note(Event.SKEWED_CLOCK);
     return dice.oneOf(-3_600_000, -8_000, -2_000, 2_000, 8_000, 3_600_000);
   }
 
+  private Build lastBuild() {
+    return job.lastBuild(network.history);
+  }
+
   private Queries directQueries() {
     Host clock = new SoleHost(() -> Instant.ofEpochMilli(now));
-    return new Queries(plan, stores(network.store, network.other, network.disk), clock);
+    Stores stores = stores(network.store, network.other, network.bucket.files, network.files.files);
+    return new Queries(new Database(plan, stores, clock, tuning));
   }
 }

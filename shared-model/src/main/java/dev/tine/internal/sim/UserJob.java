@@ -3,6 +3,7 @@ package dev.tine.internal.sim;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.plan.Plan;
@@ -27,12 +28,12 @@ import java.util.function.Supplier;
  * txids in the same order, which is what an operation on whole batches or a reducer depends on.
  */
 public final class UserJob implements Job {
-  private final Supplier<Plan> plans;
+  private final Build build;
   private final List<Supply> supplies = new ArrayList<>();
 
   /** Takes the records of each stream, by its name. */
   public UserJob(Supplier<Plan> plans, Map<String, List<Bytes>> records) {
-    this.plans = plans;
+    this.build = new Build("simulated", plans);
     // What a lookup sees of a batch that runs meanwhile is left open, so no twin could tell.
     Plan plan = plans.get();
     SortedMap<String, List<Bytes>> left = new TreeMap<>(records);
@@ -68,8 +69,8 @@ public final class UserJob implements Job {
   }
 
   @Override
-  public Plan plan() {
-    return plans.get();
+  public Build lastBuild(History history) {
+    return build;
   }
 
   @Override
@@ -78,28 +79,29 @@ public final class UserJob implements Job {
   }
 
   @Override
-  public void verify(Queries queries, History history, long now) {
-    Plan plan = plan();
+  public void verify(Queries queries, Network network, long now) {
+    History history = network.history;
+    Plan plan = build.plan().get();
     Twin twin = new Twin(plan);
     for (History.Commit commit : history.commits()) {
-      if (!commit.messages().isEmpty()) {
+      if (!commit.messages().isEmpty() && !commit.poison()) {
         twin.feed(
-            history.streamOf(commit.messages().get(0)),
-            commit.messages().stream().map(Message::data).toList(),
-            commit.time());
+            history.streamOf(commit.messages().get(0)), commit.messages(), commit.sender().time());
       }
     }
     Contents found = new Contents(queries);
     Contents expected = twin.contents(now);
-    for (StateSpec<?, ?, ?> state : exactStates(plan)) {
-      compare(state.name(), found.of(state), expected.of(state));
+    for (StateSpec<?, ?, ?> state : plan.states()) {
+      Map<?, ?> values = found.of(state);
+      compare(state.name(), values, expected.of(state));
+      compare(state.name(), values, twin.backwards(state));
     }
     Violation.requireEqual("Dead letters", letters(found), letters(expected));
   }
 
   /** A simulation in which no record reaches a state would pass whatever the topology did. */
   private void requireSomethingToCheck(long start) {
-    Plan plan = plan();
+    Plan plan = build.plan().get();
     try {
       Twin twin = new Twin(plan);
       for (Supply supply : supplies) {
@@ -109,24 +111,22 @@ public final class UserJob implements Job {
               "Stream '%s' is non-transactional, so faults may make it count a record twice."
                   .formatted(stream));
         }
-        twin.feed(stream, supply.records(), start);
+        Identity any = new Identity.InLog("twin", stream, "0", 0);
+        twin.feed(
+            stream,
+            supply.records().stream().map(data -> new Message(any, start, data)).toList(),
+            start);
       }
       Contents contents = twin.contents(start);
-      if (exactStates(plan).stream().allMatch(state -> contents.of(state).isEmpty())) {
+      if (plan.states().stream().allMatch(state -> contents.of(state).isEmpty())) {
         List<Contents.Letter> letters = contents.deadLetters();
         throw new IllegalArgumentException(
-            "No record reaches an exactly-once state, so there is nothing to check."
+            "No record reaches a state, so there is nothing to check."
                 + (letters.isEmpty() ? "" : " The first dead letter: " + letters.get(0).cause()));
       }
     } catch (TineException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
-  }
-
-  private static List<StateSpec<?, ?, ?>> exactStates(Plan plan) {
-    return plan.states().stream()
-        .filter(state -> state.placement().kind() != Guarantee.NON_TRANSACTIONAL)
-        .toList();
   }
 
   /** Values without an equals of their own are the same if a query would show them the same. */

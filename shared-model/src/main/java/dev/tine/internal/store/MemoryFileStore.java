@@ -3,6 +3,7 @@ package dev.tine.internal.store;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,17 @@ public final class MemoryFileStore implements FileStore {
   @Override
   public synchronized @Nullable Bytes get(String name) {
     return files.get(FileNames.file(name));
+  }
+
+  @Override
+  public @Nullable Bytes get(String name, int from, int length) {
+    Bytes whole = get(name);
+    return whole == null
+        ? null
+        : whole.slice(
+            Objects.checkFromIndexSize(
+                /* fromIndex= */ from, /* size= */ length, /* length= */ whole.size()),
+            length);
   }
 
   @Override

@@ -1,13 +1,14 @@
 package dev.tine.internal.store;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A store that can list its items. Ranges and exports need this of a state's store. The store that
- * holds the heads, receipts and dead letters must have it too.
+ * holds the log must have it too.
  */
-public interface OrderedStore extends Store {
+public interface OrderedStore extends ScannableStore {
   /**
    * Reads consistently, in order, items of one partition whose sort key is at least {@code from}
    * and at most {@code to}. Neither is empty, and {@code from} is not past {@code to}.
@@ -23,7 +24,20 @@ public interface OrderedStore extends Store {
    *
    * @param after a key, stored or not, after which to go on; null for the first page
    */
+  @Override
   Page scan(Table table, String partitionPrefix, @Nullable ItemKey after, int limit);
+
+  /** Every item of a small partition whose sort keys start with a letter or a digit. */
+  default List<Item> all(Table table, String partition) {
+    List<Item> items = new ArrayList<>();
+    ItemKey after = null;
+    do {
+      Page page = query(table, partition, "0", "~", after, 1_000);
+      items.addAll(page.items());
+      after = page.next();
+    } while (after != null);
+    return items;
+  }
 
   @Override
   default OrderedStore with(Patience patience) {

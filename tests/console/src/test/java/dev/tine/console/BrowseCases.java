@@ -39,7 +39,7 @@ abstract class BrowseCases extends ConsoleCase {
     soon(() -> assertThat(page.texts("#keys td")).containsExactly(nut + 1025, "2", "Inspect"));
     assertThat(page.text("#chart")).as("a chart of a state without windows").isEmpty();
     page.click("#keys button");
-    shows("#total", "Readers see 2.");
+    shows("#total", "Readers see 2 at txid ");
   }
 
   /** The page is handed an export of twelve pages, which a real one has at 12,000 keys. */
@@ -90,7 +90,17 @@ abstract class BrowseCases extends ConsoleCase {
     post("/streams/sentences", word);
 
     soon(() -> assertThat(page.texts("#keys td")).containsExactly(word, "2", "Inspect"));
-    soon(() -> assertThat(page.text("#keys-note")).doesNotContain("slow"));
+
+    // On a busy machine a real read may be slow too.
+    page.run(
+        """
+        const real = fetch;
+        window.fetch = async (path, options) => path.includes('/export')
+            ? Response.json({items: [], cursor: null}) : real(path, options);
+        """);
+    post("/streams/sentences", word);
+
+    soon(() -> assertThat(page.text("#keys-note")).contains("0 keys").doesNotContain("slow"));
   }
 
   /** The page is handed a key with a number for a part, which no stack sends. */

@@ -37,7 +37,7 @@ class SingleEndpointIT {
           });
 
       try (RunningStack stack =
-          new RunningStack("wordcount", "--endpoint", edge.url().toString())) {
+          new RunningStack("wordcount", "--copies=1", "--endpoint", edge.url().toString())) {
         for (String via : List.of("http", "kinesis", "sqs", "sqs-fifo")) {
           stack.send("sentences", via, List.of("one two", "two " + via));
         }
@@ -50,7 +50,7 @@ class SingleEndpointIT {
       JsonNode table =
           new AwsJson(Service.DYNAMODB, dynamoDb.endpoint())
               .call("Scan", Map.of("TableName", "tine-state"));
-      assertThat(table.path("Items").toString()).contains("sqs-fifo");
+      assertThat(table.path("Items").toString()).contains("wordcount#log", "wordcount#cells#");
     }
   }
 }

@@ -9,6 +9,12 @@ public final class Variables {
   public static final String RECEIPTS_TABLE = "TINE_RECEIPTS_TABLE";
 
   /**
+   * The stack's bucket, for large segments and runs: {@code s3://BUCKET}, with the options of a
+   * bound S3 store, or {@code file:///FOLDER}.
+   */
+  public static final String BUCKET = "TINE_BUCKET";
+
+  /**
    * Bindings as {@code ARN=stream}, joined by commas. An event from a source that is not listed
    * reaches the topology's only stream, and is an error if there are several.
    */
@@ -20,7 +26,7 @@ public final class Variables {
    */
   public static final String BUFFERS = "TINE_BUFFERS";
 
-  /** Where states are kept, other than in DynamoDB, as {@link StoreBindings}. */
+  /** Where states are kept, other than where their topology says, as {@link StoreBindings}. */
   public static final String STORES = "TINE_STORES";
 
   /** The URL of the standard SQS queue that takes the entries of the outbox. */
@@ -31,6 +37,9 @@ public final class Variables {
 
   /** Overrides the number of failing records under which a batch never fails. */
   public static final String MIN_FAILURES = "TINE_MIN_FAILURES";
+
+  /** The states that an upgrade of the stored format may leave behind, joined by commas. */
+  public static final String UPGRADE_WITHOUT = "TINE_UPGRADE_WITHOUT";
 
   /** The digest of the app's class path. The build compiles it in, so no deployment sets it. */
   public static final String BUILD = "TINE_BUILD";

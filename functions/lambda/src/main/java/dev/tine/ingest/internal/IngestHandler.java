@@ -9,6 +9,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
+import dev.tine.internal.log.Tuning;
 import dev.tine.internal.operate.Operations;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
@@ -17,6 +18,7 @@ import dev.tine.lambda.internal.GatewayEvent;
 import dev.tine.lambda.internal.Handler;
 import dev.tine.lambda.internal.JsonCursor;
 import dev.tine.lambda.internal.Settings;
+import dev.tine.upgrade.internal.Upgrade;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
@@ -31,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 @Singleton
 public final class IngestHandler extends Handler {
   private final Ingestor ingestor;
+  private final Upgrade upgrade;
   private final Bindings bindings;
   private final WriteRoutes routes;
   private final Host host;
@@ -51,9 +54,11 @@ public final class IngestHandler extends Handler {
             stores,
             host,
             FailureLimits.deploy(settings.require(Variables.BUILD), settings),
-            outbox);
+            outbox,
+            Tuning.SHIPPED);
+    this.upgrade = new Upgrade(ingestor, settings.get(Upgrade.WITHOUT).orElse(""), log::upgrade);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
-    this.routes = new WriteRoutes(plan, ingestor, buffers, host, log);
+    this.routes = new WriteRoutes(plan, ingestor, upgrade, buffers, host, log);
     this.host = host;
     this.log = log;
   }
@@ -90,12 +95,13 @@ public final class IngestHandler extends Handler {
             + " and API Gateway's proxy events.");
   }
 
-  /** A failure is a function error, so that the alarm tells of an outbox that is not delivered. */
+  /** A failure is a function error, so that the alarm tells of work that is left undone. */
   private String sweep(Context context) {
     long deadline = host.now() + context.getRemainingTimeInMillis();
     return log.runWithoutRecords(
         new BatchLog.Batch(context, "sweep", null, 0),
         () -> {
+          upgrade.runAtLeisure(deadline);
           new Operations(ingestor).sweep(deadline);
           return "{}";
         });
@@ -108,7 +114,10 @@ public final class IngestHandler extends Handler {
     Outcome outcome =
         log.run(
             new BatchLog.Batch(context, batch.source(), stream, messages.size()),
-            () -> ingestor.ingest(stream, messages, deadline));
+            () -> {
+              upgrade.run(deadline);
+              return ingestor.ingest(stream, messages, deadline);
+            });
     if (outcome.done() == 0 && !messages.isEmpty()) {
       // Lambda counts a response as a success even if it lists every message as failed. Only a
       // function error reaches the alarm.

@@ -17,6 +17,7 @@ import dev.tine.internal.operate.Operations;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.store.Bytes;
 import dev.tine.lambda.internal.Request;
+import dev.tine.upgrade.internal.Upgrade;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +30,23 @@ import org.jspecify.annotations.Nullable;
 final class WriteRoutes {
   private final Plan plan;
   private final Ingestor ingestor;
+  private final Upgrade upgrade;
   private final Replays replays;
   private final OperationRoutes operations;
   private final Map<String, Buffer> buffers;
   private final Host host;
   private final BatchLog log;
 
-  WriteRoutes(Plan plan, Ingestor ingestor, Map<String, Buffer> buffers, Host host, BatchLog log) {
+  WriteRoutes(
+      Plan plan,
+      Ingestor ingestor,
+      Upgrade upgrade,
+      Map<String, Buffer> buffers,
+      Host host,
+      BatchLog log) {
     this.plan = plan;
     this.ingestor = ingestor;
+    this.upgrade = upgrade;
     this.replays = new Replays(ingestor);
     this.operations = new OperationRoutes(new OperationReplies(new Operations(ingestor)));
     this.buffers = buffers;
@@ -48,6 +57,10 @@ final class WriteRoutes {
   String reply(Request request, Context context) {
     long now = host.now();
     long deadline = Math.min(now + context.getRemainingTimeInMillis(), request.deadline(now));
+    // A buffer needs no tables, and a send first refuses a body that is past a limit.
+    if (request.route() != Route.BUFFER && request.route() != Route.SEND) {
+      upgrade(request.route(), context, deadline);
+    }
     return switch (request.route()) {
       case SEND -> send(request, context, deadline);
       case BUFFER -> buffer(request, context, deadline);
@@ -60,12 +73,26 @@ final class WriteRoutes {
     };
   }
 
+  private void upgrade(Route route, Context context, long deadline) {
+    log.loggingFailure(
+        batch(context, route, null, 0),
+        () -> {
+          if (route == Route.ERASE) {
+            upgrade.runToEnd(deadline);
+          } else {
+            upgrade.run(deadline);
+          }
+          return route;
+        });
+  }
+
   private String send(Request request, Context context, long deadline) {
     String stream = request.segment("stream");
     Submission submission = Submission.of(request, plan.stream(stream).intake());
     Identity.Request identity =
         identity(stream, request.headers().get("idempotency-key"), submission.digest());
     Ingestor.Elsewhere elsewhere = FileHeaders.read(request.headers());
+    upgrade(Route.SEND, context, deadline);
     AtomicReference<Submission> applied = new AtomicReference<>(submission);
     Outcome outcome =
         log.run(
@@ -77,7 +104,7 @@ final class WriteRoutes {
                 if (!Identity.Request.KEY_REUSED.equals(e.getMessage())) {
                   throw e;
                 }
-                // Nothing was applied, and the receipt may be one that counts this body's lines.
+                // Nothing was applied, and the key's offset may count this body's lines.
                 Submission byLine = submission.countedByLine().orElseThrow(() -> e);
                 applied.set(byLine);
                 return ingest(identity, byLine, elsewhere, deadline);
@@ -93,7 +120,6 @@ final class WriteRoutes {
     Outcome.Commit last = commits.isEmpty() ? null : commits.get(commits.size() - 1);
     Map<String, @Nullable Object> reply = new LinkedHashMap<>();
     reply.put("txid", last == null ? null : last.txid());
-    reply.put("lane", last == null ? null : last.lane());
     reply.putAll(counts(outcome));
     if (outcome.deadLetters() > 0) {
       reply.put("failures", outcome.failures());
@@ -199,10 +225,10 @@ final class WriteRoutes {
         of.duplicates(),
         0,
         0,
+        0,
         of.commits(),
-        of.recoveries(),
-        of.laneWaits(),
-        of.fileStateFill(),
+        of.retries(),
+        of.troubles(),
         of.stopped());
   }
 
@@ -224,6 +250,7 @@ final class WriteRoutes {
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("applied", outcome.applied());
     counts.put("duplicates", outcome.duplicates());
+    counts.put("dropped", outcome.dropped());
     counts.put("deadLetters", outcome.deadLetters());
     return counts;
   }

@@ -5,12 +5,13 @@ import static dev.tine.functions.internal.Events.body;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Spelling;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
-import dev.tine.internal.store.OrderedStore;
+import dev.tine.internal.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -29,7 +30,7 @@ final class Meter {
     Topology topology = new Topology("meter");
     Stream<Use> uses =
         topology
-            .newStream("uses", Decoders.json(Use.class))
+            .newStream("uses", Decoders.json(Use.class, Spelling.VERBATIM))
             .keepHistory(Use::customer, Use::time, Duration.ofDays(400));
     State<Windowed<String>, Long> charged =
         uses.groupBy(Use::customer)
@@ -52,7 +53,7 @@ final class Meter {
     return topology;
   }
 
-  static Functions functions(long price, OrderedStore store) {
+  static Functions functions(long price, Stores store) {
     return new Functions(topology(price), "", store);
   }
 

@@ -2,6 +2,7 @@ package dev.tine.cdk.internal;
 
 import dev.tine.cdk.TineService;
 import dev.tine.definition.internal.StoreBindings;
+import dev.tine.definition.internal.Variables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -66,11 +67,15 @@ public final class DeployApp {
     } else if (!tables.isEmpty()) {
       throw new IllegalArgumentException("Name both tables, as in -c tables=STATE,RECEIPTS.");
     }
+    setting("bucket").ifPresent(builder::bucket);
     setting("warmThroughput").ifPresent(units -> warm(builder, units));
     if (setting("vpc").isPresent()) {
       connect(stack, builder, list("vpc"));
     }
     TineService service = builder.build();
+    setting("upgradeWithout")
+        .ifPresent(
+            states -> service.ingestFunction().addEnvironment(Variables.UPGRADE_WITHOUT, states));
     setting("stores").ifPresent(bindings -> addStores(service, bindings));
     list("sources").forEach(binding -> addSource(stack, service, binding));
     list("buffers").forEach(service::addBuffer);

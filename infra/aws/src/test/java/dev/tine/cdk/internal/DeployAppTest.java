@@ -104,7 +104,7 @@ class DeployAppTest {
   }
 
   @Test
-  void aRestoreUsesTheNamedTablesWithIngestPaused() {
+  void aRestoreUsesTheNamedTablesAndBucketWithIngestPaused() {
     JsonNode template =
         Fixtures.template(
             define(
@@ -112,6 +112,8 @@ class DeployAppTest {
                 Map.of(
                     "tables",
                     "old-state,old-receipts",
+                    "bucket",
+                    "old-files",
                     "paused",
                     "true",
                     "sources",
@@ -121,6 +123,8 @@ class DeployAppTest {
     assertThat(properties(template, "DynamoDB::Table")).isEmpty();
     assertThat(ingest.findPath("TINE_STATE_TABLE").asText()).isEqualTo("old-state");
     assertThat(ingest.findPath("TINE_RECEIPTS_TABLE").asText()).isEqualTo("old-receipts");
+    assertThat(properties(template, "S3::Bucket")).isEmpty();
+    assertThat(ingest.findPath("TINE_BUCKET").asText()).isEqualTo("s3://old-files");
     assertThat(ingest.get("ReservedConcurrentExecutions").asInt()).isZero();
     assertThat(only(template, "Lambda::EventSourceMapping", "").get("Enabled").asBoolean())
         .isFalse();
@@ -133,13 +137,23 @@ class DeployAppTest {
         define(
             Fixtures.app(),
             Map.of(
-                "stack", "staging", "memory", "2048", "maxFailureShare", "1", "alarmTopic", topic));
+                "stack",
+                "staging",
+                "memory",
+                "2048",
+                "maxFailureShare",
+                "1",
+                "alarmTopic",
+                topic,
+                "upgradeWithout",
+                "a,b"));
     JsonNode template = Fixtures.template(stack);
 
     JsonNode ingest = only(template, "Lambda::Function", "Ingest");
     assertThat(stack.getStackName()).isEqualTo("staging");
     assertThat(ingest.get("MemorySize").asInt()).isEqualTo(2048);
     assertThat(ingest.findPath("TINE_MAX_FAILURE_SHARE").asText()).isEqualTo("1.0");
+    assertThat(ingest.findPath("TINE_UPGRADE_WITHOUT").asText()).isEqualTo("a,b");
     assertThat(template.findPath("AlarmActions").get(0).asText()).isEqualTo(topic);
   }
 

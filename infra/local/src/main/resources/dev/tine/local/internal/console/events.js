@@ -1,4 +1,4 @@
-import { byId, html, onSubmit, say } from "./dom.js";
+import { byId, html, onSubmit, say, unbroken } from "./dom.js";
 import { hasBounds } from "./keys.js";
 import { listing } from "./listing.js";
 import { spanOf } from "./periods.js";
@@ -10,12 +10,17 @@ const list = listing("events", {
   none: "There is no such event.",
   cellsOf: (event) => [
     event.time,
+    event.stream,
     recordView(event.record ?? `Not text. In base64: ${event.base64}`),
-    html("code", {}, event.ref),
-    event.cancelled ? html("span", { class: "warn" }, "cancelled") : "applied",
+    html("code", {}, unbroken(event.ref)),
+    statusOf(event),
   ],
   describe: ({ heading, tone }) => say("events-asked", heading, tone),
 });
+
+function statusOf({ cancelled, late }) {
+  return html("span", cancelled || late ? { class: "warn" } : {}, (cancelled ? "cancelled" : "applied") + (late ? ", late" : ""));
+}
 
 /** Only the streams that keep a history have events. */
 export function offerEvents({ history = [], states }) {

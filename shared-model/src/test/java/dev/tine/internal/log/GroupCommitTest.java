@@ -1,0 +1,163 @@
+package dev.tine.internal.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tine.Aggregators;
+import dev.tine.Codecs;
+import dev.tine.Decoders;
+import dev.tine.ReducerAggregator;
+import dev.tine.Storage;
+import dev.tine.internal.ingest.Identity;
+import dev.tine.internal.ingest.Ingestor;
+import dev.tine.internal.ingest.Message;
+import dev.tine.internal.store.Bytes;
+import dev.tine.rig.Race;
+import dev.tine.rig.Rig;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writers that never pause, in simulated time. */
+class GroupCommitTest {
+  private static final long SECOND = 1_000;
+
+  private static final ReducerAggregator<String, Long> IN_ORDER =
+      Aggregators.reducer("count", Codecs.longs(), () -> 0L, (count, word) -> count + 1);
+
+  private final AtomicInteger runs = new AtomicInteger();
+  private Race race;
+
+  @ParameterizedTest(name = "{0} writers")
+  @CsvSource({"16, 400", "64, 600"})
+  void writersOfOneKeyCommitInGroupsAndNoneWaitsLong(int writers, int perSecond) {
+    race = new Race(Rig.wordCount(source -> source, Storage.runs()), writers);
+
+    Load load = load(writers, writer -> "dog", perSecond);
+
+    assertThat(load.millis()).as("from a cold start").isLessThanOrEqualTo(SECOND);
+    assertThat(load.longest()).isLessThan(SECOND / 3);
+    assertThat(race.rig.count("dog")).isEqualTo(perSecond);
+    assertThat(race.writes).isLessThan(4L * perSecond);
+    assertThat(race.rig.store.itemsListed).as("entries and posts read").isLessThan(40L * perSecond);
+  }
+
+  @Test
+  void orderedWritersOfDisjointKeysRunSideBySideAndNoneIsComputedTwice() {
+    race = ordered(50);
+
+    Load load = load(8, writer -> "key" + writer, 120);
+
+    assertThat(load.millis())
+        .as("one at a time they would take six seconds")
+        .isLessThan(2 * SECOND);
+    assertThat(runs.get()).isEqualTo(120);
+    assertThat(race.rig.exported("counts").values().stream().mapToLong(n -> n).sum())
+        .isEqualTo(120);
+  }
+
+  @ParameterizedTest(name = "{0} writers")
+  @ValueSource(ints = {4, 16})
+  void everyWriterGetsItsTurnAtAHotOrderedKey(int writers) {
+    race = ordered(2);
+
+    Load load = load(writers, writer -> "hot", 80);
+
+    assertThat(load.longest()).isLessThan(SECOND);
+    assertThat(load.fewest()).isGreaterThanOrEqualTo(2);
+    assertThat(race.rig.value("counts", "hot")).isEqualTo("80");
+  }
+
+  @ParameterizedTest(name = "the quick ones write {0}")
+  @ValueSource(strings = {"hot", "other"})
+  void aSlowBatchIsNotStarvedByQuickOnes(String key) {
+    race = ordered(1);
+    AtomicBoolean done = new AtomicBoolean();
+    AtomicInteger sent = new AtomicInteger();
+    for (int writer = 0; writer < 4; writer++) {
+      String shard = "quick" + writer;
+      race.start(
+          () -> {
+            Ingestor process = race.process();
+            while (!done.get()) {
+              send(process, shard, sent.incrementAndGet(), List.of(key));
+            }
+          });
+    }
+    race.start(
+        () -> {
+          try {
+            send(race.process(), "slow", 1, Collections.nCopies(500, "hot"));
+          } finally {
+            done.set(true);
+          }
+        });
+
+    assertThat(race.run()).as("it is computed three times at most").isLessThan(2_500);
+    assertThat(race.rig.value("counts", "hot"))
+        .isEqualTo("" + (500 + (key.equals("hot") ? sent.get() : 0)));
+  }
+
+  /**
+   * What came of some writers.
+   *
+   * @param fewest the batches of the writer that has committed the fewest
+   */
+  private record Load(long millis, int fewest, long longest) {}
+
+  private Load load(int writers, IntFunction<String> key, int batches) {
+    int[] sent = new int[writers];
+    AtomicInteger left = new AtomicInteger(batches);
+    AtomicLong longest = new AtomicLong();
+    IntStream.range(0, writers)
+        .forEach(
+            writer ->
+                race.start(
+                    () -> {
+                      Ingestor process = race.process();
+                      while (left.getAndDecrement() > 0) {
+                        long start = race.rig.now;
+                        send(process, "shard" + writer, ++sent[writer], List.of(key.apply(writer)));
+                        longest.accumulateAndGet(race.rig.now - start, Math::max);
+                      }
+                    }));
+    long millis = race.run();
+    return new Load(millis, IntStream.of(sent).min().orElseThrow(), longest.get());
+  }
+
+  private void send(Ingestor process, String shard, int sequence, List<String> words) {
+    race.send(
+        process,
+        IntStream.range(0, words.size())
+            .mapToObj(
+                i ->
+                    new Message(
+                        new Identity.InLog("arn:stream", shard, "" + sequence, i),
+                        race.rig.now,
+                        Bytes.of(words.get(i))))
+            .toList());
+  }
+
+  /** A reducer counts words, each of which takes some time. */
+  private Race ordered(long millisEach) {
+    return new Race(
+        topology ->
+            topology
+                .newStream(Rig.STREAM, Decoders.text())
+                .peek(
+                    word -> {
+                      runs.incrementAndGet();
+                      race.sleep(millisEach);
+                    })
+                .groupBy(word -> word)
+                .persistentAggregate("counts", IN_ORDER),
+        1);
+  }
+}
