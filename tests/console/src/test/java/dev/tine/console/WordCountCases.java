@@ -264,7 +264,7 @@ abstract class WordCountCases extends ConsoleCase {
     assertThat(page.texts("#changes td"))
         .containsExactly("7", "combines with what came before", "2");
 
-    page.run("stored = {cell: {txid: 7, value: 3, prevTxid: 5, prev: 1}, changes: []}");
+    page.run("window.stored = {cell: {txid: 7, value: 3, prevTxid: 5, prev: 1}, changes: []}");
     soon(() -> assertThat(page.texts("#cell td")).containsExactly("7", "3", "5", "1"));
     assertThat(page.text("#changes")).isEmpty();
   }
