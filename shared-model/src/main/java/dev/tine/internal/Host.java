@@ -20,6 +20,11 @@ public interface Host {
     }
   }
 
+  /** Whether the engine keeps a rule. Only the host of a test says no, to see that it is caught. */
+  default boolean keeps(Rule rule) {
+    return true;
+  }
+
   /** The real thing. Call it at run time: a native image would freeze a static random source. */
   static Host system() {
     SecureRandom random = new SecureRandom();

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 
 /**
  * What every txid must obey. It is one key of the log, which every transaction reads, so a txid
- * that changes it makes all that have not seen it start again. [obey-the-catalog]
+ * that changes it makes all that have not seen it start again.
  *
  * @param closedBefore the windows that end by this epoch millisecond are closed
  * @param issuedBefore a close has issued the entries of those that end by this one
@@ -77,8 +77,8 @@ public record Catalog(
   }
 
   /**
-   * [billed-outlives-retention] Whether a close has gone past the end of a billed key's retention,
-   * and so has issued the last change that the key can have had.
+   * Whether a close has gone past the end of a billed key's retention, and so has issued the last
+   * change that the key can have had.
    */
   public boolean hasRetired(StateSpec<?, ?, ?> state, String key) {
     return state.keys().expires(key) <= issuedBefore;

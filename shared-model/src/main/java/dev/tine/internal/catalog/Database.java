@@ -1,6 +1,7 @@
 package dev.tine.internal.catalog;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.log.Log;
 import dev.tine.internal.log.Snapshot;
@@ -83,8 +84,9 @@ public final class Database {
             keys.add(Own.CATALOG_KEY);
             transaction.snapshot().prefetch(keys);
           }
-          // [obey-the-catalog]
-          var unused = transaction.get(Own.CATALOG_KEY);
+          if (host.keeps(Rule.OBEY_THE_CATALOG)) {
+            var unused = transaction.get(Own.CATALOG_KEY);
+          }
           return work.apply(
               new Work(plan, transaction, checked(transaction.snapshot()), host.now()));
         });
@@ -99,7 +101,7 @@ public final class Database {
       last =
           new Known(
               stored,
-              new Layout(row == null ? Catalog.EMPTY : Catalog.decode(stored), plan, stores));
+              new Layout(row == null ? Catalog.EMPTY : Catalog.decode(stored), plan, stores, host));
       known = last;
     }
     return last.layout();

@@ -2,6 +2,8 @@ package dev.tine.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.log.Bases;
@@ -32,6 +34,7 @@ public final class Layout implements Bases {
   private final Catalog catalog;
   private final Plan plan;
   private final Stores stores;
+  private final Host host;
   private final List<Doom> dooms;
 
   /** By space, the generation that it belongs to, and that one's state. */
@@ -41,10 +44,11 @@ public final class Layout implements Bases {
   private final Map<String, CellStore> cellStores = new ConcurrentHashMap<>();
   private volatile boolean compatible;
 
-  public Layout(Catalog catalog, Plan plan, Stores stores) {
+  public Layout(Catalog catalog, Plan plan, Stores stores, Host host) {
     this.catalog = catalog;
     this.plan = plan;
     this.stores = stores;
+    this.host = host;
     this.dooms = catalog.dooms();
     for (Map.Entry<String, StoredState> state : catalog.states().entrySet()) {
       for (Generation generation : state.getValue().all()) {
@@ -87,25 +91,28 @@ public final class Layout implements Bases {
   /** The generation that readers see, or nothing if none is stored. It throws if that is unfit. */
   public Optional<Generation> live(StateSpec<?, ?, ?> state) {
     Optional<String> incomplete = whyIncomplete(state);
-    if (incomplete.isPresent()) {
+    if (incomplete.isPresent() && host.keeps(Rule.INCOMPLETE_IS_REFUSED)) {
       throw conflict(incomplete.get());
     }
     return Optional.ofNullable(catalog.states().get(state.name()))
         .map(stored -> usable(state, stored.live()));
   }
 
-  /** [write-both-generations] The generations that a txid must write. */
+  /** The generations that a txid must write. */
   public List<Generation> written(StateSpec<?, ?, ?> state) {
     StoredState stored = catalog.state(state.name());
     List<Generation> written = new ArrayList<>(2);
     if (stored.live().gap() == Generation.Gap.NONE) {
       written.add(usable(state, stored.live()));
     }
-    stored.next().ifPresent(next -> written.add(usable(state, next)));
+    stored
+        .next()
+        .filter(next -> host.keeps(Rule.WRITE_BOTH_GENERATIONS))
+        .ifPresent(next -> written.add(usable(state, next)));
     return written;
   }
 
-  /** [incomplete-is-refused] Why a state lacks records that it should have, if it does. */
+  /** Why a state lacks records that it should have, if it does. */
   public Optional<String> whyIncomplete(StateSpec<?, ?, ?> state) {
     StoredState stored = catalog.states().get(state.name());
     Generation.Gap gap =
@@ -171,7 +178,10 @@ public final class Layout implements Bases {
     }
     Optional<Merger> declared =
         plan.findState(owner.getKey())
-            .filter(state -> Traits.meaning(state, stores, owner.getValue()).isEmpty())
+            .filter(
+                state ->
+                    Traits.meaning(state, stores, owner.getValue()).isEmpty()
+                        || !host.keeps(Rule.FOLD_ONLY_MATCHING))
             .map(StateMerger::new);
     // An erase must write the tombstones of a state that this deploy has left out.
     return declared.isEmpty() && !catalog.erasing().isEmpty()
@@ -277,7 +287,6 @@ public final class Layout implements Bases {
       return state.merge(values);
     }
 
-    /** [billed-outlives-retention] */
     @Override
     public long expires(String key) {
       WindowScheme windows = state.keys().windows();
@@ -285,7 +294,9 @@ public final class Layout implements Bases {
         return Item.NEVER;
       }
       String encoded = Keys.text(key);
-      return billed && !catalog.hasRetired(state, encoded)
+      return billed
+              && host.keeps(Rule.BILLED_OUTLIVES_RETENTION)
+              && !catalog.hasRetired(state, encoded)
           ? Item.NEVER
           : state.deletableAt(encoded);
     }

@@ -1,6 +1,7 @@
 package dev.tine.internal.catalog;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
@@ -77,10 +78,7 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
             ""));
   }
 
-  /**
-   * [old-code-stays-out] Throws if a later build has rebuilt one of this deploy's states, or is
-   * about to.
-   */
+  /** Throws if a later build has rebuilt one of this deploy's states, or is about to. */
   public void requireCurrent(Catalog catalog) {
     Optional<String> replaced = whyReplaced(catalog);
     if (replaced.isPresent()) {
@@ -182,12 +180,13 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
   }
 
   /**
-   * [left-out-is-incomplete] A state that this deploy lacks will miss its streams' records. With no
-   * history it could never be filled, so it stays readable. Unless a whole history fills it, the
-   * next close says what it lacks.
+   * A state that this deploy lacks will miss its streams' records. With no history it could never
+   * be filled, so it stays readable. Unless a whole history fills it, the next close says what it
+   * lacks.
    */
   private void noteIfLeftOut(String name, Generation live, Amendment next) {
     if (plan.findState(name).isPresent()
+        || !host.keeps(Rule.LEFT_OUT_IS_INCOMPLETE)
         || live.gap() == Generation.Gap.NEW
         || Collections.disjoint(live.streams(), plan.streamNames())) {
       return;

@@ -1,5 +1,6 @@
 package dev.tine.internal.catalog;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.log.Spaces;
 import dev.tine.internal.log.Transaction;
 import dev.tine.internal.log.Written;
@@ -128,7 +129,9 @@ public final class Session {
     if (covered.contains(work.layout())) {
       return true;
     }
-    registration.requireCurrent(work.catalog());
+    if (work.keeps(Rule.OLD_CODE_STAYS_OUT)) {
+      registration.requireCurrent(work.catalog());
+    }
     if (registration
         .covering(work.layout(), work.transaction().snapshot().txid())
         .store(work.transaction())) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.catalog;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.keys.Selection;
 import dev.tine.internal.log.Transaction;
 import dev.tine.internal.plan.Plan;
@@ -18,6 +19,10 @@ public record Work(Plan plan, Transaction transaction, Layout layout, long now) 
 
   public Catalog catalog() {
     return layout.catalog();
+  }
+
+  public boolean keeps(Rule rule) {
+    return transaction.snapshot().keeps(rule);
   }
 
   /** For reads that the changes need not rest on. */
@@ -65,9 +70,9 @@ public record Work(Plan plan, Transaction transaction, Layout layout, long now) 
     watch(state, generation, key);
   }
 
-  /** [changes-are-watched] Runs tell which keys have changed since a txid, but cells do not. */
+  /** Runs tell which keys have changed since a txid, but cells do not. */
   private void watch(StateSpec<?, ?, ?> state, Generation generation, String key) {
-    if (generation.hasCells() && plan.isWatched(state)) {
+    if (generation.hasCells() && plan.isWatched(state) && keeps(Rule.CHANGES_ARE_WATCHED)) {
       transaction.put(
           Keys.of(generation.watched(), key),
           Value.binary(new byte[0]),

@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
@@ -20,7 +21,6 @@ import java.util.Set;
  * no trace by itself. So before a batch that may have been delivered already, a txid notes which
  * messages are about to be tried, and their own txid deletes the note. Each note that stays makes
  * the next pieces smaller, until one message has been tried alone twice.
- * [poison-becomes-dead-letter]
  */
 final class Attempts {
   /** A batch that has waited this long may be a repeat. Any repeat after a death starts cold. */
@@ -134,7 +134,8 @@ final class Attempts {
         && worst(others, messages.get(size)).map(Attempt::deaths).orElse(0) == deaths) {
       fingerprints.add(messages.get(size++).identity().fingerprint());
     }
-    new Attempt(key, stream, worst.map(Attempt::since).orElse(work.now()), deaths + 1, fingerprints)
+    int next = work.keeps(Rule.POISON_BECOMES_DEAD_LETTER) ? deaths + 1 : 1;
+    new Attempt(key, stream, worst.map(Attempt::since).orElse(work.now()), next, fingerprints)
         .store(work.transaction(), work.now());
     return new Turn(messages.subList(0, size), Optional.empty());
   }

@@ -1,6 +1,7 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.RetryableException;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.flow.Faults;
@@ -118,7 +119,9 @@ final class Batch {
       written =
           session.write(
               work -> {
-                Computation computation = new Computation(context, piece, work, !tried);
+                boolean first =
+                    work.keeps(Rule.RETRY_READS_OWN_ID) ? !tried : tally.messages() == 0;
+                Computation computation = new Computation(context, piece, work, first);
                 if (rehearsal) {
                   return computation.rehearse();
                 }
@@ -131,7 +134,7 @@ final class Batch {
       cut(cut);
       return;
     } catch (OutOfMemoryError e) {
-      // [poison-becomes-dead-letter] What the piece has allocated is free again by now.
+      // What the piece has allocated is free again by now.
       if (condemned.isPresent()) {
         throw e;
       }

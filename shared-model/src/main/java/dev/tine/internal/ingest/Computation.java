@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Refusal;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Counters;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Work;
@@ -142,7 +143,9 @@ final class Computation {
     Throwable failure = record.failure();
     if (failure != null) {
       fail(index, failure);
-    } else if (filing != null && filing.subject().equals(work.catalog().erasing())) {
+    } else if (filing != null
+        && filing.subject().equals(work.catalog().erasing())
+        && work.keeps(Rule.ERASED_STAYS_OUT)) {
       dropped.add(index);
     } else if (filing != null && ids.isUnknown(index) && mayBeForgotten(filing.time())) {
       fail(
@@ -153,10 +156,11 @@ final class Computation {
     }
   }
 
-  /** [too-old-to-tell] An id is kept for the horizon after it was applied, and after its time. */
+  /** An id is kept for the horizon after it was applied, and after its time. */
   private boolean mayBeForgotten(Instant time) {
     long oldest = work.now() - piece.stream().horizon().toMillis();
     return time.toEpochMilli() < oldest
+        && work.keeps(Rule.TOO_OLD_TO_TELL)
         && work.catalog().stream(piece.stream().name())
             .history()
             .filter(kept -> kept.since() < oldest)
@@ -164,8 +168,8 @@ final class Computation {
   }
 
   /**
-   * [erased-stays-out] A dead letter would keep the subject's bytes. But a message that has killed
-   * the function must not be opened again.
+   * A dead letter would keep the subject's bytes. But a message that has killed the function must
+   * not be opened again.
    */
   private void dropErased() {
     String subject = work.catalog().erasing();

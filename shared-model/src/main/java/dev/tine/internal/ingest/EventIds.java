@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.OnConflict;
 import dev.tine.internal.Refusal;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.StoredStream;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.log.Transaction;
@@ -28,6 +29,7 @@ final class EventIds {
   private final List<InputRecord> records;
   private final EventId.@Nullable Event[] events;
   private final Map<String, Row> stored;
+  private final boolean dropsCancelled;
 
   /** By an id's key, the one that it had before the stream kept its ids by subject. */
   private final Map<String, String> formerKeys = new HashMap<>();
@@ -35,7 +37,7 @@ final class EventIds {
   /** The indexes of the records that their ids let through, and of those that reuse an id. */
   record Admission(List<Integer> admitted, Map<Integer, Refusal> conflicts) {}
 
-  /** [ids-are-read] Reads the ids of some records, so that the transaction rests on them. */
+  /** Reads the ids of some records, so that the transaction rests on them. */
   EventIds(StreamSpec<?> stream, List<InputRecord> records, Work work) {
     this.stream = stream;
     this.records = records;
@@ -53,7 +55,11 @@ final class EventIds {
       }
     }
     keys.addAll(formerKeys.values());
-    this.stored = work.transaction().get(keys);
+    this.dropsCancelled = work.keeps(Rule.COPY_STAYS_DROPPED);
+    this.stored =
+        work.keeps(Rule.IDS_ARE_READ)
+            ? work.transaction().get(keys)
+            : work.view().snapshot().get(keys);
   }
 
   EventId.@Nullable Event eventOf(int record) {
@@ -96,7 +102,9 @@ final class EventIds {
       EventId id =
           used.containsKey(event.key()) ? requireNonNull(used.get(event.key())) : storedId(event);
       boolean keepsFirst = stream.onConflict() == OnConflict.KEEP_FIRST;
-      if (id.hasSeen(event.digest()) || (keepsFirst && !id.applied().isEmpty())) {
+      boolean seen =
+          dropsCancelled ? id.hasSeen(event.digest()) : id.applied().equals(event.digest());
+      if (seen || (keepsFirst && !id.applied().isEmpty())) {
         continue;
       }
       if (!id.applied().isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.log.Transaction;
@@ -275,10 +276,11 @@ public sealed interface Identity {
       return position(0);
     }
 
-    /** [replay-deletes-letter] */
     @Override
     public void store(Transaction transaction, String key, Position position, long now) {
-      DeadLetter.delete(transaction, id);
+      if (transaction.snapshot().keeps(Rule.REPLAY_DELETES_LETTER)) {
+        DeadLetter.delete(transaction, id);
+      }
     }
 
     @Override

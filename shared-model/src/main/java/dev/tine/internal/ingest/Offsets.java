@@ -1,7 +1,9 @@
 package dev.tine.internal.ingest;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.flow.Faults;
+import dev.tine.internal.log.Snapshot;
 import dev.tine.internal.log.Transaction;
 import dev.tine.internal.records.Position;
 import dev.tine.internal.runs.Row;
@@ -25,7 +27,7 @@ final class Offsets {
   private record Advance(Position position, Identity identity) {}
 
   /**
-   * [offsets-are-read] Reads what covers the messages, so that the transaction rests on it.
+   * Reads what covers the messages, so that the transaction rests on it.
    *
    * @param isFirst whether no earlier computation of the batch can have committed
    */
@@ -43,7 +45,9 @@ final class Offsets {
         keys.add(key);
       }
     }
-    stored.putAll(transaction.get(keys));
+    Snapshot snapshot = transaction.snapshot();
+    stored.putAll(
+        snapshot.keeps(Rule.OFFSETS_ARE_READ) ? transaction.get(keys) : snapshot.get(keys));
     Map<String, Position> positions = new HashMap<>();
     stored.forEach((key, row) -> positions.put(key, messages.get(0).identity().positionIn(row)));
     for (int i = 0; i < keyOf.length; i++) {

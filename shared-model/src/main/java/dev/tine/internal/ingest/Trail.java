@@ -64,7 +64,6 @@ final class Trail {
     closedKeys.computeIfAbsent(state.name(), name -> new HashSet<>()).add(key);
   }
 
-  /** [lookups-are-recorded] */
   void sawLookup(int record, StateSpec<?, ?, ?> state, String key, List<Value> values) {
     String name = Applied.lookup(work.catalog().state(state.name()), key);
     lookups
@@ -74,7 +73,7 @@ final class Trail {
             values.size() > 1 ? merged.computeIfAbsent(name, same -> state.merge(values)) : values);
   }
 
-  /** [history-in-txid] Takes a random number that names the batch. */
+  /** Takes a random number that names the batch. */
   void store(long batch) {
     Map<Integer, int[]> byGeneration = new TreeMap<>();
     for (StateSpec<?, ?, ?> state : work.plan().statesOf(stream)) {

@@ -2,6 +2,7 @@ package dev.tine.internal.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
@@ -61,7 +62,9 @@ final class Workspace implements States.Writable {
         }
       }
     }
-    trail.ifPresent(history -> history.store(batch));
+    trail
+        .filter(history -> work.keeps(Rule.HISTORY_IN_TXID))
+        .ifPresent(history -> history.store(batch));
   }
 
   /** By the name of each state that a condition rests on, the keys that the run changes. */
@@ -123,7 +126,8 @@ final class Workspace implements States.Writable {
 
   @Override
   public long requireOpen(StateSpec<?, ?, ?> state, String key) {
-    long closes = Lateness.requireOpen(state, key, closedBefore(), arrived());
+    long closed = work.keeps(Rule.CLOSED_STAYS_CLOSED) ? closedBefore() : Lateness.NO_CLOSE;
+    long closes = Lateness.requireOpen(state, key, closed, arrived());
     if (trail.isPresent() && state.rules().endsBy(key, closedBefore())) {
       trail.get().sawClosed(state, key);
     }

@@ -1,5 +1,7 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Attributes;
@@ -54,28 +56,32 @@ public record Cell(long txid, @Nullable Value value, long prevTxid, @Nullable Va
     return new Item(key, txid, out);
   }
 
-  /** This cell after a later txid. [tombstone-keeps-nothing] */
-  Cell after(long later, @Nullable Value next) {
-    return next == null ? new Cell(later, null, later, null) : new Cell(later, next, txid, value);
+  /** This cell after a later txid. */
+  Cell after(long later, @Nullable Value next, Host host) {
+    return next == null && host.keeps(Rule.TOMBSTONE_KEEPS_NOTHING)
+        ? new Cell(later, null, later, null)
+        : new Cell(later, next, txid, value);
   }
 
-  /** [previous-value] What it held as of a txid, if it still tells. */
-  Optional<Cell> asOf(long earlier) {
+  /** What it held as of a txid, if it still tells. */
+  Optional<Cell> asOf(long earlier, Host host) {
     if (txid <= earlier) {
       return Optional.of(this);
     }
-    return prevTxid <= earlier
+    return prevTxid <= earlier || !host.keeps(Rule.PREVIOUS_VALUE)
         ? Optional.of(new Cell(prevTxid, prev, prevTxid, null))
         : Optional.empty();
   }
 
-  /** [only-later-changes] Its value, followed by those of a row's changes that it lacks. */
-  Row plus(Row row) {
+  /** Its value, followed by those of a row's changes that it lacks. */
+  Row plus(Row row, Host host) {
     List<Change> changes = new ArrayList<>();
     if (value != null) {
       changes.add(new Change(txid, Change.Kind.PUT, value, Item.NEVER));
     }
-    changes.addAll(row.keeping(change -> change.txid() > txid).changes());
+    changes.addAll(
+        row.keeping(change -> change.txid() > txid || !host.keeps(Rule.ONLY_LATER_CHANGES))
+            .changes());
     return new Row(row.key(), changes);
   }
 

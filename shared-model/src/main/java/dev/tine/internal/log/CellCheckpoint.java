@@ -3,6 +3,7 @@ package dev.tine.internal.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
@@ -79,7 +80,7 @@ final class CellCheckpoint {
     if (snapshot.bases().isCleared(space)) {
       return Round.CLEARED;
     }
-    // [fold-only-matching] What this build cannot fold waits in runs.
+    // What this build cannot fold waits in runs.
     return snapshot
             .bases()
             .merger(space)
@@ -109,6 +110,9 @@ final class CellCheckpoint {
                 Span.of(space, "").after(start.after()), start.stuck().isEmpty() ? start.done() : 0)
             .map(row -> start.pending(row).keeping(change -> change.txid() <= target));
     for (List<Row> chunk = chunk(rows); !chunk.isEmpty(); ) {
+      if (!log.host.keeps(Rule.CELLS_BEFORE_MANIFEST)) {
+        note(new Tree.Drain(target, target, "", stuck));
+      }
       if (!write(chunk)) {
         return false;
       }
@@ -122,7 +126,6 @@ final class CellCheckpoint {
     if (store.marked()) {
       Mark.raise(store, Mark.read(store), target, target);
     }
-    // [cells-before-manifest]
     note(new Tree.Drain(target, target, "", stuck));
     return true;
   }
@@ -175,21 +178,24 @@ final class CellCheckpoint {
         stuck.remove(row.key());
         continue;
       }
-      List<Value> values = old.plus(row).values();
+      List<Value> values = old.plus(row, log.host).values();
       values = values.size() > 1 ? merger.merge(values) : values;
       if (values.size() > 1
           || (!values.isEmpty() && values.get(0).bytes().size() > Limits.VALUE_BYTES)) {
-        // [stuck-key-keeps-changes]
-        stuck.putIfAbsent(row.key(), stored.done());
+        if (log.host.keeps(Rule.STUCK_KEY_KEEPS_CHANGES)) {
+          stuck.putIfAbsent(row.key(), stored.done());
+        }
         continue;
       }
       stuck.remove(row.key());
-      // [write-tombstones] A key with no value is written too, or a late write would bring it back.
-      Cell next = old.after(row.last().txid(), values.isEmpty() ? null : values.get(0));
+      // A key with no value is written too, or a late write would bring it back.
+      Cell next = old.after(row.last().txid(), values.isEmpty() ? null : values.get(0), log.host);
       Item item =
           next.item(cells.store().itemOf(row.key()), cells.store().kind(), expiry(row, next));
-      // [cell-txid-condition]
-      puts.add(new Store.Put(item, old.txid()));
+      // Rule.CELL_TXID_CONDITION
+      if (log.host.keeps(Rule.WRITE_TOMBSTONES) || old.txid() != 0 || !values.isEmpty()) {
+        puts.add(new Store.Put(item, old.txid()));
+      }
       byItem.put(item.key(), row);
     }
     return puts.isEmpty()

@@ -1,6 +1,7 @@
 package dev.tine.internal.log;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.runs.Change;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +63,17 @@ record Cells(Log log, CellStore store, String space, Head head) {
       List<String> some = keys.subList(from, Math.min(keys.size(), from + slice));
       Map<String, Cell> cells = read(some);
       for (String key : some) {
-        // [overtaken-read-starts-again]
-        Cell cell =
-            cells.getOrDefault(key, Cell.ABSENT).asOf(head.txid()).orElseThrow(Stale::overtaken);
+        Cell stored = cells.getOrDefault(key, Cell.ABSENT);
+        Optional<Cell> then = stored.asOf(head.txid(), log.host);
+        if (then.isEmpty() && log.host.keeps(Rule.OVERTAKEN_READ_STARTS_AGAIN)) {
+          throw Stale.overtaken();
+        }
+        Cell cell = then.orElse(stored);
         Value value = cell.value();
         bytes = Limits.requireLoadable(bytes + (value == null ? 0 : value.bytes().size()));
-        rows.put(key, cell.plus(drain().pending(rows.getOrDefault(key, new Row(key, List.of())))));
+        rows.put(
+            key,
+            cell.plus(drain().pending(rows.getOrDefault(key, new Row(key, List.of()))), log.host));
       }
       from += some.size();
       slice = bytes < 256L * from ? 16 * SLICE : SLICE;
@@ -98,13 +105,13 @@ record Cells(Log log, CellStore store, String space, Head head) {
         });
     List<Rows> sources = new ArrayList<>(listings);
     sources.add(changes.map(drain()::pending));
-    return new MergedRows(sources).map(Cells::withoutRepeats);
+    return new MergedRows(sources).map(this::withoutRepeats);
   }
 
   /**
-   * [clear-with-tombstones] Puts tombstones in the place of the whole rows of a space that is no
-   * longer written. With no cell at all, a reader that began earlier would take the key for empty,
-   * and a checkpoint would write it again.
+   * Puts tombstones in the place of the whole rows of a space that is no longer written. With no
+   * cell at all, a reader that began earlier would take the key for empty, and a checkpoint would
+   * write it again.
    */
   void bury(List<Row> rows) {
     long expires = log.host.now() / 1000 + Cell.TOMBSTONE_SECONDS;
@@ -116,7 +123,8 @@ record Cells(Log log, CellStore store, String space, Head head) {
         if (old.value() != null || old.txid() < row.last().txid()) {
           puts.add(
               new Store.Put(
-                  old.after(head.txid(), null).item(store.itemOf(row.key()), store.kind(), expires),
+                  old.after(head.txid(), null, log.host)
+                      .item(store.itemOf(row.key()), store.kind(), expires),
                   old.txid()));
         }
       }
@@ -125,10 +133,10 @@ record Cells(Log log, CellStore store, String space, Head head) {
   }
 
   /** A listed cell is a change that is marked by its expiry, and comes first in its row. */
-  private static Row withoutRepeats(Row row) {
+  private Row withoutRepeats(Row row) {
     Change first = row.changes().get(0);
     return first.expires() == Listing.CELL
-        ? new Cell(first.txid(), first.value(), 0, null).plus(row)
+        ? new Cell(first.txid(), first.value(), 0, null).plus(row, log.host)
         : row;
   }
 
@@ -180,9 +188,11 @@ record Cells(Log log, CellStore store, String space, Head head) {
         String key = Keys.of(space, item.key().sort().substring(1));
         if (span.overlaps(key, key)) {
           Cell stored = Cell.of(item, store.kind());
-          Cell cell = stored.asOf(head.txid()).orElse(stored);
-          if (cell.value() == null && cell.txid() > head.txid()) {
-            // [later-tombstone-starts-again] A rebuild may have cleared the key, which still has a
+          Cell cell = stored.asOf(head.txid(), log.host).orElse(stored);
+          if (cell.value() == null
+              && cell.txid() > head.txid()
+              && log.host.keeps(Rule.LATER_TOMBSTONE_STARTS_AGAIN)) {
+            // A rebuild may have cleared the key, which still has a
             // value.
             throw Stale.overtaken();
           }

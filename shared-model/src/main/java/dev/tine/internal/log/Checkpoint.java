@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Keys;
@@ -41,7 +42,7 @@ final class Checkpoint {
     }
     sort(head);
     List<FileRef> files = store();
-    // [runs-before-manifest]
+    // Rule.RUNS_BEFORE_MANIFEST
     if (!log.follower.amend(files, edit -> install(edit, head, files))) {
       new Cleanup(log, snapshot).sweepAfterRefusal();
     }
@@ -107,8 +108,11 @@ final class Checkpoint {
   }
 
   private boolean install(Edit edit, Head head, List<FileRef> files) {
-    // [fold-once]
-    if (edit.base.id() != head.manifest().id() || edit.folded != head.manifest().folded()) {
+    long from =
+        log.host.keeps(Rule.FOLD_ONCE)
+            ? head.manifest().folded()
+            : Math.min(edit.folded, head.txid() - 1);
+    if (edit.base.id() != head.manifest().id() || edit.folded != from) {
       return false;
     }
     Map<String, List<FileRef>> byTree = new TreeMap<>();

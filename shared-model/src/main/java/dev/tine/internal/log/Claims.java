@@ -1,6 +1,7 @@
 package dev.tine.internal.log;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -50,7 +51,7 @@ public final class Claims {
     return false;
   }
 
-  /** [claims-take-turns] Whether a claim before this writer's own is on any of some keys. */
+  /** Whether a claim before this writer's own is on any of some keys. */
   boolean mustWait(Head head, Summary keys) {
     long now = host.now();
     Map<Long, Claim> open = new LinkedHashMap<>();
@@ -75,7 +76,7 @@ public final class Claims {
           awaitedSince = now;
         }
         if (now - awaitedSince < claim.getValue().leaseMillis()) {
-          return true;
+          return host.keeps(Rule.CLAIMS_TAKE_TURNS);
         }
         expired.add(claim.getKey());
       }

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.store.ByteReader;
@@ -69,13 +70,15 @@ record Cleanup(Log log, Snapshot snapshot) {
     return snapshot.head().manifest();
   }
 
-  /** [sweep-behind-fence] Deletes the files of some folders that a manifest bars and lacks. */
+  /** Deletes the files of some folders that a manifest bars and lacks. */
   private void sweep(Manifest manifest, long fromFolder, long toFolder) {
     if (fromFolder >= toFolder) {
       return;
     }
     Set<FileStore> stores = new LinkedHashSet<>(log.files.own());
     Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())
+        .filter(
+            tree -> log.host.keeps(Rule.SWEEP_EVERY_STORE) || manifest.trees().containsKey(tree))
         .filter(tree -> Spaces.isBound(tree) && isReachable(tree))
         .forEach(tree -> stores.add(snapshot.bases().files(tree)));
     Set<String> listed = listed(manifest);
@@ -83,10 +86,13 @@ record Cleanup(Log log, Snapshot snapshot) {
       for (long folder = fromFolder; folder < toFolder; folder++) {
         List<String> left =
             store.list(log.files.folder(manifest.id(), folder)).stream()
-                .filter(name -> Files.stampOf(name) < manifest.garbage().fence().stamp())
-                .filter(name -> !listed.contains(name))
+                .filter(
+                    name ->
+                        Files.stampOf(name) < manifest.garbage().fence().stamp()
+                            || !log.host.keeps(Rule.SWEEP_BEHIND_FENCE))
+                .filter(name -> !listed.contains(name) || !log.host.keeps(Rule.SWEEP_SPARES_LISTED))
                 .toList();
-        if (!left.isEmpty()) {
+        if (!left.isEmpty() && log.host.keeps(Rule.SWEEP_DELETES_UNLISTED)) {
           store.delete(left);
         }
       }

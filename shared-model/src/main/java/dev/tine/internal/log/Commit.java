@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,9 +137,14 @@ final class Commit {
   /** Step 1. It returns how the commit has ended, if it has. */
   private Optional<Result> check(Head head) {
     if (!head.reaches(checked)) {
-      // [unknown-outcome-computes-again] The entries that would show its own commit are gone.
-      if (sent || !transaction.holdsIn(new Snapshot(log, head))) {
-        return Optional.of(new Conflict());
+      // The entries that would show its own commit are gone.
+      if (sent
+          || (log.host.keeps(Rule.CHECK_AGAINST_BASE)
+              && !transaction.holdsIn(new Snapshot(log, head)))) {
+        return Optional.of(
+            log.host.keeps(Rule.UNKNOWN_OUTCOME_COMPUTES_AGAIN)
+                ? new Conflict()
+                : new Committed(head, head.next(List.of(), 0), false, 0));
       }
       draft.forgetStamp();
       checked = head.txid();
@@ -146,8 +152,8 @@ final class Commit {
     }
     List<Segment> later = new ArrayList<>();
     for (Entry entry : head.after(checked)) {
-      // [find-own-segment] A refused put may have landed, and a post may have been taken along.
-      if (entry.has(draft.id())) {
+      // A refused put may have landed, and a post may have been taken along.
+      if (entry.has(draft.id()) && log.host.keeps(Rule.FIND_OWN_SEGMENT)) {
         return Optional.of(new Committed(head, entry, false, races));
       }
       later.addAll(entry.segments());
@@ -187,9 +193,10 @@ final class Commit {
     return log.posts.post(new Posts.Post(draft.stamp(), checked, draft.segment(), reads));
   }
 
-  /** [fold-before-overwrite] Whether the next txid's slot still holds part of the tail. */
+  /** Whether the next txid's slot still holds part of the tail. */
   private boolean isFull(Head head) {
-    return head.txid() + 1 - log.tuning.slots() > head.manifest().folded()
+    return (head.txid() + 1 - log.tuning.slots() > head.manifest().folded()
+            && log.host.keeps(Rule.FOLD_BEFORE_OVERWRITE))
         || head.tailBytes() > log.tuning.backlogBytes();
   }
 

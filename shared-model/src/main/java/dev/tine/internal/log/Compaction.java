@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Layers;
 import dev.tine.internal.runs.Row;
@@ -181,8 +182,8 @@ final class Compaction {
     Tree tree = edit.base.tree(name);
     List<Tree.Merge> merges = new ArrayList<>(tree.merges());
     boolean isNew = merge.after().isEmpty();
-    // [merge-unchanged-inputs] An erase may have rewritten an input, or a rival merged it.
-    if (!tree.runs().containsAll(inputs)
+    // An erase may have rewritten an input, or a rival merged it.
+    if ((!tree.runs().containsAll(inputs) && log.host.keeps(Rule.MERGE_UNCHANGED_INPUTS))
         || (isNew ? !inputs.stream().allMatch(run -> isFree(tree, run)) : !merges.remove(merge))) {
       return false;
     }

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.SortedFileWriter;
@@ -57,10 +58,11 @@ final class Draft {
   }
 
   /**
-   * [segment-before-entry] Stamps the segment with a txid that it has been checked against, and
-   * stores it if it is large, unless that has been done.
+   * Stamps the segment with a txid that it has been checked against, and stores it if it is large,
+   * unless that has been done.
    *
    * @return whether that took a request
+   * @see Rule#SEGMENT_BEFORE_ENTRY
    */
   boolean store(Head checked) {
     if (stamp.isPresent()) {
@@ -76,9 +78,11 @@ final class Draft {
     return !isInline();
   }
 
-  /** [commit-within-lag] Whether clean-up may take its file for a dead writer's by that txid. */
+  /** Whether clean-up may take its file for a dead writer's by that txid. */
   boolean isTooOldFor(long txid) {
-    return stamp.isPresent() && txid > stamp.getAsLong() + log.tuning.lag();
+    return stamp.isPresent()
+        && txid > stamp.getAsLong() + log.tuning.lag()
+        && log.host.keeps(Rule.COMMIT_WITHIN_LAG);
   }
 
   /** Makes the next {@link #store} store it anew. */

@@ -154,6 +154,10 @@ final class Files {
       return new SortedFile(ref, (from, length) -> read(store, ref, from, length), cache);
     }
 
+    boolean has(FileRef ref) {
+      return storeOf(ref).get(path(log, ref), 0, 1) != null;
+    }
+
     void requirePresent(FileRef ref) {
       read(storeOf(ref), ref, 0, 1);
     }
@@ -166,7 +170,6 @@ final class Files {
       }
     }
 
-    /** [missing-file-stops] */
     private byte[] read(FileStore store, FileRef ref, int from, int length) {
       Bytes bytes =
           length == ref.shape().size()

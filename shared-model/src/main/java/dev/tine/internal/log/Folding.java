@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
@@ -12,8 +13,9 @@ import java.util.Optional;
 
 /** Decides what is kept of a row when it is written to a run. */
 final class Folding {
+  private final Snapshot snapshot;
   private final Bases bases;
-  private final Manifest manifest;
+
   private final long now;
 
   // Rows come in order, so what is known of their space is kept.
@@ -34,7 +36,7 @@ final class Folding {
 
   Folding(Snapshot snapshot, long nowMillis) {
     this.bases = snapshot.bases();
-    this.manifest = snapshot.head().manifest();
+    this.snapshot = snapshot;
     this.now = nowMillis / 1000;
   }
 
@@ -51,7 +53,7 @@ final class Folding {
     }
     if (Spaces.isCells(space)) {
       // A cell may be at any txid, so changes stay apart. A doomed key's still reach its cell.
-      Row pending = manifest.tree(space).drain().pending(row);
+      Row pending = snapshot.head().manifest().tree(space).drain().pending(row);
       if (!pending.changes().isEmpty()) {
         file.add(pending, Item.NEVER);
       }
@@ -60,17 +62,17 @@ final class Folding {
     long expires =
         Math.max(
             row.last().expires(), merger.isEmpty() ? Item.NEVER : merger.get().expires(row.key()));
-    // [purge-doomed]
-    if (bases.isDoomed(row.key()) || (expires != Item.NEVER && expires <= now)) {
+    if ((bases.isDoomed(row.key()) && snapshot.keeps(Rule.PURGE_DOOMED))
+        || (expires != Item.NEVER && expires <= now)) {
       return;
     }
-    // [tombstone-until-bottom]
-    if (depth != Depth.BOTTOM || row.last().kind() != Change.Kind.DELETE) {
+    if ((depth != Depth.BOTTOM && snapshot.keeps(Rule.TOMBSTONE_UNTIL_BOTTOM))
+        || row.last().kind() != Change.Kind.DELETE) {
       file.add(depth == Depth.FILTER || row.changes().size() == 1 ? row : combined(row), expires);
     }
   }
 
-  /** [uncombined-changes-stay] Values that cannot be combined, as after an overflow, stay apart. */
+  /** Values that cannot be combined, as after an overflow, stay apart. */
   private Row combined(Row row) {
     Change last = row.last();
     if (last.kind() != Change.Kind.MERGE) {
@@ -79,6 +81,7 @@ final class Folding {
     List<Value> values = row.values();
     if (values.size() > 1 && merger.isPresent()) {
       values = merger.get().merge(values);
+      values = snapshot.keeps(Rule.UNCOMBINED_CHANGES_STAY) ? values : values.subList(0, 1);
     }
     boolean replaces = row.inEffect().get(0).kind() != Change.Kind.MERGE;
     List<Change> changes = new ArrayList<>(values.size());

@@ -1,6 +1,7 @@
 package dev.tine.internal.log;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import java.util.List;
@@ -65,17 +66,19 @@ final class Follower {
       }
       Head head = reached.get();
       known = head;
-      // [purge-renews-manifest] Once an erase has ended, nothing hides its keys in older files.
-      boolean purged = head.last().map(Entry::purges).orElse(0L) > head.manifest().purges();
+      // Once an erase has ended, nothing hides its keys in older files.
+      boolean purged =
+          head.last().map(Entry::purges).orElse(0L) > head.manifest().purges()
+              && host.keeps(Rule.PURGE_RENEWS_MANIFEST);
       boolean current = !purged && (tries > 0 || !isCheckpointLikely(head));
       followed = true;
       if (current) {
         return head;
       }
       Manifest latest = load();
-      // [manifest-before-ring] A cell that it calls done may be later than the entries read so far.
+      // A cell that it calls done may be later than the entries read so far.
       Head renewed = known;
-      if (latest.hasDrainsOf(head.manifest())
+      if ((latest.hasDrainsOf(head.manifest()) || !host.keeps(Rule.MANIFEST_BEFORE_RING))
           && renewed.txid() >= head.txid()
           && renewed.txid() >= renewed.manifest().reached()
           && renewed.manifest().version() == latest.version()) {
@@ -106,8 +109,9 @@ final class Follower {
     Manifest manifest = manifest();
     for (int tries = 0; tries < TRIES; tries++) {
       Edit edit = new Edit(manifest, host.now() + tuning.graceMillis());
-      // [install-behind-fence] Clean-up may have taken such a file for one that was left behind.
-      if (added.stream().anyMatch(file -> file.stamp() < edit.fence.stamp())) {
+      // Clean-up may have taken such a file for one that was left behind.
+      if (added.stream().anyMatch(file -> file.stamp() < edit.fence.stamp())
+          && host.keeps(Rule.INSTALL_BEHIND_FENCE)) {
         return false;
       }
       if (!change.test(edit)) {

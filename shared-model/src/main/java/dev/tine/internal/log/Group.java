@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,11 +18,12 @@ record Group(List<Segment> segments, List<Long> spent) {
       Segment segment = post.segment();
       if (segment.id() == own.id()) {
         group.spent.add(own.id());
-      } else if (isSpent(log, head, post)) {
+      } else if (isSpent(log, head, post) && log.host.keeps(Rule.POST_COMMITS_ONCE)) {
         group.spent.add(segment.id());
       } else if (head.reaches(post.checked())) {
-        // [check-within-group]
-        if (bytes < mostBytes && !post.reads().isChangedBy(log, head, group.segments)) {
+        if (bytes < mostBytes
+            && !(log.host.keeps(Rule.CHECK_WITHIN_GROUP)
+                && post.reads().isChangedBy(log, head, group.segments))) {
           bytes += segment.inline().size() + 256;
           group.segments.add(segment);
           group.spent.add(segment.id());
@@ -31,7 +33,7 @@ record Group(List<Segment> segments, List<Long> spent) {
     return group;
   }
 
-  /** [post-commits-once] Whether a post has committed already, or never can. */
+  /** Whether a post has committed already, or never can. */
   private static boolean isSpent(Log log, Head head, Posts.Post post) {
     if (head.txid() + 1 > post.stamp() + log.tuning.lag()) {
       return true;

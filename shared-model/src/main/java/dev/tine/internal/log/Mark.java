@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.Item;
@@ -23,10 +24,10 @@ record Mark(long version, long begun, long done) {
             item, in -> new Mark(item.version(), in.number("begun"), in.number("done")));
   }
 
-  /** [store-matches-log] Throws unless a mark that was read after a manifest agrees with it. */
+  /** Throws unless a mark that was read after a manifest agrees with it. */
   void require(Log log, CellStore cells, String space, Manifest manifest) {
     Tree.Drain drain = manifest.tree(space).drain();
-    if (done < drain.done()) {
+    if (done < drain.done() && log.host.keeps(Rule.STORE_MATCHES_LOG)) {
       throw restored(cells, "ends at txid %s, and should have %s".formatted(done, drain.done()));
     }
     if (begun > drain.begun()) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Layers;
@@ -61,18 +62,27 @@ public record Purge(Log log, long deadline) {
     }
     log.posts.deleteBefore(barrier);
     long id = log.follower.manifest().id();
-    // [purge-entries]
     log.ring.blank(
         barrier,
         entry ->
-            entry.segments().stream()
-                .anyMatch(segment -> has(id, segment, key -> unwanted.test(entry.txid(), key))));
+            log.host.keeps(Rule.PURGE_ENTRIES)
+                && entry.segments().stream()
+                    .anyMatch(
+                        segment -> has(id, segment, key -> unwanted.test(entry.txid(), key))));
   }
 
   /** Puts tombstones over some cells of a doomed space, and returns the last key, if it had any. */
   public Optional<String> deleteCells(Snapshot snapshot, String space, String after) {
     List<Row> rows = snapshot.touched(Span.of(space, "").after(after)).take(Cells.SLICE);
-    snapshot.cells(space).bury(rows);
+    Cells cells = snapshot.cells(space);
+    if (log.host.keeps(Rule.CLEAR_WITH_TOMBSTONES)) {
+      cells.bury(rows);
+    } else {
+      cells
+          .store()
+          .store()
+          .delete(rows.stream().map(row -> cells.store().itemOf(row.key())).toList());
+    }
     return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
   }
 

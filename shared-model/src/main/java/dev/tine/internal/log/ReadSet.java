@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Layers;
 import dev.tine.internal.runs.Span;
@@ -29,15 +30,14 @@ record ReadSet(List<String> keys, List<Span> spans, Summary summary) {
         });
   }
 
-  /** [no-write-since-read] Whether any of some later segments has changed what was read. */
+  /** Whether any of some later segments has changed what was read. */
   boolean isChangedBy(Log log, Head head, List<Segment> later) {
     List<Layers.Layer> suspects = new ArrayList<>();
     for (Segment segment : later) {
-      // [barrier-ends-earlier]
-      if (segment.barrier()) {
+      if (segment.barrier() && log.host.keeps(Rule.BARRIER_ENDS_EARLIER)) {
         return true;
       }
-      if (segment.mayHave(summary)) {
+      if (segment.mayHave(summary) && log.host.keeps(Rule.NO_WRITE_SINCE_READ)) {
         suspects.add(log.files.layer(head.manifest().id(), segment, 0));
       }
     }

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.Bytes;
@@ -70,7 +71,10 @@ final class Ring {
     return new Reading(entries, false);
   }
 
-  /** [slot-holds-earlier-txid] The conditional write on txid. Returns whether it was accepted. */
+  /**
+   * The conditional write on txid, by {@link Rule#SLOT_HOLDS_EARLIER_TXID}. Returns whether it was
+   * accepted.
+   */
   boolean append(Entry entry) {
     Item item = item(entry.txid(), new Attributes().with(ENTRY, new Bytes(entry.encode())));
     long expected = Math.max(Store.Put.ABSENT, entry.txid() - slots);

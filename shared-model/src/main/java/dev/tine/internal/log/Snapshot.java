@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Keys;
@@ -39,6 +40,10 @@ public final class Snapshot {
 
   public Head head() {
     return head;
+  }
+
+  public boolean keeps(Rule rule) {
+    return log.host.keeps(rule);
   }
 
   /** The rows of those of some keys that have a value. */
@@ -130,10 +135,12 @@ public final class Snapshot {
               }
               Supplier<Rows> scan = () -> new Layers(log.host, layers).scan(span);
               boolean inUse = head.manifest().tree(tree).runs().containsAll(runs);
-              // [export-at-txid]
               return visible(
                   (inUse ? scan.get() : Past.ofRetired(log, head.manifest(), txid, scan))
-                      .map(row -> row.keeping(change -> change.txid() <= txid))
+                      .map(
+                          row ->
+                              row.keeping(
+                                  change -> change.txid() <= txid || !keeps(Rule.EXPORT_AT_TXID)))
                       .filter(Snapshot::hasValue));
             });
   }
@@ -184,7 +191,10 @@ public final class Snapshot {
 
   List<Layers.Layer> layersOf(String tree, List<Run> runs) {
     Files.Shelf shelf = shelf(tree);
-    return runs.stream().map(run -> new Layers.Layer(run.files(), shelf::open, 0)).toList();
+    return runs.stream()
+        .filter(run -> keeps(Rule.MISSING_FILE_STOPS) || run.files().stream().allMatch(shelf::has))
+        .map(run -> new Layers.Layer(run.files(), shelf::open, 0))
+        .toList();
   }
 
   private Layers layers(Summary wanted, long after) {
@@ -211,9 +221,10 @@ public final class Snapshot {
     return layers;
   }
 
-  /** [erase-hides-at-once] */
   private Rows visible(Rows rows) {
-    return bases().dooms().isEmpty() ? rows : rows.filter(row -> !bases().isDoomed(row.key()));
+    return bases().dooms().isEmpty() || !keeps(Rule.ERASE_HIDES_AT_ONCE)
+        ? rows
+        : rows.filter(row -> !bases().isDoomed(row.key()));
   }
 
   private static boolean hasValue(Row row) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.log;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.runs.Change;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
@@ -120,13 +121,15 @@ public final class Transaction {
     return ReadSet.of(List.copyOf(keys.keySet()), ranges.stream().map(Range::span).toList());
   }
 
-  /** Its changes in the order of their keys. [erased-stays-out] A doomed key is only deleted. */
+  /** Its changes in the order of their keys. A doomed key is only deleted. */
   List<Row> rows() {
     Bases bases = snapshot.bases();
     changes.sort(Comparator.comparing(Row::key));
     List<Row> rows = new ArrayList<>(changes.size());
     for (Row row : changes) {
-      if (row.last().kind() != Change.Kind.DELETE && bases.isDoomed(row.key())) {
+      if (row.last().kind() != Change.Kind.DELETE
+          && bases.isDoomed(row.key())
+          && snapshot.keeps(Rule.ERASED_STAYS_OUT)) {
         continue;
       }
       int last = rows.size() - 1;
@@ -141,7 +144,7 @@ public final class Transaction {
     return rows;
   }
 
-  /** [check-against-base] Whether a later snapshot has all that was read, unchanged. */
+  /** Whether a later snapshot has all that was read, unchanged. */
   boolean holdsIn(Snapshot later) {
     Map<String, Row> rows = later.get(keys.keySet());
     for (Map.Entry<String, Long> read : keys.entrySet()) {

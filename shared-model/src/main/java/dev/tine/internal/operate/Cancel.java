@@ -3,6 +3,7 @@ package dev.tine.internal.operate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Refusal;
+import dev.tine.internal.Rule;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
@@ -48,8 +49,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
   Cancelled of(Ref ref) {
     Row row = find(ref);
     Applied record = Applied.in(row);
-    // [cancel-once]
-    if (record.cancelled()) {
+    if (record.cancelled() && work.keeps(Rule.CANCEL_ONCE)) {
       return new Cancelled(true, List.of());
     }
     Amendment next = new Amendment(work.catalog());
@@ -76,9 +76,10 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     next.store(work.transaction());
     work.transaction().put(row.key(), record.asCancelled().encode(), row.last().expires());
     EventId.free(work, record, row.last().expires());
-    // [cancel-ends-replay-step] A step of a rebuild may have read the record as it was.
+    // A step of a rebuild may have read the record as it was.
     Operation.in(work.transaction().get(Own.OPERATION_KEY))
         .filter(operation -> operation.phase() == Operation.Phase.REPLAYING)
+        .filter(operation -> work.keeps(Rule.CANCEL_ENDS_REPLAY_STEP))
         .ifPresent(operation -> operation.store(work.transaction()));
     return new Cancelled(false, uncorrected);
   }
@@ -107,9 +108,12 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
   }
 
   private void correct(String name, Generation generation, Row row, Applied record) {
-    // [cancel-where-held] A generation that has yet to get the record will skip it.
+    // A generation that has yet to get the record will skip it.
     Counted counted = Counted.in(generation, List.of(row), work.transaction()::get).get(0);
-    OptionalInt added = counted.fingerprint();
+    OptionalInt added =
+        work.keeps(Rule.CANCEL_WHERE_HELD)
+            ? counted.fingerprint()
+            : OptionalInt.of(record.fingerprints().values().iterator().next());
     if (added.isEmpty()) {
       return;
     }
@@ -128,8 +132,9 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     Set<String> keys = new TreeSet<>(rerun.partials().keySet());
     keys.removeIf(key -> state.keys().expires(key) <= work.now() && !isAwaitingClose(state, key));
     keys.forEach(key -> requireOpen(state, key));
-    // [cancel-by-fingerprint]
-    if (added.getAsInt() != rerun.fingerprint(0) && added.getAsInt() != Applied.UNKNOWN) {
+    if (added.getAsInt() != rerun.fingerprint(0)
+        && work.keeps(Rule.CANCEL_BY_FINGERPRINT)
+        && added.getAsInt() != Applied.UNKNOWN) {
       throw new Obstacle("Today's code does not make the same of the record as went in.");
     }
     if (state.canSubtract() && added.getAsInt() != Applied.UNKNOWN) {

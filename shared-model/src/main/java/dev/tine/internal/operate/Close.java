@@ -2,6 +2,7 @@ package dev.tine.internal.operate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
@@ -40,8 +41,9 @@ record Close(Steps steps, Outbox outbox) {
     Work work = beginning.work();
     Instant before = Instant.parse(beginning.request().target());
     requirePast(before, work.now());
-    // [close-never-goes-back]
-    long closed = Math.max(work.catalog().closedBefore(), before.toEpochMilli());
+    long earlier =
+        work.keeps(Rule.CLOSE_NEVER_GOES_BACK) ? work.catalog().closedBefore() : Long.MIN_VALUE;
+    long closed = Math.max(earlier, before.toEpochMilli());
     Operation operation = beginning.operation(before.toString(), closed, Operation.Phase.CHECKING);
     Status status = Status.of(work.view());
     List<String> obstacles = obstacles(work, status);
@@ -201,10 +203,10 @@ record Close(Steps steps, Outbox outbox) {
     }
   }
 
-  /** [close-looks-first] Why the totals may lack records that have arrived. */
+  /** Why the totals may lack records that have arrived. */
   private static List<String> obstacles(Work work, Status status) {
     List<String> obstacles = new ArrayList<>();
-    if (status.pendingDeadLetters() > 0) {
+    if (status.pendingDeadLetters() > 0 && work.keeps(Rule.CLOSE_LOOKS_FIRST)) {
       obstacles.add(
           "Dead letters are pending: %s. Replay or discard them with `tine dead-letters`."
               .formatted(status.pendingDeadLetters()));

@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
@@ -78,7 +79,9 @@ record Comparison<K, A, R>(Work work, StateSpec<K, A, R> state, Operation operat
                 jsonOf(key, before),
                 jsonOf(key, rebuilt.next()));
         if ((!onlyNew || before.isEmpty()) && !both.before().equals(both.after())) {
-          requireDryRun(both);
+          if (work.keeps(Rule.REBUILD_KEEPS_CLOSED)) {
+            requireDryRun(both);
+          }
           differences.add(both);
         }
       }
@@ -105,7 +108,6 @@ record Comparison<K, A, R>(Work work, StateSpec<K, A, R> state, Operation operat
     }
   }
 
-  /** [rebuild-keeps-closed] */
   private void requireDryRun(Progress.Difference difference) {
     if (!operation.options().dryRun()) {
       throw new Rebuild.Failure(

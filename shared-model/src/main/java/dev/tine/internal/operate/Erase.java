@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
@@ -153,8 +154,8 @@ record Erase(Steps steps) {
         work -> {
           Amendment next = new Amendment(work.catalog());
           next.erasing = "";
-          if (!purged.failure().isEmpty()) {
-            // [erase-ends-whole] What could not be removed must not come back into sight.
+          if (!purged.failure().isEmpty() && work.keeps(Rule.ERASE_ENDS_WHOLE)) {
+            // What could not be removed must not come back into sight.
             next.states.replaceAll(
                 (name, state) -> isElsewhere(state.live()) ? outdatedIfLost(work, state) : state);
           }

@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
@@ -25,7 +26,7 @@ import java.util.Optional;
 
 /**
  * One page of a close: for each closed key, an entry for the difference between its value and all
- * its earlier entries. [entries-add-up]
+ * its earlier entries.
  */
 final class Issuing<K, R> {
   private static final int SMALL_VALUES = 2_000;
@@ -74,7 +75,9 @@ final class Issuing<K, R> {
             Entries.next(state, key, before, Json.write(value), Differences.isAdditive(value));
         issue(key, before, next, Entries.expiry(state, key, work.now()));
       } catch (TineException | IllegalArgumentException e) {
-        // [key-fails-alone]
+        if (!work.keeps(Rule.KEY_FAILS_ALONE_IN_CLOSE)) {
+          throw e;
+        }
         operation = operation.failing(failure(String.valueOf(e.getMessage())));
       }
     }
@@ -146,7 +149,7 @@ final class Issuing<K, R> {
 
   private void issue(String key, Optional<Issued> before, Issued next, long expires) {
     Optional<String> value =
-        before.isEmpty()
+        before.isEmpty() || !work.keeps(Rule.ENTRIES_ADD_UP)
             ? Optional.of(next.totalJson())
             : differences.between(before.get().totalJson(), next.totalJson(), next.additive());
     if (value.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.tine.internal.operate;
 
 import dev.tine.Window;
+import dev.tine.internal.Rule;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
@@ -151,8 +152,14 @@ record Rebuild(Steps steps) {
     Operation operation = steps.operation();
     try {
       return switch (operation.phase()) {
-        case REPLAYING -> new Replay(work, state, operation).step();
-        case COPYING -> copy(work, state);
+        case REPLAYING ->
+            work.keeps(Rule.SWITCH_WHEN_FILLED)
+                ? new Replay(work, state, operation).step()
+                : finish(work, state);
+        case COPYING ->
+            work.keeps(Rule.OLD_WINDOWS_STAY)
+                ? copy(work, state)
+                : operation.in(Operation.Phase.COMPARING);
         default ->
             Comparison.isNeeded(work, state, operation)
                     && !operation.place().part().equals(Comparison.END)
@@ -167,7 +174,7 @@ record Rebuild(Steps steps) {
     }
   }
 
-  /** [old-windows-stay] Copies a page of the windows that the history no longer has whole. */
+  /** Copies a page of the windows that the history no longer has whole. */
   private Operation copy(Work work, StateSpec<?, ?, ?> state) {
     Operation operation = steps.operation();
     StoredState stored = work.catalog().state(state.name());
@@ -192,7 +199,6 @@ record Rebuild(Steps steps) {
         : operation.at("", page.get(size - 1).key());
   }
 
-  /** [switch-in-one-txid] */
   private Operation finish(Work work, StateSpec<?, ?, ?> state) {
     Operation operation = steps.operation();
     OptionalLong horizon =
@@ -225,7 +231,6 @@ record Rebuild(Steps steps) {
         next.triggers.replaceAll(
             (name, one) -> one.state().equals(state.name()) ? one.caughtUp() : one);
       }
-      // [old-code-stays-out]
       next.barred.removeIf(pair -> pair.endsWith(" " + state.name()));
       if (!isNew) {
         next.builds

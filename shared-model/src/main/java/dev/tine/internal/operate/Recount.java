@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Histories;
@@ -39,8 +40,8 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
   }
 
   /**
-   * [recount-agrees] The new values of the keys. It first makes sure that the history, with the
-   * record, gives the values that are stored, so that nothing else changes.
+   * The new values of the keys. It first makes sure that the history, with the record, gives the
+   * values that are stored, so that nothing else changes.
    */
   Map<String, List<Value>> without(String cancelled, Set<String> keys) {
     requireWhole(Ref.at(cancelled).subject(), keys);
@@ -64,7 +65,7 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
     for (String key : keys) {
       List<Value> all = new ArrayList<>(rest.computeIfAbsent(key, same -> List.of()));
       all.addAll(own.getOrDefault(key, List.of()));
-      if (!agree(key, all, stored.next())) {
+      if (!agree(key, all, stored.next()) && work.keeps(Rule.RECOUNT_AGREES)) {
         throw new Cancel.Obstacle(
             "Its key %s is not what today's code makes of the history."
                 .formatted(Json.write(state.keys().shown(key))));

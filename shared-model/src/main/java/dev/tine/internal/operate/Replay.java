@@ -3,6 +3,7 @@ package dev.tine.internal.operate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.LimitExceeded;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
@@ -99,12 +100,10 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
     return looksUp ? work.transaction().snapshot().get(keys) : Map.of();
   }
 
-  /**
-   * [replay-once] A record that was applied since the rebuild began is in the generation already.
-   */
+  /** A record that was applied since the rebuild began is in the generation already. */
   private boolean isMissing(Counted found, Generation next) {
     return !found.applied().cancelled()
-        && !found.applied().fingerprints().containsKey(next.id())
+        && !(found.applied().fingerprints().containsKey(next.id()) && work.keeps(Rule.REPLAY_ONCE))
         && found.row().last().expires() > operation.started() / 1000;
   }
 
@@ -114,7 +113,9 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
     List<Map.Entry<List<Counted>, Rerun>> reruns = new ArrayList<>();
     for (List<Counted> records : byStream) {
       Rerun.Lookups lookups =
-          operation.options().freshLookups() ? Rerun.Lookups.FRESH : Rerun.Lookups.RECORDED;
+          operation.options().freshLookups() || !work.keeps(Rule.LOOKUPS_ARE_RECORDED)
+              ? Rerun.Lookups.FRESH
+              : Rerun.Lookups.RECORDED;
       Rerun rerun = new Rerun(work, records, lookups, alone ? Integer.MAX_VALUE : MOST_KEYS);
       Run.Result result;
       try {

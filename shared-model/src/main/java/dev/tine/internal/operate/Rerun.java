@@ -102,7 +102,6 @@ final class Rerun implements States.Writable {
     }
   }
 
-  /** [lookups-are-recorded] */
   @Override
   @SuppressWarnings("unchecked") // Equal values of two states would have to have one name too.
   public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {

@@ -1,6 +1,7 @@
 package dev.tine.internal.operate;
 
 import dev.tine.RetryableException;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
@@ -161,9 +162,11 @@ final class Runner {
     Operation other = running.get();
     boolean sameCode =
         other.kind() != Operation.Kind.REBUILD || other.build().equals(session.build());
-    // [late-erase-begins-anew] The subject's records have been counting again since this phase
+    // The subject's records have been counting again since this phase
     // began.
-    boolean forgetting = other.phase() == Operation.Phase.FORGETTING;
+    boolean forgetting =
+        other.phase() == Operation.Phase.FORGETTING
+            && session.database().host().keeps(Rule.LATE_ERASE_BEGINS_ANEW);
     if (request.isMetBy(other)
         && !forgetting
         && other.failure().isEmpty()

@@ -1,5 +1,6 @@
 package dev.tine.internal.operate;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
@@ -68,12 +69,11 @@ final class Steps {
     return session.database().log().purge(session.deadline());
   }
 
-  /** [step-happens-once] */
   private boolean advance(Work work, Function<Work, Operation> step) {
     differences.clear();
     boolean current =
         Operation.in(work.transaction().get(Own.OPERATION_KEY)).equals(Optional.of(operation));
-    if (current) {
+    if (current || !work.keeps(Rule.STEP_HAPPENS_ONCE)) {
       step.apply(work).store(work.transaction());
     }
     return current;

@@ -1,5 +1,6 @@
 package dev.tine.internal.outbox;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.Work;
@@ -65,10 +66,14 @@ final class Alerts<K, R> {
     return made;
   }
 
-  /** [one-entry-per-turn] The txid rests on the totals, and on what the outbox has said of them. */
+  /** The txid rests on the totals, and on what the outbox has said of them. */
   private long record(Work work, List<String> keys) {
     long made = 0;
-    for (Turn<R> turn : turns(keys, work::get, work.transaction()::get)) {
+    List<Turn<R>> turns =
+        work.keeps(Rule.ONE_ENTRY_PER_TURN)
+            ? turns(keys, work::get, work.transaction()::get)
+            : turns(keys, work.view()::get, work.view().snapshot()::get);
+    for (Turn<R> turn : turns) {
       String key = turn.key();
       long expires = Entries.expiry(state, key, work.now());
       if (turn.met()) {

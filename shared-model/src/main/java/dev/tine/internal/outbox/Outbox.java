@@ -83,7 +83,7 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
       Span rest = Span.of(Own.UNDELIVERED, "").after(after);
       Due due = session.database().read(view -> Due.in(view, rest));
       if (!due.entries().isEmpty()) {
-        // [send-before-mark]
+        // Rule.SEND_BEFORE_MARK
         queue.get().send(due.entries());
       }
       if (!due.marks().isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.tine.internal.outbox;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
@@ -47,11 +48,12 @@ record Watch(Session session, Trigger<?, ?> trigger) {
 
   private record Page(List<String> keys, Optional<Place> next) {}
 
-  /** [sweep-tests-changes] */
   void catchUp() {
     for (boolean more = true; more && session.millisLeft() > 0; ) {
       Page page = session.database().read(this::nextPage);
-      new Alerts<>(session, trigger).test(page.keys());
+      if (session.database().host().keeps(Rule.SWEEP_TESTS_CHANGES)) {
+        new Alerts<>(session, trigger).test(page.keys());
+      }
       page.next()
           .ifPresent(
               next ->

@@ -1,5 +1,6 @@
 package dev.tine.internal.read;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.View;
@@ -24,7 +25,7 @@ public record OutboxEntries(View view) {
   /** Some entries, and the cursor of the next page, which is null after the last. */
   public record Page(List<OutboxEntry> entries, @Nullable Cursor next) {}
 
-  /** [lines-are-whole] Leaves out the entries of a close that has yet to count them all. */
+  /** Leaves out the entries of a close that has yet to count them all. */
   public List<OutboxEntry> finished(List<Row> rows) {
     long closing =
         Operation.in(view.snapshot().get(Own.OPERATION_KEY))
@@ -32,7 +33,7 @@ public record OutboxEntries(View view) {
             .map(Operation::id)
             .orElse(-1L);
     return OutboxEntry.in(view.snapshot(), rows).stream()
-        .filter(entry -> entry.close() != closing)
+        .filter(entry -> entry.close() != closing || !view.snapshot().keeps(Rule.LINES_ARE_WHOLE))
         .toList();
   }
 

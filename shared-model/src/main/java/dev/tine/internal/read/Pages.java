@@ -3,6 +3,7 @@ package dev.tine.internal.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.View;
@@ -59,13 +60,13 @@ record Pages<R>(View view, StateSpec<?, ?, R> state, Selection keys) {
     return null;
   }
 
-  /** [key-fails-alone] */
   private boolean add(String key, Row row, Queries.Sink<R> sink) {
     R value;
     try {
       value = requireNonNull(state.result(key, row.values()));
     } catch (TineException e) {
-      if (e.kind() != TineException.Kind.FAILED) {
+      if (e.kind() != TineException.Kind.FAILED
+          || !view.snapshot().keeps(Rule.KEY_FAILS_ALONE_IN_EXPORT)) {
         throw e;
       }
       return sink.addFailed(key, e);

@@ -120,7 +120,7 @@ public record EventId(String applied, List<String> cancelled) {
     return Value.binary((cancelled.isEmpty() ? out : out.texts(cancelled)).toByteArray());
   }
 
-  /** [copy-stays-dropped] Whether an event with this digest has been here, cancelled or not. */
+  /** Whether an event with this digest has been here, cancelled or not. */
   public boolean hasSeen(String digest) {
     return applied.equals(digest) || cancelled.contains(digest);
   }

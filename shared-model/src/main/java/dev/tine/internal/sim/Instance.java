@@ -1,6 +1,7 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Database;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Ingestor;
@@ -155,6 +156,11 @@ final class Instance implements Host {
   @Override
   public void sleep(long millis) {
     call(millis, call -> call.requests.add(() -> schedule.sleep(millis)));
+  }
+
+  @Override
+  public boolean keeps(Rule rule) {
+    return !schedule.broken.contains(rule);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tine.internal.sim;
 
 import dev.tine.internal.Host;
 import dev.tine.internal.Limits;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Database;
 import dev.tine.internal.log.Tuning;
 import dev.tine.internal.plan.Plan;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -53,6 +55,10 @@ final class Schedule {
   final Trace trace;
   final Network network;
   final Tuning tuning;
+
+  /** The rules that its processes break. */
+  Set<Rule> broken = Set.of();
+
   private final Job job;
   private final Plan plan;
   private final Weather weather;

@@ -12,7 +12,7 @@ public final class Lateness {
   private Lateness() {}
 
   /**
-   * [closed-stays-closed] Throws if the window of a key may not take a record.
+   * Throws if the window of a key may not take a record.
    *
    * @param arrived the epoch millisecond at which the record reached its source
    * @return the epoch millisecond from which a record that arrives is late

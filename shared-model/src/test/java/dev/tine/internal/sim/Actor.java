@@ -34,8 +34,8 @@ final class Actor {
 
   Actor(Scene scene, String build, Plan plan) {
     this.scene = scene;
-    this.cues = new Cues(scene.home);
-    Stores stores = new Stores(cues, scene.bucket, Map.copyOf(scene.bound));
+    this.cues = new Cues(scene.home, scene.host);
+    Stores stores = new Stores(cues, new CuedFiles(scene.bucket, cues), Map.copyOf(scene.bound));
     this.ingestor =
         new Ingestor(
             plan,

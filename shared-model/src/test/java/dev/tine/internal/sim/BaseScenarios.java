@@ -7,6 +7,7 @@ import dev.tine.Codecs;
 import dev.tine.MapState;
 import dev.tine.Source;
 import dev.tine.Storage;
+import dev.tine.internal.Rule;
 import dev.tine.internal.keys.Cursor;
 import dev.tine.internal.log.Tuning;
 import dev.tine.internal.read.Queries;
@@ -31,6 +32,17 @@ enum BaseScenarios implements Scenario {
       other.feed("ann 10");
       behind.checkpoint();
       requireEqual("The sum", scene.start(Charge::inRuns).named("ann"), "[11]");
+    }
+  },
+  A_RUN_THAT_THE_BUCKET_REFUSED_IS_NOT_LISTED {
+    @Override
+    public void play(Scene scene) {
+      scene.tuning = Scene.NO_ITEMS;
+      Actor writer = scene.start(Charge::inRuns);
+      writer.feed("ann 1");
+      writer.cues.atEach("put OBJECT", () -> scene.failPut(Rule.RUNS_BEFORE_MANIFEST));
+      writer.checkpoint();
+      requireEqual("The sum", scene.start(Charge::inRuns).named("ann"), "[1]");
     }
   },
   A_LATER_PAGE_IS_OF_THE_TXID_OF_THE_FIRST {

@@ -6,6 +6,7 @@ import dev.tine.Aggregators;
 import dev.tine.Codecs;
 import dev.tine.Source;
 import dev.tine.Storage;
+import dev.tine.internal.Rule;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.store.Bytes;
@@ -27,6 +28,26 @@ enum CommitScenarios implements Scenario {
       writer.cues.at("put ENTRY", () -> other.feed("ann 1"));
       writer.feed("ann 1");
       requireEqual("The sum", other.named("ann"), "[1]");
+    }
+  },
+  WRITERS_THAT_RACE_FOR_A_TXID_BOTH_COUNT {
+    @Override
+    public void play(Scene scene) {
+      Actor other = warm(scene);
+      Actor writer = warm(scene);
+      writer.cues.at("put ENTRY", () -> other.feed("ann 1"));
+      writer.feed("ann 10");
+      requireEqual("The sum", scene.start(Charge::inRuns).named("ann"), "[11]");
+    }
+  },
+  A_SEGMENT_THAT_THE_BUCKET_REFUSED_IS_STORED_AGAIN {
+    @Override
+    public void play(Scene scene) {
+      scene.tuning = Scene.NO_ITEMS;
+      Actor writer = warm(scene);
+      writer.cues.at("put OBJECT", () -> scene.failPut(Rule.SEGMENT_BEFORE_ENTRY));
+      writer.feed("ann 1");
+      requireEqual("The sum", scene.start(Charge::inRuns).named("ann"), "[1]");
     }
   },
   TWO_POSTS_OF_ONE_MESSAGE_COUNT_ONCE {

@@ -1,5 +1,7 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
@@ -19,8 +21,11 @@ final class Cues extends ForwardingStore {
   private final List<Map.Entry<String, Runnable>> once = new ArrayList<>();
   private final Map<String, Runnable> always = new HashMap<>();
 
-  Cues(OrderedStore target) {
+  private final Host host;
+
+  Cues(OrderedStore target, Host host) {
     super(target);
+    this.host = host;
   }
 
   /** Has something happen at the next such request, once all earlier cues have been met. */
@@ -49,7 +54,7 @@ final class Cues extends ForwardingStore {
   public List<Put> put(List<Put> puts) {
     String request = puts.isEmpty() ? "" : "put " + Network.Kind.of(puts.get(0).item().key());
     reach(request);
-    List<Put> refused = super.put(puts);
+    List<Put> refused = super.put(puts.stream().map(this::conditioned).toList());
     reach(request + " done");
     return refused;
   }
@@ -67,7 +72,20 @@ final class Cues extends ForwardingStore {
     return super.query(table, partition, from, to, after, limit);
   }
 
-  private void reach(String request) {
+  /** The put, or one that is always accepted if the rule behind its condition is broken. */
+  private Put conditioned(Put put) {
+    ItemKey key = put.item().key();
+    boolean kept =
+        switch (Network.Kind.of(key)) {
+          case ENTRY -> host.keeps(Rule.SLOT_HOLDS_EARLIER_TXID);
+          case CELL -> host.keeps(Rule.CELL_TXID_CONDITION);
+          default -> true;
+        };
+    Item stored = kept ? null : super.get(List.of(key)).get(key);
+    return stored == null ? put : new Put(put.item(), stored.version());
+  }
+
+  void reach(String request) {
     always.getOrDefault(request, () -> {}).run();
     if (!once.isEmpty() && once.get(0).getKey().equals(request)) {
       once.remove(0).getValue().run();

@@ -4,6 +4,7 @@ import static dev.tine.internal.sim.Violation.requireEqual;
 
 import dev.tine.Source;
 import dev.tine.Storage;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.read.Queries;
@@ -48,7 +49,13 @@ enum OutboxScenarios implements Scenario {
   AN_ENTRY_THAT_THE_QUEUE_REFUSED_IS_SENT_AGAIN {
     @Override
     public void play(Scene scene) {
-      scene.queue = Optional.of(entries -> Scene.fail());
+      scene.queue =
+          Optional.of(
+              entries -> {
+                if (scene.host.keeps(Rule.SEND_BEFORE_MARK)) {
+                  Scene.fail();
+                }
+              });
       scene.start(OutboxScenarios::watched).feed("ann 10");
       List<OutboxEntry> sent = new ArrayList<>();
       scene.queue = Optional.of(sent::addAll);

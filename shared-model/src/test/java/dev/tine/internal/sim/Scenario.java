@@ -1,14 +1,16 @@
 package dev.tine.internal.sim;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One order of events that the simulation's dice would seldom or never choose. It throws a {@link
  * Violation} if the result is wrong.
  */
-interface Scenario {
+interface Scenario extends Check {
   static List<Scenario> all() {
     return java.util.stream.Stream.<Scenario[]>of(
             CommitScenarios.values(),
@@ -22,8 +24,9 @@ interface Scenario {
 
   void play(Scene scene);
 
-  default void run() {
-    Scene scene = new Scene();
+  @Override
+  default void run(Set<Rule> broken) {
+    Scene scene = new Scene(broken);
     try {
       play(scene);
     } catch (TineException e) {

@@ -2,6 +2,7 @@ package dev.tine.internal.sim;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -9,6 +10,6 @@ class ScenarioTest {
   @ParameterizedTest
   @MethodSource("dev.tine.internal.sim.Scenario#all")
   void theEngineComesThrough(Scenario scenario) {
-    assertThatCode(scenario::run).doesNotThrowAnyException();
+    assertThatCode(() -> scenario.run(Set.of())).doesNotThrowAnyException();
   }
 }

@@ -3,6 +3,7 @@ package dev.tine.internal.sim;
 import dev.tine.Source;
 import dev.tine.Topology;
 import dev.tine.internal.Host;
+import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Message;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,6 +40,11 @@ final class Scene {
     private static final long serialVersionUID = 1L;
   }
 
+  /** A put of a file that fails, while its caller goes on as if it had not. */
+  static final class Unnoticed extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
   final MemoryStore home = new MemoryStore();
   final MemoryFileStore bucket = new MemoryFileStore();
   final Map<String, Backing> bound = new HashMap<>();
@@ -46,6 +53,7 @@ final class Scene {
   Tuning tuning = Tuning.SHIPPED;
   long now = Simulation.START;
 
+  private final Set<Rule> broken;
   private final SplittableRandom random = new SplittableRandom(0);
 
   final Host host =
@@ -64,7 +72,16 @@ final class Scene {
         public long random() {
           return random.nextLong();
         }
+
+        @Override
+        public boolean keeps(Rule rule) {
+          return !broken.contains(rule);
+        }
       };
+
+  Scene(Set<Rule> broken) {
+    this.broken = broken;
+  }
 
   @SuppressWarnings("DoNotCallSuggester") // Scenarios call it where a process is to end.
   static void die() {
@@ -73,6 +90,14 @@ final class Scene {
 
   static void fail() {
     throw new StoreException("Simulated failure.", null);
+  }
+
+  /** Fails a put of a file. An engine that breaks the rule takes no notice. */
+  void failPut(Rule rule) {
+    if (!host.keeps(rule)) {
+      throw new Unnoticed();
+    }
+    fail();
   }
 
   /** Runs something that may die, and returns whether it did. */

@@ -26,7 +26,7 @@ record OldCatalog(OldManifest manifest, OldStores old, Registration deploy) {
 
   /** Throws if this deploy would misread or leave behind anything. It only reads. */
   void requireFit() {
-    Layout layout = new Layout(streams().result(), deploy.plan(), deploy.stores());
+    Layout layout = new Layout(streams().result(), deploy.plan(), deploy.stores(), deploy.host());
     try {
       layout.requireCompatible();
     } catch (TineException e) {
