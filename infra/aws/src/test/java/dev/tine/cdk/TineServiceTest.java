@@ -113,6 +113,12 @@ class TineServiceTest {
   }
 
   @Test
+  void aStreamKeepsItsRecordsPastAMonthlyClose() {
+    JsonNode stream = only(template, "Kinesis::Stream", "eventskinesisStream");
+    assertThat(stream.get("RetentionPeriodHours").asInt()).isEqualTo(36 * 24);
+  }
+
+  @Test
   void aQueueHidesMessagesForSixTimeoutsAndKeepsThemLong() {
     JsonNode queue = only(template, "SQS::Queue", "eventssqsQueue");
     int timeout = only(template, "Lambda::Function", "Ingest").get("Timeout").asInt();

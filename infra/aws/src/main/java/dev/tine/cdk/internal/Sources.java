@@ -61,8 +61,10 @@ public final class Sources {
     Stream source =
         Stream.Builder.create(group, "Stream")
             .streamMode(StreamMode.ON_DEMAND)
-            // A stalled shard loses what ages out, so leave time to mend it.
-            .retentionPeriod(Duration.days(7))
+            // A monthly close finds a waiting record before it ages out, and the stream can fill
+            // the
+            // gap after any restore, which goes back 35 days at most.
+            .retentionPeriod(Duration.days(36))
             .encryption(StreamEncryption.MANAGED)
             .removalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
             .build();
