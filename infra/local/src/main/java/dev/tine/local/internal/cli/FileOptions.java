@@ -71,6 +71,11 @@ final class FileOptions {
   Map<String, String> templates = new LinkedHashMap<>();
 
   @Option(
+      names = "--repeats",
+      description = "Take records to which --set gives one event id for copies, which count once.")
+  boolean repeats;
+
+  @Option(
       names = "--normalize",
       description =
           "Send text in its plain spelling: composed (NFC), trimmed, and 8001 for 8001.0.")
@@ -86,7 +91,8 @@ final class FileOptions {
         Optional.ofNullable(format),
         new ReadOptions.Table(
             columns, Optional.ofNullable(decimalMark), Optional.ofNullable(quotes)),
-        new ReadOptions.Values(zone(command), timeFormat(command), nulls, templates, normalize));
+        new ReadOptions.Values(
+            zone(command), timeFormat(command), nulls, templates, normalize, repeats));
   }
 
   private Charset charset(Subcommand command) {

@@ -34,15 +34,17 @@ public record ReadOptions(
    * @param nulls the texts that stand for a missing value
    * @param templates for a field, the text that it is set to
    * @param normalize whether to send text in its plain spelling
+   * @param repeats whether records to which the templates give one event id are copies
    */
   public record Values(
       Optional<ZoneId> zone,
       Optional<TimeFormat> timeFormat,
       List<String> nulls,
       Map<String, String> templates,
-      boolean normalize) {
+      boolean normalize,
+      boolean repeats) {
     static final Values UNSAID =
-        new Values(Optional.empty(), Optional.empty(), List.of(), Map.of(), false);
+        new Values(Optional.empty(), Optional.empty(), List.of(), Map.of(), false, false);
   }
 
   /** The kinds of file. */

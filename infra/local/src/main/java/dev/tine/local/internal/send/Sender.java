@@ -168,7 +168,17 @@ public final class Sender {
       err.println(
           "The stack does not say what this stream takes, so each line is sent as a record. Give --format to choose.");
     }
-    return Upload.read(in, formats, via, note -> err.println(note.replaceAll("\\p{Cc}", " ")));
+    Upload upload =
+        Upload.read(in, formats, via, note -> err.println(note.replaceAll("\\p{Cc}", " ")));
+    try {
+      if (hasEventIds && !options.values().repeats()) {
+        SharedIds.refuse(upload.records(), formats.stream().fields(), options.values().templates());
+      }
+      return upload;
+    } catch (IOException | RuntimeException e) {
+      upload.close();
+      throw e;
+    }
   }
 
   /** There is none where a second send is harmless, or is what a pipe is for. */

@@ -48,7 +48,7 @@ class FileValuesTest {
                 UTF_8,
                 Optional.empty(),
                 ReadOptions.Table.UNSAID,
-                new ReadOptions.Values(zone, format, nulls, templates, normalize)));
+                new ReadOptions.Values(zone, format, nulls, templates, normalize, false)));
     byte[] bytes = file.replace('\'', '"').getBytes(UTF_8);
     List<String> records = new ArrayList<>();
     try (Upload upload =

@@ -201,6 +201,42 @@ class SenderTest {
   }
 
   @Test
+  void rowsThatAreGivenOneEventIdAreRefusedUnlessTheyAreCalledRepeats() throws IOException {
+    eventIds = List.of("s");
+    String twins = "who,n\na,1\nb,1\na,1";
+
+    for (String set : List.of("id=march", "id={who}", "eventId=march")) {
+      assertThatThrownBy(() -> sendCsv(twins, set, false))
+          .hasMessageContainingAll("same event id", "{#}", "--repeats", "Nothing was sent");
+    }
+    assertThatThrownBy(() -> sendCsv("who,n\na,1\nb,1\na,2", "id={who}", false))
+        .hasMessageContainingAll("4", "as line 2");
+    assertThat(bodies).isEmpty();
+
+    sendCsv(twins, "id=march/{#}", false);
+    sendCsv(twins, "id={who}", true);
+    eventIds = List.of();
+    sendCsv(twins, "id=march", false);
+    assertThat(received()).hasSize(9);
+  }
+
+  private void sendCsv(String text, String set, boolean repeats) throws IOException {
+    String[] field = set.split("=", -1);
+    ReadOptions.Values values =
+        new ReadOptions.Values(
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Map.of(field[0], field[1]),
+            false,
+            repeats);
+    ReadOptions options =
+        new ReadOptions(
+            "a.csv", UTF_8, Optional.of(ReadOptions.Kind.CSV), ReadOptions.Table.UNSAID, values);
+    sender(new PrintWriter(out)).send(file(text), options, false);
+  }
+
+  @Test
   void aKeyThatTheStackHasForgottenNoLongerExcusesASecondSend() throws IOException {
     sendOnce("{}", "k");
     try (Stream<Path> marks = Files.list(sendIds.resolve("finished"))) {
