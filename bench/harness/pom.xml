@@ -56,6 +56,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.tine</groupId>
+      <artifactId>tine-lambda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- For the emulators and the Runtime API. -->
     <dependency>
       <groupId>dev.tine</groupId>

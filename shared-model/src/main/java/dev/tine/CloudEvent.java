@@ -1,5 +1,6 @@
 package dev.tine;
 
+import dev.tine.internal.codec.IsoTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ public final class CloudEvent<D> {
     this.attributes = Map.copyOf(attributes);
     this.data = data;
     String when = attributes.get("time");
-    this.time = when == null ? null : Instant.parse(when);
+    this.time = when == null ? null : IsoTime.parse(when);
     for (String name : REQUIRED) {
       if (attributes.getOrDefault(name, "").isBlank()) {
         throw missing(name);

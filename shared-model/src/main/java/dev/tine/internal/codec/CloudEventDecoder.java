@@ -6,19 +6,20 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tine.CloudEvent;
-import dev.tine.Decoder;
 import dev.tine.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A record in the JSON format of CloudEvents, with its data as one of the user's types. */
-public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonReader {
+public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>, JsonReader {
   /** The attribute that says what the data is, which the binary mode puts in Content-Type. */
   public static final String CONTENT_TYPE = "datacontenttype";
 
@@ -28,6 +29,8 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
   private static final String DATA = "data";
   private static final String BASE64 = "data_base64";
   private static final String TIME = "time";
+  private static final Set<String> INCIDENTAL =
+      Set.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
   private static final Pattern JSON_TYPE = Pattern.compile("(?is)[^;]*[/+]json\\s*(;.*)?");
 
   private final TextCodec text = new TextCodec();
@@ -46,33 +49,46 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
   }
 
   @Override
-  public CloudEvent<D> decode(byte[] record) {
-    JsonNode event = json.tree(record);
-    Map<String, String> attributes = attributes(event);
-    attributes.replaceAll(
-        (name, written) ->
-            name.equals(VERSION) || name.equals(TIME)
-                ? written
-                : (String) json.readField(textReader, name, event.path(name)));
-    return new CloudEvent<>(
-        attributes,
-        data(event)
-            .map(data -> dataType.cast(json.readField(dataReader, DATA, data)))
-            .orElse(null));
+  public Decoded<CloudEvent<D>> read(byte[] record) {
+    ObjectNode event = checked(json.tree(record));
+    Map<String, String> attributes = new HashMap<>();
+    for (Map.Entry<String, JsonNode> field : event.properties()) {
+      String name = field.getKey();
+      if (isAttribute(name, field.getValue())) {
+        attributes.put(name, spelt(name, field.getValue()));
+      }
+    }
+    JsonNode data = data(event);
+    return new Decoded<>(
+        new CloudEvent<>(
+            attributes,
+            data == null ? null : dataType.cast(json.readField(dataReader, DATA, data))),
+        () -> canonical(event, data));
+  }
+
+  @Override
+  public byte[] canonical(byte[] record) {
+    ObjectNode event = checked(json.tree(record));
+    return canonical(event, data(event));
   }
 
   /**
    * Leaves out tracing, which differs from one try to the next, and all that the binary mode spells
-   * in another way than the structured one.
+   * in another way than the structured one. It changes the event.
    */
-  @Override
-  public byte[] canonical(byte[] record) {
-    JsonNode event = json.tree(record);
-    ObjectNode plain = JsonNodeFactory.instance.objectNode();
-    attributes(event).forEach(plain::put);
-    plain.remove(List.of(CONTENT_TYPE, "traceparent", "tracestate"));
-    data(event).ifPresent(data -> plain.set(DATA, data));
-    return json.write(JsonDecoder.canonical(plain));
+  private byte[] canonical(ObjectNode event, @Nullable JsonNode data) {
+    for (var fields = event.properties().iterator(); fields.hasNext(); ) {
+      Map.Entry<String, JsonNode> field = fields.next();
+      if (field.getValue().isNull() || INCIDENTAL.contains(field.getKey())) {
+        fields.remove();
+      } else if (!field.getValue().isTextual() && !field.getKey().equals(DATA)) {
+        field.setValue(TextNode.valueOf(field.getValue().asText()));
+      }
+    }
+    if (data != null) {
+      event.set(DATA, data);
+    }
+    return CanonicalJson.of(event, json);
   }
 
   /**
@@ -110,36 +126,48 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
     return fields;
   }
 
-  private Map<String, String> attributes(JsonNode event) {
-    if (!event.path(VERSION).asText().equals("1.0")) {
+  /** Checks the form of an event's attributes, and gives its time the form of an Instant's text. */
+  private ObjectNode checked(JsonNode tree) {
+    if (!(tree instanceof ObjectNode event) || !tree.path(VERSION).asText().equals("1.0")) {
       throw new IllegalArgumentException(
           "The record is not a CloudEvent of version 1.0: it needs \"specversion\": \"1.0\".");
     }
-    Map<String, String> attributes = new TreeMap<>();
-    event.forEachEntry(
-        (name, value) -> {
-          if (!value.isNull() && !name.equals(DATA) && !name.equals(BASE64)) {
-            attributes.put(name, attribute(name, value));
-          }
-        });
-    return attributes;
+    for (Map.Entry<String, JsonNode> field : event.properties()) {
+      String name = field.getKey();
+      JsonNode value = field.getValue();
+      if (name.equals(TIME) && !value.isNull()) {
+        field.setValue(TextNode.valueOf(time(value)));
+      } else if (value.isContainerNode() && isAttribute(name, value)) {
+        throw new IllegalArgumentException(
+            "The CloudEvent's attribute '%.100s' must be text, a number or a boolean."
+                .formatted(name));
+      }
+    }
+    return event;
   }
 
-  private String attribute(String name, JsonNode value) {
-    if (name.equals(TIME)) {
-      return json.readField(timeReader, TIME, value).toString();
-    }
-    if (value.isContainerNode()) {
-      throw new IllegalArgumentException(
-          "The CloudEvent's attribute '%.100s' must be text, a number or a boolean."
-              .formatted(name));
-    }
-    return value.asText();
+  private static boolean isAttribute(String name, JsonNode value) {
+    return !value.isNull() && !name.equals(DATA) && !name.equals(BASE64);
   }
 
-  private Optional<JsonNode> data(JsonNode event) {
+  private String time(JsonNode value) {
+    Instant usual = value.isTextual() ? IsoTime.usual(value.textValue()) : null;
+    return usual == null
+        ? json.readField(timeReader, TIME, value).toString()
+        : IsoTime.plain(usual, value.textValue());
+  }
+
+  private String spelt(String name, JsonNode value) {
+    return name.equals(VERSION)
+            || name.equals(TIME)
+            || (value.isTextual() && PlainText.isPlainAscii(value.textValue()))
+        ? value.asText()
+        : (String) json.readField(textReader, name, value);
+  }
+
+  private @Nullable JsonNode data(JsonNode event) {
     if (!event.hasNonNull(BASE64)) {
-      return Optional.ofNullable(event.get(DATA)).filter(data -> !data.isNull());
+      return event.hasNonNull(DATA) ? event.get(DATA) : null;
     }
     if (event.hasNonNull(DATA)) {
       throw new IllegalArgumentException("The CloudEvent has both 'data' and 'data_base64'.");
@@ -149,8 +177,8 @@ public final class CloudEventDecoder<D> implements Decoder<CloudEvent<D>>, JsonR
         throw new IllegalArgumentException("It must be base64 text.");
       }
       byte[] bytes = Base64.getDecoder().decode(event.path(BASE64).textValue());
-      return Optional.of(fromBytes(bytes, event.path(CONTENT_TYPE).asText()))
-          .filter(data -> !data.isNull());
+      JsonNode data = fromBytes(bytes, event.path(CONTENT_TYPE).asText());
+      return data.isNull() ? null : data;
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "The CloudEvent's data cannot be read. " + e.getMessage(), e);

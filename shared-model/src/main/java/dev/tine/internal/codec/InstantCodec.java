@@ -14,11 +14,11 @@ public final class InstantCodec implements Codec<Instant> {
 
   @Override
   public byte[] encode(Instant value) {
-    return value.toString().getBytes(US_ASCII);
+    return IsoTime.format(value).getBytes(US_ASCII);
   }
 
   @Override
   public Instant decode(byte[] bytes) {
-    return Instant.parse(new String(bytes, US_ASCII));
+    return IsoTime.parse(new String(bytes, US_ASCII));
   }
 }

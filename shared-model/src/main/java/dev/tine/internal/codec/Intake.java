@@ -101,7 +101,7 @@ public record Intake(List<Envelope> envelopes, Decoder<?> decoder) {
   }
 
   private static List<byte[]> openAll(Envelope envelope, List<byte[]> outer) {
-    List<byte[]> inner = new ArrayList<>();
+    List<byte[]> inner = new ArrayList<>(outer.size());
     Budget budget = new Budget();
     for (byte[] wrapped : outer) {
       for (byte[] record : envelope.open(wrapped)) {
@@ -113,7 +113,11 @@ public record Intake(List<Envelope> envelopes, Decoder<?> decoder) {
   }
 
   private static List<Content> contents(List<byte[]> records, boolean unwrapped) {
-    return records.stream().map(record -> new Content(record, unwrapped, null)).toList();
+    List<Content> contents = new ArrayList<>(records.size());
+    for (byte[] record : records) {
+      contents.add(new Content(record, unwrapped, null));
+    }
+    return contents;
   }
 
   /** Counts what one message opens into against the limits. */

@@ -22,6 +22,7 @@ import java.io.IOException;
 public final class JsonCodec<T> implements Codec<T> {
   private final Class<T> type;
   private final String name;
+
   private final ObjectMapper mapper =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -34,7 +35,8 @@ public final class JsonCodec<T> implements Codec<T> {
                           .build())
                   .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                   .build())
-          .addModules(new Jdk8Module(), new JavaTimeModule(), SortedSets.module())
+          .addModules(
+              new Jdk8Module(), new JavaTimeModule(), Timestamps.instants(), SortedSets.module())
           .accessorNaming(new ComponentsOnly())
           .enable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
           .enable(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
@@ -51,6 +53,7 @@ public final class JsonCodec<T> implements Codec<T> {
 
   public JsonCodec(Class<T> type) {
     this.type = type;
+
     this.name = "json:" + Shape.of(type, mapper.getTypeFactory());
   }
 

@@ -1,16 +1,9 @@
 package dev.tine.internal.codec;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tine.Decoder;
 import dev.tine.Spelling;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** A record of JSON as one of the user's types. */
 public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
@@ -43,20 +36,6 @@ public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
 
   @Override
   public byte[] canonical(byte[] record) {
-    return json.write(canonical(json.tree(record)));
-  }
-
-  static JsonNode canonical(JsonNode node) {
-    if (node.isObject()) {
-      Map<String, JsonNode> fields = new TreeMap<>();
-      node.forEachEntry((name, value) -> fields.put(name, canonical(value)));
-      return new ObjectNode(JsonNodeFactory.instance, fields);
-    }
-    if (node.isArray()) {
-      ArrayNode elements = JsonNodeFactory.instance.arrayNode();
-      node.forEach(element -> elements.add(canonical(element)));
-      return elements;
-    }
-    return node.isNumber() ? new DecimalNode(node.decimalValue().stripTrailingZeros()) : node;
+    return CanonicalJson.of(json.tree(record), json);
   }
 }

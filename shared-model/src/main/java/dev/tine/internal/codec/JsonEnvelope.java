@@ -43,6 +43,9 @@ public record JsonEnvelope(
    * or a stack trace is one dead letter. So does a message that is one value.
    */
   static List<byte[]> values(byte[] message, Framing framing) {
+    if (isOneObject(message)) {
+      return List.of(message);
+    }
     ByteSource text = ByteSource.of(message);
     List<Frame> frames = new ArrayList<>();
     JsonFrames.cut(
@@ -61,6 +64,36 @@ public record JsonEnvelope(
             : isAll(frames.get(0), message)
                 || frames.stream().noneMatch(frame -> frame.kind() == Frame.Kind.VALUE);
     return whole ? List.of(message) : frames.stream().map(frame -> frame.bytes(text)).toList();
+  }
+
+  /** Whether a message is one line whose first brace does not close before its end, as most are. */
+  private static boolean isOneObject(byte[] message) {
+    int last = message.length - 1;
+    while (last > 0 && (message[last] == '\n' || message[last] == '\r')) {
+      last--;
+    }
+    if (last < 1 || message[0] != '{') {
+      return false;
+    }
+    int depth = 1;
+    boolean quoted = false;
+    boolean escaped = false;
+    for (int at = 1; at < last; at++) {
+      byte c = message[at];
+      if (c == '\n' || c == '\r') {
+        return false;
+      } else if (quoted) {
+        quoted = c != '"' || escaped;
+        escaped = c == '\\' && !escaped;
+      } else if (c == '"') {
+        quoted = true;
+      } else if (c == '{' || c == '[') {
+        depth++;
+      } else if ((c == '}' || c == ']') && --depth == 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isAll(Frame frame, byte[] message) {

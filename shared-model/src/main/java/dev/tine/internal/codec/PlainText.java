@@ -22,7 +22,7 @@ public final class PlainText {
 
   /** The text in composed form, with nothing blank at its ends. */
   public static String of(String text) {
-    return Normalizer.normalize(trimmed(text), Normalizer.Form.NFC);
+    return isPlainAscii(text) ? text : Normalizer.normalize(trimmed(text), Normalizer.Form.NFC);
   }
 
   /**
@@ -47,6 +47,9 @@ public final class PlainText {
    * shows between the quotation marks.
    */
   public static Optional<String> oddity(String text) {
+    if (isPlainAscii(text)) {
+      return Optional.empty();
+    }
     int start = start(text);
     int end = end(text, start);
     if (end - start < text.length()) {
@@ -63,6 +66,18 @@ public final class PlainText {
         ? Optional.empty()
         : Optional.of(
             "is not in Unicode's composed form (NFC), as when an accent is a character of its own");
+  }
+
+  /** Whether a text is printable ASCII with no space at its ends, which has only one spelling. */
+  static boolean isPlainAscii(String text) {
+    int last = text.length() - 1;
+    for (int i = 0; i <= last; i++) {
+      char c = text.charAt(i);
+      if (c > '~' || (c <= ' ' && (c < ' ' || i == 0 || i == last))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static int start(String text) {

@@ -128,7 +128,8 @@ final class StrictJson {
   }
 
   JsonNode tree(byte[] bytes) {
-    return (JsonNode) read(trees, bytes);
+    JsonNode plain = PlainJson.tree(bytes);
+    return plain == null ? (JsonNode) read(trees, bytes) : plain;
   }
 
   byte[] write(JsonNode tree) {

@@ -71,7 +71,7 @@ final class StrictTime extends DelegatingDeserializer {
   public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
     boolean text = in.hasToken(JsonToken.VALUE_STRING);
     if (readsInstants()) {
-      if (in.currentToken().isNumeric() || (text && NUMBER.matcher(in.getText()).matches())) {
+      if (in.currentToken().isNumeric() || (text && isNumber(in.getText()))) {
         return typed(sinceEpoch(in, context).atZone(ZoneOffset.UTC));
       }
       if (text && rules.zone().isPresent() && NO_OFFSET.matcher(in.getText().strip()).matches()) {
@@ -82,6 +82,10 @@ final class StrictTime extends DelegatingDeserializer {
       throw new Refusal(in, "must be ISO 8601 text");
     }
     return super.deserialize(in, context);
+  }
+
+  private static boolean isNumber(String text) {
+    return text.indexOf(':') < 0 && NUMBER.matcher(text).matches();
   }
 
   private Instant sinceEpoch(JsonParser in, DeserializationContext context) throws IOException {

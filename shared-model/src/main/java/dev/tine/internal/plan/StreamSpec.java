@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.Decoder;
 import dev.tine.Envelope;
 import dev.tine.OnConflict;
+import dev.tine.internal.codec.Decoded;
 import dev.tine.internal.codec.Intake;
 import dev.tine.internal.describe.TopologyDescription;
 import dev.tine.internal.flow.Faults;
@@ -182,25 +183,26 @@ public final class StreamSpec<T> {
     if (eventId == null && timeBound == null && history.isEmpty()) {
       return new Examined(new Input(record), Facts.NONE);
     }
-    T tuple = decoder.decode(record.array().clone());
+    Decoded<T> decoded = Decoded.by(decoder, record);
+    T tuple = decoded.tuple();
     if (timeBound != null) {
       timeBound.require(tuple, now);
     }
     Facts facts =
-        new Facts(
-            idOf(tuple, record), history.map(kept -> kept.file(tuple, record.size())).orElse(null));
+        new Facts(idOf(decoded), history.map(kept -> kept.file(tuple, record.size())).orElse(null));
     return new Examined(new Input(record, tuple), facts);
   }
 
   /** A record's event id, or null if the stream has none. */
   public @Nullable Id idOf(Bytes record) {
-    return eventId == null ? null : idOf(decoder.decode(record.array().clone()), record);
+    return eventId == null ? null : idOf(Decoded.by(decoder, record));
   }
 
-  private @Nullable Id idOf(T tuple, Bytes record) {
+  private @Nullable Id idOf(Decoded<T> decoded) {
     if (eventId == null) {
       return null;
     }
+    T tuple = decoded.tuple();
     String id = eventId.apply(tuple);
     if (id == null || id.isBlank()) {
       throw new IllegalArgumentException("The record has no event id.");
@@ -208,7 +210,7 @@ public final class StreamSpec<T> {
     KeyText.bounded("An id", KeyText.part(id));
     return new Id(
         id,
-        new Bytes(decoder.canonical(record.array().clone())).digest(),
+        new Bytes(decoded.canonical().get()).digest(),
         grouping
             .map(by -> HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple)))
             .orElse(null));

@@ -22,6 +22,7 @@ public final class Bench {
     switch (part.name()) {
       case "billing", "billing-light", "billing-peak", "sources", "words", "cells" ->
           Costs.measure(part, figures);
+      case "billing-c1", "billing-c2" -> BillingSpeed.measure(part, figures);
       case "large" -> LargeState.measure(part, figures);
       case "history" -> HistoryCosts.measure(part, figures);
       case "writers" -> SmallBatches.measure(part, figures);

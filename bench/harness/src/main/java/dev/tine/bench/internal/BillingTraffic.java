@@ -35,11 +35,6 @@ final class BillingTraffic implements Traffic {
   private static final int MODELS = 3;
   private static final int USERS = 5;
   private static final int COPY_EVERY = 100;
-  private static final String EVENT =
-      """
-      {"specversion":"1.0","source":"api","id":"%s","type":"tokens","subject":"%s","time":"%s",\
-      "data":{"model":"model-%d","tokens":%d,"user":"user-%d"}}\
-      """;
   private static final String TERMS =
       """
       {"id":"%s","zone":"Europe/Berlin","anchorDay":%d,"quota":1000000000,\
@@ -66,6 +61,8 @@ final class BillingTraffic implements Traffic {
 
   private final Random random = new Random(1);
   private final Map<Object, Long> tokens = new HashMap<>();
+  private final List<String> names =
+      IntStream.range(0, CUSTOMERS).mapToObj(Usage::subject).toList();
   private final boolean idsBySubject;
 
   BillingTraffic(boolean idsBySubject) {
@@ -137,18 +134,23 @@ final class BillingTraffic implements Traffic {
         records.add(records.get(i - 2));
         continue;
       }
-      String customer =
-          Usage.subject(shard + Costs.SHARDS * random.nextInt(CUSTOMERS / Costs.SHARDS));
+      String customer = names.get(shard + Costs.SHARDS * random.nextInt(CUSTOMERS / Costs.SHARDS));
       long amount = 100L + random.nextInt(900);
       tokens.merge(customer, amount, Long::sum);
       records.add(
-          EVENT.formatted(
-              new UUID(random.nextLong(), random.nextLong()),
-              customer,
-              time.minusMillis(1_000L * (count - i) / count),
-              random.nextInt(MODELS),
-              amount,
-              random.nextInt(USERS)));
+          "{\"specversion\":\"1.0\",\"source\":\"api\",\"id\":\""
+              + new UUID(random.nextLong(), random.nextLong())
+              + "\",\"type\":\"tokens\",\"subject\":\""
+              + customer
+              + "\",\"time\":\""
+              + time.minusMillis(1_000L * (count - i) / count)
+              + "\",\"data\":{\"model\":\"model-"
+              + random.nextInt(MODELS)
+              + "\",\"tokens\":"
+              + amount
+              + ",\"user\":\"user-"
+              + random.nextInt(USERS)
+              + "\"}}");
     }
     return records;
   }

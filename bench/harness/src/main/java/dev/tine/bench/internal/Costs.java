@@ -2,7 +2,6 @@ package dev.tine.bench.internal;
 
 import dev.tine.Storage;
 import dev.tine.internal.catalog.Database;
-import dev.tine.internal.ingest.Message;
 import dev.tine.internal.log.Tuning;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,6 +91,8 @@ final class Costs {
   private final SimulatedHost host = new SimulatedHost(START.minusSeconds(3_600), Duration.ZERO);
   private final Job job;
   private final List<Writer> writers;
+  private final List<IngestFunction> functions;
+  private final Events events = new Events();
   private int sent;
 
   private Costs(Case test) {
@@ -99,6 +100,7 @@ final class Costs {
     traffic = test.traffic().get();
     job = new Job(traffic.topology(), Job.inMemory()).simulated(meter, host);
     writers = IntStream.rangeClosed(1, SHARDS).mapToObj(shard -> new Writer(job, shard)).toList();
+    functions = Stream.generate(() -> new IngestFunction(job)).limit(SHARDS).toList();
   }
 
   private static Case billing(String part, int rate) {
@@ -153,19 +155,24 @@ final class Costs {
       Instant time = START.plusMillis(1_000L * sent / test.batchesPerSecond());
       List<String> records =
           traffic.next(sent % SHARDS, test.rate() / test.batchesPerSecond(), time);
-      Writer writer = writers.get(sent % SHARDS);
+      Runnable invocation = invocation(sent % SHARDS, records, time);
       host.moveTo(time);
-      List<Message> messages =
-          switch (test.via()) {
-            case KINESIS -> writer.fromShard(records);
-            case SQS -> writer.fromQueue(records);
-            case HTTP -> writer.fromRequest(records);
-          };
       double before = host.busyMillis();
-      writer.ingest(messages);
+      invocation.run();
       millis += host.busyMillis() - before;
     }
     return millis;
+  }
+
+  private Runnable invocation(int shard, List<String> records, Instant time) {
+    if (test.via() == Via.KINESIS) {
+      byte[] event = events.kinesis(1 + shard, records, time);
+      return () -> functions.get(shard).invoke(event);
+    }
+    Writer writer = writers.get(shard);
+    return () ->
+        writer.ingest(
+            test.via() == Via.SQS ? writer.fromQueue(records) : writer.fromRequest(records));
   }
 
   private double bytesInRuns() {

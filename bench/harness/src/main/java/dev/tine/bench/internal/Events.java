@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.emulators.internal.Tables;
 import dev.tine.internal.store.ItemKey;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.StringJoiner;
@@ -15,8 +17,8 @@ final class Events {
   private static final String RECORD =
       """
       {"kinesis":{"kinesisSchemaVersion":"1.0","partitionKey":"1","sequenceNumber":"%1$s",\
-      "data":"%2$s","approximateArrivalTimestamp":1798000000.123},"eventSource":"aws:kinesis",\
-      "eventVersion":"1.0","eventID":"shardId-000000000000:%1$s","eventName":"aws:kinesis:record",\
+      "data":"%2$s","approximateArrivalTimestamp":%5$s},"eventSource":"aws:kinesis",\
+      "eventVersion":"1.0","eventID":"%4$s:%1$s","eventName":"aws:kinesis:record",\
       "invokeIdentityArn":"arn:aws:iam::000000000000:role/ingest","awsRegion":"us-east-1",\
       "eventSourceARN":"%3$s"}\
       """;
@@ -37,12 +39,28 @@ final class Events {
 
   /** The next batch of the one shard. */
   String kinesis(List<String> records) {
+    return new String(kinesis(0, records, Instant.ofEpochMilli(1_798_000_000_123L)), UTF_8);
+  }
+
+  /** The next batch of a shard. */
+  byte[] kinesis(int shard, List<String> records, Instant arrived) {
+    // Formatting each record would take longer than ingesting it.
+    String[] around =
+        RECORD
+            .formatted(
+                "|",
+                "|",
+                Writer.STREAM_ARN,
+                "shardId-%012d".formatted(shard),
+                BigDecimal.valueOf(arrived.toEpochMilli(), 3))
+            .split("[|]", -1);
     StringJoiner event = new StringJoiner(",", "{\"Records\":[", "]}");
     for (String record : records) {
+      String sequence = Writer.sequenceNumber(sent++);
       String data = Base64.getEncoder().encodeToString(record.getBytes(UTF_8));
-      event.add(RECORD.formatted(Writer.sequenceNumber(sent++), data, Writer.STREAM_ARN));
+      event.add(around[0] + sequence + around[1] + data + around[2] + sequence + around[3]);
     }
-    return event.toString();
+    return event.toString().getBytes(UTF_8);
   }
 
   static String drpc(String args) {
