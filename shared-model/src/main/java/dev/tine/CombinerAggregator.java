@@ -1,5 +1,7 @@
 package dev.tine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.aggregate.Folds;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,15 @@ public interface CombinerAggregator<T, A, R> {
    * #init} and {@link #zero} return new objects. It must leave {@code right} as it is.
    */
   A combine(A left, A right);
+
+  /**
+   * Adds one tuple to a partial aggregate. Override it if that can be done for less than {@link
+   * #init} and {@link #combine} cost, and give what they would give or throw what they would throw.
+   * It may change and return {@code aggregate}, on the same terms as {@code combine}.
+   */
+  default A addTuple(A aggregate, T tuple) {
+    return combine(aggregate, requireNonNull(init(tuple), "An aggregator gave null."));
+  }
 
   /** Turns a partial aggregate into the result. */
   R finish(A aggregate);

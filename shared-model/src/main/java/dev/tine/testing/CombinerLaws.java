@@ -29,6 +29,10 @@ final class CombinerLaws<T, A, R> {
     verdict.require("must be associative", whole, finish(join(fold(a), join(fold(b), fold(c)))));
     verdict.require("must be commutative", whole, finish(join(fold(c), join(fold(a), fold(b)))));
 
+    verdict.require(
+        "must give from addTuple what init and combine give",
+        whole,
+        finish(added(stored(added(fold(a), b)), c)));
     A queried = join(fold(a), fold(b));
     finish(queried);
     verdict.require("must not change in finish", whole, finish(join(queried, fold(c))));
@@ -48,6 +52,10 @@ final class CombinerLaws<T, A, R> {
     verdict.require(
         "must give a new, equal value from each init", single, snapshot(combiner.init(a.get(0))));
 
+    added(combiner.init(a.get(0)), b);
+    verdict.require(
+        "must give a new, equal value from each init", single, snapshot(combiner.init(a.get(0))));
+
     String untouched = "must leave the right side of combine as it is";
     A right = fold(b);
     R before = snapshot(right);
@@ -57,6 +65,7 @@ final class CombinerLaws<T, A, R> {
     if (combiner.zero() != null) {
       R nothing = snapshot(zero());
       join(join(zero(), right), fold(c));
+      added(zero(), c);
       verdict.require("must give a new, equal value from each zero", nothing, snapshot(zero()));
       verdict.require(untouched, before, snapshot(right));
     }
@@ -64,6 +73,14 @@ final class CombinerLaws<T, A, R> {
 
   private A fold(List<T> tuples) {
     return tuples.stream().map(combiner::init).reduce(combiner::combine).orElseThrow();
+  }
+
+  private A added(A start, List<T> tuples) {
+    A sofar = start;
+    for (T tuple : tuples) {
+      sofar = combiner.addTuple(sofar, tuple);
+    }
+    return sofar;
   }
 
   private A zero() {

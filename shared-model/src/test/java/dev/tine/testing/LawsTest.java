@@ -23,6 +23,7 @@ import dev.tine.Aggregators;
 import dev.tine.Codec;
 import dev.tine.Codecs;
 import dev.tine.CombinerAggregator;
+import dev.tine.internal.aggregate.Combiner;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -96,6 +97,14 @@ class LawsTest {
                       new BigDecimal("1.50"), new BigDecimal("9e125"), new BigDecimal("-1e-130")),
                   (a, b) -> a.compareTo(b) == 0);
             });
+  }
+
+  @Test
+  void aQuickerWayToAddATupleMustGiveTheSame() {
+    assertBreaks(
+        "give from addTuple what init and combine give",
+        new Combiner<Long, Long, Long>(
+            "broken", Codecs.longs(), () -> 0L, n -> 2 * n, Long::sum, n -> n, Long::sum));
   }
 
   private static void assertBreaks(String law, CombinerAggregator<Long, ?, ?> combiner) {

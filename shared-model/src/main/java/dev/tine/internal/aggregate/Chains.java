@@ -33,7 +33,10 @@ public final class Chains {
                 new Pair<>(
                     first.combine(left.first(), right.first()),
                     second.combine(left.second(), right.second())),
-            pair -> result.apply(first.finish(pair.first()), second.finish(pair.second())));
+            pair -> result.apply(first.finish(pair.first()), second.finish(pair.second())),
+            (pair, tuple) ->
+                new Pair<>(
+                    first.addTuple(pair.first(), tuple), second.addTuple(pair.second(), tuple)));
     if (first instanceof SubtractingAggregator<? super T, A, X> left
         && second instanceof SubtractingAggregator<? super T, B, Y> right) {
       return new Subtracting<>(

@@ -36,7 +36,11 @@ public final class DistinctCount<T> implements CombinerAggregator<T, SortedSet<b
 
   @Override
   public SortedSet<byte[]> init(T tuple) {
-    SortedSet<byte[]> texts = emptySet();
+    return addTuple(emptySet(), tuple);
+  }
+
+  @Override
+  public SortedSet<byte[]> addTuple(SortedSet<byte[]> texts, T tuple) {
     texts.add(text.encode(Combiner.input(value.apply(tuple), name())));
     return texts;
   }

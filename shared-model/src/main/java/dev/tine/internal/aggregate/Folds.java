@@ -17,8 +17,7 @@ public final class Folds {
   public static <T, A, R> Aggregator<T, ?, R> of(CombinerAggregator<T, A, R> combiner) {
     return new Fold<T, A, R>(
         combiner::zero,
-        (sofar, tuple) ->
-            sofar == null ? combiner.init(tuple) : combiner.combine(sofar, combiner.init(tuple)),
+        (sofar, tuple) -> sofar == null ? combiner.init(tuple) : combiner.addTuple(sofar, tuple),
         combiner::finish);
   }
 

@@ -36,8 +36,12 @@ public final class HllCount<T> implements CombinerAggregator<T, Union, Long> {
 
   @Override
   public Union init(T tuple) {
+    return addTuple(zero(), tuple);
+  }
+
+  @Override
+  public Union addTuple(Union union, T tuple) {
     byte[] bytes = text.encode(Combiner.input(value.apply(tuple), name()));
-    Union union = zero();
     // The sketch ignores an empty input, so the empty text counts as a byte that is not UTF-8.
     union.update(bytes.length == 0 ? new byte[] {-1} : bytes);
     return union;

@@ -45,19 +45,22 @@ public final class KllQuantiles<T>
 
   @Override
   public KllDoublesSketch init(T tuple) {
+    return addTuple(KllDoublesSketch.newHeapInstance(K), tuple);
+  }
+
+  @Override
+  public KllDoublesSketch addTuple(KllDoublesSketch sketch, T tuple) {
     double number = value.applyAsDouble(tuple);
     if (!Double.isFinite(number)) {
       throw new IllegalArgumentException("The aggregator 'quantiles' was given " + number + ".");
     }
-    KllDoublesSketch sketch = KllDoublesSketch.newHeapInstance(K);
     sketch.update(number);
     return sketch;
   }
 
   @Override
   public KllDoublesSketch combine(KllDoublesSketch left, KllDoublesSketch right) {
-    // A merge copies the whole sketch. During ingest the right side mostly holds one tuple, so
-    // that case is handled without a merge.
+    // A merge copies the whole sketch, which one tuple is not worth.
     if (right.getN() == 1) {
       left.update(right.getMinItem());
     } else {

@@ -72,6 +72,11 @@ public abstract sealed class LongSum<T> implements SubtractingAggregator<T, Long
   }
 
   @Override
+  public final Long addTuple(Long total, T tuple) {
+    return Math.addExact(total, init(tuple));
+  }
+
+  @Override
   public final Long negate(Long total) {
     return Math.negateExact(total);
   }

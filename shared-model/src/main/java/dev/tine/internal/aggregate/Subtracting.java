@@ -35,6 +35,11 @@ record Subtracting<T, A, R>(CombinerAggregator<T, A, R> combiner, UnaryOperator<
   }
 
   @Override
+  public A addTuple(A aggregate, T tuple) {
+    return combiner.addTuple(aggregate, tuple);
+  }
+
+  @Override
   public A negate(A aggregate) {
     return negation.apply(aggregate);
   }

@@ -19,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -41,6 +43,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   private final Grouping<K, T> grouping;
   private final StateSpec<K, A, R> state;
   private final Function<T, P> lift;
+  private final BiFunction<P, T, P> add;
   private final BinaryOperator<P> gather;
   private final Fold<P, A> fold;
 
@@ -51,12 +54,14 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       Grouping<K, T> grouping,
       StateSpec<K, A, R> state,
       Function<T, P> lift,
+      BiFunction<P, T, P> add,
       BinaryOperator<P> gather,
       Fold<P, A> fold,
       Function<P, byte[]> amount) {
     this.grouping = grouping;
     this.state = state;
     this.lift = lift;
+    this.add = add;
     this.gather = gather;
     this.fold = fold;
     this.amount = amount;
@@ -70,6 +75,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         grouping,
         state,
         combiner::init,
+        combiner::addTuple,
         combiner::combine,
         (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial),
         state.canSubtract() ? state::bytesOf : partial -> NO_AMOUNT);
@@ -81,6 +87,10 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         grouping,
         state,
         tuple -> new ArrayList<>(Collections.singletonList(tuple)),
+        (tuples, tuple) -> {
+          tuples.add(tuple);
+          return tuples;
+        },
         (tuples, more) -> {
           tuples.addAll(more);
           return tuples;
@@ -103,13 +113,16 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     if (examined.isPresent()) {
       throw examine(run, states, List.copyOf(examined.get()));
     }
-    List<Partial<P>> partials = gather(run, states);
+    Gathering gathering = new Gathering(states);
+    grouping.each(run, gathering);
     if (run.isSpoiled()) {
       return;
     }
+    List<Partial<P>> partials = gathering.partials;
     boolean emits = states.emitsNewValues(state);
+    boolean reads = readsFirst(states);
     List<List<Value>> before =
-        before(states, partials.stream().map(partial -> partial.key).toList());
+        reads ? states.read(state, partials.stream().map(one -> one.key).toList()) : List.of();
     List<Keyed<K, R>> newValues = new ArrayList<>();
     Map<String, Throwable> failed = new LinkedHashMap<>();
     for (int i = 0; i < partials.size(); i++) {
@@ -119,8 +132,8 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
           failed.put(partial.key, partial.failure);
           continue;
         }
-        Value next = folded(before.get(i), partial.value, states);
-        if (readsFirst(states)) {
+        Value next = folded(reads ? before.get(i) : List.of(), partial.value, states);
+        if (reads) {
           states.put(state, partial.key, next);
         } else {
           states.merge(state, partial.key, next);
@@ -140,56 +153,17 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     newValues.forEach(out);
   }
 
-  private List<Partial<P>> gather(Run run, States.Writable states) {
-    States.Tracer tracer = states.tracer(state).orElse(null);
-    Map<Object, Partial<P>> byKey = new HashMap<>();
-    List<Partial<P>> partials = new ArrayList<>();
-    grouping.each(
-        run,
-        (key, tuple) -> {
-          P lifted = requireNonNull(lift.apply(tuple), "An aggregator gave null.");
-          Object identity = state.keys().identity(key);
-          Partial<P> partial = byKey.get(identity);
-          String encoded = partial == null ? state.keys().encode(key) : partial.key;
-          // A new key is judged while its record can still be blamed for it.
-          long closes = partial == null ? states.requireOpen(state, encoded) : partial.closes;
-          if (tracer != null) {
-            tracer.added(encoded, amount.apply(lifted));
-          }
-          int message = states.message();
-          if (partial == null) {
-            partial = new Partial<>(encoded, lifted, message, closes);
-            states.addKey(encoded, partials.size());
-            byKey.put(identity, partial);
-            partials.add(partial);
-            states.touchKey();
-            return;
-          }
-          if (partial.message != message) {
-            if (states.arrived() >= partial.closes) {
-              states.requireOpen(state, encoded);
-            }
-            partial.message = message;
-            states.touchKey();
-          }
-          try {
-            if (partial.failure == null) {
-              partial.value = gather.apply(partial.value, lifted);
-            }
-          } catch (Throwable e) {
-            partial.failure = Faults.blameable(e);
-          }
-        });
-    return partials;
-  }
-
   /**
    * Adds the records of some keys one at a time, and pins each that cannot be added. It changes no
    * key, so it returns the exception that must end the run.
    */
   private RuntimeException examine(Run run, States.Writable states, List<String> keys) {
     Map<String, List<Value>> values = new HashMap<>();
-    Iterator<List<Value>> before = before(states, keys).iterator();
+    Iterator<List<Value>> before =
+        (readsFirst(states)
+                ? states.read(state, keys)
+                : Collections.nCopies(keys.size(), List.<Value>of()))
+            .iterator();
     keys.forEach(key -> values.put(key, before.next()));
     SortedMap<Integer, Map<String, P>> byRecord = new TreeMap<>();
     grouping.each(
@@ -226,14 +200,83 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     return state.isInOrder() || states.emitsNewValues(state);
   }
 
-  private List<List<Value>> before(States.Writable states, List<String> keys) {
-    return readsFirst(states)
-        ? states.read(state, keys)
-        : Collections.nCopies(keys.size(), List.of());
-  }
-
   private Value folded(List<Value> stored, P partial, States states) {
     return state.encode(fold.into(stored.isEmpty() ? null : state.total(stored), partial, states));
+  }
+
+  /** Takes the tuples of one run. A key is encoded, judged and counted when it is first met. */
+  private final class Gathering implements BiConsumer<K, T> {
+    final List<Partial<P>> partials = new ArrayList<>();
+    private final Map<Object, Partial<P>> byKey = new HashMap<>();
+    private final States.Writable states;
+    private final States.@Nullable Tracer tracer;
+
+    Gathering(States.Writable states) {
+      this.states = states;
+      this.tracer = states.tracer(state).orElse(null);
+    }
+
+    @Override
+    public void accept(K key, T tuple) {
+      Object identity = state.keys().identity(key);
+      Partial<P> partial = byKey.get(identity);
+      if (partial == null) {
+        byKey.put(identity, first(key, tuple));
+        return;
+      }
+      int message = states.message();
+      if (partial.message != message) {
+        if (states.arrived() >= partial.closes) {
+          states.requireOpen(state, partial.key);
+        }
+        partial.message = message;
+        states.touchKey();
+      }
+      if (tracer != null || partial.failure != null) {
+        combine(partial, traced(partial.key, lifted(tuple)));
+        return;
+      }
+      try {
+        partial.value = requireNonNull(add.apply(partial.value, tuple), "An aggregator gave null.");
+      } catch (Throwable e) {
+        partial.failure = Faults.blameable(e);
+        // The fault is the record's if its tuple fails alone too, and otherwise the key's.
+        var unused = lifted(tuple);
+      }
+    }
+
+    private Partial<P> first(K key, T tuple) {
+      P lifted = lifted(tuple);
+      String encoded = state.keys().encode(key);
+      long closes = states.requireOpen(state, encoded);
+      Partial<P> partial =
+          new Partial<>(encoded, traced(encoded, lifted), states.message(), closes);
+      states.addKey(encoded, partials.size());
+      partials.add(partial);
+      states.touchKey();
+      return partial;
+    }
+
+    private void combine(Partial<P> partial, P more) {
+      try {
+        if (partial.failure == null) {
+          partial.value = gather.apply(partial.value, more);
+        }
+      } catch (Throwable e) {
+        partial.failure = Faults.blameable(e);
+      }
+    }
+
+    private P lifted(T tuple) {
+      return requireNonNull(lift.apply(tuple), "An aggregator gave null.");
+    }
+
+    private P traced(String key, P lifted) {
+      if (tracer != null) {
+        tracer.added(key, amount.apply(lifted));
+      }
+      return lifted;
+    }
   }
 
   private static final class Partial<P> {

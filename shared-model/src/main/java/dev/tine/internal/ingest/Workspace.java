@@ -35,6 +35,9 @@ final class Workspace implements States.Writable {
   private final Optional<Trail> trail;
   private final List<Edit> edits = new ArrayList<>();
   private int record = -1;
+  private int message = -1;
+  private long arrived;
+  private long lastArrived = Long.MIN_VALUE;
 
   /** Makes one for a run of these records of the piece. */
   Workspace(Shared shared, Piece piece, List<InputRecord> records) {
@@ -142,9 +145,10 @@ final class Workspace implements States.Writable {
   @Override
   public long arrived() {
     // A tuple that several records made is as late as the last of them.
-    return record < 0
-        ? piece.messages().stream().mapToLong(Message::arrived).max().orElseThrow()
-        : piece.messages().get(message()).arrived();
+    if (record < 0 && lastArrived == Long.MIN_VALUE) {
+      lastArrived = piece.messages().stream().mapToLong(Message::arrived).max().orElseThrow();
+    }
+    return record < 0 ? lastArrived : arrived;
   }
 
   @Override
@@ -155,11 +159,13 @@ final class Workspace implements States.Writable {
   @Override
   public void enter(int next) {
     record = next;
+    message = next < 0 ? -1 : records.get(next).message();
+    arrived = next < 0 ? 0 : piece.messages().get(message).arrived();
   }
 
   @Override
   public int message() {
-    return record < 0 ? -1 : records.get(record).message();
+    return message;
   }
 
   @Override

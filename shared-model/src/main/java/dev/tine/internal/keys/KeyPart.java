@@ -104,11 +104,15 @@ record KeyPart(
         false);
   }
 
-  /** The stored form of a value, as a terminated part. */
-  String encode(@Nullable Object value) {
+  Object present(@Nullable Object value) {
     if (value == null) {
       throw new IllegalArgumentException("The key's " + name + " is null.");
     }
+    return value;
+  }
+
+  /** The stored form of a value, as a terminated part. */
+  String encode(Object value) {
     if (!optional) {
       return KeyText.part(stored(value));
     }

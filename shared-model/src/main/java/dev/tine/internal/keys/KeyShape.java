@@ -22,19 +22,19 @@ public final class KeyShape<K> {
   private final List<KeyPart> parts;
   private final Function<K, List<Object>> split;
   private final Function<List<Object>, K> join;
-  private final boolean isRecord;
+  private final Function<K, Object> identity;
   private final @Nullable KeyWindows windows;
 
   private KeyShape(
       List<KeyPart> parts,
       Function<K, List<Object>> split,
       Function<List<Object>, K> join,
-      boolean isRecord,
+      Function<K, Object> identity,
       @Nullable KeyWindows windows) {
     this.parts = parts;
     this.split = split;
     this.join = join;
-    this.isRecord = isRecord;
+    this.identity = identity;
     this.windows = windows;
   }
 
@@ -43,13 +43,13 @@ public final class KeyShape<K> {
   public static <K> KeyShape<K> of(Class<K> type) {
     if (type.isRecord()) {
       RecordParts<K> record = new RecordParts<>(type, KeyPart::of);
-      return new KeyShape<>(record.parts(), record::split, record::join, true, null);
+      return new KeyShape<>(record.parts(), record::split, record::join, record::identity, null);
     }
     return new KeyShape<>(
         List.of(KeyPart.of("key", type)),
         Collections::singletonList,
         values -> (K) values.get(0),
-        false,
+        key -> key,
         null);
   }
 
@@ -69,7 +69,8 @@ public final class KeyShape<K> {
           Window window = added.remove(values);
           return new Windowed<>(join.apply(values), window);
         },
-        isRecord,
+        key ->
+            new Compound(identity.apply(key.key()), key.window(), key.window().name().hashCode()),
         added);
   }
 
@@ -87,7 +88,7 @@ public final class KeyShape<K> {
    * not do: it may be overridden, and so may an accessor.
    */
   public Object identity(K key) {
-    return isRecord ? encode(key) : requireNonNull(key);
+    return identity.apply(key);
   }
 
   public K decode(String encoded) {

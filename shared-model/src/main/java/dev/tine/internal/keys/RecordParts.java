@@ -41,14 +41,28 @@ final class RecordParts<K> {
 
   List<Object> split(K key) {
     List<Object> values = new ArrayList<>(accessors.size() + 1);
+    for (int i = 0; i < accessors.size(); i++) {
+      values.add(component(key, i));
+    }
+    return values;
+  }
+
+  /** Something that is equal for records whose accessors give equal values. */
+  Object identity(K key) {
+    Object identity = component(key, 0);
+    for (int i = 1; i < accessors.size(); i++) {
+      Object next = component(key, i);
+      identity = new Compound(identity, next, next.hashCode());
+    }
+    return identity;
+  }
+
+  private Object component(K key, int index) {
     try {
-      for (Method accessor : accessors) {
-        values.add(accessor.invoke(key));
-      }
+      return parts.get(index).present(accessors.get(index).invoke(key));
     } catch (ReflectiveOperationException e) {
       throw refused(e);
     }
-    return values;
   }
 
   K join(List<Object> values) {
