@@ -44,6 +44,12 @@ final class Files {
   /** This is not static, since a native image would keep the heap size of its builder. */
   private final Cache cache = new Cache(Math.min(Runtime.getRuntime().maxMemory() / 6, 512 << 20));
 
+  /**
+   * A process that writes to the bucket will want most of its rivals' segments, for their ids and
+   * for its checkpoints. Any other fetches little more than it is asked for.
+   */
+  private volatile int wholeBytes = SortedFile.WHOLE_BYTES;
+
   Files(String topology, OrderedStore table, FileStore bucket, Host host, Tuning tuning) {
     this.topology = topology;
     this.items = new ItemFiles(table);
@@ -127,7 +133,8 @@ final class Files {
   }
 
   private SortedFile held(FileRef ref, Bytes bytes) {
-    return new SortedFile(ref, (from, length) -> bytes.slice(from, length).array(), cache);
+    return new SortedFile(
+        ref, (from, length) -> bytes.slice(from, length).array(), cache, wholeBytes);
   }
 
   /** The files of one log and one tree. */
@@ -143,6 +150,9 @@ final class Files {
     /** Stores a file, and keeps it at hand if it is small. */
     void put(FileRef ref, Bytes bytes) {
       storeOf(ref).put(path(log, ref), bytes);
+      if (ref.place() == FileRef.Place.BUCKET) {
+        wholeBytes = SortedFile.ONE_REQUEST;
+      }
       // A state's own store is always read at least once, so that its loss shows.
       if (ref.place() != FileRef.Place.BOUND) {
         held(ref, bytes).open();
@@ -151,7 +161,8 @@ final class Files {
 
     SortedFile open(FileRef ref) {
       FileStore store = storeOf(ref);
-      return new SortedFile(ref, (from, length) -> read(store, ref, from, length), cache);
+      return new SortedFile(
+          ref, (from, length) -> read(store, ref, from, length), cache, wholeBytes);
     }
 
     boolean has(FileRef ref) {

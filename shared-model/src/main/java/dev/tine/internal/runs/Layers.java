@@ -6,12 +6,17 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Reads runs and segments as one, with the requests to their files side by side. */
 public final class Layers {
   /** So many blocks are fetched, and held, at once. */
   private static final int BLOCKS_AT_ONCE = 64;
+
+  /** A scan holds so many bytes that it has yet to come to, between all its layers. */
+  private static final int READ_AHEAD_BYTES = 16 << 20;
 
   private final Host host;
   private final List<Layer> layers;
@@ -48,17 +53,26 @@ public final class Layers {
   public Map<String, List<Change>> get(List<String> keys) {
     List<Probe> files = new ArrayList<>();
     for (Layer layer : layers) {
-      for (FileRef ref : layer.files()) {
-        List<String> some = within(keys, ref);
-        if (!some.isEmpty()) {
-          files.add(new Probe(layer, layer.open().apply(ref), -1, some));
-        }
-      }
+      List<FileRef> refs = layer.files();
+      divide(
+          keys,
+          refs.size(),
+          i -> refs.get(i).shape().first(),
+          i -> refs.get(i).shape().last(),
+          (i, some) -> files.add(new Probe(layer, layer.open().apply(refs.get(i)), -1, some)));
     }
     openAll(files);
     Map<String, List<Change>> found = new HashMap<>();
     List<Probe> blocks = new ArrayList<>();
-    files.forEach(file -> divide(file, blocks));
+    for (Probe file : files) {
+      Index index = file.file().index();
+      divide(
+          file.keys(),
+          index.size(),
+          index.firsts()::get,
+          index.lasts()::get,
+          (i, some) -> blocks.add(new Probe(file.layer(), file.file(), i, some)));
+    }
     for (int from = 0; from < blocks.size(); from += BLOCKS_AT_ONCE) {
       List<Probe> some = blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_AT_ONCE));
       Block[] fetched = fetch(some);
@@ -86,12 +100,13 @@ public final class Layers {
   public Rows scan(Span span) {
     List<Probe> firsts = new ArrayList<>();
     List<Rows> sources = new ArrayList<>();
+    int readAhead = READ_AHEAD_BYTES / Math.max(4, layers.size());
     for (Layer layer : layers) {
       List<SortedFile> files =
           layer.files().stream().filter(ref -> ref.overlaps(span)).map(layer.open()).toList();
       if (!files.isEmpty()) {
         firsts.add(new Probe(layer, files.get(0), -1, List.of()));
-        sources.add(Rows.concat(files, file -> file.rows(span)).map(layer::stamped));
+        sources.add(Rows.concat(files, file -> file.rows(span, readAhead)).map(layer::stamped));
       }
     }
     openAll(firsts);
@@ -110,49 +125,105 @@ public final class Layers {
     host.parallel(closed.size(), i -> closed.get(i).open());
   }
 
+  /** Blocks that lie close together in a file take one request. */
   private Block[] fetch(List<Probe> probes) {
     Block[] blocks = new Block[probes.size()];
-    List<Integer> remote = new ArrayList<>();
+    List<List<Integer>> requests = new ArrayList<>();
     for (int i = 0; i < blocks.length; i++) {
       Probe probe = probes.get(i);
       if (probe.file().has(probe.block())) {
         blocks[i] = probe.file().block(probe.block());
       } else {
-        remote.add(i);
+        if (requests.isEmpty()
+            || !extendsRequest(probe, probes, requests.get(requests.size() - 1))) {
+          requests.add(new ArrayList<>());
+        }
+        requests.get(requests.size() - 1).add(i);
       }
     }
     host.parallel(
-        remote.size(),
+        requests.size(),
         n -> {
-          Probe probe = probes.get(remote.get(n));
-          blocks[remote.get(n)] = probe.file().block(probe.block());
+          List<Integer> some = requests.get(n);
+          List<Block> fetched =
+              probes
+                  .get(some.get(0))
+                  .file()
+                  .blocks(some.stream().map(i -> probes.get(i).block()).toList());
+          for (int i = 0; i < some.size(); i++) {
+            blocks[some.get(i)] = fetched.get(i);
+          }
         });
     return blocks;
   }
 
-  private static void divide(Probe file, List<Probe> blocks) {
-    Probe current = file;
-    for (String key : file.keys()) {
-      int block = file.file().blockOf(key);
-      if (block >= 0) {
-        if (block != current.block()) {
-          current = new Probe(file.layer(), file.file(), block, new ArrayList<>());
-          blocks.add(current);
-        }
-        current.keys().add(key);
+  private static boolean extendsRequest(Probe next, List<Probe> probes, List<Integer> request) {
+    Probe first = probes.get(request.get(0));
+    Probe last = probes.get(request.get(request.size() - 1));
+    return first.file().equals(next.file())
+        && next.file().isNear(first.block(), last.block(), next.block());
+  }
+
+  /** Shows each of some sorted ranges the keys that lie in it, if any do. */
+  private static void divide(
+      List<String> keys,
+      int ranges,
+      IntFunction<String> first,
+      IntFunction<String> last,
+      BiConsumer<Integer, List<String>> visitor) {
+    IntFunction<String> key = keys::get;
+    for (int at = 0, range = 0; at < keys.size(); range++) {
+      range = gallop(last, range, ranges, keys.get(at));
+      if (range == ranges) {
+        return;
+      }
+      int from = gallop(key, at, keys.size(), first.apply(range));
+      at = gallop(key, from, keys.size(), Keys.next(last.apply(range)));
+      if (from < at) {
+        visitor.accept(range, keys.subList(from, at));
       }
     }
   }
 
+  /** Each side skips to where the other is, so keys that do not interleave cost next to nothing. */
   private static void collect(Probe probe, Block block, Map<String, List<Change>> found) {
-    for (String key : probe.keys()) {
-      int at = block.seek(key);
-      if (at < block.size() && block.key(at).equals(key)) {
+    List<String> keys = probe.keys();
+    IntFunction<String> wanted = keys::get;
+    IntFunction<String> stored = block::key;
+    int row = block.seek(keys.get(0));
+    for (int at = 0; row < block.size(); ) {
+      at = gallop(wanted, at, keys.size(), block.key(row));
+      if (at == keys.size()) {
+        return;
+      }
+      String key = keys.get(at);
+      if (key.equals(block.key(row))) {
         found
-            .computeIfAbsent(key, same -> new ArrayList<>())
-            .addAll(probe.layer().stamped(block.row(at)).changes());
+            .computeIfAbsent(key, same -> new ArrayList<>(2))
+            .addAll(probe.layer().stamped(block.row(row++)).changes());
+      } else {
+        row = gallop(stored, row + 1, block.size(), key);
       }
     }
+  }
+
+  /** The first index from one on that has this key or a later one, or else the size. */
+  private static int gallop(IntFunction<String> sorted, int from, int size, String key) {
+    int low = from;
+    int high = from;
+    for (int step = 1; high < size && sorted.apply(high).compareTo(key) < 0; step *= 2) {
+      low = high + 1;
+      high = Math.min(size, high + step);
+    }
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted.apply(middle).compareTo(key) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   private static List<String> within(List<String> sorted, FileRef file) {

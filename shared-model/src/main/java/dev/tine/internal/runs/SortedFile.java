@@ -3,6 +3,8 @@ package dev.tine.internal.runs;
 import dev.tine.internal.TineException;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Zlib;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortedFile {
   /** Up to this size a second request costs more than the bytes that it would save. */
-  private static final int WHOLE_BYTES = 128 << 10;
+  public static final int WHOLE_BYTES = 128 << 10;
 
-  private static final int MOST_READ_AHEAD = 512 << 10;
+  private static final int READ_AHEAD = 512 << 10;
+  private static final int LEAST_READ_AHEAD = 32 << 10;
+
+  /** So many bytes come in less than half the time that another request would take. */
+  public static final int ONE_REQUEST = 1 << 20;
 
   /** Fetches some bytes of the file. */
   public interface Source {
@@ -26,17 +32,24 @@ public final class SortedFile {
   private final FileRef ref;
   private final Source source;
   private final Cache cache;
+  private final int wholeBytes;
   private final String name;
   private @Nullable Opened opened;
 
   public SortedFile(FileRef ref, Source source, Cache cache) {
+    this(ref, source, cache, WHOLE_BYTES);
+  }
+
+  /** Takes the size up to which the file is fetched whole. */
+  public SortedFile(FileRef ref, Source source, Cache cache, int wholeBytes) {
+    this.wholeBytes = wholeBytes;
     this.ref = ref;
     this.source = source;
     this.cache = cache;
     this.name = Long.toHexString(ref.id());
   }
 
-  /** Whether a file is fetched whole. */
+  /** Whether every reader fetches a file whole. */
   static boolean isSmall(FileRef ref) {
     return ref.shape().size() <= WHOLE_BYTES;
   }
@@ -54,11 +67,8 @@ public final class SortedFile {
     var unused = opened();
   }
 
-  /** The block that would hold a key, or -1 if the file cannot have it. */
-  int blockOf(String key) {
-    Index index = opened().index();
-    int block = index.seek(key);
-    return block < index.size() && index.firsts().get(block).compareTo(key) <= 0 ? block : -1;
+  Index index() {
+    return opened().index();
   }
 
   /** The first block with a key in a span, or -1. */
@@ -75,24 +85,43 @@ public final class SortedFile {
 
   Block block(int number) {
     Block block = cache.get(name + "@" + number, Block.class);
-    if (block == null) {
-      Index index = opened().index();
-      block = decode(fetch(index.start(number), index.end(number)), index.start(number), number);
+    return block == null ? blocks(List.of(number)).get(0) : block;
+  }
+
+  /** Whether one request should fetch a block too, if it fetches those from first to last. */
+  boolean isNear(int first, int last, int block) {
+    Index index = index();
+    return index.start(block) - index.end(last) <= WHOLE_BYTES
+        && index.end(block) - index.start(first) <= ONE_REQUEST;
+  }
+
+  /** Fetches some blocks, whose numbers rise, in one request. */
+  List<Block> blocks(List<Integer> numbers) {
+    int from = index().start(numbers.get(0));
+    byte[] fetched = fetch(from, index().end(numbers.get(numbers.size() - 1)));
+    List<Block> blocks = new ArrayList<>();
+    for (int number : numbers) {
+      Block block = decode(fetched, from, number);
       cache.put(name + "@" + number, block, block.weight());
+      blocks.add(block);
     }
-    return block;
+    return blocks;
   }
 
   /** The rows in a span. The further it reads, the more blocks it fetches at a time. */
   public Rows rows(Span span) {
+    return rows(span, READ_AHEAD);
+  }
+
+  Rows rows(Span span, int readAhead) {
     int first = firstBlockIn(span);
-    return first < 0 ? Rows.NONE : new Scan(span, first);
+    return first < 0 ? Rows.NONE : new Scan(span, first, readAhead);
   }
 
   private Opened opened() {
     if (!isOpen() || opened == null) {
       FileRef.Shape shape = ref.shape();
-      int from = isSmall(ref) ? 0 : shape.indexAt();
+      int from = shape.size() <= wholeBytes ? 0 : shape.indexAt();
       byte[] bytes = source.read(from, shape.size() - from);
       byte[] index = inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
       opened = new Opened(Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY);
@@ -126,6 +155,7 @@ public final class SortedFile {
   /** Blocks after the first bypass the cache, which a long scan would otherwise empty. */
   private final class Scan implements Rows {
     private final Span span;
+    private final int readAhead;
     private final Index index = opened().index();
     private int number;
     private Block block;
@@ -133,7 +163,8 @@ public final class SortedFile {
     private byte[] ahead = new byte[0];
     private int aheadFrom;
 
-    Scan(Span span, int first) {
+    Scan(Span span, int first, int readAhead) {
+      this.readAhead = readAhead;
       this.span = span;
       this.number = first;
       this.block = block(first);
@@ -156,7 +187,11 @@ public final class SortedFile {
     }
 
     private void readAhead() {
-      int most = Math.min(MOST_READ_AHEAD, Math.max(MOST_READ_AHEAD / 16, 4 * ahead.length));
+      // Only a checkpoint or a compaction reads past all spaces, and it does not stop early.
+      int most =
+          span.to().equals(Span.ALL.to())
+              ? readAhead
+              : Math.min(readAhead, Math.max(LEAST_READ_AHEAD, 4 * ahead.length));
       aheadFrom = index.start(number);
       int last = number;
       while (isWanted(last + 1) && index.end(last + 1) - aheadFrom <= most) {

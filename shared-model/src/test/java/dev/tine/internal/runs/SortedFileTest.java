@@ -55,6 +55,17 @@ class SortedFileTest {
   }
 
   @Test
+  void keysInBlocksThatLieCloseTogetherCostOneRequest() {
+    Shelf shelf = new Shelf(4 << 10);
+    FileRef ref = large(shelf);
+    List<String> keys = IntStream.range(0, 50).mapToObj(i -> "s#" + (115_000 + 40 * i)).toList();
+
+    assertThat(shelf.layers(List.of(List.of(ref))).get(keys)).containsOnlyKeys(keys);
+    assertThat(shelf.requests).isEqualTo(2);
+    assertThat(shelf.bytesRead).isLessThan(ref.shape().size() / 10);
+  }
+
+  @Test
   void aScanReadsEachByteOnceInFewRequests() {
     Shelf shelf = new Shelf(4 << 10);
     FileRef ref = large(shelf);
