@@ -7,12 +7,14 @@ import dev.tine.internal.aggregate.DistinctCount;
 import dev.tine.internal.aggregate.Extremes;
 import dev.tine.internal.aggregate.HllCount;
 import dev.tine.internal.aggregate.KllQuantiles;
+import dev.tine.internal.aggregate.Latest;
 import dev.tine.internal.aggregate.LongSum;
 import dev.tine.internal.aggregate.Reducer;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -83,13 +85,26 @@ public final class Aggregators {
     return Extremes.greatest("max", Function.<T>identity(), order, codec);
   }
 
-  /**
-   * The value of the tuple with the latest time. Of equal times, the value whose encoded bytes sort
-   * last wins, so the order of arrival never matters.
-   */
+  /** The value of the tuple with the latest time. Of equal times, the one that arrived later. */
   public static <T, V> CombinerAggregator<T, ?, V> latest(
       Function<? super T, Instant> time, Function<? super T, ? extends V> value, Codec<V> codec) {
-    return Extremes.latest(time, value, codec);
+    return Latest.value(time, value, codec);
+  }
+
+  /**
+   * Every version of a value, such as a price or a customer's terms, each with the time from which
+   * it holds. A {@link Stream#lookup} of such a state is dated. Of equal times, the version that
+   * arrived later holds. A stored state of {@link #latest} can be declared with this from any
+   * deploy on.
+   *
+   * @param since if it is empty, the version holds from its arrival, or from the beginning if it is
+   *     its key's first to arrive
+   */
+  public static <T, V> CombinerAggregator<T, ?, Versions<V>> versions(
+      Function<? super T, Optional<Instant>> since,
+      Function<? super T, ? extends V> value,
+      Codec<V> codec) {
+    return Latest.versions(since, value, codec);
   }
 
   /**

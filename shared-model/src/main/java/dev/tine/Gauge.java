@@ -1,10 +1,20 @@
 package dev.tine;
 
+import dev.tine.internal.Refusal;
 import dev.tine.internal.flow.Node;
+import dev.tine.internal.keys.Changeover;
+import dev.tine.internal.keys.Cuts;
+import dev.tine.internal.keys.KeyShape;
+import dev.tine.internal.keys.KeyWindows;
+import dev.tine.internal.plan.Basis;
+import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +33,10 @@ public final class Gauge<K> {
   final StateSpec<Windowed<K>, ?, BigDecimal> spec;
   final Node<?> node;
   private final State<Windowed<K>, BigDecimal> readings;
+  private final KeyShape<K> keys;
 
-  Gauge(State<Windowed<K>, BigDecimal> readings) {
+  Gauge(State<Windowed<K>, BigDecimal> readings, KeyShape<K> keys) {
+    this.keys = keys;
     this.readings = readings;
     this.spec = readings.spec;
     this.node = readings.node;
@@ -53,6 +65,62 @@ public final class Gauge<K> {
    */
   public Gauge<K> acceptLate() {
     readings.acceptLate();
+    return this;
+  }
+
+  /** Accepts that the readings depend on where batches are cut, as {@link State#perBatch} does. */
+  public Gauge<K> perBatch() {
+    readings.perBatch();
+    return this;
+  }
+
+  /**
+   * Has {@code tine close} issue each key's level over each closed period, with adjustments as
+   * {@link State#emitOnClose} makes them. A period needs no reading of its own, but one in which no
+   * level other than 0 has held is not issued. An entry's key has its period as the second part,
+   * and that period's bounds as the last.
+   *
+   * <pre>{@code
+   * storage.emitOnClose("gb-hours", Windows.months(zone), level -> level.sum(Duration.ofHours(1), 6));
+   * }</pre>
+   *
+   * @param periods may not slide, and have no allowed lateness and no retention
+   */
+  public Gauge<K> emitOnClose(String name, Windows periods, Function<? super Summary, ?> value) {
+    Cuts cuts = Changeover.requireTiling(periods.scheme.ownCuts());
+    return bill(name, (key, states) -> cuts, value);
+  }
+
+  /**
+   * Like {@link #emitOnClose(String, Windows, Function)}, for the {@linkplain Versions#periods
+   * periods} that each key's terms give when the close runs. A key with no terms is named, and the
+   * others are issued.
+   */
+  public <L, W> Gauge<K> emitOnClose(
+      String name,
+      State<L, Versions<W>> terms,
+      Function<? super K, ? extends L> termsKey,
+      Function<? super W, Windows> periods,
+      Function<? super Summary, ?> value) {
+    return bill(
+        name,
+        (key, states) -> {
+          Versions<W> versions =
+              states.of(terms.spec, terms.spec.keys().encode(termsKey.apply(key)));
+          if (versions == null) {
+            throw new Refusal("State '%s' has no terms for it.".formatted(terms.name()));
+          }
+          return versions.periods(periods).scheme.cuts();
+        },
+        value);
+  }
+
+  private Gauge<K> bill(
+      String name,
+      BiFunction<K, Trigger.Totals, Cuts> periods,
+      Function<? super Summary, ?> value) {
+    Basis basis = new Basis.Levels<>(spec, keys.windowed(new KeyWindows.Own()), periods, value);
+    readings.plan.addTrigger(new Trigger<>(name, spec, Optional.empty(), basis));
     return this;
   }
 

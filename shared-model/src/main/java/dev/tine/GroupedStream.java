@@ -1,6 +1,8 @@
 package dev.tine;
 
+import dev.tine.internal.aggregate.Arriving;
 import dev.tine.internal.aggregate.Levels;
+import dev.tine.internal.flow.Arrivals;
 import dev.tine.internal.flow.Grouping;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Persist;
@@ -108,20 +110,24 @@ public final class GroupedStream<K, T extends @Nullable Object> {
 
   /**
    * Keeps each key's readings of a level, such as gigabytes in use. They may come in any order. Of
-   * readings with one key and one time, the greatest holds.
+   * readings with one key and one time, the one that arrived later holds.
    */
   public Gauge<K> persistentGauge(
       String name, Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {
     return new Gauge<>(
         new GroupedStream<>(plan, grouping.readings(time))
-            .persistentAggregate(name, Levels.<T>readings(time, level)));
+            .persistentAggregate(name, Levels.<T>readings(time, level)),
+        grouping.shape());
   }
 
   private <A, R> State<K, R> combine(
       String name, CombinerAggregator<? super T, A, R> combiner, Storage storage) {
     StateSpec<K, A, R> spec =
         new StateSpec<>(name, grouping.shape(), ValueShape.of(combiner), storage.placement());
-    return state(spec, Persist.combining(grouping, spec, combiner));
+    if (Arriving.keepsVersions(combiner)) {
+      spec.rules().keepVersions();
+    }
+    return state(spec, Arrivals.telling(combiner, told -> Persist.combining(grouping, spec, told)));
   }
 
   private <R> State<K, R> state(StateSpec<K, ?, R> spec, Node.Operator<Keyed<K, R>> operator) {

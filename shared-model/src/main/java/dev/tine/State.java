@@ -1,12 +1,16 @@
 package dev.tine;
 
 import dev.tine.internal.flow.Node;
+import dev.tine.internal.plan.Basis;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored map that a stream keeps up to date. Read it with {@link Stream#stateQuery(State)}, or
@@ -19,7 +23,7 @@ public final class State<K, V> {
   /** The only key of a state that aggregates a stream without grouping it. */
   public static final String GLOBAL = "global";
 
-  private final Plan plan;
+  final Plan plan;
   final StateSpec<K, ?, V> spec;
   final Node<Keyed<K, V>> node;
 
@@ -69,6 +73,15 @@ public final class State<K, V> {
   }
 
   /**
+   * Accepts that the values depend on where the source cuts batches. Without this, a topology is
+   * refused if the state is behind a join, or is billed and behind any step that sees one batch.
+   */
+  public State<K, V> perBatch() {
+    spec.rules().allowPerBatch();
+    return this;
+  }
+
+  /**
    * Puts an entry in the outbox each time a key's total goes from not meeting a condition to
    * meeting it. The condition is tested on the committed total, after each batch that has changed
    * it.
@@ -95,7 +108,30 @@ public final class State<K, V> {
       Function<? super K, ? extends L> otherKey,
       BiPredicate<? super V, ? super W> condition) {
     plan.addTrigger(
-        new Trigger<>(name, spec, Optional.of(Trigger.against(other.spec, otherKey, condition))));
+        new Trigger<>(
+            name,
+            spec,
+            Optional.of(
+                Trigger.<K, V, L, W, W>against(
+                    other.spec, otherKey, (key, value) -> value, condition))));
+    return this;
+  }
+
+  /**
+   * Like {@link #emitWhen(String, State, Function, BiPredicate)}, for the version of the other
+   * value that is in force at a time which the key gives, such as its window's last instant.
+   */
+  public <L, W> State<K, V> emitWhen(
+      String name,
+      State<L, Versions<W>> other,
+      Function<? super K, ? extends L> otherKey,
+      Function<? super K, Instant> time,
+      BiPredicate<? super V, ? super W> condition) {
+    BiFunction<K, Versions<W>, @Nullable W> inForce =
+        (key, versions) -> versions.at(time.apply(key));
+    plan.addTrigger(
+        new Trigger<>(
+            name, spec, Optional.of(Trigger.against(other.spec, otherKey, inForce, condition))));
     return this;
   }
 
@@ -106,6 +142,25 @@ public final class State<K, V> {
    */
   public State<K, V> emitOnClose(String name) {
     plan.addTrigger(new Trigger<>(name, spec, Optional.empty()));
+    return this;
+  }
+
+  /**
+   * Like {@link #emitOnClose}, for an exact distinct count of any size. The keys that differ only
+   * in their last component give one entry, whose value is how many they are and whose key lacks
+   * that component.
+   *
+   * <pre>{@code
+   * .groupBy(use -> new Seat(use.customer(), use.user()), Seat.class)
+   * .window(months, Use::time)
+   * .persistentAggregate("users", count())
+   * .emitCountOnClose("seats");
+   * }</pre>
+   *
+   * <p>A key whose records have all been cancelled is not counted.
+   */
+  public State<K, V> emitCountOnClose(String name) {
+    plan.addTrigger(new Trigger<>(name, spec, Optional.empty(), Basis.Counts.of(spec)));
     return this;
   }
 }

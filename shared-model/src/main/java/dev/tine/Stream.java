@@ -11,6 +11,7 @@ import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.state.ValueShape;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -222,7 +223,8 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
 
   /**
    * Pairs each tuple with a value of <em>another</em> stream's state, or with null if the key has
-   * none. With a history, the value is kept with the record, for a cancel or a rebuild to use.
+   * none. With a history, the value is kept with the record, for a cancel or a rebuild to use. But
+   * a state of {@link Aggregators#versions} always gives its versions as they are known now.
    *
    * <p>It sees committed values only, among them all that were committed before the batch arrived.
    * It may or may not see a change that commits while the batch runs.
@@ -237,6 +239,26 @@ public sealed class Stream<T extends @Nullable Object> permits Source {
         plan,
         plan.addLookup(
             node, state.node, Lookups.byKey(node, state.spec, key, result, States.Reading.LOOKUP)));
+  }
+
+  /**
+   * A dated lookup: pairs each tuple with the version in force at its own time, or with null if
+   * none is. Prices and terms should be looked up so.
+   *
+   * <p>A version that is backdated changes what earlier records should have added. A close finds
+   * that out, and is refused until the billed states have been rebuilt. They therefore need a
+   * history.
+   */
+  public <K, V, R extends @Nullable Object> Stream<R> lookup(
+      State<K, Versions<V>> state,
+      Function<? super T, ? extends K> key,
+      Function<? super T, Instant> time,
+      BiFunction<? super T, ? super @Nullable V, ? extends R> result) {
+    return lookup(
+        state,
+        key,
+        (tuple, versions) ->
+            result.apply(tuple, versions == null ? null : versions.at(time.apply(tuple))));
   }
 
   /** Keeps one aggregate of the whole stream, under the key {@link State#GLOBAL}. */

@@ -3,11 +3,14 @@ package dev.tine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.keys.Cuts;
+import dev.tine.internal.keys.FromTimeOfDay;
+import dev.tine.internal.keys.PartsOfDays;
 import dev.tine.internal.keys.Periods;
 import dev.tine.internal.keys.WindowScheme;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -28,6 +31,14 @@ public final class Windows {
   }
 
   /**
+   * Windows of a fixed length under a day, counted from each midnight in a zone. None spans a
+   * midnight, so the last of a day may be shorter.
+   */
+  public static Windows tumbling(Duration size, ZoneId zone) {
+    return of(PartsOfDays.of(size, requireNonNull(zone, "The zone is null.")));
+  }
+
+  /**
    * Windows of a fixed length, one starting every {@code slide}. A record is in each it overlaps.
    */
   public static Windows sliding(Duration size, Duration slide) {
@@ -36,12 +47,12 @@ public final class Windows {
 
   /** Calendar days in a zone, however many hours each has. */
   public static Windows days(ZoneId zone) {
-    return of(new Cuts.Days(zone));
+    return of(new Periods.Days(zone));
   }
 
   /** Calendar months in a zone. */
   public static Windows months(ZoneId zone) {
-    return of(new Cuts.Months(zone));
+    return of(new Periods.Months(zone));
   }
 
   /**
@@ -70,8 +81,19 @@ public final class Windows {
     return of(new Periods.Years(requireNonNull(zone)));
   }
 
-  private static Windows of(Cuts cuts) {
+  static Windows of(Cuts cuts) {
     return new Windows(new WindowScheme(cuts, null, null));
+  }
+
+  /**
+   * Starts each day, week, month, quarter or year at a local time of its first day. Where the
+   * clocks show that time twice, the first counts. Where they skip it, it moves on by as much as
+   * they do.
+   */
+  public Windows startingAt(LocalTime time) {
+    return new Windows(
+        new WindowScheme(
+            FromTimeOfDay.of(scheme.cuts(), time), scheme.lateness(), scheme.retention()));
   }
 
   /**

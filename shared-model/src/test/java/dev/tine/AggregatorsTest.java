@@ -144,7 +144,7 @@ class AggregatorsTest {
   }
 
   @Test
-  void tiesGoToTheLastEncodingWhateverTheOrder() {
+  void tiesGoToTheLastEncodingButForLatestToTheLaterTuple() {
     Comparator<String> byLength = Comparator.comparing(String::length);
     var newest = latest(Reading::time, Reading::value, Codecs.text()).perBatch();
     Reading older = new Reading(NOON.minusNanos(1), "z");
@@ -154,7 +154,7 @@ class AggregatorsTest {
     assertThat(run(maxBy(byLength, Codecs.text()).perBatch(), "ab", "ba", "z", "aa"))
         .containsExactly("ba");
     assertThat(run(newest, new Reading(NOON, "b"), new Reading(NOON, "a"), older))
-        .containsExactly("b");
+        .containsExactly("a");
     assertThat(run(newest, older, new Reading(NOON, "a"), new Reading(NOON, "b")))
         .containsExactly("b");
   }

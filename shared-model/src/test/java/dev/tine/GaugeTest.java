@@ -60,12 +60,13 @@ class GaugeTest {
   }
 
   @Test
-  void ofReadingsWithOneTimeTheGreatestHolds() {
-    driver.feed("in", "a 1 3", "b 1 2");
+  void ofReadingsWithOneTimeTheLaterArrivalHolds() {
+    driver.feed("in", "a 1 3", "b 1 2", "c 1 3", "c 1 2");
     driver.feed("in", "a 1 2", "b 1 3");
 
-    assertThat(List.of(driver.drpc("over", "a 1 2"), driver.drpc("over", "b 1 2")))
-        .containsOnly("[[\"3\",\"3\"]]");
+    assertThat(List.of("a 1 2", "b 1 2", "c 1 2"))
+        .map(span -> driver.drpc("over", span))
+        .containsExactly("[[\"2\",\"2\"]]", "[[\"3\",\"3\"]]", "[[\"2\",\"2\"]]");
   }
 
   @Test

@@ -9,7 +9,9 @@ import dev.tine.testing.LocalDriver;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -153,5 +155,32 @@ class PeriodsTest {
 
   private static Window window(String name, String start, String end) {
     return new Window(name, Instant.parse(start), Instant.parse(end));
+  }
+
+  @Test
+  void fixedWindowsFromAZonesMidnightNeverSpanOne() {
+    Windows kolkata = Windows.tumbling(Duration.ofHours(1), ZoneId.of("Asia/Kolkata"));
+    Windows berlin = Windows.tumbling(Duration.ofHours(6), ZoneId.of("Europe/Berlin"));
+
+    assertThat(kolkata.containing(Instant.parse("2026-05-31T18:45:00Z")))
+        .containsExactly(kolkata.named("2026-05-31T18:30:00Z"));
+    // That day has 23 hours.
+    assertThat(berlin.named("2026-03-29T17:00:00Z").end()).isEqualTo("2026-03-29T22:00:00Z");
+    assertThatThrownBy(() -> kolkata.named("2026-05-31T18:00:00Z"))
+        .hasMessageContaining("not a window");
+    assertThatThrownBy(() -> Windows.tumbling(Duration.ofDays(2), ZoneOffset.UTC))
+        .hasMessageContaining("shorter than a day");
+  }
+
+  @Test
+  void aPeriodStartsAtItsTimeOfDayAlsoWhereTheClocksSkipThat() {
+    Windows months = Windows.months(ZoneId.of("Europe/Berlin"), 29).startingAt(LocalTime.of(2, 30));
+    Instant start = Instant.parse("2026-03-29T01:30:00Z");
+
+    assertThat(months.containing(start))
+        .containsExactly(new Window("2026-03-29", start, Instant.parse("2026-04-29T00:30:00Z")));
+    assertThat(months.containing(start.minusNanos(1))).containsExactly(months.named("2026-02-28"));
+    assertThatThrownBy(() -> Windows.tumbling(Duration.ofHours(1)).startingAt(LocalTime.NOON))
+        .hasMessageContaining("time of day");
   }
 }

@@ -2,12 +2,14 @@ package dev.tine.testing;
 
 import dev.tine.Topology;
 import dev.tine.internal.plan.Plan;
+import dev.tine.internal.sim.BatchCuts;
 import dev.tine.internal.sim.UserJob;
 import dev.tine.internal.store.Bytes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -21,7 +23,8 @@ import java.util.function.Supplier;
  * <p>Each schedule of faults must end with the states and dead letters that the same batches make
  * in one undisturbed process. That fails for a step that remembers earlier records or uses a clock
  * or chance, and for a combiner whose result depends on how its input is divided. The schedules are
- * the same in every run.
+ * the same in every run. It also fails if a state depends on where batches are cut, as one behind a
+ * join or a {@code stateQuery} may, unless the test names that state.
  */
 public final class FaultSimulation {
   private static final int SCHEDULES = 200;
@@ -67,9 +70,24 @@ public final class FaultSimulation {
       Map<String, List<String>> records,
       int schedules,
       Instant start) {
+    check(topology, records, schedules, start, Set.of());
+  }
+
+  /**
+   * Like {@link #check(Supplier, Map, int, Instant)}, for a job that is meant to depend on batches.
+   *
+   * @param perBatch the states whose values may differ when the same records are cut into other
+   *     batches
+   */
+  public static void check(
+      Supplier<Topology> topology,
+      Map<String, List<String>> records,
+      int schedules,
+      Instant start,
+      Set<String> perBatch) {
     Map<String, List<Bytes>> bytes = new HashMap<>();
     records.forEach((stream, texts) -> bytes.put(stream, texts.stream().map(Bytes::of).toList()));
-    run(topology, bytes, schedules, start);
+    run(topology, bytes, schedules, start, perBatch);
   }
 
   /** Like {@link #check(Supplier, String, List, int, Instant)}, for records that are not text. */
@@ -79,15 +97,36 @@ public final class FaultSimulation {
       List<byte[]> records,
       int schedules,
       Instant start) {
+    checkBytes(topology, stream, records, schedules, start, Set.of());
+  }
+
+  /**
+   * Like {@link #check(Supplier, Map, int, Instant, Set)}, for one stream of records that are not
+   * text.
+   */
+  public static void checkBytes(
+      Supplier<Topology> topology,
+      String stream,
+      List<byte[]> records,
+      int schedules,
+      Instant start,
+      Set<String> perBatch) {
     List<Bytes> copies = records.stream().map(record -> new Bytes(record.clone())).toList();
-    run(topology, Map.of(stream, copies), schedules, start);
+    run(topology, Map.of(stream, copies), schedules, start, perBatch);
   }
 
   private static void run(
-      Supplier<Topology> topology, Map<String, List<Bytes>> records, int schedules, Instant start) {
+      Supplier<Topology> topology,
+      Map<String, List<Bytes>> records,
+      int schedules,
+      Instant start,
+      Set<String> perBatch) {
     if (schedules < 1) {
       throw new IllegalArgumentException("Run at least one schedule, not " + schedules + ".");
     }
-    new UserJob(() -> Plan.of(topology.get()), records).check(schedules, start.toEpochMilli());
+    Supplier<Plan> plans = () -> Plan.of(topology.get());
+    UserJob job = new UserJob(plans, records);
+    job.check(schedules, start.toEpochMilli());
+    new BatchCuts(plans, job.supplies(), start.toEpochMilli()).check(perBatch);
   }
 }

@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -73,8 +74,8 @@ class FaultSimulationTest {
   }
 
   @Test
-  void whatDependsOnOrderOrOnWholeBatchesPasses() {
-    assertPasses(
+  void whatDependsOnOrderOrOnWholeBatchesPassesIfTheTestAllowsIt() {
+    Consumer<Source<String>> steps =
         in -> {
           State<String, Long> counts = in.groupBy(w -> w).persistentAggregate("counts", count());
           counts.newValuesStream().map(Keyed::value).persistentAggregate("changes", count());
@@ -96,8 +97,17 @@ class FaultSimulationTest {
                 }
               },
               Storage.opaque());
-        },
-        WORDS);
+        };
+
+    assertThatCode(
+            () ->
+                FaultSimulation.check(
+                    job(steps),
+                    Map.of("in", WORDS),
+                    20,
+                    NOON,
+                    Set.of("changes", "known", "firsts")))
+        .doesNotThrowAnyException();
   }
 
   @Test

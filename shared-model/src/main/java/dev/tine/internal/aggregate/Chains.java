@@ -23,6 +23,20 @@ public final class Chains {
       CombinerAggregator<? super T, A, X> first,
       CombinerAggregator<? super T, B, Y> second,
       BiFunction<? super X, ? super Y, ? extends R> result) {
+    if (first instanceof Arriving<?, ?, ?> || second instanceof Arriving<?, ?, ?>) {
+      return new Arriving<T, Pair<A, B>, R>(
+          arrival ->
+              Chains.<T, A, B, X, Y, R>paired(
+                  Arriving.told(first, arrival), Arriving.told(second, arrival), result),
+          Arriving.keepsVersions(first) || Arriving.keepsVersions(second));
+    }
+    return Chains.<T, A, B, X, Y, R>paired(first, second, result);
+  }
+
+  private static <T, A, B, X, Y, R> CombinerAggregator<T, Pair<A, B>, R> paired(
+      CombinerAggregator<? super T, A, X> first,
+      CombinerAggregator<? super T, B, Y> second,
+      BiFunction<? super X, ? super Y, ? extends R> result) {
     CombinerAggregator<T, Pair<A, B>, R> chain =
         new Combiner<T, Pair<A, B>, R>(
             "chain(" + first.name() + "," + second.name() + ")",

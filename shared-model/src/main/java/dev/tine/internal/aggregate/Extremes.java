@@ -2,10 +2,6 @@ package dev.tine.internal.aggregate;
 
 import dev.tine.Codec;
 import dev.tine.CombinerAggregator;
-import dev.tine.internal.codec.InstantCodec;
-import dev.tine.internal.codec.Pair;
-import dev.tine.internal.codec.PairCodec;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.BinaryOperator;
@@ -29,22 +25,6 @@ public final class Extremes {
         winner -> asStored(winner, codec));
   }
 
-  public static <T, V> CombinerAggregator<T, ?, V> latest(
-      Function<? super T, Instant> time, Function<? super T, ? extends V> value, Codec<V> codec) {
-    return new Combiner<T, Pair<Instant, V>, V>(
-        "latest",
-        new PairCodec<>(new InstantCodec(), codec),
-        () -> null,
-        tuple ->
-            new Pair<Instant, V>(
-                Combiner.input(time.apply(tuple), "latest"),
-                Combiner.input(value.apply(tuple), "latest")),
-        BinaryOperator.maxBy(
-            Comparator.<Pair<Instant, V>, Instant>comparing(Pair::first)
-                .thenComparing(Pair::second, byBytes(codec))),
-        winner -> asStored(winner.second(), codec));
-  }
-
   /**
    * Returns a value, unless the order throws on it. The first value of a key or a batch is never
    * compared with another. Without this check a bad first value would be kept, and each good one
@@ -62,12 +42,12 @@ public final class Extremes {
     return first.thenComparing(byBytes(codec));
   }
 
-  private static <V> Comparator<V> byBytes(Codec<V> codec) {
+  static <V> Comparator<V> byBytes(Codec<V> codec) {
     return Comparator.comparing(codec::encode, Arrays::compareUnsigned);
   }
 
   /** Values with equal bytes, such as 1.0 and 1.00, must give one result whichever of them won. */
-  private static <V> V asStored(V value, Codec<V> codec) {
+  static <V> V asStored(V value, Codec<V> codec) {
     return codec.decode(codec.encode(value));
   }
 }

@@ -1,11 +1,9 @@
 package dev.tine.internal.aggregate;
 
+import dev.tine.Codec;
 import dev.tine.CombinerAggregator;
 import dev.tine.Gauge;
 import dev.tine.internal.codec.DecimalCodec;
-import dev.tine.internal.codec.InstantCodec;
-import dev.tine.internal.codec.Pair;
-import dev.tine.internal.codec.PairCodec;
 import dev.tine.internal.store.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -30,11 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Levels implements Gauge.Summary {
   private static final int MOST_PLACES = 100;
 
-  private static final PairCodec<Instant, BigDecimal> CODEC =
-      new PairCodec<>(new InstantCodec(), new DecimalCodec());
-  private static final Comparator<Pair<Instant, BigDecimal>> LATEST =
-      Comparator.<Pair<Instant, BigDecimal>, Instant>comparing(Pair::first)
-          .thenComparing(Pair::second);
+  private static final Codec<Timed<BigDecimal>> CODEC = Timed.one(new DecimalCodec());
+  private static final Comparator<Timed<BigDecimal>> LATEST = Timed.order(BigDecimal::compareTo);
 
   private final Instant from;
 
@@ -46,8 +41,9 @@ public final class Levels implements Gauge.Summary {
 
   private BigDecimal levelSeconds = BigDecimal.ZERO;
   private @Nullable BigDecimal peak;
+  private boolean isIdle = true;
 
-  private record Placed(Instant since, Pair<Instant, BigDecimal> reading) {}
+  private record Placed(Instant since, Timed<BigDecimal> reading) {}
 
   public Levels(Instant from, Instant to) {
     if (to.isBefore(from)) {
@@ -57,19 +53,24 @@ public final class Levels implements Gauge.Summary {
     this.covered = to;
   }
 
-  /** The aggregator of the readings with one key: the latest wins, and of those the greatest. */
+  /** The aggregator of the readings with one key, of which the latest holds. */
   public static <T> CombinerAggregator<T, ?, BigDecimal> readings(
       Function<? super T, Instant> time, Function<? super T, BigDecimal> level) {
-    return new Combiner<T, Pair<Instant, BigDecimal>, BigDecimal>(
-        "gauge",
-        CODEC,
-        () -> null,
-        tuple ->
-            new Pair<>(
-                time.apply(tuple),
-                DecimalCodec.storable(Combiner.input(level.apply(tuple), "gauge"))),
-        BinaryOperator.maxBy(LATEST),
-        reading -> DecimalCodec.plain(reading.second()));
+    return new Arriving<T, Timed<BigDecimal>, BigDecimal>(
+        arrival ->
+            new Combiner<T, Timed<BigDecimal>, BigDecimal>(
+                "gauge",
+                CODEC,
+                () -> null,
+                tuple ->
+                    new Timed<>(
+                        time.apply(tuple),
+                        DecimalCodec.storable(Combiner.input(level.apply(tuple), "gauge")),
+                        arrival.get(),
+                        true),
+                BinaryOperator.maxBy(LATEST),
+                reading -> DecimalCodec.plain(reading.value())),
+        false);
   }
 
   /** Whether the readings so far reach back to the start of the span. */
@@ -79,11 +80,11 @@ public final class Levels implements Gauge.Summary {
 
   /** Adds the values of a key that is older than all before it. */
   public void add(Instant since, List<Value> values) {
-    Pair<Instant, BigDecimal> reading =
+    Timed<BigDecimal> reading =
         Collections.max(
             values.stream().map(value -> CODEC.decode(value.bytes().array())).toList(), LATEST);
     unsettled.addLast(new Placed(since, reading));
-    if (!reading.first().isBefore(since)) {
+    if (!reading.time().isBefore(since)) {
       settle();
     }
   }
@@ -91,9 +92,9 @@ public final class Levels implements Gauge.Summary {
   /** Counts the readings that have been added, once no older key can outdate them. */
   public void settle() {
     while (!unsettled.isEmpty() && !isComplete()) {
-      Pair<Instant, BigDecimal> holding =
+      Timed<BigDecimal> holding =
           Collections.max(unsettled.stream().map(Placed::reading).toList(), LATEST);
-      hold(unsettled.removeFirst().since(), DecimalCodec.plain(holding.second()));
+      hold(unsettled.removeFirst().since(), DecimalCodec.plain(holding.value()));
     }
   }
 
@@ -101,7 +102,13 @@ public final class Levels implements Gauge.Summary {
     Instant since = time.isBefore(from) ? from : time;
     levelSeconds = levelSeconds.add(level.multiply(seconds(Duration.between(since, covered))));
     peak = peak == null ? level : peak.max(level);
+    isIdle &= level.signum() == 0;
     covered = since;
+  }
+
+  /** Whether no level but 0 has held in the span. */
+  public boolean isIdle() {
+    return isIdle;
   }
 
   @Override

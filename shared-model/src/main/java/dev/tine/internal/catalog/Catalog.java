@@ -76,6 +76,11 @@ public record Catalog(
     return build + " " + state;
   }
 
+  /** Whether such a pair is about a state. */
+  public static boolean bars(String pair, String state) {
+    return pair.endsWith(bar("", state));
+  }
+
   /**
    * Whether a close has gone past the end of a billed key's retention, and so has issued the last
    * change that the key can have had.
@@ -116,7 +121,7 @@ public record Catalog(
     triggers.forEach(
         (name, trigger) -> {
           for (SubjectPart part : trigger.subjects()) {
-            for (String space : List.of(Own.ENTRIES, Own.ISSUED, Own.UNDELIVERED)) {
+            for (String space : List.of(Own.ENTRIES, Own.ISSUED, Own.UNDELIVERED, Own.UNTESTED)) {
               part.doom(space, KeyText.part(name), erasing).ifPresent(dooms::add);
             }
           }

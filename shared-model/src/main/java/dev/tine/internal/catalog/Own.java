@@ -32,6 +32,7 @@ public final class Own {
   public static final String ENTRIES = Spaces.STATES + "o";
   public static final String ISSUED = Spaces.STATES + "t";
   public static final String UNDELIVERED = Spaces.STATES + "q";
+  public static final String UNTESTED = Spaces.STATES + "u";
   public static final String LINES = Spaces.STATES + "l";
 
   public static final String CATALOG_KEY = Keys.of(CATALOG, "");
@@ -58,6 +59,7 @@ public final class Own {
           ENTRIES,
           ISSUED,
           UNDELIVERED,
+          UNTESTED,
           LINES);
 
   private Own() {}

@@ -6,15 +6,23 @@ import dev.tine.internal.aggregate.Levels;
 import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.keys.KeyWindows;
 import dev.tine.internal.keys.Selection;
-import java.math.BigDecimal;
+import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A gauge, as one run of a step reads it. Its state lists a key's readings newest first. */
-record GaugeReader<K>(Reader<Windowed<K>, BigDecimal> readings) implements Gauge.Reader<K> {
+/**
+ * Reads a gauge, whose state lists a key's readings newest first.
+ *
+ * @param ranges shows the selected keys with their values, for as long as the visitor wants more
+ */
+public record GaugeReader<K>(
+    KeyShape<Windowed<K>> keys, BiConsumer<Selection, BiPredicate<String, List<Value>>> ranges)
+    implements Gauge.Reader<K> {
   @Override
-  public Gauge.Summary over(K key, Instant from, Instant to) {
+  public Levels over(K key, Instant from, Instant to) {
     Levels levels = new Levels(from, to);
     Selection all = readingsOf(key);
     add(levels, all.from(from).to(to));
@@ -23,19 +31,18 @@ record GaugeReader<K>(Reader<Windowed<K>, BigDecimal> readings) implements Gauge
     return levels;
   }
 
-  private void add(Levels levels, Selection keys) {
+  private void add(Levels levels, Selection some) {
     if (!levels.isComplete()) {
-      readings.visit(
-          new States.Range(keys, false),
+      ranges.accept(
+          some,
           (key, values) -> {
-            levels.add(readings.state().keys().windowOf(key).start(), values);
+            levels.add(keys.windowOf(key).start(), values);
             return !levels.isComplete();
           });
     }
   }
 
-  private Selection readingsOf(K key) {
-    KeyShape<Windowed<K>> keys = readings.state().keys();
+  public Selection readingsOf(K key) {
     List<@Nullable String> parts =
         keys.texts(keys.encode(new Windowed<>(key, KeyWindows.Readings.at(Instant.EPOCH))));
     return Selection.of(keys, parts.subList(0, parts.size() - 1));

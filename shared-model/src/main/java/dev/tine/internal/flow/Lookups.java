@@ -54,7 +54,11 @@ public final class Lookups {
       StateSpec<Windowed<K>, ?, BigDecimal> readings,
       BiFunction<Gauge.Reader<K>, ? super T, ? extends Iterable<? extends R>> query) {
     return (run, out) -> {
-      Gauge.Reader<K> reader = new GaugeReader<>(new Reader<>(run, readings));
+      Reader<Windowed<K>, BigDecimal> state = new Reader<>(run, readings);
+      Gauge.Reader<K> reader =
+          new GaugeReader<>(
+              readings.keys(),
+              (keys, visitor) -> state.visit(new States.Range(keys, false), visitor));
       run.each(input, tuple -> query.apply(reader, tuple).forEach(out));
     };
   }

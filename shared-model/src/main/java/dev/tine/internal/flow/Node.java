@@ -56,6 +56,10 @@ public final class Node<T> {
     return consumers;
   }
 
+  public boolean isJoin() {
+    return operator instanceof Join<?, ?, ?, ?>;
+  }
+
   Operator<T> operator() {
     return operator;
   }

@@ -47,7 +47,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   private final BinaryOperator<P> gather;
   private final Fold<P, A> fold;
 
-  /** What a tuple's partial adds, if that could be subtracted again. */
+  /** What a tuple's partial adds, if the history needs to know. */
   private final Function<P, byte[]> amount;
 
   private Persist(
@@ -78,7 +78,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         combiner::addTuple,
         combiner::combine,
         (stored, partial, states) -> stored == null ? partial : combiner.combine(stored, partial),
-        state.canSubtract() ? state::bytesOf : partial -> NO_AMOUNT);
+        partial -> state.tracesAmounts() ? state.bytesOf(partial) : NO_AMOUNT);
   }
 
   public static <K, T, A> Node.Operator<Keyed<K, A>> reducing(

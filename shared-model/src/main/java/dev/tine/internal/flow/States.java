@@ -1,5 +1,6 @@
 package dev.tine.internal.flow;
 
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.keys.Selection;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
@@ -62,6 +63,9 @@ public interface States {
 
     /** When that message reached its source, in epoch milliseconds. */
     long arrived();
+
+    /** The arrival of the record in flight. */
+    Arrival arrival();
 
     /** Counts a key that is new to the run. The state has had {@code keysBefore} others in it. */
     void addKey(String key, int keysBefore);

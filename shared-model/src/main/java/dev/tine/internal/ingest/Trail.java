@@ -2,7 +2,9 @@ package dev.tine.internal.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
 import dev.tine.internal.plan.HistorySpec;
@@ -65,16 +67,21 @@ final class Trail {
   }
 
   void sawLookup(int record, StateSpec<?, ?, ?> state, String key, List<Value> values) {
-    String name = Applied.lookup(work.catalog().state(state.name()), key);
-    lookups
-        .computeIfAbsent(record, same -> new TreeMap<>())
-        .put(
-            name,
-            values.size() > 1 ? merged.computeIfAbsent(name, same -> state.merge(values)) : values);
+    StoredState stored = work.catalog().state(state.name());
+    Map<String, List<Value>> seen = lookups.computeIfAbsent(record, same -> new TreeMap<>());
+    if (state.rules().keepsVersions()) {
+      String name = Applied.datedLookup(stored, key);
+      seen.put(name, merged.computeIfAbsent(name, same -> Applied.digest(state, values)));
+    } else {
+      String name = Applied.lookup(stored, key);
+      seen.put(
+          name,
+          values.size() > 1 ? merged.computeIfAbsent(name, same -> state.merge(values)) : values);
+    }
   }
 
   /** Takes a random number that names the batch. */
-  void store(long batch) {
+  void store(long batch, List<Message> messages) {
     Map<Integer, int[]> byGeneration = new TreeMap<>();
     for (StateSpec<?, ?, ?> state : work.plan().statesOf(stream)) {
       int[] own = fingerprints.getOrDefault(state.name(), new int[records.size()]);
@@ -99,6 +106,10 @@ final class Trail {
                       stream.name(),
                       false,
                       late.get(i),
+                      new Arrival(
+                          messages.get(record.message()).arrived(),
+                          work.transaction().snapshot().txid(),
+                          i),
                       record.data(),
                       own,
                       lookups.getOrDefault(i, Map.of()))

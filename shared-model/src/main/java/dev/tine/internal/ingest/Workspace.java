@@ -3,6 +3,7 @@ package dev.tine.internal.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Rule;
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
@@ -67,7 +68,7 @@ final class Workspace implements States.Writable {
     }
     trail
         .filter(history -> work.keeps(Rule.HISTORY_IN_TXID))
-        .ifPresent(history -> history.store(batch));
+        .ifPresent(history -> history.store(batch, piece.messages()));
   }
 
   /** By the name of each state that a condition rests on, the keys that the run changes. */
@@ -149,6 +150,12 @@ final class Workspace implements States.Writable {
       lastArrived = piece.messages().stream().mapToLong(Message::arrived).max().orElseThrow();
     }
     return record < 0 ? lastArrived : arrived;
+  }
+
+  @Override
+  public Arrival arrival() {
+    return new Arrival(
+        arrived(), work.transaction().snapshot().txid(), record < 0 ? records.size() : record);
   }
 
   @Override

@@ -4,9 +4,6 @@ import dev.tine.Window;
 import dev.tine.internal.Limits;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.YearMonth;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +11,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Where event time is cut into windows. Names of windows sort in the order of time. */
-public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods {
+public sealed interface Cuts permits Cuts.Fixed, PartsOfDays, Periods, FromTimeOfDay, Changeover {
   List<Window> containing(Instant time);
 
   /** The window that a name stands for. If the name is not right, this has another. */
@@ -87,48 +84,5 @@ public sealed interface Cuts permits Cuts.Fixed, Cuts.Days, Cuts.Months, Periods
       String plural = unit.name().toLowerCase(Locale.ROOT);
       return count + " " + (count == 1 ? plural.substring(0, plural.length() - 1) : plural);
     }
-  }
-
-  /** Calendar days. */
-  record Days(ZoneId zone) implements Cuts {
-    @Override
-    public List<Window> containing(Instant time) {
-      LocalDate day = LocalDate.ofInstant(time, zone);
-      return List.of(span(day.toString(), day, day.plusDays(1), zone));
-    }
-
-    @Override
-    public Window near(String name) {
-      return containing(LocalDate.parse(name).atStartOfDay(zone).toInstant()).get(0);
-    }
-
-    @Override
-    public String describe() {
-      return "days in " + zone.normalized().getId();
-    }
-  }
-
-  /** Calendar months. */
-  record Months(ZoneId zone) implements Cuts {
-    @Override
-    public List<Window> containing(Instant time) {
-      YearMonth month = YearMonth.from(LocalDate.ofInstant(time, zone));
-      return List.of(span(month.toString(), month.atDay(1), month.plusMonths(1).atDay(1), zone));
-    }
-
-    @Override
-    public Window near(String name) {
-      return containing(YearMonth.parse(name).atDay(1).atStartOfDay(zone).toInstant()).get(0);
-    }
-
-    @Override
-    public String describe() {
-      return "months in " + zone.normalized().getId();
-    }
-  }
-
-  private static Window span(String name, LocalDate first, LocalDate next, ZoneId zone) {
-    return new Window(
-        name, first.atStartOfDay(zone).toInstant(), next.atStartOfDay(zone).toInstant());
   }
 }

@@ -53,6 +53,52 @@ public sealed interface Periods extends Cuts {
         nextFirstDay(first).atStartOfDay(zone()).toInstant());
   }
 
+  /** Calendar days. */
+  record Days(ZoneId zone) implements Periods {
+    @Override
+    public LocalDate firstDay(LocalDate day) {
+      return day;
+    }
+
+    @Override
+    public LocalDate nextFirstDay(LocalDate first) {
+      return first.plusDays(1);
+    }
+
+    @Override
+    public String describe() {
+      return "days in " + zone.normalized().getId();
+    }
+  }
+
+  /** Calendar months. */
+  record Months(ZoneId zone) implements Periods {
+    @Override
+    public LocalDate firstDay(LocalDate day) {
+      return day.withDayOfMonth(1);
+    }
+
+    @Override
+    public LocalDate nextFirstDay(LocalDate first) {
+      return first.plusMonths(1);
+    }
+
+    @Override
+    public String nameOf(LocalDate first) {
+      return YearMonth.from(first).toString();
+    }
+
+    @Override
+    public LocalDate dayOf(String name) {
+      return YearMonth.parse(name).atDay(1);
+    }
+
+    @Override
+    public String describe() {
+      return "months in " + zone.normalized().getId();
+    }
+  }
+
   /** Weeks that start on a chosen day. */
   record Weeks(ZoneId zone, DayOfWeek start) implements Periods {
     @Override

@@ -30,6 +30,15 @@ public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Dur
     return cuts.containing(requireTime(time));
   }
 
+  /** Its cuts, for a key to have as its own. */
+  public Cuts ownCuts() {
+    if (lateness != null || retention != null) {
+      throw new IllegalArgumentException(
+          "Windows that a key has of its own cannot have an allowed lateness or a retention.");
+    }
+    return cuts;
+  }
+
   /** The window that started last, at this time or before it. */
   Window lastStarted(Instant time) {
     List<Window> windows = containing(time);
@@ -45,7 +54,7 @@ public record WindowScheme(Cuts cuts, @Nullable Duration lateness, @Nullable Dur
   }
 
   /** Returns a time, unless no record may have it. */
-  static Instant requireTime(Instant time) {
+  public static Instant requireTime(Instant time) {
     requireNonNull(time, "An event time is null.");
     if (time.isBefore(FIRST) || !time.isBefore(LAST)) {
       throw new IllegalArgumentException(

@@ -1,9 +1,11 @@
 package dev.tine.internal.operate;
 
 import dev.tine.internal.LimitExceeded;
+import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Amendment;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Histories;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
@@ -21,6 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /**
  * Checks, for a page of the history, that the deployed code makes of each record what the billed
@@ -51,14 +54,17 @@ final class Audit {
     this.before = before;
   }
 
-  /** The billed states that have a history, and that another build may have written. */
+  /**
+   * The billed states that have a history, and that another build may have written or a version
+   * outdated.
+   */
   static List<StateSpec<?, ?, ?>> doubted(Work work, String build) {
     List<StateSpec<?, ?, ?>> states = new ArrayList<>();
     for (Trigger<?, ?> trigger : work.plan().billed()) {
       StateSpec<?, ?, ?> state = trigger.state();
-      StoredTrigger stored = work.catalog().triggers().get(trigger.name());
       Generation live = work.catalog().state(state.name()).live();
-      if ((stored == null || !stored.build().equals(build))
+      if (((state.rules().isDated() && work.keeps(Rule.BACKDATING_IS_FOUND))
+              || !agrees(work, trigger, build))
           && !states.contains(state)
           && work.plan().whyNotRebuilt(state).isEmpty()
           && live.gap() == Generation.Gap.NONE
@@ -67,6 +73,11 @@ final class Audit {
       }
     }
     return states;
+  }
+
+  private static boolean agrees(Work work, Trigger<?, ?> trigger, String build) {
+    StoredTrigger stored = work.catalog().triggers().get(trigger.name());
+    return stored != null && stored.build().equals(build);
   }
 
   /**
@@ -99,7 +110,7 @@ final class Audit {
     }
     for (StateSpec<?, ?, ?> state : states) {
       Generation live = work.catalog().state(state.name()).live();
-      if (after.isEmpty()) {
+      if (after.isEmpty() && isOfSeveralBuilds(state)) {
         requireWhole(state, live);
       }
       List<Counted> all = Counted.in(live, page, work.transaction().snapshot()::get);
@@ -111,6 +122,12 @@ final class Audit {
         obstacle,
         differsLater,
         row == null ? Optional.empty() : Optional.of(page.get(page.size() - 1).key()));
+  }
+
+  private boolean isOfSeveralBuilds(StateSpec<?, ?, ?> state) {
+    String build = Operation.in(work.transaction().get(Own.OPERATION_KEY)).orElseThrow().build();
+    return work.plan().billed().stream()
+        .anyMatch(one -> one.state().name().equals(state.name()) && !agrees(work, one, build));
   }
 
   /** A record that the history has forgotten may have been counted by other code too. */
@@ -126,7 +143,7 @@ final class Audit {
             row -> {
               String key = Keys.text(row.key());
               if (state.rules().endsBy(key, work.catalog().closedBefore())
-                  || !Replay.isBefore(state, key, horizon.getAsLong())) {
+                  || !Reach.isBefore(state, key, horizon.getAsLong())) {
                 return true;
               }
               if (!state.rules().endsBy(key, before)) {
@@ -152,9 +169,12 @@ final class Audit {
     if (records.isEmpty() || obstacle.isPresent()) {
       return;
     }
-    Optional<Rerun> rerun = run(state, records);
-    if (rerun.isPresent()) {
-      compare(state, records, rerun.get());
+    int mostKeys = records.size() == 1 ? Integer.MAX_VALUE : MOST_KEYS;
+    Rerun rerun = new Rerun(work, records, Rerun.Lookups.RECORDED_IF_ANY, mostKeys);
+    if (succeeds(rerun, state)) {
+      compare(state, records, rerun);
+    } else if (records.size() == 1 && rerun.isRevised(0) && isBeforeClose(records.get(0))) {
+      refuseAsOutdated(state, records.get(0));
     } else if (records.size() == 1) {
       differsByTime(state, records.get(0));
     } else {
@@ -163,15 +183,12 @@ final class Audit {
     }
   }
 
-  private Optional<Rerun> run(StateSpec<?, ?, ?> state, List<Counted> records) {
-    int mostKeys = records.size() == 1 ? Integer.MAX_VALUE : MOST_KEYS;
-    Rerun rerun = new Rerun(work, records, Rerun.Lookups.RECORDED_IF_ANY, mostKeys);
+  private static boolean succeeds(Rerun rerun, StateSpec<?, ?, ?> state) {
     try {
       Run.Result result = rerun.into(state);
-      return Optional.of(rerun)
-          .filter(ran -> result.blamed().isEmpty() && result.failure() == null);
+      return result.blamed().isEmpty() && result.failure() == null;
     } catch (LimitExceeded e) {
-      return Optional.empty();
+      return false;
     }
   }
 
@@ -190,7 +207,9 @@ final class Audit {
       if (stored == rerun.fingerprint(i) || stored == Replay.partly(rerun.fingerprint(i))) {
         continue;
       }
-      if (due.get(i)) {
+      if (rerun.isRevised(i) && (due.get(i) || isBeforeClose(records.get(i)))) {
+        refuseAsOutdated(state, records.get(i));
+      } else if (due.get(i)) {
         refuse(state, records.get(i));
       } else if (!keyed.get(i)) {
         differsByTime(state, records.get(i));
@@ -215,6 +234,27 @@ final class Audit {
           Optional.of(
               "State '%s' has counted record %s otherwise than the deployed code does. `tine rebuild %s` counts all by this code."
                   .formatted(state.name(), Ref.at(record.row().key()), state.name()));
+    }
+  }
+
+  private boolean isBeforeClose(Counted record) {
+    return Ref.timeAt(record.row().key()).toEpochMilli() < before;
+  }
+
+  /** Unlike new code, a version is meant to change closed windows too. */
+  private void refuseAsOutdated(StateSpec<?, ?, ?> state, Counted record) {
+    if (obstacle.isEmpty()) {
+      obstacle =
+          Optional.of(
+              ("State '%s' has counted record %s under other versions than its dated lookups give now. Run `tine rebuild`"
+                      + " for each state behind such a lookup: %s.")
+                  .formatted(
+                      state.name(),
+                      Ref.at(record.row().key()),
+                      work.plan().states().stream()
+                          .filter(one -> one.rules().isDated())
+                          .map(StateSpec::name)
+                          .collect(Collectors.joining(", "))));
     }
   }
 }

@@ -135,7 +135,10 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     if (added.getAsInt() != rerun.fingerprint(0)
         && work.keeps(Rule.CANCEL_BY_FINGERPRINT)
         && added.getAsInt() != Applied.UNKNOWN) {
-      throw new Obstacle("Today's code does not make the same of the record as went in.");
+      throw new Obstacle(
+          rerun.isRevised(0)
+              ? "It has counted the record under versions that have changed since, so rebuild it first."
+              : "Today's code does not make the same of the record as went in.");
     }
     if (state.canSubtract() && added.getAsInt() != Applied.UNKNOWN) {
       keys.forEach(
@@ -200,7 +203,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     }
     return keys.isEmpty()
         ? Ref.timeAt(row.key()).toEpochMilli() < horizon
-        : keys.stream().anyMatch(key -> Replay.isBefore(state, key, horizon));
+        : keys.stream().anyMatch(key -> Reach.isBefore(state, key, horizon));
   }
 
   private static TineException refused(String cause) {

@@ -2,10 +2,10 @@ package dev.tine.internal.operate;
 
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
-import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Work;
+import dev.tine.internal.flow.Faults;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.log.Snapshot;
@@ -13,16 +13,14 @@ import dev.tine.internal.outbox.Differences;
 import dev.tine.internal.outbox.Entries;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.records.Issued;
-import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Item;
-import dev.tine.internal.store.Value;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One page of a close: for each closed key, an entry for the difference between its value and all
@@ -36,7 +34,7 @@ final class Issuing<K, R> {
   private final Work work;
   private final String name;
   private final StateSpec<K, ?, R> state;
-  private final Generation live;
+  private final Lines lines;
   private final List<Progress.Difference> found;
   private final Differences differences = new Differences();
   private final int size;
@@ -46,10 +44,14 @@ final class Issuing<K, R> {
     this.work = work;
     this.name = trigger.name();
     this.state = trigger.state();
-    this.live = work.layout().live(state).orElseThrow();
+    this.lines = Lines.of(work.view(), trigger, operation.horizon());
     this.operation = operation;
     this.found = found;
-    this.size = state.hasSmallValues() ? SMALL_VALUES : LARGE_VALUES;
+    this.size = pageSize(state);
+  }
+
+  static int pageSize(StateSpec<?, ?, ?> state) {
+    return state.hasSmallValues() ? SMALL_VALUES : LARGE_VALUES;
   }
 
   /** The operation with this page's counts and notes. */
@@ -57,31 +59,47 @@ final class Issuing<K, R> {
     return operation;
   }
 
-  /** Issues a page of the state's keys, and returns its last key unless it is the last page. */
-  Optional<String> present(String after) {
-    Snapshot snapshot = work.transaction().snapshot();
-    List<Row> page = snapshot.scan(Span.of(live.space(), "").after(after)).take(size);
-    List<Row> due = page.stream().filter(row -> isDue(Keys.text(row.key()))).toList();
+  /** Issues a page of lines, and returns where the next starts unless it is the last. */
+  Optional<String> present(String start) {
+    Lines.Page page = lines.page(start);
     // Only a close writes what has been issued, and the step's own key keeps others from doing so.
     Map<String, Row> issued =
-        snapshot.get(due.stream().map(row -> Issued.key(name, Keys.text(row.key()))).toList());
-    for (Row row : due) {
-      String key = Keys.text(row.key());
+        work.transaction()
+            .snapshot()
+            .get(page.lines().stream().map(line -> Issued.key(name, line.key())).toList());
+    for (Lines.Line line : page.lines()) {
       Optional<Issued> before =
-          Optional.ofNullable(issued.get(Issued.key(name, key))).map(Issued::in);
-      try {
-        R value = state.result(key, row.values());
-        Issued next =
-            Entries.next(state, key, before, Json.write(value), Differences.isAdditive(value));
-        issue(key, before, next, Entries.expiry(state, key, work.now()));
-      } catch (TineException | IllegalArgumentException e) {
-        if (!work.keeps(Rule.KEY_FAILS_ALONE_IN_CLOSE)) {
-          throw e;
-        }
-        operation = operation.failing(failure(String.valueOf(e.getMessage())));
+          Optional.ofNullable(issued.get(Issued.key(name, line.key()))).map(Issued::in);
+      if (before.isPresent() || !line.isIdle()) {
+        next(line, before)
+            .ifPresent(
+                next ->
+                    issue(line.key(), before, next, Entries.expiry(state, line.key(), work.now())));
       }
     }
-    return lastOf(page);
+    return page.next();
+  }
+
+  /** What has been issued once a line has another entry. A line with no value is named instead. */
+  private Optional<Issued> next(Lines.Line line, Optional<Issued> before) {
+    String key = Json.write(line.shown());
+    try {
+      Object value = line.value().get();
+      return Optional.of(
+          Entries.next(
+              before, line.subject(), key, Json.write(value), Differences.isAdditive(value)));
+    } catch (RuntimeException e) {
+      if (!work.keeps(Rule.KEY_FAILS_ALONE_IN_CLOSE)) {
+        throw e;
+      }
+      String cause =
+          e instanceof TineException
+              ? String.valueOf(e.getMessage())
+              : "Key %s of '%s' has no value: %s"
+                  .formatted(key, name, Faults.describe(Faults.blameable(e)));
+      operation = operation.failing(failure(cause));
+      return Optional.empty();
+    }
   }
 
   /** Takes back what was issued for a page of keys that the state no longer has. */
@@ -91,10 +109,11 @@ final class Issuing<K, R> {
     page.forEach(this::forgetIfRetired);
     List<Row> kept = page.stream().filter(row -> !hasExpired(Issued.stateKey(row.key()))).toList();
     List<String> keys = kept.stream().map(row -> Issued.stateKey(row.key())).toList();
-    Iterator<List<Value>> values = work.view().get(live, keys).iterator();
+    Set<String> gone = Set.copyOf(lines.gone(keys));
     for (Row row : kept) {
       Issued before = Issued.in(row);
-      if (values.next().isEmpty()) {
+      String key = Issued.stateKey(row.key());
+      if (gone.contains(key)) {
         Issued next =
             new Issued(
                 before.entries() + 1,
@@ -103,7 +122,6 @@ final class Issuing<K, R> {
                 before.subject(),
                 before.keyJson(),
                 "null");
-        String key = Issued.stateKey(row.key());
         issue(
             key,
             Optional.of(before),
@@ -114,14 +132,10 @@ final class Issuing<K, R> {
     return lastOf(page);
   }
 
-  private boolean isDue(String key) {
-    return state.rules().endsBy(key, operation.horizon()) && !work.catalog().hasRetired(state, key);
-  }
-
-  /** Whether a key is one of the state's as it is declared now, and not from before a rebuild. */
+  /** Whether a key is one of the lines as they are declared now, and not from before a rebuild. */
   private boolean fits(String key) {
     try {
-      if (!state.keys().fits(key)) {
+      if (!lines.fits(key)) {
         return false;
       }
       // This throws if the window is of another kind.

@@ -1,6 +1,5 @@
 package dev.tine.internal.operate;
 
-import dev.tine.Window;
 import dev.tine.internal.Rule;
 import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
@@ -13,14 +12,11 @@ import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
-import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +28,6 @@ import java.util.OptionalLong;
  * it in use with one txid; and clears the generation that is left over.
  */
 record Rebuild(Steps steps) {
-  /** The horizon of a rebuild whose history is whole. */
-  static final long WHOLE = Long.MIN_VALUE;
-
   /**
    * Lets an earlier build that has been deployed again write, once it is asked to rebuild a state.
    */
@@ -72,7 +65,7 @@ record Rebuild(Steps steps) {
     requireStreams(work, state, live);
     Optional<String> obstacle =
         live.gap() == Generation.Gap.NEW ? Optional.empty() : whyUnreadable(work, state, live);
-    long horizon = horizon(work, state, live, obstacle);
+    long horizon = Reach.horizon(work, state, live, obstacle);
     Operation operation = beginning.operation(state.name(), horizon, Operation.Phase.REPLAYING);
     if (obstacle.isPresent() && Comparison.isNeeded(work, state, operation)) {
       throw new TineException(
@@ -88,7 +81,7 @@ record Rebuild(Steps steps) {
             .registration()
             .generation(state, next, start)
             .with(Generation.Gap.NONE, operation.build());
-    boolean copies = horizon != WHOLE && live.gap() != Generation.Gap.NEW;
+    boolean copies = horizon != Reach.WHOLE && live.gap() != Generation.Gap.NEW;
     next.states.put(
         state.name(),
         new StoredState(
@@ -97,7 +90,7 @@ record Rebuild(Steps steps) {
             Optional.of(copies ? filling.since(live.since()) : filling),
             Optional.empty()));
     next.store(work.transaction());
-    return operation.noting(notes(work, state, horizon));
+    return operation.noting(Reach.notes(work, state, horizon));
   }
 
   void step() {
@@ -178,7 +171,7 @@ record Rebuild(Steps steps) {
   private Operation copy(Work work, StateSpec<?, ?, ?> state) {
     Operation operation = steps.operation();
     StoredState stored = work.catalog().state(state.name());
-    if (operation.horizon() == WHOLE || stored.live().gap() == Generation.Gap.NEW) {
+    if (operation.horizon() == Reach.WHOLE || stored.live().gap() == Generation.Gap.NEW) {
       return operation.in(Operation.Phase.COMPARING);
     }
     int size = Comparison.pageSize(state);
@@ -190,7 +183,7 @@ record Rebuild(Steps steps) {
     List<String> keys =
         page.stream()
             .map(row -> Keys.text(row.key()))
-            .filter(key -> Replay.isBefore(state, key, operation.horizon()))
+            .filter(key -> Reach.isBefore(state, key, operation.horizon()))
             .toList();
     Iterator<List<Value>> values = work.get(stored.live(), keys).iterator();
     keys.forEach(key -> work.put(state, stored.next().orElseThrow(), key, values.next()));
@@ -205,7 +198,7 @@ record Rebuild(Steps steps) {
         Histories.horizon(work.catalog(), work.plan(), state, work.now() - Histories.MARGIN_MILLIS);
     boolean isNew = work.catalog().state(state.name()).live().gap() == Generation.Gap.NEW;
     if (!isNew
-        && horizon.orElse(WHOLE) > operation.horizon()
+        && horizon.orElse(Reach.WHOLE) > operation.horizon()
         && work.now() - operation.started() > Histories.MARGIN_MILLIS / 2) {
       throw new Failure(
           "The oldest records of the history have expired while the rebuild ran. Run it again.");
@@ -227,11 +220,11 @@ record Rebuild(Steps steps) {
               one.bills() && one.state().equals(state.name())
                   ? afterRebuild(work, state, one, isNew)
                   : one);
-      if (catchesUp(work, state, operation)) {
+      if (Reach.catchesUp(work, state, operation)) {
         next.triggers.replaceAll(
             (name, one) -> one.state().equals(state.name()) ? one.caughtUp() : one);
       }
-      next.barred.removeIf(pair -> pair.endsWith(" " + state.name()));
+      next.barred.removeIf(pair -> Catalog.bars(pair, state.name()));
       if (!isNew) {
         next.builds
             .subList(0, Math.max(0, next.builds.indexOf(operation.build())))
@@ -246,29 +239,11 @@ record Rebuild(Steps steps) {
   private StoredTrigger afterRebuild(
       Work work, StateSpec<?, ?, ?> state, StoredTrigger billed, boolean isNew) {
     long horizon = steps.operation().horizon();
-    if (horizon == WHOLE || latestEnd(state, horizon) <= work.catalog().closedBefore()) {
+    if (horizon == Reach.WHOLE
+        || Reach.latestEnd(state, horizon) <= work.catalog().closedBefore()) {
       return billed.agreeingWith(steps.operation().build());
     }
     return isNew ? billed.havingMissed() : billed;
-  }
-
-  /** The epoch millisecond by which every window has ended that starts before another. */
-  private static long latestEnd(StateSpec<?, ?, ?> state, long start) {
-    WindowScheme windows = state.keys().windows();
-    if (windows == null) {
-      return start + Duration.ofDays(366).toMillis();
-    }
-    List<Window> last = windows.containing(Instant.ofEpochMilli(start));
-    return last.get(last.size() - 1).end().toEpochMilli();
-  }
-
-  /** A window that is copied, and not replayed, still lacks the records that it has missed. */
-  private static boolean catchesUp(Work work, StateSpec<?, ?, ?> state, Operation operation) {
-    Generation.Gap gap = work.catalog().state(state.name()).live().gap();
-    return gap != Generation.Gap.NONE
-        && gap != Generation.Gap.NEW
-        && operation.horizon() == WHOLE
-        && Histories.areWhole(work.catalog(), work.plan(), state, work.now());
   }
 
   private static void requireStreams(Work work, StateSpec<?, ?, ?> state, Generation live) {
@@ -296,51 +271,7 @@ record Rebuild(Steps steps) {
         .or(() -> work.transaction().snapshot().whyLost(live.space()));
   }
 
-  private static long horizon(
-      Work work, StateSpec<?, ?, ?> state, Generation live, Optional<String> obstacle) {
-    OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
-    boolean isNew = live.gap() == Generation.Gap.NEW;
-    // A billed window outlives its retention until it has been issued, and so must be copied.
-    boolean mayAwaitClose =
-        !isNew
-            && obstacle.isEmpty()
-            && work.plan().billed().stream()
-                .anyMatch(one -> one.state().name().equals(state.name()));
-    if (horizon.isEmpty()
-        || (isNew && !state.keys().hasWindowSecond())
-        || (!mayAwaitClose && Histories.forgetsFirst(state, horizon.getAsLong(), work.now()))) {
-      return WHOLE;
-    }
-    if (!isNew && (!state.keys().hasWindows() || obstacle.isPresent())) {
-      throw cannot(
-          state.name(),
-          (live.since().isEmpty()
-                  ? "It has counted records while no history of them was kept."
-                  : "It has counted records since %s, and its history has all only from %s on."
-                      .formatted(
-                          Instant.ofEpochMilli(live.since().getAsLong()),
-                          Instant.ofEpochMilli(horizon.getAsLong())))
-              + " Under a new name it would start from what the history has.");
-    }
-    return horizon.getAsLong();
-  }
-
-  private static List<String> notes(Work work, StateSpec<?, ?, ?> state, long horizon) {
-    if (horizon != WHOLE) {
-      return List.of(
-          "The history is whole from %s on, so the windows that start before then are left as they are."
-              .formatted(Instant.ofEpochMilli(horizon)));
-    }
-    return Histories.areWhole(work.catalog(), work.plan(), state, work.now())
-        ? List.of()
-        : List.of(
-            "The history begins at %s, so the state lacks any record that was applied before then."
-                .formatted(
-                    Instant.ofEpochMilli(
-                        Histories.start(work.catalog(), work.plan(), state, work.now()))));
-  }
-
-  private static TineException cannot(String state, String why) {
+  static TineException cannot(String state, String why) {
     return new TineException(
         TineException.Kind.CONFLICT, "State '%s' cannot be rebuilt. %s".formatted(state, why));
   }

@@ -84,8 +84,7 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
       }
       if (!work.plan().keepsHistoryOf(state)
           || (horizon.isPresent()
-              && (!state.keys().hasWindows()
-                  || Replay.isBefore(state, key, horizon.getAsLong())))) {
+              && (!state.keys().hasWindows() || Reach.isBefore(state, key, horizon.getAsLong())))) {
         throw new Cancel.Obstacle(
             "It cannot subtract, and the history no longer has all that it has counted.");
       }

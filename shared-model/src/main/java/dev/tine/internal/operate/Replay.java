@@ -16,7 +16,6 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -33,12 +32,6 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
 
   /** A run of several records touches so many keys at most, to stay within the heap. */
   private static final int MOST_KEYS = 50_000;
-
-  /** Whether a key's window starts before a rebuild's horizon. */
-  static boolean isBefore(StateSpec<?, ?, ?> state, String key, long horizon) {
-    return horizon != Rebuild.WHOLE
-        && state.keys().windowOf(key).start().isBefore(Instant.ofEpochMilli(horizon));
-  }
 
   /** What a record has added to a window that is copied is not known, so no cancel may match it. */
   static int partly(int fingerprint) {
@@ -149,7 +142,7 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
         .partials()
         .forEach(
             (key, partial) -> {
-              if (isBefore(state, key, operation.horizon())) {
+              if (Reach.isBefore(state, key, operation.horizon())) {
                 copied.addAll(rerun.recordsOf(key));
               } else {
                 work.merge(state, next, key, partial);

@@ -3,6 +3,8 @@ package dev.tine.internal.operate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.LimitExceeded;
+import dev.tine.internal.Rule;
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Input;
 import dev.tine.internal.flow.Run;
@@ -12,6 +14,7 @@ import dev.tine.internal.records.Applied;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +41,7 @@ final class Rerun implements States.Writable {
     }
   }
 
-  /** Which value a lookup gives. */
+  /** Which value a lookup gives. A dated one always gives today's versions. */
   enum Lookups {
     RECORDED,
     /** The recorded one, or else today's. */
@@ -55,6 +58,8 @@ final class Rerun implements States.Writable {
   private final Map<String, Value> partials = new LinkedHashMap<>();
   private final Map<String, List<Integer>> recordsOfKey = new HashMap<>();
   private final Map<Integer, Map<String, List<Value>>> refreshed = new HashMap<>();
+  private final Map<String, List<Value>> digests = new HashMap<>();
+  private final BitSet revised = new BitSet();
   private final int[] fingerprints;
   private int record;
 
@@ -91,13 +96,18 @@ final class Rerun implements States.Writable {
     return refreshed.getOrDefault(index, records.get(index).refreshed());
   }
 
+  /** Whether a record's dated lookups have other versions than when it was counted. */
+  boolean isRevised(int index) {
+    return revised.get(index);
+  }
+
   int fingerprint(int index) {
     return fingerprints[index];
   }
 
   @Override
   public void load(StateSpec<?, ?, ?> state, List<String> keys, Reading reading) {
-    if (lookups == Lookups.FRESH) {
+    if (lookups == Lookups.FRESH || state.rules().keepsVersions()) {
       today.load(state, keys);
     }
   }
@@ -105,6 +115,10 @@ final class Rerun implements States.Writable {
   @Override
   @SuppressWarnings("unchecked") // Equal values of two states would have to have one name too.
   public <V> @Nullable V value(StateSpec<?, ?, V> state, String key, Reading reading) {
+    if (state.rules().keepsVersions()) {
+      noteVersions(state, key);
+      return today.value(state, key);
+    }
     String name = Applied.lookup(work.catalog().state(state.name()), key);
     List<Value> seen = lookups == Lookups.FRESH ? null : records.get(record).lookup(name);
     if (seen != null) {
@@ -120,10 +134,24 @@ final class Rerun implements States.Writable {
     }
     today.load(state, List.of(key));
     List<Value> values = today.stored(state, key);
-    refreshed
-        .computeIfAbsent(record, same -> new TreeMap<>())
-        .put(name, values.size() > 1 ? state.merge(values) : values);
+    refresh(name, values.size() > 1 ? state.merge(values) : values);
     return today.value(state, key);
+  }
+
+  private void noteVersions(StateSpec<?, ?, ?> state, String key) {
+    String name = Applied.datedLookup(work.catalog().state(state.name()), key);
+    List<Value> now =
+        digests.computeIfAbsent(name, same -> Applied.digest(state, today.stored(state, key)));
+    if (!now.equals(records.get(record).lookup(name))) {
+      revised.set(record);
+      refresh(name, now);
+    }
+  }
+
+  private void refresh(String name, List<Value> values) {
+    refreshed
+        .computeIfAbsent(record, same -> new TreeMap<>(records.get(record).refreshed()))
+        .put(name, values);
   }
 
   @Override
@@ -166,6 +194,13 @@ final class Rerun implements States.Writable {
   @Override
   public long arrived() {
     return 0;
+  }
+
+  @Override
+  public Arrival arrival() {
+    return work.keeps(Rule.ARRIVAL_IS_RECORDED)
+        ? records.get(record).applied().arrival()
+        : Arrival.UNKNOWN;
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class Alerts<K, R> {
   private final Session session;
   private final Trigger<K, R> trigger;
   private final StateSpec<K, ?, R> state;
-  private final List<TineException> failures = new ArrayList<>();
+  private final Map<String, TineException> failures = new LinkedHashMap<>();
 
   /** A key whose condition is not as it was when it was last tested. */
   private record Turn<R>(String key, @Nullable R total, boolean met, Optional<Issued> before) {}
@@ -42,10 +43,12 @@ final class Alerts<K, R> {
     this.state = trigger.state();
   }
 
-  /**
-   * Tests some keys, and returns how many entries that has made. If the condition fails on a key,
-   * it tests the others and then throws.
-   */
+  /** The keys on which the condition has failed. They hold up no other. */
+  Map<String, TineException> failures() {
+    return failures;
+  }
+
+  /** Tests some keys, and returns how many entries that has made. */
   long test(List<String> keys) {
     long made = 0;
     int step = state.hasSmallValues() ? KEYS_AT_ONCE : KEYS_AT_ONCE / 50;
@@ -60,9 +63,7 @@ final class Alerts<K, R> {
         made += session.write(work -> record(work, turned)).result();
       }
     }
-    if (!failures.isEmpty()) {
-      throw failures.get(0);
-    }
+
     return made;
   }
 
@@ -78,7 +79,13 @@ final class Alerts<K, R> {
       long expires = Entries.expiry(state, key, work.now());
       if (turn.met()) {
         String total = Json.write(turn.total());
-        Issued next = Entries.next(state, key, turn.before(), total, false);
+        Issued next =
+            Entries.next(
+                turn.before(),
+                state.rules().subjectOf(key),
+                Json.write(state.keys().shown(key)),
+                total,
+                false);
         Entries.store(work, trigger.name(), key, next, total, 0, expires);
         made++;
       } else {
@@ -99,14 +106,6 @@ final class Alerts<K, R> {
     Map<String, Row> issued =
         read.apply(keys.stream().map(key -> Issued.key(trigger.name(), key)).toList());
     Trigger.Condition<K, R> condition = trigger.condition().orElseThrow();
-    Trigger.Totals totals =
-        new Trigger.Totals() {
-          @Override
-          public <V> @Nullable V of(StateSpec<?, ?, V> other, String key) {
-            loaded.load(other, List.of(key));
-            return loaded.value(other, key);
-          }
-        };
     condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, condition)));
     List<Turn<R>> turns = new ArrayList<>();
     for (String key : keys) {
@@ -114,16 +113,22 @@ final class Alerts<K, R> {
           Optional.ofNullable(issued.get(Issued.key(trigger.name(), key))).map(Issued::in);
       try {
         R total = loaded.value(state, key);
-        boolean met = total != null && condition.test(state.storedKey(key), total, totals);
+        boolean met = total != null && condition.test(state.storedKey(key), total, loaded);
         if (met != before.map(Issued::met).orElse(false)) {
           turns.add(new Turn<>(key, total, met, before));
         }
       } catch (RuntimeException e) {
-        failures.add(
+        failures.put(
+            key,
             new TineException(
                 TineException.Kind.FAILED,
-                "The condition of '%s' failed: %s"
-                    .formatted(trigger.name(), Faults.describe(Faults.blameable(e))),
+                "The condition of '%s' failed on key %s: %s"
+                    .formatted(
+                        trigger.name(),
+                        Json.write(state.keys().shown(key)),
+                        Faults.blameable(e) instanceof TineException
+                            ? e.getMessage()
+                            : Faults.describe(e)),
                 e));
       }
     }

@@ -1,7 +1,6 @@
 package dev.tine.internal.outbox;
 
 import dev.tine.internal.catalog.Work;
-import dev.tine.internal.json.Json;
 import dev.tine.internal.records.Issued;
 import dev.tine.internal.records.OutboxEntry;
 import dev.tine.internal.state.StateSpec;
@@ -16,20 +15,11 @@ public final class Entries {
 
   private Entries() {}
 
-  /** What has been said of an encoded key once it has one more entry. */
+  /** What has been said of a key once it has one more entry. */
   public static Issued next(
-      StateSpec<?, ?, ?> state,
-      String key,
-      Optional<Issued> before,
-      String totalJson,
-      boolean additive) {
+      Optional<Issued> before, String subject, String keyJson, String totalJson, boolean additive) {
     return new Issued(
-        before.map(Issued::entries).orElse(0) + 1,
-        true,
-        additive,
-        state.rules().subjectOf(key),
-        Json.write(state.keys().shown(key)),
-        totalJson);
+        before.map(Issued::entries).orElse(0) + 1, true, additive, subject, keyJson, totalJson);
   }
 
   /** Takes the id of the close that issues the entry, or 0 for an alert. */

@@ -66,7 +66,7 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
     List<TineException> failures = new ArrayList<>();
     for (Trigger<?, ?> trigger : session.plan().conditions()) {
       try {
-        new Watch(session, trigger).catchUp();
+        new Watch(session, trigger).catchUp().ifPresent(failures::add);
       } catch (TineException e) {
         failures.add(e);
       }
@@ -87,13 +87,25 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
         queue.get().send(due.entries());
       }
       if (!due.marks().isEmpty()) {
-        session.writeAsAnyBuild(work -> due.markDelivered(work.transaction()));
+        session.writeAsAnyBuild(work -> deleteUnchanged(work.transaction(), due.marks()));
       }
       if (due.last().isEmpty()) {
         return;
       }
       after = due.last();
     }
+  }
+
+  /** Deletes notes of work that has been done. One that has been made anew since then stays. */
+  static int deleteUnchanged(Transaction transaction, List<Row> notes) {
+    Map<String, Row> now = transaction.get(notes.stream().map(Row::key).toList());
+    for (Row note : notes) {
+      Row row = now.get(note.key());
+      if (row != null && row.last().txid() == note.last().txid()) {
+        transaction.delete(note.key());
+      }
+    }
+    return notes.size();
   }
 
   /** A page of entries to send, the rows that say so, and the last key of a page that is full. */
@@ -117,18 +129,6 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
         }
       }
       return due;
-    }
-
-    /** An entry that has been erased, and made anew, since it was sent has yet to be sent. */
-    int markDelivered(Transaction transaction) {
-      Map<String, Row> now = transaction.get(marks.stream().map(Row::key).toList());
-      for (Row mark : marks) {
-        Row row = now.get(mark.key());
-        if (row != null && row.last().txid() == mark.last().txid()) {
-          transaction.delete(mark.key());
-        }
-      }
-      return marks.size();
     }
 
     private static String entryOf(Row mark) {

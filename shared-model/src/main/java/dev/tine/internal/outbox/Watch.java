@@ -1,6 +1,7 @@
 package dev.tine.internal.outbox;
 
 import dev.tine.internal.Rule;
+import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
@@ -48,11 +49,15 @@ record Watch(Session session, Trigger<?, ?> trigger) {
 
   private record Page(List<String> keys, Optional<Place> next) {}
 
-  void catchUp() {
+  /** Tests all that is left, and returns the first failure of a key. */
+  Optional<TineException> catchUp() {
+    Untested untested = new Untested(session, trigger);
+
     for (boolean more = true; more && session.millisLeft() > 0; ) {
       Page page = session.database().read(this::nextPage);
+      Alerts<?, ?> alerts = new Alerts<>(session, trigger);
       if (session.database().host().keeps(Rule.SWEEP_TESTS_CHANGES)) {
-        new Alerts<>(session, trigger).test(page.keys());
+        alerts.test(page.keys());
       }
       page.next()
           .ifPresent(
@@ -60,10 +65,12 @@ record Watch(Session session, Trigger<?, ?> trigger) {
                   session.writeAsAnyBuild(
                       work -> {
                         work.transaction().put(key(), next.encode());
+                        untested.add(work, alerts.failures().keySet());
                         return next;
                       }));
       more = page.next().filter(next -> !next.after().isEmpty()).isPresent();
     }
+    return untested.test();
   }
 
   /**
@@ -102,9 +109,7 @@ record Watch(Session session, Trigger<?, ?> trigger) {
     StateSpec<?, ?, ?> state = trigger.state();
     Optional<StateSpec<?, ?, ?>> other = trigger.condition().orElseThrow().other();
     StoredTrigger stored = view.catalog().triggers().get(trigger.name());
-    if (stored == null
-        || !isReadable(view, state)
-        || other.filter(one -> !isReadable(view, one)).isPresent()) {
+    if (stored == null || !canTest(view, trigger)) {
       return new Page(List.of(), Optional.empty());
     }
     Generation live = view.layout().live(state).orElseThrow();
@@ -162,6 +167,12 @@ record Watch(Session session, Trigger<?, ?> trigger) {
               return !closed.test(key) || (row != null && row.last().txid() > tested);
             })
         .toList();
+  }
+
+  static boolean canTest(View view, Trigger<?, ?> trigger) {
+    return isReadable(view, trigger.state())
+        && trigger.condition().orElseThrow().other().stream()
+            .allMatch(one -> isReadable(view, one));
   }
 
   private static boolean isReadable(View view, StateSpec<?, ?, ?> state) {

@@ -5,7 +5,8 @@ import dev.tine.internal.state.StateSpec;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -22,17 +23,29 @@ final class Ordering {
     if (state.isInOrder()) {
       return Optional.of("It depends on the order of its records.");
     }
-    Deque<Node<?>> left = new ArrayDeque<>(node.inputs());
-    Set<Node<?>> seen = new HashSet<>();
-    while (!left.isEmpty()) {
-      Node<?> step = left.pop();
-      if (states.contains(step) || !(step.inputs().isEmpty() || FREE.contains(step.label()))) {
-        return Optional.of(
-            "It depends on the order or the batches of its records, through '%s'."
-                .formatted(step.label()));
-      }
-      step.inputs().stream().filter(seen::add).forEach(left::push);
+    return stepThatSeesOneBatch(node, states)
+        .map(
+            step ->
+                "It depends on the order or the batches of its records, through '%s'."
+                    .formatted(step.label()));
+  }
+
+  /** The nearest step before a state whose results depend on where batches are cut. */
+  static Optional<Node<?>> stepThatSeesOneBatch(
+      Node<?> node, Collection<? extends Node<?>> states) {
+    return stepsBefore(node).stream()
+        .filter(
+            step ->
+                states.contains(step) || !(step.inputs().isEmpty() || FREE.contains(step.label())))
+        .findFirst();
+  }
+
+  /** All that leads to a step, nearest first. */
+  static Set<Node<?>> stepsBefore(Node<?> node) {
+    Set<Node<?>> seen = new LinkedHashSet<>();
+    for (Deque<Node<?>> left = new ArrayDeque<>(List.of(node)); !left.isEmpty(); ) {
+      left.pop().inputs().stream().filter(seen::add).forEach(left::add);
     }
-    return Optional.empty();
+    return seen;
   }
 }

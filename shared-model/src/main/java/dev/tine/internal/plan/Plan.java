@@ -41,6 +41,7 @@ public final class Plan {
 
   private final Map<String, Set<String>> lookedUp = new HashMap<>();
   private final Set<String> watched = new HashSet<>();
+  private final Set<Node<?>> datedLookups = new HashSet<>();
   private int hint;
 
   public Plan(String name) {
@@ -53,6 +54,7 @@ public final class Plan {
     if (plan.streams.isEmpty()) {
       throw new IllegalStateException("Topology '" + plan.name + "' declares no stream.");
     }
+    Refusals.check(plan);
     return plan;
   }
 
@@ -108,7 +110,11 @@ public final class Plan {
         lookedUp.computeIfAbsent(stream, same -> new TreeSet<>()).addAll(state.rootLabels());
       }
     }
-    return graph.add("step", "lookup", List.of(input), List.of(state), lookup);
+    Node<T> node = graph.add("step", "lookup", List.of(input), List.of(state), lookup);
+    if (state(state.label()).rules().keepsVersions()) {
+      datedLookups.add(node);
+    }
+    return node;
   }
 
   /** The streams whose states a stream looks up. */
@@ -125,6 +131,9 @@ public final class Plan {
     states.put(state.name(), state);
     Node<T> node = graph.add("state", state.name(), List.of(input), List.of(), persist);
     stateNodes.put(state.name(), node);
+    if (!Collections.disjoint(Ordering.stepsBefore(node), datedLookups)) {
+      state.rules().setDated();
+    }
     return node;
   }
 

@@ -2,6 +2,7 @@ package dev.tine.internal.plan;
 
 import dev.tine.internal.state.StateSpec;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param condition what a key's total must meet; empty if it is the close of the key's window
  */
 public record Trigger<K, R>(
-    String name, StateSpec<K, ?, R> state, Optional<Condition<K, R>> condition) {
+    String name, StateSpec<K, ?, R> state, Optional<Condition<K, R>> condition, Basis basis) {
+  public Trigger(String name, StateSpec<K, ?, R> state, Optional<Condition<K, R>> condition) {
+    this(name, state, condition, new Basis.Values());
+  }
+
   /** A test of a key and its total, which may look into one other state. */
   public interface Condition<K, R> {
     boolean test(K key, R total, Totals states);
@@ -42,14 +47,16 @@ public record Trigger<K, R>(
   /**
    * A condition on a total and a value of another state. It is not met if there is no such value.
    */
-  public static <K, R, L, W> Condition<K, R> against(
-      StateSpec<L, ?, W> other,
+  public static <K, R, L, S, W> Condition<K, R> against(
+      StateSpec<L, ?, S> other,
       Function<? super K, ? extends L> otherKey,
+      BiFunction<K, S, @Nullable W> pick,
       BiPredicate<? super R, ? super W> test) {
     return new Condition<>() {
       @Override
       public boolean test(K key, R total, Totals states) {
-        W value = states.of(other, otherKey(key));
+        S stored = states.of(other, otherKey(key));
+        W value = stored == null ? null : pick.apply(key, stored);
         return value != null && test.test(total, value);
       }
 

@@ -3,6 +3,7 @@ package dev.tine.internal.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.Limits;
+import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that one batch or query has read. Each is fetched once and decoded once. */
-public final class Loaded {
+public final class Loaded implements Trigger.Totals {
   private final BiFunction<StateSpec<?, ?, ?>, List<String>, List<List<Value>>> fetch;
   private final Map<String, Map<String, Slot>> byState = new HashMap<>();
   private long bytes;
@@ -58,6 +59,12 @@ public final class Loaded {
       slot.decoded = state.result(key, slot.stored);
     }
     return (V) slot.decoded;
+  }
+
+  @Override
+  public <V> @Nullable V of(StateSpec<?, ?, V> state, String key) {
+    load(state, List.of(key));
+    return value(state, key);
   }
 
   private Map<String, Slot> slotsOf(StateSpec<?, ?, ?> state) {

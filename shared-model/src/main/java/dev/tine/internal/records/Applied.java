@@ -3,10 +3,12 @@ package dev.tine.internal.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
+import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
@@ -27,6 +29,7 @@ public record Applied(
     String stream,
     boolean cancelled,
     boolean late,
+    Arrival arrival,
     Bytes data,
     Map<Integer, Integer> fingerprints,
     Map<String, List<Value>> lookups) {
@@ -55,28 +58,44 @@ public record Applied(
     return state.id() + "." + Integer.toHexString(form.hashCode()) + "#" + key;
   }
 
+  /**
+   * Names a key of a state of versions. A record keeps only {@linkplain #digest a digest} of those.
+   */
+  public static String datedLookup(StoredState state, String key) {
+    return state.id() + "#" + key;
+  }
+
+  /** Stands for a key's versions, however its stored values have been combined so far. */
+  public static List<Value> digest(StateSpec<?, ?, ?> state, List<Value> values) {
+    ByteWriter all = new ByteWriter();
+    (values.size() > 1 ? state.merge(values) : values).forEach(all::value);
+    return List.of(Value.binary(Bytes.of(new Bytes(all.toByteArray()).digest()).array()));
+  }
+
   public static Applied in(Row row) {
     ByteReader in = new ByteReader(row.values().get(0).bytes().array());
     String stream = in.text();
     long flags = in.number();
+    Arrival arrival = Arrival.read(in);
     Bytes data = new Bytes(in.bytes());
     Map<String, List<Value>> lookups = readLookups(in);
     Map<Integer, Integer> fingerprints = new TreeMap<>();
     while (in.hasMore()) {
       fingerprints.put(in.count(), (int) in.number());
     }
-    return new Applied(stream, (flags & 1) != 0, (flags & 2) != 0, data, fingerprints, lookups);
+    return new Applied(
+        stream, (flags & 1) != 0, (flags & 2) != 0, arrival, data, fingerprints, lookups);
   }
 
   public Value encode() {
     ByteWriter out = new ByteWriter().text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
-    writeLookups(lookups, out.bytes(data.array()));
+    writeLookups(lookups, arrival.write(out).bytes(data.array()));
     fingerprints.forEach((id, print) -> out.number(id).number(Integer.toUnsignedLong(print)));
     return Value.binary(out.toByteArray());
   }
 
   public Applied asCancelled() {
-    return new Applied(stream, true, late, data, fingerprints, lookups);
+    return new Applied(stream, true, late, arrival, data, fingerprints, lookups);
   }
 
   /** The key that says what a rebuild has added to a generation for the record at a key. */

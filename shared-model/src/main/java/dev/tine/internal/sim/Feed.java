@@ -76,7 +76,11 @@ final class Feed {
       }
     }
 
-    supply.records().forEach(record -> dice.pick(feeds).add(record, dice, now));
+    // Within one millisecond, a tie would go by what each batch had seen, which no twin can know.
+    long arrived = now - supply.records().size();
+    for (Bytes record : supply.records()) {
+      dice.pick(feeds).add(record, dice, ++arrived);
+    }
     feeds.removeIf(feed -> feed.messages.isEmpty());
     return feeds;
   }

@@ -13,6 +13,9 @@ public final class StateRules {
   private final KeyShape<?> keys;
   private OptionalInt subjectPart = OptionalInt.empty();
   private boolean acceptsLate;
+  private boolean keepsVersions;
+  private boolean isDated;
+  private boolean isPerBatch;
 
   StateRules(String state, KeyShape<?> keys) {
     this.state = state;
@@ -92,5 +95,32 @@ public final class StateRules {
     return millis != Lateness.NO_CLOSE
         && keys.hasWindows()
         && !keys.windowOf(key).end().isAfter(Instant.ofEpochMilli(millis));
+  }
+
+  /** Says that its values are versions, so that a lookup of it is dated. */
+  public void keepVersions() {
+    keepsVersions = true;
+  }
+
+  public boolean keepsVersions() {
+    return keepsVersions;
+  }
+
+  /** Says that it is behind a dated lookup, so that a new version can change what a record adds. */
+  public void setDated() {
+    isDated = true;
+  }
+
+  public boolean isDated() {
+    return isDated;
+  }
+
+  /** Says that its values may depend on where batches are cut. */
+  public void allowPerBatch() {
+    isPerBatch = true;
+  }
+
+  public boolean isPerBatch() {
+    return isPerBatch;
   }
 }

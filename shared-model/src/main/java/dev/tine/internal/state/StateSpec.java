@@ -59,6 +59,11 @@ public final class StateSpec<K, A, R> {
     return values.negate().isPresent();
   }
 
+  /** Whether a record's fingerprint covers what it adds, and not its keys alone. */
+  public boolean tracesAmounts() {
+    return canSubtract() || rules.isDated();
+  }
+
   /** The value that undoes another. The state must be able to subtract. */
   public Value negate(Value value) {
     return encode(values.negate().orElseThrow().apply(decode(value)));

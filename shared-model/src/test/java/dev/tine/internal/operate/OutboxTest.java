@@ -148,4 +148,28 @@ class OutboxTest {
         .containsExactly("quota [\"acme\",\"2026-03\"] 90", "share [\"acme\",\"2026-03\"] 90");
     assertThat(billing.rig.sent).hasSize(2);
   }
+
+  @Test
+  void aKeyThatHasOverflowedFailsByNameAndAloneUntilACancelMendsIt() {
+    Billing billing =
+        new Billing(
+            Place.RUNS,
+            state ->
+                state
+                    .emitWhen("quota", (key, total) -> total >= 80)
+                    .emitWhen("twice", (key, total) -> total >= 160));
+    billing.rig.send(use("acme", Long.MIN_VALUE, 3));
+    billing.rig.send(use("acme", -1, 3));
+    billing.rig.send(use("acme", -2, 3), use("bolt", 200, 3));
+    assertThat(billing.rig.sent).hasSize(2);
+
+    assertStops(billing::sweep, Kind.FAILED, "[\"acme\",\"2026-03\"]", "cannot be totalled");
+    billing.rig.store.written.clear();
+    assertStops(billing::sweep, Kind.FAILED, "[\"acme\",\"2026-03\"]");
+    assertThat(billing.rig.store.written).isEmpty();
+
+    billing.cancel("acme", -1);
+    billing.cancel("acme", -2);
+    billing.sweep();
+  }
 }

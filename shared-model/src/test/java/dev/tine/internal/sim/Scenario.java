@@ -17,7 +17,8 @@ interface Scenario extends Check {
             BaseScenarios.values(),
             EraseScenarios.values(),
             HistoryScenarios.values(),
-            OutboxScenarios.values())
+            OutboxScenarios.values(),
+            InvoiceScenarios.values())
         .flatMap(Arrays::stream)
         .toList();
   }

@@ -74,7 +74,7 @@ final class Operations {
         storm
             .aggregate(storm.getOutputFields(), new TridentListing(), fields("batch"))
             .persistentAggregate(memory(), fields("batch"), new TridentAppend(), fields("log")),
-        tine.aggregate(new Listing()).persistentAggregate(name, append()));
+        tine.aggregate(new Listing()).persistentAggregate(name, append()).perBatch());
   }
 
   /** A reducer whose value shows the order of its tuples. */

@@ -1,5 +1,6 @@
 package dev.tine.upgrade.internal;
 
+import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.records.Applied;
@@ -66,6 +67,7 @@ record OldHistory(OldManifest manifest, Store table, Lanes lanes, List<String> c
               stream,
               cancelled.contains(i),
               wasLate(page.plan(), stream, time, closedBefore),
+              Arrival.UNKNOWN,
               new Bytes(records.get(i)),
               fingerprints,
               Map.of());

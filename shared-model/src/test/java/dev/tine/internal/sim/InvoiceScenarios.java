@@ -1,0 +1,156 @@
+package dev.tine.internal.sim;
+
+import static dev.tine.internal.sim.Violation.requireEqual;
+
+import dev.tine.Aggregators;
+import dev.tine.Codecs;
+import dev.tine.Source;
+import dev.tine.State;
+import dev.tine.Storage;
+import dev.tine.Topology;
+import dev.tine.Versions;
+import dev.tine.Windows;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.records.OutboxEntry;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The scenarios of dated lookups, ties, and entries that are made of many keys. */
+enum InvoiceScenarios implements Scenario {
+  A_REBUILD_SETTLES_A_TIE_AS_INGEST_DID {
+    @Override
+    public void play(Scene scene) {
+      Actor writer =
+          scene.start(
+              in ->
+                  Charge.kept(in)
+                      .groupBy(Charge::subject)
+                      .persistentAggregate(
+                          "sums",
+                          Aggregators.latest(Charge::time, Charge::amount, Codecs.longs())));
+      writer.feed("ann 9");
+      writer.feed("ann 10");
+      writer.rebuild();
+      requireEqual("The latest", writer.named("ann"), "[10]");
+    }
+  },
+
+  A_CLOSE_FINDS_A_BACKDATED_PRICE {
+    @Override
+    public void play(Scene scene) {
+      Topology topology = new Topology("scene");
+      State<String, Versions<Long>> prices =
+          topology
+              .newStream("prices", Charge::parse)
+              .groupBy(Charge::subject)
+              .persistentAggregate(
+                  "prices",
+                  Aggregators.versions(
+                      price -> Optional.of(price.time()), Charge::amount, Codecs.longs()));
+      Charge.daily(
+              Charge.kept(topology.newStream("in", Charge::parse))
+                  .lookup(
+                      prices,
+                      Charge::subject,
+                      Charge::time,
+                      (charge, price) ->
+                          new Charge(charge.subject(), charge.amount() * price, charge.time())),
+              Charge.DAYS)
+          .acceptLate()
+          .emitOnClose("invoice");
+      Actor writer = new Actor(scene, "first", Plan.of(topology));
+      writer.ingestor.ingest("prices", List.of(scene.message("ann 2 -9")), writer.deadline());
+      writer.feed("ann 10");
+      writer.ingestor.ingest("prices", List.of(scene.message("ann 3 -1")), writer.deadline());
+      scene.passDays(1);
+      Scene.requireRefused("other versions", () -> writer.close(false));
+      writer.rebuild();
+      writer.close(false);
+      requireEqual("The invoices", issued(writer), List.of("30"));
+    }
+  },
+
+  A_COUNT_IS_WHOLE_ACROSS_THE_STEPS_OF_A_CLOSE {
+    @Override
+    public void play(Scene scene) {
+      Actor writer =
+          scene.start(
+              in ->
+                  in.each(
+                          charge ->
+                              IntStream.range(0, 1_000)
+                                  .mapToObj(n -> 1_000 * charge.amount() + n)
+                                  .toList())
+                      .groupBy(user -> new Seat("ann", user), Seat.class)
+                      .window(Charge.DAYS, user -> Instant.ofEpochMilli(Simulation.START))
+                      .persistentAggregate("sums", Aggregators.count())
+                      .emitCountOnClose("users"));
+      writer.feed(IntStream.range(0, 21).mapToObj(n -> "ann " + n).toArray(String[]::new));
+      scene.passDays(1);
+      writer.close(false);
+      requireEqual("The invoices", issued(writer), List.of("21000"));
+    }
+  },
+
+  A_GAUGE_WHOSE_PERIODS_MOVE_IS_BILLED_ONCE {
+    @Override
+    public void play(Scene scene) {
+      Actor first = scene.start("first", in -> gauge(in, Charge.DAYS));
+      first.feed("ann 2");
+      scene.passDays(1);
+      first.close(false);
+      Actor second =
+          scene.start("second", in -> gauge(in, Windows.tumbling(Duration.ofMinutes(90))));
+      second.close(false);
+      requireEqual(
+          "The sum of the entries",
+          issued(second).stream().mapToLong(Long::parseLong).sum(),
+          2 * Duration.between(Instant.ofEpochMilli(Simulation.START), END).toSeconds());
+    }
+  },
+
+  A_MENDED_CONDITION_GIVES_THE_ALERT_THAT_IT_FAILED_ON {
+    @Override
+    public void play(Scene scene) {
+      Actor broken =
+          scene.start(
+              "first",
+              in ->
+                  Charge.sums(in, Storage.runs())
+                      .emitWhen("quota", (subject, sum) -> 1 / (sum - 10) > 0));
+      broken.feed("ann 10");
+      Scene.requireRefused(
+          "\"ann\"",
+          () -> {
+            broken.operations.sweep(broken.deadline());
+            return "none";
+          });
+      Actor mended =
+          scene.start(
+              "second",
+              in -> Charge.sums(in, Storage.runs()).emitWhen("quota", (subject, sum) -> sum >= 10));
+      mended.operations.sweep(mended.deadline());
+      requireEqual("The alerts", issued(mended), List.of("10"));
+    }
+  };
+
+  private static final Instant END =
+      Charge.DAYS.containing(Instant.ofEpochMilli(Simulation.START)).get(0).end();
+
+  record Seat(String subject, long user) {}
+
+  private static void gauge(Source<Charge> in, Windows periods) {
+    in.groupBy(Charge::subject)
+        .persistentGauge("sums", Charge::time, charge -> BigDecimal.valueOf(charge.amount()))
+        .emitOnClose(
+            "level", periods, level -> level.sum(Duration.ofSeconds(1), 0).longValueExact());
+  }
+
+  private static List<String> issued(Actor reader) {
+    return reader.outbox().stream().map(OutboxEntry::valueJson).toList();
+  }
+}
