@@ -47,6 +47,18 @@ public final class Gauge<K> {
     return spec.name();
   }
 
+  /** Keeps the readings stored under its first name, as {@link State#renamedFrom} does. */
+  public Gauge<K> renamedFrom(String firstName) {
+    readings.renamedFrom(firstName);
+    return this;
+  }
+
+  /** Lets it come back with readings missing, as {@link State#acceptGaps} does. */
+  public Gauge<K> acceptGaps() {
+    readings.acceptGaps();
+    return this;
+  }
+
   /** Says that the first part of each key is the subject, as {@link State#bySubject()} does. */
   public Gauge<K> bySubject() {
     readings.bySubject();

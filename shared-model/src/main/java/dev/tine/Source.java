@@ -30,6 +30,15 @@ public final class Source<T> extends Stream<T> {
     return this;
   }
 
+  /**
+   * Keeps the ids, the history and the dead letters that the stream has stored under its first
+   * name. Every later deploy gives that same name here, also after a further rename.
+   */
+  public Source<T> renamedFrom(String firstName) {
+    plan.rename(spec, firstName);
+    return this;
+  }
+
   /** Takes an envelope off every message. Call it once for each, the outermost first. */
   public Source<T> unwrap(Envelope envelope) {
     spec.addEnvelope(envelope);
@@ -62,11 +71,22 @@ public final class Source<T> extends Stream<T> {
    * both from what the producer sends.
    *
    * <p>A stream to which this is added keeps the ids that it has seen, but for those of records
-   * dated more than a day ahead. Taking it away forgets them.
+   * dated more than a day ahead.
    */
   public Source<T> idsBySubject(
       Function<? super T, String> subject, Function<? super T, Instant> time) {
     spec.groupIds(subject, time);
+    return this;
+  }
+
+  /**
+   * Accepts that a change to {@link #dedupeBy} or {@link #idsBySubject} forgets the ids seen so
+   * far, so that a copy of an earlier record counts again. Such a deploy is refused unless it
+   * raises this number, which starts at 1, or the stream's history has all the records within the
+   * horizon.
+   */
+  public Source<T> idsVersion(int version) {
+    spec.setIdsVersion(version);
     return this;
   }
 

@@ -33,9 +33,27 @@ public final class State<K, V> {
     this.node = node;
   }
 
-  /** The name under which it is stored. */
+  /** The name by which it is read. */
   public String name() {
     return spec.name();
+  }
+
+  /**
+   * Keeps the values that it has stored under its first name. Every later deploy gives that same
+   * name here, also after a further rename.
+   */
+  public State<K, V> renamedFrom(String firstName) {
+    plan.rename(spec, firstName);
+    return this;
+  }
+
+  /**
+   * Lets the state come back after a deploy that left it out, although no history has the records
+   * that it missed. Without this, such a deploy is refused.
+   */
+  public State<K, V> acceptGaps() {
+    spec.rules().acceptGaps();
+    return this;
   }
 
   /**

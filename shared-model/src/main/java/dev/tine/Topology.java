@@ -20,7 +20,7 @@ import dev.tine.internal.plan.Plan;
  * <p>A declaration that could never work throws {@link IllegalArgumentException} or {@link
  * IllegalStateException} at once, with the reason. Names are 1 to 64 ASCII letters, digits, hyphens
  * and underscores. Stored data is found by the names of the topology, its streams and its states,
- * so whatever is renamed starts from nothing.
+ * so a stream or a state that is renamed declares {@code renamedFrom}.
  */
 public final class Topology extends Blueprint {
   /** Starts an empty topology. */
@@ -31,6 +31,24 @@ public final class Topology extends Blueprint {
   /** Declares a stream of records from Kinesis, SQS or HTTP. */
   public <T> Source<T> newStream(String name, Decoder<T> decoder) {
     return new Source<>(plan(), plan().addStream(name, decoder));
+  }
+
+  /**
+   * Says that a stream of earlier deploys is gone on purpose, and was not renamed. It is needed for
+   * one deploy, which would otherwise be refused for leaving the stream's ids or history behind.
+   */
+  public Topology dropStream(String name) {
+    plan().names().dropStream(name);
+    return this;
+  }
+
+  /**
+   * Says that a billed state of earlier deploys is gone on purpose, so that closes go on without
+   * it. What it has not issued is not billed. It is needed for one deploy.
+   */
+  public Topology dropState(String name) {
+    plan().names().dropState(name);
+    return this;
   }
 
   /**

@@ -119,6 +119,8 @@ public final class LocalDriver {
   /**
    * Puts new code in the place of the running topology, and keeps all that is stored. A state that
    * has missed records of a history is filled from it.
+   *
+   * @throws IllegalStateException if the deploy is refused. The running topology then stays.
    */
   public void deploy(Topology topology) {
     if (!Plan.of(topology).name().equals(deployed.plan().name())) {
@@ -126,7 +128,13 @@ public final class LocalDriver {
           "The stored data is that of topology '%s', and a deploy must keep the name."
               .formatted(deployed.plan().name()));
     }
-    deployed = start(topology);
+    Deployment next = start(topology);
+    deployed =
+        call(
+            () -> {
+              next.ingestor().check(deadline());
+              return next;
+            });
     fillIncomplete();
   }
 
@@ -295,7 +303,7 @@ public final class LocalDriver {
         operations().sweep(deadline());
       }
     } catch (TineException e) {
-      // A deploy that does not fit what is stored is refused at its first call, as on a stack.
+      // The state stays incomplete, and a read of it says how to find the cause.
     }
   }
 

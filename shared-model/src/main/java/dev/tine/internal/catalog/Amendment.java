@@ -20,6 +20,8 @@ public final class Amendment {
   public long closedBefore;
   public long issuedBefore;
   public String erasing;
+  final SortedMap<String, String> renames;
+  long grown;
 
   private final Catalog base;
   private int generations;
@@ -35,6 +37,8 @@ public final class Amendment {
     closedBefore = base.closedBefore();
     issuedBefore = base.issuedBefore();
     erasing = base.erasing();
+    renames = new TreeMap<>(base.renames());
+    grown = base.grown();
   }
 
   /** An id that no generation has had. */
@@ -43,7 +47,8 @@ public final class Amendment {
   }
 
   public void change(String state, UnaryOperator<StoredState> change) {
-    states.put(state, change.apply(requireNonNull(states.get(state), state)));
+    String name = base.nameOfState(state);
+    states.put(name, change.apply(requireNonNull(states.get(name), name)));
   }
 
   public Catalog result() {
@@ -56,7 +61,10 @@ public final class Amendment {
         issuedBefore,
         builds,
         barred,
-        erasing);
+        erasing,
+        renames,
+        grown,
+        base.names());
   }
 
   /** Adds the new catalog to a transaction, if it differs, and returns whether it does. */

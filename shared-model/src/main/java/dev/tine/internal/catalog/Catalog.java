@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.log.Doom;
+import dev.tine.internal.plan.Names;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.ByteReader;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -21,9 +23,13 @@ import java.util.TreeSet;
  *
  * @param closedBefore the windows that end by this epoch millisecond are closed
  * @param issuedBefore a close has issued the entries of those that end by this one
- * @param builds the last few builds that have written to a topology with a history, oldest first
+ * @param builds the last few builds that have written, oldest first
  * @param barred the {@linkplain #bar pairs} of a build and a state that a later build has rebuilt
  * @param erasing the subject that is being erased, or ""
+ * @param renames the first name of each stream and state that has been renamed, by its {@link
+ *     #rename}
+ * @param grown the epoch millisecond at which a deploy last added a stream or a state
+ * @param names those of the deploy that reads it. It is stored with first names only.
  */
 public record Catalog(
     int generations,
@@ -34,7 +40,10 @@ public record Catalog(
     long issuedBefore,
     List<String> builds,
     List<String> barred,
-    String erasing) {
+    String erasing,
+    SortedMap<String, String> renames,
+    long grown,
+    Names names) {
   private static final int FORM = 1;
 
   public static final Catalog EMPTY =
@@ -47,7 +56,10 @@ public record Catalog(
           Lateness.NO_CLOSE,
           List.of(),
           List.of(),
-          "");
+          "",
+          Collections.emptySortedMap(),
+          0,
+          new Names());
 
   public static Catalog decode(Value value) {
     ByteReader in = new ByteReader(value.bytes().array());
@@ -61,14 +73,79 @@ public record Catalog(
         in.number(),
         in.texts(),
         in.texts(),
-        in.text());
+        in.text(),
+        in.map(ByteReader::text),
+        in.number(),
+        new Names());
+  }
+
+  /** A stored catalog, in the names of a deploy. */
+  Catalog namedBy(Names declared) {
+    return swapping(declared, declared);
+  }
+
+  private Catalog swapping(Names swap, Names then) {
+    SortedMap<String, StoredState> itsStates = new TreeMap<>();
+    states.forEach(
+        (name, one) -> itsStates.put(swap.states().swap(name), one.renaming(swap.streams()::swap)));
+    SortedMap<String, StoredStream> itsStreams = new TreeMap<>();
+    streams.forEach((name, one) -> itsStreams.put(swap.streams().swap(name), one));
+    SortedMap<String, StoredTrigger> itsTriggers = new TreeMap<>();
+    triggers.forEach((name, one) -> itsTriggers.put(name, one.of(swap.states().swap(one.state()))));
+    List<String> itsBars = new ArrayList<>();
+    for (String pair : barred) {
+      int space = pair.lastIndexOf(' ');
+      itsBars.add(bar(pair.substring(0, space), swap.states().swap(pair.substring(space + 1))));
+    }
+    return new Catalog(
+        generations,
+        itsStates,
+        itsStreams,
+        itsTriggers,
+        closedBefore,
+        issuedBefore,
+        builds,
+        itsBars,
+        erasing,
+        renames,
+        grown,
+        then);
+  }
+
+  /** The key in {@link #renames} of a "stream" or a "state". */
+  static String rename(String kind, String name) {
+    return kind + " " + name;
+  }
+
+  /** Whether this deploy drops a "stream" or a "state", by any name that it has had. */
+  boolean isDropped(String kind, String first) {
+    Names.Kind declared = kind.equals("stream") ? names.streams() : names.states();
+    return declared.isDropped(first)
+        || renames.entrySet().stream()
+            .anyMatch(
+                one ->
+                    one.getValue().equals(first)
+                        && one.getKey().startsWith(rename(kind, ""))
+                        && declared.isDropped(one.getKey().substring(kind.length() + 1)));
+  }
+
+  /** This deploy's name for a state that another may have named, as in an operation. */
+  String nameOfState(String name) {
+    return states.containsKey(name)
+        ? name
+        : names.states().declared(renames.getOrDefault(rename("state", name), name));
   }
 
   Value encode() {
+    return swapping(names, EMPTY.names).encodeAsNamed();
+  }
+
+  private Value encodeAsNamed() {
     ByteWriter out = new ByteWriter().number(FORM).number(generations);
     out.map(states, StoredState::write).map(streams, StoredStream::write);
     out.map(triggers, StoredTrigger::write).number(closedBefore).number(issuedBefore);
-    return Value.binary(out.texts(builds).texts(barred).text(erasing).toByteArray());
+    out.texts(builds).texts(barred).text(erasing).map(renames, (first, same) -> out.text(first));
+    return Value.binary(out.number(grown).toByteArray());
   }
 
   /** Says that a build must not write a state, since its code is not that of the state's values. */
@@ -90,7 +167,7 @@ public record Catalog(
   }
 
   public StoredState state(String name) {
-    return requireNonNull(states.get(name), name);
+    return requireNonNull(states.get(nameOfState(name)), name);
   }
 
   public StoredStream stream(String name) {

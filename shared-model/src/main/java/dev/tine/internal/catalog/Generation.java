@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
+import java.util.function.UnaryOperator;
 
 /**
  * One set of a state's values, in a key space of its own. A rebuild fills a new generation, and
@@ -41,7 +42,9 @@ public record Generation(
     /** A deploy has left it out, or a cancel could not correct it. */
     MISSED,
     /** It is declared otherwise now, or its store has lost it. */
-    OUTDATED
+    OUTDATED,
+    /** A deploy has left it out, and no history has what it missed. */
+    LOST
   }
 
   static Generation read(ByteReader in) {
@@ -98,6 +101,11 @@ public record Generation(
 
   public Generation with(Gap next, String by) {
     return new Generation(id, space, traits, codecs, mark, streams, subject, since, next, by);
+  }
+
+  Generation renaming(UnaryOperator<String> stream) {
+    List<String> renamed = streams.stream().map(stream).sorted().toList();
+    return new Generation(id, space, traits, codecs, mark, renamed, subject, since, gap, build);
   }
 
   public Generation since(OptionalLong next) {

@@ -24,11 +24,9 @@ public final class Histories {
         .streams()
         .forEach(
             (name, stream) -> {
-              boolean kept =
-                  plan.streamNames().contains(name)
-                      ? plan.stream(name).history().isPresent()
-                      : plan.keepsHistory();
-              if (stream.history().isPresent() && !kept) {
+              if (stream.history().isPresent()
+                  && plan.streamNames().contains(name)
+                  && plan.stream(name).history().isEmpty()) {
                 throw new TineException(
                     TineException.Kind.CONFLICT,
                     ("Stream '%s' has a history, which this deploy does not keep. Declare keepHistory"
@@ -81,6 +79,12 @@ public final class Histories {
                 kept.fromStart()
                     && (kept.since() + kept.millis() > now
                         || forgetsFirst(state, now - kept.millis(), now)));
+  }
+
+  /** Whether a state that is not stored yet is going to get every record that it could have. */
+  static boolean fillWhole(Catalog catalog, Plan plan, StateSpec<?, ?, ?> state, long now) {
+    return gapOfNew(catalog, plan, state) == Generation.Gap.NEW
+        && areWhole(catalog, plan, state, now);
   }
 
   /** Whether every window that starts before an epoch millisecond has expired. */

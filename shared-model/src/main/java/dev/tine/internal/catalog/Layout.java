@@ -44,8 +44,8 @@ public final class Layout implements Bases {
   private final Map<String, CellStore> cellStores = new ConcurrentHashMap<>();
   private volatile boolean compatible;
 
-  public Layout(Catalog catalog, Plan plan, Stores stores, Host host) {
-    this.catalog = catalog;
+  public Layout(Catalog stored, Plan plan, Stores stores, Host host) {
+    this.catalog = stored.namedBy(plan.names());
     this.plan = plan;
     this.stores = stores;
     this.host = host;
@@ -71,6 +71,7 @@ public final class Layout implements Bases {
     if (compatible) {
       return;
     }
+    DeployCheck.requireNames(catalog, plan);
     Histories.check(catalog, plan);
     for (StateSpec<?, ?, ?> state : plan.states()) {
       StoredState stored = catalog.states().get(state.name());
@@ -117,8 +118,8 @@ public final class Layout implements Bases {
     StoredState stored = catalog.states().get(state.name());
     Generation.Gap gap =
         stored == null ? Histories.gapOfNew(catalog, plan, state) : stored.live().gap();
-    if (gap == Generation.Gap.NONE) {
-      return Optional.empty();
+    if (gap == Generation.Gap.NONE || gap == Generation.Gap.LOST) {
+      return whyShort(state);
     }
     boolean failed = stored != null && stored.next().isEmpty() && !stored.live().build().isEmpty();
     return Optional.of(
@@ -129,6 +130,17 @@ public final class Layout implements Bases {
                         ? "Filling it has failed. Run `tine rebuild %s` to see why."
                         : "It fills itself; `tine rebuild %s` does that now, and waits.")
                     .formatted(state.name())));
+  }
+
+  /** Why a state that has come back lacks records for good, unless it accepts that. */
+  Optional<String> whyShort(StateSpec<?, ?, ?> state) {
+    return Optional.ofNullable(catalog.states().get(state.name()))
+        .filter(
+            stored -> stored.live().gap() == Generation.Gap.LOST && !state.rules().acceptsGaps())
+        .map(
+            stored ->
+                "State '%s' has missed records while a deploy left it out, and no history has them. Give it a new name to start it afresh, or declare acceptGaps() on it."
+                    .formatted(state.name()));
   }
 
   /** Why this deploy cannot use a generation of a state, if it cannot. */
@@ -148,7 +160,7 @@ public final class Layout implements Bases {
   /** Whether this deploy has the store in which a generation lies. */
   public boolean canReach(String state, Generation generation) {
     return generation.store().isEmpty()
-        || stores.kindOf(state).equals(Optional.of(generation.store()));
+        || stores.kindOf(catalog.nameOfState(state)).equals(Optional.of(generation.store()));
   }
 
   /** Whether the keys of a generation can be listed by this deploy. */
@@ -230,7 +242,9 @@ public final class Layout implements Bases {
     }
     Store store = ((Backing.Cells) backing(space)).store();
     if (store instanceof MarkableStore markable) {
-      store = markable.guarded(plan.name() + "/" + owner.getKey(), generation.mark());
+      store =
+          markable.guarded(
+              plan.name() + "/" + plan.names().states().stored(owner.getKey()), generation.mark());
     }
     return new CellStore(
         label + " (" + generation.store() + ")", store, Table.STATE, prefix, kind, true, true);

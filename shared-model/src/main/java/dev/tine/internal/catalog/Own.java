@@ -19,6 +19,7 @@ public final class Own {
   public static final String HEALTH = "mg";
   public static final String ATTEMPTS = "ma";
   public static final String TESTED = "mt";
+  public static final String WITNESSES = "mw";
 
   /** The ids of queues' messages and of requests with no key, by time. */
   public static final String MESSAGES = Spaces.TIMED + "m";
@@ -51,6 +52,7 @@ public final class Own {
           HEALTH,
           ATTEMPTS,
           TESTED,
+          WITNESSES,
           MESSAGES,
           IDS,
           HISTORY,

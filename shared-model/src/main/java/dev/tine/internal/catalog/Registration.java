@@ -32,12 +32,23 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
   public Amendment covering(Layout layout, long txid) {
     Catalog catalog = layout.catalog();
     Amendment next = new Amendment(catalog);
-    if (plan.keepsHistory()) {
-      addBuild(catalog, next);
-    }
+    addBuild(catalog, next);
+    plan.names()
+        .streams()
+        .renamed()
+        .forEach((name, first) -> next.renames.put(Catalog.rename("stream", name), first));
+    plan.names()
+        .states()
+        .renamed()
+        .forEach((name, first) -> next.renames.put(Catalog.rename("state", name), first));
+    next.streams.replaceAll(
+        (name, one) -> catalog.isDropped("stream", name) ? one.asDropped() : one);
     plan.streamNames().forEach(name -> addStream(plan.stream(name), catalog, next));
     for (StateSpec<?, ?, ?> state : plan.states()) {
       StoredState stored = catalog.states().get(state.name());
+      if (stored == null || stored.live().gap() == Generation.Gap.LOST) {
+        next.grown = host.now();
+      }
       if (stored == null) {
         Generation first = generation(state, next, host.now());
         next.states.put(
@@ -46,9 +57,11 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
         next.change(state.name(), same -> same.with(updated(state, stored.live())));
       }
     }
-    catalog.states().forEach((name, stored) -> noteIfLeftOut(name, stored.live(), next));
+    catalog.states().forEach((name, stored) -> noteIfLeftOut(catalog, name, next));
     next.triggers.replaceAll(
         (name, one) -> plan.findState(one.state()).isPresent() ? one.writtenBy(build) : one);
+    next.triggers.replaceAll(
+        (name, one) -> catalog.isDropped("state", one.state()) ? one.closed(false) : one);
     plan.triggers().forEach(trigger -> addTrigger(trigger, catalog, next, txid));
     return next;
   }
@@ -61,7 +74,7 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
     if (stores.bound().get(state.name()) instanceof Backing.Cells cells
         && cells.store() instanceof MarkableStore markable) {
       mark = HexFormat.of().toHexDigits(host.random());
-      markable.mark(plan.name() + "/" + state.name(), mark);
+      markable.mark(plan.name() + "/" + plan.names().states().stored(state.name()), mark);
     }
     return updated(
         state,
@@ -124,6 +137,10 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
 
   private void addStream(StreamSpec<?> stream, Catalog catalog, Amendment next) {
     StoredStream stored = catalog.stream(stream.name());
+    boolean isNew = !catalog.streams().containsKey(stream.name());
+    if (isNew) {
+      next.grown = host.now();
+    }
     Optional<StoredStream.Kept> kept =
         stream
             .history()
@@ -136,15 +153,15 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
                             old ->
                                 new StoredStream.Kept(
                                     old.since(), Math.min(old.millis(), millis), old.fromStart()))
-                        .orElseGet(
-                            () ->
-                                new StoredStream.Kept(
-                                    host.now(),
-                                    millis,
-                                    !catalog.streams().containsKey(stream.name()))));
+                        .orElseGet(() -> new StoredStream.Kept(host.now(), millis, isNew)));
     next.streams.put(
         stream.name(),
-        new StoredStream(stored.idsByDayBefore(), idsInCellsBefore(stream, stored), kept));
+        new StoredStream(
+            stored.idsByDayBefore(),
+            idsInCellsBefore(stream, stored),
+            kept,
+            stored.ids().writtenBy(build, stream, isNew, host.now()),
+            false));
   }
 
   /** A record that was applied before its ids were kept by subject may be dated somewhat ahead. */
@@ -175,16 +192,17 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
         List.copyOf(streams),
         SubjectPart.of(state).or(stored::subject),
         plan.keepsHistoryOf(state) ? stored.since() : OptionalLong.empty(),
-        stored.gap(),
+        stored.gap() == Generation.Gap.LOST ? Generation.Gap.NONE : stored.gap(),
         stored.build());
   }
 
   /**
-   * A state that this deploy lacks will miss its streams' records. With no history it could never
-   * be filled, so it stays readable. Unless a whole history fills it, the next close says what it
-   * lacks.
+   * A state that this deploy lacks will miss its streams' records. With no history it can never be
+   * filled, but one that has just been added only starts a moment later. Unless a whole history
+   * fills it, the next close says what it lacks.
    */
-  private void noteIfLeftOut(String name, Generation live, Amendment next) {
+  private void noteIfLeftOut(Catalog catalog, String name, Amendment next) {
+    Generation live = catalog.state(name).live();
     if (plan.findState(name).isPresent()
         || !host.keeps(Rule.LEFT_OUT_IS_INCOMPLETE)
         || live.gap() == Generation.Gap.NEW
@@ -193,6 +211,9 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
     }
     if (live.gap() == Generation.Gap.NONE && live.since().isPresent()) {
       next.change(name, state -> state.with(live.with(Generation.Gap.MISSED, "")));
+    } else if (live.gap() == Generation.Gap.NONE
+        && !DeployCheck.isHandingOver(catalog, build, host.now())) {
+      next.change(name, state -> state.with(live.with(Generation.Gap.LOST, "")));
     }
     next.triggers.replaceAll((same, one) -> one.state().equals(name) ? one.havingMissed() : one);
   }
@@ -206,7 +227,10 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
     boolean bills = trigger.condition().isEmpty();
     String agreed = stored == null || moved ? "" : stored.build();
     String agreeing = catalog.states().containsKey(state.name()) ? agreed : build;
-    boolean missed = moved ? !hasAll(catalog, state) : stored != null && stored.missed();
+    boolean missed =
+        moved
+            ? !Histories.fillWhole(catalog, plan, state, host.now())
+            : stored != null && stored.missed();
     next.triggers.put(
         trigger.name(),
         new StoredTrigger(
@@ -216,11 +240,5 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
             subjects,
             bills && plan.keepsHistory() ? agreeing : "",
             bills && missed));
-  }
-
-  /** Whether a history gives a state all that another, whose entries it takes over, has had. */
-  private boolean hasAll(Catalog catalog, StateSpec<?, ?, ?> state) {
-    return Histories.gapOfNew(catalog, plan, state) == Generation.Gap.NEW
-        && Histories.areWhole(catalog, plan, state, host.now());
   }
 }

@@ -132,6 +132,7 @@ public final class Session {
     if (work.keeps(Rule.OLD_CODE_STAYS_OUT)) {
       registration.requireCurrent(work.catalog());
     }
+    new DeployCheck(work.view(), build()).require();
     if (registration
         .covering(work.layout(), work.transaction().snapshot().txid())
         .store(work.transaction())) {

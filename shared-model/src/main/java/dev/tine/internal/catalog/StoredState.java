@@ -5,6 +5,7 @@ import dev.tine.internal.store.ByteWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * A state's generations.
@@ -31,6 +32,14 @@ public record StoredState(
 
   public StoredState with(Generation changed) {
     return new StoredState(id, changed, next, leftover);
+  }
+
+  StoredState renaming(UnaryOperator<String> stream) {
+    return new StoredState(
+        id,
+        live.renaming(stream),
+        next.map(one -> one.renaming(stream)),
+        leftover.map(one -> one.renaming(stream)));
   }
 
   /** This state with its rebuild given up. */

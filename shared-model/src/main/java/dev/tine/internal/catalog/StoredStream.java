@@ -1,5 +1,7 @@
 package dev.tine.internal.catalog;
 
+import dev.tine.OnConflict;
+import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import java.util.Optional;
@@ -11,10 +13,21 @@ import java.util.Optional;
  *     not by their minute
  * @param idsInCellsBefore the ids of events before this epoch millisecond may be in cells, from
  *     before the stream kept its ids by subject
+ * @param dropped whether a deploy has said that it is gone on purpose
  */
-public record StoredStream(long idsByDayBefore, long idsInCellsBefore, Optional<Kept> history) {
+public record StoredStream(
+    long idsByDayBefore,
+    long idsInCellsBefore,
+    Optional<Kept> history,
+    StoredIds ids,
+    boolean dropped) {
   public static final StoredStream NEW =
       new StoredStream(Long.MIN_VALUE, Long.MIN_VALUE, Optional.empty());
+
+  /** One of which no deploy has said yet how it keeps its ids. */
+  public StoredStream(long idsByDayBefore, long idsInCellsBefore, Optional<Kept> history) {
+    this(idsByDayBefore, idsInCellsBefore, history, StoredIds.UNKNOWN, false);
+  }
 
   /**
    * How its history is kept.
@@ -29,12 +42,35 @@ public record StoredStream(long idsByDayBefore, long idsInCellsBefore, Optional<
     return new StoredStream(
         in.number(),
         in.number(),
-        in.flag() ? Optional.of(new Kept(in.number(), in.number(), in.flag())) : Optional.empty());
+        in.flag() ? Optional.of(new Kept(in.number(), in.number(), in.flag())) : Optional.empty(),
+        StoredIds.read(in),
+        in.flag());
+  }
+
+  StoredStream asDropped() {
+    return new StoredStream(idsByDayBefore, idsInCellsBefore, history, ids, true);
+  }
+
+  /** Whether its history has every record whose id a deploy should remember. */
+  boolean historyHasIds(StreamSpec<?> stream, long now) {
+    long horizon = stream.horizon().toMillis();
+    // The history finds a copy by its subject and time, which under this rule a copy need not
+    // share.
+    boolean copiesDiffer = stream.onConflict() == OnConflict.KEEP_FIRST && !stream.groupsIds();
+    return stream.hasEventIds()
+        && !copiesDiffer
+        && history
+            .filter(
+                kept ->
+                    kept.millis() >= horizon && (kept.fromStart() || kept.since() + horizon <= now))
+            .isPresent();
   }
 
   void write(ByteWriter out) {
     out.number(idsByDayBefore).number(idsInCellsBefore).flag(history.isPresent());
     history.ifPresent(
         kept -> out.number(kept.since()).number(kept.millis()).flag(kept.fromStart()));
+    ids.write(out);
+    out.flag(dropped);
   }
 }

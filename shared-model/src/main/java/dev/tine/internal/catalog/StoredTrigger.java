@@ -34,6 +34,10 @@ public record StoredTrigger(
     out.text(build).flag(missed);
   }
 
+  StoredTrigger of(String renamed) {
+    return new StoredTrigger(renamed, bills, since, subjects, build, missed);
+  }
+
   public StoredTrigger agreeingWith(String code) {
     return new StoredTrigger(state, bills, since, subjects, code, missed);
   }

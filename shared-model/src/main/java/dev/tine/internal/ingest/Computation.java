@@ -7,6 +7,7 @@ import dev.tine.internal.Refusal;
 import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Counters;
 import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Witness;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.CulpritSearch;
 import dev.tine.internal.flow.FailedKeys;
@@ -103,6 +104,10 @@ final class Computation {
     long batch = context.session().database().host().random();
     offsets.store(transaction, work.now());
     run.admission().admitted().forEach(record -> ids.store(transaction, record, work.now()));
+    if (piece.stream().hasEventIds() && !run.ran().isEmpty()) {
+      InputRecord first = records.get(run.ran().get(0));
+      Witness.offer(work, piece.stream(), first.data(), requireNonNull(first.facts().id()));
+    }
     run.workspace().store(batch);
     List<Outcome.Letter> letters =
         Rejections.store(work, piece, records, failed, batch, context.before().messages());

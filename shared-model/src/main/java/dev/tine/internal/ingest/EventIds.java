@@ -30,6 +30,7 @@ final class EventIds {
   private final EventId.@Nullable Event[] events;
   private final Map<String, Row> stored;
   private final boolean dropsCancelled;
+  private final Map<String, EventId> recalled;
 
   /** By an id's key, the one that it had before the stream kept its ids by subject. */
   private final Map<String, String> formerKeys = new HashMap<>();
@@ -47,10 +48,10 @@ final class EventIds {
     for (int i = 0; i < events.length; i++) {
       StreamSpec.Id id = records.get(i).facts().id();
       if (id != null) {
-        EventId.Event event = EventId.of(kept, stream.name(), id);
+        EventId.Event event = EventId.of(kept, stream.storedName(), id);
         events[i] = event;
         keys.add(event.key());
-        EventId.formerKey(kept, stream.name(), id)
+        EventId.formerKey(kept, stream.storedName(), id)
             .ifPresent(former -> formerKeys.put(event.key(), former));
       }
     }
@@ -60,6 +61,12 @@ final class EventIds {
         work.keeps(Rule.IDS_ARE_READ)
             ? work.transaction().get(keys)
             : work.view().snapshot().get(keys);
+    this.recalled =
+        RecalledIds.of(
+            work,
+            stream,
+            records,
+            i -> events[i] != null && keptId(events[i]).equals(EventId.UNUSED));
   }
 
   EventId.@Nullable Event eventOf(int record) {
@@ -73,6 +80,11 @@ final class EventIds {
   }
 
   private EventId storedId(EventId.Event event) {
+    EventId kept = keptId(event);
+    return kept.equals(EventId.UNUSED) ? recalled.getOrDefault(event.key(), kept) : kept;
+  }
+
+  private EventId keptId(EventId.Event event) {
     String former = formerKeys.get(event.key());
     return former == null || stored.containsKey(event.key())
         ? EventId.in(stored.get(event.key()))

@@ -19,6 +19,11 @@ public sealed interface Identity {
   /** The key. It throws {@link IllegalArgumentException} for an id that is too long. */
   String key();
 
+  /** The key, in a stream that is stored under some name. */
+  default String keyIn(String storedStream) {
+    return key();
+  }
+
   /** How long the key must be kept after it is written. Empty means for ever. */
   Optional<Duration> life();
 
@@ -200,9 +205,14 @@ public sealed interface Identity {
 
     @Override
     public String key() {
+      return keyIn(request.stream());
+    }
+
+    @Override
+    public String keyIn(String storedStream) {
       return request.keyed()
-          ? Own.id("request", request.stream(), request.id())
-          : Own.message(request.stream(), request.id(), 0);
+          ? Own.id("request", storedStream, request.id())
+          : Own.message(storedStream, request.id(), 0);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Database;
+import dev.tine.internal.catalog.DeployCheck;
 import dev.tine.internal.catalog.Layout;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.log.Tuning;
@@ -118,6 +119,17 @@ public final class Ingestor {
     return result;
   }
 
+  /** Throws if this deploy may not take over from the one that is running. It changes nothing. */
+  public synchronized void check(long deadline) {
+    String build = start(deadline).build();
+    var unused =
+        database.read(
+            view -> {
+              new DeployCheck(view, build).require();
+              return view;
+            });
+  }
+
   private static void expect(Session session, Identity first) {
     try {
       session.expect(first.key());
@@ -128,7 +140,7 @@ public final class Ingestor {
 
   private Session start(long end) {
     deadline = end - Math.min(MOST_REPLY_MILLIS, (end - host.now()) / REPLY_SHARE);
-    // Only a history needs to tell builds apart, and a digest costs time on a cold start.
+    // A digest keeps the catalog small, but costs time on a cold start.
     String build =
         plan.keepsHistory() ? Bytes.of(deploy.build()).digest().substring(0, 10) : deploy.build();
     return new Session(database, build, covered, deadline);

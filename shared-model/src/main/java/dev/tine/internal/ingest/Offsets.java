@@ -97,7 +97,7 @@ final class Offsets {
         if (i > 0 && identity.sharesKeyWith(messages.get(i - 1).identity())) {
           keyOf[i] = keyOf[i - 1];
         } else if (forAll || identity.isAlwaysKept()) {
-          keyOf[i] = identity.key();
+          keyOf[i] = identity.keyIn(piece.stream().storedName());
         }
       } catch (IllegalArgumentException e) {
         throw new TineException(TineException.Kind.BAD_REQUEST, Faults.describe(e), e);

@@ -38,7 +38,7 @@ final class Rejections {
       DeadLetter letter =
           new DeadLetter(
               DeadLetter.id(work.transaction().snapshot().txid(), batch, number++),
-              piece.stream().name(),
+              piece.stream().storedName(),
               Bytes.of(message.identity().describe()).slice(0, SOURCE_BYTES).toString(),
               Faults.describe(failure.getValue()),
               message.arrived(),

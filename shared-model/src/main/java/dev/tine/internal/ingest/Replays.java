@@ -82,7 +82,8 @@ public record Replays(Ingestor ingestor) {
           Outcome total = Outcome.ofDuplicates(ids.size() - pending.size());
           for (List<DeadLetter> group : groups(pending)) {
             if (total.stopped() == null) {
-              StreamSpec<?> stream = session.plan().stream(group.get(0).stream());
+              StreamSpec<?> stream =
+                  session.plan().stream(session.plan().streamStoredAs(group.get(0).stream()));
               List<Message> messages = database.read(view -> messagesOf(view.snapshot(), group));
               Attempts none = new Attempts(session, stream.name(), List.of(), true, Set.of());
               total =

@@ -103,7 +103,7 @@ final class Trail {
                   filing.time(),
                   Ref.nameOf(batch, i)),
               new Applied(
-                      stream.name(),
+                      stream.storedName(),
                       false,
                       late.get(i),
                       new Arrival(

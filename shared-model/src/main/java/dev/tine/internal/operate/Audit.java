@@ -159,7 +159,7 @@ final class Audit {
   }
 
   private boolean isToCheck(Counted record, String stream) {
-    return record.applied().stream().equals(stream)
+    return record.stream(work).equals(stream)
         && !record.applied().cancelled()
         && record.fingerprint().orElse(0) != Applied.UNKNOWN
         && record.row().last().expires() > work.now() / 1000;

@@ -120,7 +120,11 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     StateSpec<?, ?, ?> state =
         work.plan()
             .findState(name)
-            .filter(declared -> work.plan().streamsOf(declared).contains(record.stream()))
+            .filter(
+                declared ->
+                    work.plan()
+                        .streamsOf(declared)
+                        .contains(work.plan().streamStoredAs(record.stream())))
             .orElseThrow(
                 () -> new Obstacle("This deploy does not feed it from the record's stream."));
     Optional<String> unfit =
@@ -195,7 +199,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     Set<String> keys;
     try {
       keys =
-          work.plan().streamsOf(state).contains(record.applied().stream())
+          work.plan().streamsOf(state).contains(record.stream(work))
               ? Recount.rerun(work, state, record).partials().keySet()
               : Set.of();
     } catch (Obstacle e) {

@@ -1,6 +1,7 @@
 package dev.tine.internal.operate;
 
 import dev.tine.internal.catalog.Generation;
+import dev.tine.internal.catalog.Work;
 import dev.tine.internal.records.Applied;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Value;
@@ -43,5 +44,10 @@ record Counted(
   /** The value of a lookup that holds for it, if one is recorded. */
   @Nullable List<Value> lookup(String name) {
     return refreshed.containsKey(name) ? refreshed.get(name) : applied.lookups().get(name);
+  }
+
+  /** The name that this deploy has for its stream. */
+  String stream(Work work) {
+    return work.plan().streamStoredAs(applied.stream());
   }
 }

@@ -9,6 +9,7 @@ import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.View;
+import dev.tine.internal.catalog.Witness;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.log.Doom;
 import dev.tine.internal.log.Purge;
@@ -35,7 +36,8 @@ record Erase(Steps steps) {
   private static final String LETTERS = "";
 
   /** The spaces whose earlier values may name the subject, in a cursor or in a failure. */
-  private static final Set<String> MAY_QUOTE_KEYS = Set.of(Own.OPERATION, Own.TESTED, Own.HOLDS);
+  private static final Set<String> MAY_QUOTE_KEYS =
+      Set.of(Own.OPERATION, Own.TESTED, Own.HOLDS, Own.WITNESSES);
 
   static Operation begin(Beginning beginning) {
     Work work = beginning.work();
@@ -49,6 +51,7 @@ record Erase(Steps steps) {
     }
     next.states.forEach((name, state) -> requireErasable(work.layout(), name, state.live()));
     next.erasing = subject;
+    Witness.forget(work);
     next.store(work.transaction());
     boolean found = next.result().dooms().stream().anyMatch(doom -> hasAny(work, doom));
     return beginning

@@ -61,8 +61,9 @@ record EraseLetters(Work work, Operation operation) {
 
   /** A message that has killed the function must not be opened again. */
   private Set<Optional<String>> subjectsOf(DeadLetter letter, Bytes data) {
-    return work.plan().streamNames().contains(letter.stream()) && !letter.isPoison()
-        ? Set.copyOf(work.plan().stream(letter.stream()).subjectsIn(data.array(), letter.opened()))
+    String stream = work.plan().streamStoredAs(letter.stream());
+    return work.plan().streamNames().contains(stream) && !letter.isPoison()
+        ? Set.copyOf(work.plan().stream(stream).subjectsIn(data.array(), letter.opened()))
         : Set.of(Optional.empty());
   }
 }

@@ -103,7 +103,7 @@ record Recount(Session session, Work work, StateSpec<?, ?, ?> state, Generation 
       if (counted.fingerprint().orElse(0) == 0 || record.cancelled()) {
         continue;
       }
-      if (!work.plan().streamsOf(state).contains(record.stream())) {
+      if (!work.plan().streamsOf(state).contains(work.plan().streamStoredAs(record.stream()))) {
         throw new Cancel.Obstacle(
             "This deploy does not feed it from stream '%s'.".formatted(record.stream()));
       }

@@ -60,11 +60,11 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
       List<Counted> some = page.subList(done, Math.min(page.size(), done + most));
       Map<String, List<Counted>> byStream = new TreeMap<>();
       some.stream()
-          .filter(found -> streams.contains(found.applied().stream()) && isMissing(found, next))
+          .filter(found -> streams.contains(found.stream(work)) && isMissing(found, next))
           .forEach(
               found ->
                   byStream
-                      .computeIfAbsent(found.applied().stream(), same -> new ArrayList<>())
+                      .computeIfAbsent(found.stream(work), same -> new ArrayList<>())
                       .add(found));
       Optional<List<Map.Entry<List<Counted>, Rerun>>> reruns =
           run(byStream.values(), some.size() == 1);

@@ -76,7 +76,7 @@ final class Rerun implements States.Writable {
   Run.Result into(StateSpec<?, ?, ?> state) {
     return Run.into(
         work.plan().nodeOf(state),
-        work.plan().stream(records.get(0).applied().stream()).node(),
+        work.plan().stream(records.get(0).stream(work)).node(),
         records.stream().map(one -> new Input(one.applied().data())).toList(),
         this);
   }

@@ -30,6 +30,7 @@ public final class Plan {
 
   private final String name;
   private final Graph graph = new Graph();
+  private final Names names = new Names();
   private final Map<String, StreamSpec<?>> streams = new LinkedHashMap<>();
   private final Map<String, Node<String>> functions = new LinkedHashMap<>();
   private final Map<String, StateSpec<?, ?, ?>> states = new LinkedHashMap<>();
@@ -55,6 +56,8 @@ public final class Plan {
       throw new IllegalStateException("Topology '" + plan.name + "' declares no stream.");
     }
     Refusals.check(plan);
+    plan.names.streams().requireGone(plan.streams.keySet());
+    plan.names.states().requireGone(plan.states.keySet());
     return plan;
   }
 
@@ -64,6 +67,24 @@ public final class Plan {
     StreamSpec<T> spec = new StreamSpec<>(stream, decoder, node);
     streams.put(stream, spec);
     return spec;
+  }
+
+  public void rename(StreamSpec<?> stream, String first) {
+    names.streams().rename(stream.name(), requireFree("stream", first, streams));
+    stream.storeAs(first);
+  }
+
+  public void rename(StateSpec<?, ?, ?> state, String first) {
+    names.states().rename(state.name(), requireFree("state", first, states));
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** The name that this topology has for the stream of a stored record. */
+  public String streamStoredAs(String stored) {
+    return names.streams().declared(stored);
   }
 
   public Node<String> addFunction(String function) {

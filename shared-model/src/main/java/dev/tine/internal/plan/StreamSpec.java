@@ -28,6 +28,8 @@ public final class StreamSpec<T> {
   private final Decoder<T> decoder;
   private final Node<T> node;
   private final List<Envelope> envelopes = new ArrayList<>();
+  private String storedName;
+  private int idsVersion = 1;
   private Guarantee kind = Guarantee.OPAQUE;
   private @Nullable Function<? super T, String> eventId;
   private Optional<IdGrouping<T>> grouping = Optional.empty();
@@ -59,8 +61,29 @@ public final class StreamSpec<T> {
 
   StreamSpec(String name, Decoder<T> decoder, Node<T> node) {
     this.name = name;
+    this.storedName = name;
     this.decoder = decoder;
     this.node = node;
+  }
+
+  void storeAs(String first) {
+    storedName = first;
+  }
+
+  /** The name under which its ids, its history and its dead letters are stored. */
+  public String storedName() {
+    return storedName;
+  }
+
+  public void setIdsVersion(int version) {
+    if (version < 1) {
+      throw new IllegalArgumentException("The version of a stream's ids is at least 1.");
+    }
+    idsVersion = version;
+  }
+
+  public int idsVersion() {
+    return idsVersion;
   }
 
   public void addEnvelope(Envelope envelope) {

@@ -52,7 +52,7 @@ public record Events(View view) {
         events.add(
             new Event(
                 Ref.at(row.key()).toString(),
-                applied.stream(),
+                view.plan().streamStoredAs(applied.stream()),
                 Ref.timeAt(row.key()),
                 applied.data(),
                 applied.cancelled(),

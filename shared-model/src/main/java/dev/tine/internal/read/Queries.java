@@ -151,12 +151,12 @@ public final class Queries {
 
   /** A page of the pending dead letters. */
   public DeadLetters.Page deadLetters(@Nullable Cursor cursor) {
-    return read(view -> new DeadLetters(view.snapshot()).page(cursor));
+    return read(view -> new DeadLetters(view.plan(), view.snapshot()).page(cursor));
   }
 
   /** A pending dead letter, with its original bytes. */
   public DeadLetters.Whole deadLetter(String id) {
-    return read(view -> new DeadLetters(view.snapshot()).whole(id));
+    return read(view -> new DeadLetters(view.plan(), view.snapshot()).whole(id));
   }
 
   private <T> T read(Function<View, T> query) {

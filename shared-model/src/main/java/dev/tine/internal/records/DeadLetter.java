@@ -76,6 +76,11 @@ public record DeadLetter(
     return keys.stream().map(rows::get).filter(Objects::nonNull).map(DeadLetter::in).toList();
   }
 
+  /** This one, with another name for its stream. */
+  public DeadLetter of(String renamed) {
+    return new DeadLetter(id, renamed, source, cause, arrived, opened, size, start);
+  }
+
   /** Whether no code should run on it unless an operator says so. */
   public boolean isPoison() {
     return cause.startsWith(POISON);

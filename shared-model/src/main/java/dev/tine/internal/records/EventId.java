@@ -93,14 +93,15 @@ public record EventId(String applied, List<String> cancelled) {
 
   /** Lets a correction count under a cancelled record's id. An equal copy stays dropped. */
   public static void free(Work work, Applied record, long historyExpires) {
-    if (!work.plan().streamNames().contains(record.stream())) {
+    String name = work.plan().streamStoredAs(record.stream());
+    if (!work.plan().streamNames().contains(name)) {
       return;
     }
-    StreamSpec<?> stream = work.plan().stream(record.stream());
+    StreamSpec<?> stream = work.plan().stream(name);
     try {
       StreamSpec.Id id = stream.idOf(record.data());
       if (id != null) {
-        Event event = of(work.catalog().stream(stream.name()), stream.name(), id);
+        Event event = of(work.catalog().stream(stream.name()), stream.storedName(), id);
         Row stored = work.transaction().get(event.key()).orElse(null);
         long expires = Math.max(historyExpires, work.now() / 1000 + stream.horizon().toSeconds());
         work.transaction()

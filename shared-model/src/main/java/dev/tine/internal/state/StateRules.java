@@ -16,6 +16,7 @@ public final class StateRules {
   private boolean keepsVersions;
   private boolean isDated;
   private boolean isPerBatch;
+  private boolean acceptsGaps;
 
   StateRules(String state, KeyShape<?> keys) {
     this.state = state;
@@ -84,6 +85,15 @@ public final class StateRules {
           "State '%s' has no windows, so no record is late for it.".formatted(state));
     }
     acceptsLate = true;
+  }
+
+  public void acceptGaps() {
+    acceptsGaps = true;
+  }
+
+  /** Whether it may be used although it has missed records for good. */
+  public boolean acceptsGaps() {
+    return acceptsGaps;
   }
 
   public boolean acceptsLate() {

@@ -37,7 +37,7 @@ class BoundStatesTest {
   private static void both(Topology topology) {
     Stream<String> in = topology.newStream(Rig.STREAM, Decoders.text());
     in.persistentAggregate("lines", Aggregators.count());
-    in.groupBy(word -> word).persistentAggregate("counts", Aggregators.count());
+    in.groupBy(word -> word).persistentAggregate("counts", Aggregators.count()).acceptGaps();
   }
 
   @Test

@@ -79,18 +79,16 @@ class DeploysTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aRenamedStateThatNoHistoryFillsWholeRefusesTheClose(boolean shortHistory) {
+  void aRenamedStateThatNoHistoryFillsWholeIsRefused(boolean shortHistory) {
     billing.keep = shortHistory ? Duration.ofDays(10) : null;
     billing.deploy(meter("meter"));
     billing.rig.send(use("acme", 9, 1), use("acme", 100, 2));
     billing.close(FEBRUARY);
     billing.waitUntil(MAY);
     billing.deploy(meter("renamed"));
-    billing.rig.send(use("acme", 5, 2));
-    billing.sweep();
 
-    assertStops(
-        () -> billing.close(MARCH), Kind.CONFLICT, "'renamed' has missed records", "--force");
+    assertStops(() -> billing.rig.send(use("acme", 5, 2)), Kind.CONFLICT, "renamedFrom(\"meter\")");
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "renamedFrom(\"meter\")");
 
     assertThat(billing.values()).containsExactly("9");
   }
@@ -154,15 +152,15 @@ class DeploysTest {
   }
 
   @Test
-  void withNoHistoryItRefusesCloseUntilOneIsForced() {
+  void withNoHistoryABilledStateCannotBeLeftOut() {
     billing.keep = null;
-    leaveOutWhileTwentyAreSent();
 
-    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "'meter' has missed records");
-    billing.close(MARCH, FORCE);
+    assertStops(this::leaveOutWhileTwentyAreSent, Kind.CONFLICT, "lacks the billed state 'meter'");
+    billing.deploy(meter("meter"));
+    billing.rig.send(use("acme", 20, 2), use("acme", 3, 2));
     billing.close(MARCH);
 
-    assertThat(billing.values()).containsExactly("103");
+    assertThat(billing.values()).containsExactly("123");
   }
 
   @ParameterizedTest
@@ -194,7 +192,7 @@ class DeploysTest {
     assertStops(() -> billing.rig.send(use("acme", 1, 3)), Kind.CONFLICT, "keepHistory");
 
     billing.rig.deploy(topology -> countAll(topology, "renamed"));
-    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "stream 'in'", "does not declare");
+    assertStops(() -> billing.rebuild("all"), Kind.CONFLICT, "lacks stream 'in'");
   }
 
   @Test

@@ -19,6 +19,8 @@ interface Scenario extends Check {
             HistoryScenarios.values(),
             OutboxScenarios.values(),
             InvoiceScenarios.values())
+            DeployScenarios.values(),
+            OutboxScenarios.values())
         .flatMap(Arrays::stream)
         .toList();
   }

@@ -11,6 +11,7 @@ import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.StoredStream;
 import dev.tine.internal.catalog.SubjectPart;
 import dev.tine.internal.catalog.Traits;
+import dev.tine.internal.plan.Names;
 import dev.tine.internal.state.Placement;
 import dev.tine.internal.state.StateSpec;
 import java.util.ArrayList;
@@ -26,6 +27,11 @@ record OldCatalog(OldManifest manifest, OldStores old, Registration deploy) {
 
   /** Throws if this deploy would misread or leave behind anything. It only reads. */
   void requireFit() {
+    Names names = deploy.plan().names();
+    if (!names.streams().renamed().isEmpty() || !names.states().renamed().isEmpty()) {
+      throw refused(
+          "Upgrade with the names as they are stored, and use renamedFrom in a later deploy.");
+    }
     Layout layout = new Layout(streams().result(), deploy.plan(), deploy.stores(), deploy.host());
     try {
       layout.requireCompatible();

@@ -1,0 +1,165 @@
+package dev.tine.internal.catalog;
+
+import dev.tine.internal.Rule;
+import dev.tine.internal.TineException;
+import dev.tine.internal.plan.Names;
+import dev.tine.internal.plan.Plan;
+import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.state.StateSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Refuses a deploy that would forget ids, cut a history off, or leave a state short or behind. It
+ * only reads. What a deploy would misread, {@link Layout#requireCompatible} refuses.
+ */
+public record DeployCheck(View view, String build) {
+  /** For so long after a deploy, functions of the one before may still be at work. */
+  private static final long HANDOVER_MILLIS = Duration.ofMinutes(15).toMillis();
+
+  /** Throws with every cause, and the way out of each. */
+  public void require() {
+    List<String> causes = new ArrayList<>();
+    Catalog catalog = view.catalog();
+    if (view.snapshot().keeps(Rule.DEPLOY_KEEPS_IDS)) {
+      catalog
+          .streams()
+          .forEach(
+              (name, stored) ->
+                  (view.plan().streamNames().contains(name)
+                          ? forgetsIds(view.plan().stream(name), stored)
+                          : leavesStream(name, stored))
+                      .ifPresent(causes::add));
+    }
+    if (view.snapshot().keeps(Rule.DEPLOY_KEEPS_STATES)) {
+      catalog
+          .triggers()
+          .forEach((name, stored) -> leavesBilled(name, stored).ifPresent(causes::add));
+      for (StateSpec<?, ?, ?> state : view.plan().states()) {
+        view.layout().whyShort(state).ifPresent(causes::add);
+      }
+    }
+    if (!causes.isEmpty()) {
+      throw new TineException(
+          TineException.Kind.CONFLICT, "This deploy is refused. " + String.join(" ", causes));
+    }
+  }
+
+  /** Whether a build lacks something only because a later one has just added it. */
+  static boolean isHandingOver(Catalog catalog, String build, long now) {
+    int age = catalog.builds().indexOf(build);
+    return age >= 0 && age < catalog.builds().size() - 1 && now < catalog.grown() + HANDOVER_MILLIS;
+  }
+
+  /** Throws if a deploy would look for a renamed stream or state under the wrong name. */
+  static void requireNames(Catalog catalog, Plan plan) {
+    plan.streamNames()
+        .forEach(
+            name ->
+                requireName(
+                    catalog, "stream", name, plan.names().streams(), catalog.streams().keySet()));
+    plan.states()
+        .forEach(
+            state ->
+                requireName(
+                    catalog,
+                    "state",
+                    state.name(),
+                    plan.names().states(),
+                    catalog.states().keySet()));
+  }
+
+  private static void requireName(
+      Catalog catalog, String kind, String name, Names.Kind names, Set<String> known) {
+    String stored = names.stored(name);
+    String first =
+        catalog
+            .renames()
+            .getOrDefault(
+                Catalog.rename(kind, name),
+                catalog.renames().getOrDefault(Catalog.rename(kind, stored), stored));
+    if (!first.equals(stored)) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "The %s '%s' is stored under its first name. Declare renamedFrom(\"%s\") on it."
+              .formatted(kind, name, first));
+    }
+    // The catalog has the two names exchanged, so this is data under the declared one.
+    if (!stored.equals(name) && known.contains(stored)) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "The %s '%s' has data of its own, so it cannot be renamed from '%s'. Choose a new name."
+              .formatted(kind, name, stored));
+    }
+  }
+
+  private Optional<String> forgetsIds(StreamSpec<?> stream, StoredStream stored) {
+    StoredIds.Form was = stored.ids().form();
+    StoredIds.Form declared = StoredIds.Form.of(stream);
+    if (stream.idsVersion() > stored.ids().version() || stored.historyHasIds(stream, view.now())) {
+      return Optional.empty();
+    }
+    String change;
+    if (was == declared
+        || was == StoredIds.Form.UNKNOWN
+        || (was == StoredIds.Form.IN_CELLS && declared == StoredIds.Form.BY_SUBJECT)) {
+      if (!stream.hasEventIds() || !Witness.contradicts(view, stream)) {
+        return Optional.empty();
+      }
+      change = "gives its records other ids";
+    } else if (was == StoredIds.Form.NONE) {
+      change = "gets dedupeBy, but has no ids of the records so far";
+    } else {
+      change = declared == StoredIds.Form.NONE ? "loses dedupeBy" : "loses idsBySubject";
+    }
+    return Optional.of(
+        "Stream '%s' %s, so a copy of an earlier record would count again. Take that back, or accept it with idsVersion(%s)."
+            .formatted(stream.name(), change, stored.ids().version() + 1));
+  }
+
+  private Optional<String> leavesStream(String name, StoredStream stored) {
+    boolean keepsRecords =
+        stored.history().isPresent()
+            || stored.ids().form() == StoredIds.Form.IN_CELLS
+            || stored.ids().form() == StoredIds.Form.BY_SUBJECT;
+    // Even a stream with neither has idempotency keys, which a rename would forget.
+    boolean mayBeRenamed =
+        !view.catalog().streams().keySet().containsAll(view.plan().streamNames());
+    if (stored.dropped()
+        || view.catalog().isDropped("stream", name)
+        || !(mayBeRenamed || (keepsRecords && !isHandingOver()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "It lacks stream '%1$s', whose ids and history would be left behind. Declare renamedFrom(\"%1$s\") on the stream that takes its place, or dropStream(\"%1$s\") on the topology."
+            .formatted(name));
+  }
+
+  private Optional<String> leavesBilled(String entries, StoredTrigger stored) {
+    String name = stored.state();
+    if (!stored.bills()
+        || view.plan().findState(name).isPresent()
+        || view.catalog().isDropped("state", name)) {
+      return Optional.empty();
+    }
+    boolean safe =
+        view.plan().billed().stream()
+            .filter(one -> one.name().equals(entries))
+            .findAny()
+            .map(heir -> Histories.fillWhole(view.catalog(), view.plan(), heir.state(), view.now()))
+            .orElseGet(
+                () -> view.catalog().state(name).live().since().isPresent() || isHandingOver());
+    return safe
+        ? Optional.empty()
+        : Optional.of(
+            "It lacks the billed state '%1$s', and no history has all its records. Declare renamedFrom(\"%1$s\") on the state that takes its place, or dropState(\"%1$s\") on the topology."
+                .formatted(name));
+  }
+
+  private boolean isHandingOver() {
+    return isHandingOver(view.catalog(), build, view.now());
+  }
+}
