@@ -18,9 +18,8 @@ interface Scenario extends Check {
             EraseScenarios.values(),
             HistoryScenarios.values(),
             OutboxScenarios.values(),
-            InvoiceScenarios.values())
-            DeployScenarios.values(),
-            OutboxScenarios.values())
+            InvoiceScenarios.values(),
+            DeployScenarios.values())
         .flatMap(Arrays::stream)
         .toList();
   }
