@@ -105,7 +105,7 @@ final class Compaction {
   private Optional<Tree.Merge> due(Tree tree) {
     List<Run> runs = tree.runs();
     long least = (long) LEAST_BLOCKS * log.tuning.blockBytes();
-    for (int end = runs.size(); end >= log.tuning.fanIn(); end--) {
+    for (int end = runs.size(); end >= log.tuning.fanIn(name); end--) {
       int start = end;
       for (long sum = 0; start > 0 && isFree(tree, runs.get(start - 1)); start--) {
         long bytes = Math.max(least, runs.get(start - 1).bytes());
@@ -114,7 +114,7 @@ final class Compaction {
         }
         sum += bytes;
       }
-      if (end - start >= log.tuning.fanIn()) {
+      if (end - start >= log.tuning.fanIn(name)) {
         return Optional.of(mergeOf(runs.subList(start, end)));
       }
     }

@@ -16,6 +16,9 @@ public final class Spaces {
   /** Leads the name of a space whose keys start with a time, and go on with whom they are about. */
   public static final String TIMED = "i";
 
+  /** Leads the name of a space of the history. */
+  public static final String HISTORY = "h";
+
   /** Leads the name of a space of a state in the stack's own runs. */
   public static final String STATES = "s";
 
@@ -36,6 +39,11 @@ public final class Spaces {
   /** Whether a tree can be read as of a txid that a checkpoint has passed. */
   static boolean keepsPast(String tree) {
     return tree.equals(STATES) || isBound(tree);
+  }
+
+  /** Whether a tree's keys are seldom written twice, so that merging its runs saves no room. */
+  public static boolean onlyGrows(String tree) {
+    return tree.equals(HISTORY) || tree.equals(TIMED);
   }
 
   /** The part of a key that summaries go by. */

@@ -74,6 +74,10 @@ public record Tree(List<Run> runs, List<Merge> merges, Drain drain) {
     out.map(drain.stuck(), (floor, same) -> out.number(floor));
   }
 
+  public long bytes() {
+    return runs.stream().mapToLong(Run::bytes).sum();
+  }
+
   /** The last txid of its last run. */
   long end() {
     return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).last();

@@ -28,7 +28,8 @@ final class BillingSpeed {
     for (int i = -batches / 8; i < batches; i++) {
       Instant time = start.plusMillis(60_000 + 250L * i);
       int shard = Math.floorMod(i, Costs.SHARDS);
-      byte[] event = events.kinesis(1 + shard, traffic.next(shard, BATCH, time), time);
+      byte[] event =
+          events.kinesis(1 + shard, traffic.next(shard, Costs.SHARDS, BATCH, time, 1), time);
       host.moveTo(time);
       long nanosBefore = thread.getCurrentThreadCpuTime();
       long bytesBefore = thread.getCurrentThreadAllocatedBytes();

@@ -127,14 +127,14 @@ final class BillingTraffic implements Traffic {
   }
 
   @Override
-  public List<String> next(int shard, int count, Instant time) {
+  public List<String> next(int shard, int shards, int count, Instant time, int seconds) {
     List<String> records = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
       if (i % COPY_EVERY == 0) {
         records.add(records.get(i - 2));
         continue;
       }
-      String customer = names.get(shard + Costs.SHARDS * random.nextInt(CUSTOMERS / Costs.SHARDS));
+      String customer = names.get(shard + shards * random.nextInt(CUSTOMERS / shards));
       long amount = 100L + random.nextInt(900);
       tokens.merge(customer, amount, Long::sum);
       records.add(
@@ -143,7 +143,7 @@ final class BillingTraffic implements Traffic {
               + "\",\"type\":\"tokens\",\"subject\":\""
               + customer
               + "\",\"time\":\""
-              + time.minusMillis(1_000L * (count - i) / count)
+              + time.minusMillis(1_000L * seconds * (count - i) / count)
               + "\",\"data\":{\"model\":\"model-"
               + random.nextInt(MODELS)
               + "\",\"tokens\":"

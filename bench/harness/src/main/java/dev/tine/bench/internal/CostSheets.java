@@ -8,7 +8,16 @@ record CostSheets(Figures f) {
   Sheet dollars() {
     Sheet sheet =
         new Sheet(
-            "Job", "Events/s", "DynamoDB", "S3", "Lambda", "Storage", "Total", "Target", "Backups");
+            "Job",
+            "Events/s",
+            "DynamoDB",
+            "S3",
+            "Lambda",
+            "Later merges",
+            "Storage",
+            "Total",
+            "Target",
+            "Backups");
     List<Target> targets = Target.billing(f);
     for (Costs.Case test : Costs.cases()) {
       List<Object> row = new ArrayList<>(List.of(test.label(), test.rate()));

@@ -2,6 +2,8 @@ package dev.tine.bench.internal;
 
 import dev.tine.Storage;
 import dev.tine.internal.catalog.Database;
+import dev.tine.internal.log.Head;
+import dev.tine.internal.log.Tree;
 import dev.tine.internal.log.Tuning;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,8 +20,16 @@ final class Costs {
   /** A new on-demand stream has this many shards, each of which cuts its own batches. */
   static final int SHARDS = 4;
 
-  /** Enough for checkpoints, compaction and clean-up to have begun, and then for two clean-ups. */
+  /** Two folders of files, and so two clean-ups. */
   private static final int BATCHES = 2 * Tuning.SHIPPED.folderTxids();
+
+  /** The most events in the batches that are measured, which bounds the time that a case takes. */
+  private static final int MOST_EVENTS = 640_000;
+
+  /**
+   * A batch of so many events has its segment in the bucket, so its entry is like a larger one's.
+   */
+  private static final int FILLER_EVENTS = 80;
 
   private static final Instant START = Instant.parse("2026-03-02T12:00:00Z");
 
@@ -34,13 +44,28 @@ final class Costs {
   }
 
   /** A job at so many events a second, and the part of bench/run that measures it. */
-  record Case(String part, String label, Supplier<Traffic> traffic, Via via, int rate) {
+  record Case(
+      String part,
+      String label,
+      Supplier<Traffic> traffic,
+      Via via,
+      int rate,
+      int shards,
+      int seconds) {
+    Case(String part, String label, Supplier<Traffic> traffic, Via via, int rate) {
+      this(part, label, traffic, via, rate, SHARDS, 1);
+    }
+
     String figure(String what) {
       return "cost.%s.%d.%s".formatted(label, rate, what);
     }
 
-    int batchesPerSecond() {
-      return via == Via.HTTP ? rate : Math.min(rate, SHARDS);
+    double batchesPerSecond() {
+      return via == Via.HTTP ? rate : Math.min(rate, (double) shards / seconds);
+    }
+
+    int eventsPerBatch() {
+      return (int) Math.round(rate / batchesPerSecond());
     }
 
     double total(Figures f) {
@@ -49,7 +74,7 @@ final class Costs {
   }
 
   /** The figures that add up to a month's bill. */
-  static final List<String> BILL = List.of("table", "files", "lambda", "storage");
+  static final List<String> BILL = List.of("table", "files", "lambda", "merges", "storage");
 
   static final Case IDS_BY_SUBJECT = billing("billing", 1_000);
   static final Case IDS_EACH =
@@ -93,14 +118,16 @@ final class Costs {
   private final List<Writer> writers;
   private final List<IngestFunction> functions;
   private final Events events = new Events();
+  private Instant clock = START;
   private int sent;
 
   private Costs(Case test) {
     this.test = test;
     traffic = test.traffic().get();
     job = new Job(traffic.topology(), Job.inMemory()).simulated(meter, host);
-    writers = IntStream.rangeClosed(1, SHARDS).mapToObj(shard -> new Writer(job, shard)).toList();
-    functions = Stream.generate(() -> new IngestFunction(job)).limit(SHARDS).toList();
+    writers =
+        IntStream.rangeClosed(1, test.shards()).mapToObj(shard -> new Writer(job, shard)).toList();
+    functions = Stream.generate(() -> new IngestFunction(job)).limit(test.shards()).toList();
   }
 
   private static Case billing(String part, int rate) {
@@ -114,18 +141,31 @@ final class Costs {
   static void measure(Part part, Figures figures) {
     for (Case test : cases()) {
       if (test.part().equals(part.name())) {
-        new Costs(test).measure(figures, part.size(BATCHES, SHARDS));
+        measure(
+            test,
+            figures,
+            part.size(Tuning.SHIPPED.slots(), 0),
+            part.size(Math.min(BATCHES, MOST_EVENTS / test.eventsPerBatch()), SHARDS));
       }
     }
   }
 
-  private void measure(Figures figures, int batches) {
+  static void measure(Case test, Figures figures, int slots, int batches) {
+    new Costs(test).measure(figures, slots, batches);
+  }
+
+  private void measure(Figures figures, int slots, int batches) {
     traffic.prepare(job);
-    send(batches);
-    double bytesBefore = bytesInRuns();
+    // Until the ring has gone round once, no old entry is read or overwritten.
+    send(slots - batches, Math.min(FILLER_EVENTS, test.eventsPerBatch()));
+    // After each pause, the runs that were replaced before it are due to be deleted.
+    clock = clock.plusMillis(Tuning.SHIPPED.graceMillis());
+    send(batches, test.eventsPerBatch());
+    clock = clock.plusMillis(Tuning.SHIPPED.graceMillis());
+    Head before = head();
     meter.reset();
-    double millis = send(batches);
-    double seconds = (double) batches / test.batchesPerSecond();
+    double millis = send(batches, test.eventsPerBatch());
+    double seconds = batches / test.batchesPerSecond();
     double perMonth = Prices.SECONDS_PER_MONTH / seconds;
     figures.put(test.figure("table"), perMonth * meter.tableDollars());
     figures.put(test.figure("files"), perMonth * meter.fileDollars());
@@ -134,10 +174,15 @@ final class Costs {
     double written = meter.get(Meter.Of.FILE_BYTES_WRITTEN) / seconds;
     double receipts = meter.get(Meter.Of.RECEIPT_BYTES) / seconds;
     // Only ids and a history go on growing. Word count's keys were all there before.
-    double kept = bytesInRuns();
-    if (job.plan().keepsHistory()) {
-      kept += (kept - bytesBefore) / seconds * (double) BillingTraffic.KEEP.toSeconds();
-    }
+    Head after = head();
+    double kept = bytesInRuns(after);
+    long txids = after.manifest().folded() - before.manifest().folded();
+    double later =
+        job.plan().keepsHistory() && txids > 0 ? test.batchesPerSecond() / (double) txids : 0;
+    kept += (kept - bytesInRuns(before)) * later * (double) BillingTraffic.KEEP.toSeconds();
+    LaterMerges merges = LaterMerges.of(job, meter, host, before, after, later);
+    figures.put(test.figure("merges"), merges.dollarsPerSecond() * Prices.SECONDS_PER_MONTH);
+    written += merges.bytesPerSecond();
     figures.put(
         test.figure("storage"),
         kept * Prices.FILE_BYTE_MONTH
@@ -149,14 +194,14 @@ final class Costs {
   }
 
   /** Returns the milliseconds that the invocations take. */
-  private double send(int batches) {
+  private double send(int batches, int count) {
     double millis = 0;
     for (int end = sent + batches; sent < end; sent++) {
-      Instant time = START.plusMillis(1_000L * sent / test.batchesPerSecond());
-      List<String> records =
-          traffic.next(sent % SHARDS, test.rate() / test.batchesPerSecond(), time);
-      Runnable invocation = invocation(sent % SHARDS, records, time);
-      host.moveTo(time);
+      clock = clock.plusNanos(Math.round(1e9 / test.batchesPerSecond()));
+      int shard = sent % test.shards();
+      List<String> records = traffic.next(shard, test.shards(), count, clock, test.seconds());
+      Runnable invocation = invocation(shard, records, clock);
+      host.moveTo(clock);
       double before = host.busyMillis();
       invocation.run();
       millis += host.busyMillis() - before;
@@ -175,12 +220,12 @@ final class Costs {
             test.via() == Via.SQS ? writer.fromQueue(records) : writer.fromRequest(records));
   }
 
-  private double bytesInRuns() {
+  private Head head() {
     return new Database(job.plan(), job.stores(), host, Tuning.SHIPPED)
-        .read(view -> view.snapshot().head().manifest()).trees().values().stream()
-            .flatMap(tree -> tree.runs().stream())
-            .flatMap(run -> run.files().stream())
-            .mapToDouble(file -> file.shape().size())
-            .sum();
+        .read(view -> view.snapshot().head());
+  }
+
+  private static double bytesInRuns(Head head) {
+    return head.manifest().trees().values().stream().mapToLong(Tree::bytes).sum();
   }
 }

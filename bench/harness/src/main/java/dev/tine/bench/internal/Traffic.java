@@ -11,8 +11,8 @@ interface Traffic {
   /** Stores what the job has before its traffic is measured. */
   void prepare(Job job);
 
-  /** A shard's records of the second before a time. */
-  List<String> next(int shard, int count, Instant time);
+  /** The records that one of so many shards has of the seconds before a time. */
+  List<String> next(int shard, int shards, int count, Instant time, int seconds);
 
   /** Throws unless the job has counted every record so far once. */
   void check(Job job);

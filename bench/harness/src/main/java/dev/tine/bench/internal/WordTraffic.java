@@ -28,7 +28,7 @@ final class WordTraffic implements Traffic {
   }
 
   @Override
-  public List<String> next(int shard, int count, Instant time) {
+  public List<String> next(int shard, int shards, int count, Instant time, int seconds) {
     List<String> records = workload.next(count);
     totals.add(records);
     return records;
