@@ -10,8 +10,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,6 +27,7 @@ record Cleanup(Log log, Snapshot snapshot) {
   private static final int RETIRED_IN_MANIFEST = 24;
   private static final int MOST_ARCHIVES = 256;
   private static final int FOLDERS_AT_ONCE = 16;
+  private static final int LISTS_AT_ONCE = 32;
 
   static List<Garbage.Retired> listedIn(Log log, Manifest manifest, Garbage.Archive archive) {
     return new ByteReader(log.files.getBytes(manifest.id(), archive.file()))
@@ -81,7 +85,7 @@ record Cleanup(Log log, Snapshot snapshot) {
             tree -> log.host.keeps(Rule.SWEEP_EVERY_STORE) || manifest.trees().containsKey(tree))
         .filter(tree -> Spaces.isBound(tree) && isReachable(tree))
         .forEach(tree -> stores.add(snapshot.bases().files(tree)));
-    Set<String> listed = listed(manifest);
+    Set<String> listed = listed(manifest, fromFolder * log.tuning.folderTxids());
     for (FileStore store : stores) {
       for (long folder = fromFolder; folder < toFolder; folder++) {
         List<String> left =
@@ -99,17 +103,35 @@ record Cleanup(Log log, Snapshot snapshot) {
     }
   }
 
-  private Set<String> listed(Manifest manifest) {
+  /** The names of the files that a manifest lists. Those under a stamp may be left out. */
+  private Set<String> listed(Manifest manifest, long stamp) {
+    Files.Shelf shelf = log.files.shelf(manifest.id());
     List<FileRef> files = new ArrayList<>(manifest.body().stream().toList());
     manifest.trees().values().forEach(tree -> files.addAll(tree.files()));
+    int inUse = addUnder(files, 0, stamp, list -> shelf.open(list).files());
     manifest.garbage().retired().forEach(one -> files.addAll(one.run().files()));
     for (Garbage.Archive archive : manifest.garbage().archives()) {
       files.add(archive.file());
       listedIn(log, manifest, archive).forEach(one -> files.addAll(one.run().files()));
     }
+    addUnder(files, inUse, stamp, list -> shelf.leftIn(list).orElse(List.of()));
     return files.stream()
         .map(file -> log.files.path(manifest.id(), file))
         .collect(Collectors.toSet());
+  }
+
+  /**
+   * Adds what is under the lists from an index on, unless they are older than a stamp. Returns the
+   * new size.
+   */
+  private static int addUnder(
+      List<FileRef> files, int from, long stamp, Function<FileRef, List<FileRef>> read) {
+    for (int i = from; i < files.size(); i++) {
+      if (files.get(i).isList() && files.get(i).stamp() >= stamp) {
+        files.addAll(read.apply(files.get(i)));
+      }
+    }
+    return files.size();
   }
 
   /** Deletes the runs whose time has ended by an epoch millisecond, and notes the folders swept. */
@@ -125,7 +147,8 @@ record Cleanup(Log log, Snapshot snapshot) {
         due.addAll(listedIn(log, manifest(), archive));
       }
     }
-    List<Garbage.Retired> kept = new ArrayList<>(delete(due));
+    List<Garbage.Retired> kept =
+        new ArrayList<>(delete(due, time == Long.MAX_VALUE ? Integer.MAX_VALUE : LISTS_AT_ONCE));
     boolean all = kept.isEmpty();
     // An archive's own file must be readable for as long as a manifest lists it.
     long now = log.host.now();
@@ -157,8 +180,12 @@ record Cleanup(Log log, Snapshot snapshot) {
     return noted && ended.isEmpty();
   }
 
-  /** Returns those whose store this deploy lacks, which wait for another. */
-  private List<Garbage.Retired> delete(List<Garbage.Retired> due) {
+  /**
+   * Returns those whose store this deploy lacks, and those that have more lists than so many. They
+   * wait.
+   */
+  private List<Garbage.Retired> delete(List<Garbage.Retired> due, int mostLists) {
+    int lists = mostLists;
     Map<String, List<FileRef>> byTree = new TreeMap<>();
     List<Garbage.Retired> kept = new ArrayList<>();
     for (Garbage.Retired one : due) {
@@ -169,13 +196,41 @@ record Cleanup(Log log, Snapshot snapshot) {
         continue;
       }
       boolean reachable = bound && isReachable(one.tree());
+      Predicate<FileRef> canGo = file -> file.place() != FileRef.Place.BOUND || reachable;
+      lists = empty(snapshot.shelf(one.tree()), one.run().files(), canGo, lists);
+      if (lists < 0 && one.run().files().stream().anyMatch(FileRef::isList)) {
+        kept.add(one);
+        continue;
+      }
       one.run().files().stream()
-          .filter(file -> file.place() != FileRef.Place.BOUND || reachable)
+          .filter(canGo)
           .forEach(
               byTree.computeIfAbsent(bound ? one.tree() : Files.OWN, t -> new ArrayList<>())::add);
     }
     byTree.forEach((tree, files) -> snapshot.shelf(tree).delete(files));
     return kept;
+  }
+
+  /**
+   * Deletes all that is under the lists among some files, from the bottom up.
+   *
+   * @return how many more lists may be emptied. It is negative if they were too few.
+   */
+  private static int empty(
+      Files.Shelf shelf, List<FileRef> files, Predicate<FileRef> canGo, int lists) {
+    int left = lists;
+    for (FileRef list : files) {
+      Optional<List<FileRef>> under =
+          list.isList() && left >= 0 ? shelf.leftIn(list) : Optional.empty();
+      if (under.isPresent()) {
+        left = empty(shelf, under.get(), canGo, left - 1);
+        if (left >= 0) {
+          shelf.delete(under.get().stream().filter(file -> !file.isList()).filter(canGo).toList());
+          shelf.delete(List.of(list));
+        }
+      }
+    }
+    return left;
   }
 
   private List<Garbage.Archive> archive(List<Garbage.Retired> waiting) {

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Merges a tree's runs, so that a read has few to look into. Runs of like size are merged, a file
@@ -40,7 +41,7 @@ final class Compaction {
   /** Does the step that is due, if there is one, and returns whether it did. */
   boolean step() {
     Tree known = log.follower.manifest().tree(name);
-    if (due(known).isEmpty() && halfExpired(known).isEmpty()) {
+    if (due(known).isEmpty() && !hasHalfExpired(known)) {
       return false;
     }
     return log.read(
@@ -48,7 +49,11 @@ final class Compaction {
           Tree tree = snapshot.head().manifest().tree(name);
           return due(tree)
               .map(merge -> step(snapshot, merge))
-              .or(() -> halfExpired(tree).map(file -> rewrite(snapshot, file)))
+              .or(
+                  () ->
+                      lists(snapshot)
+                          .find(freeFiles(tree), this::isHalfExpired)
+                          .map(path -> rewrite(snapshot, path)))
               .orElse(false);
         });
   }
@@ -62,7 +67,9 @@ final class Compaction {
           if (runs.isEmpty()
               || (runs.size() == 1
                   && runs.get(0).merged()
-                  && runs.get(0).files().stream().allMatch(file -> file.stamp() >= txid))) {
+                  && lists(snapshot)
+                      .find(runs.get(0).files(), file -> file.isList() || file.stamp() < txid)
+                      .isEmpty())) {
             return true;
           }
           step(snapshot, tree.merges().isEmpty() ? mergeOf(runs) : tree.merges().get(0));
@@ -71,29 +78,29 @@ final class Compaction {
   }
 
   /** Replaces a file with one that lacks its doomed and expired keys. */
-  boolean rewrite(Snapshot snapshot, FileRef old) {
+  boolean rewrite(Snapshot snapshot, FileLists.Path old) {
     Folding folding = new Folding(snapshot, log.host.now());
     SortedFileWriter file = new SortedFileWriter(log.tuning.blockBytes());
-    Rows rows = snapshot.shelf(name).open(old).rows(Span.ALL);
+    Rows rows = snapshot.shelf(name).open(old.file()).rows(Span.ALL);
     for (Row row = rows.next(); row != null; row = rows.next()) {
       folding.add(row, Folding.Depth.FILTER, file);
     }
-    List<FileRef> written = store(snapshot, file);
+    List<FileRef> written = new ArrayList<>(store(snapshot, file));
+    List<FileRef> top = lists(snapshot).replace(old, List.copyOf(written), written);
+    List<FileRef> replaced =
+        Stream.concat(old.lists().stream(), Stream.of(old.file())).map(FileRef::alone).toList();
     return install(
         snapshot,
         written,
         edit -> {
           for (Run run : edit.base.tree(name).runs()) {
-            int at = run.files().indexOf(old);
-            if (at >= 0) {
-              List<FileRef> files = new ArrayList<>(run.files());
-              files.remove(at);
-              files.addAll(at, written);
+            if (run.files().contains(old.top())) {
+              List<FileRef> files = FileLists.with(run.files(), old.top(), top);
               edit.replace(
                   name,
                   List.of(run),
                   List.of(new Run(run.first(), run.last(), run.merged(), files)));
-              edit.retire(name, Run.garbage(List.of(old)));
+              edit.retire(name, Run.garbage(replaced));
               return true;
             }
           }
@@ -109,7 +116,12 @@ final class Compaction {
       int start = end;
       for (long sum = 0; start > 0 && isFree(tree, runs.get(start - 1)); start--) {
         long bytes = Math.max(least, runs.get(start - 1).bytes());
-        if (sum > 0 && bytes > sum + sum / 4) {
+        // Where merging saves no room, an older run waits for enough of its own size.
+        if (sum > 0
+            && bytes
+                > (Spaces.onlyGrows(name)
+                    ? log.tuning.fanIn() * sum / (end - start)
+                    : sum + sum / 4)) {
           break;
         }
         sum += bytes;
@@ -128,14 +140,24 @@ final class Compaction {
         .max(Comparator.comparingLong(Tree.Merge::first));
   }
 
-  private Optional<FileRef> halfExpired(Tree tree) {
-    long now = log.host.now() / 1000;
+  private boolean hasHalfExpired(Tree tree) {
+    return freeFiles(tree).stream().anyMatch(this::isHalfExpired);
+  }
+
+  private boolean isHalfExpired(FileRef file) {
+    long time = file.shape().halfExpired();
+    return time != Item.NEVER && time <= log.host.now() / 1000;
+  }
+
+  private FileLists lists(Snapshot snapshot) {
+    return new FileLists(log, snapshot, name);
+  }
+
+  private static List<FileRef> freeFiles(Tree tree) {
     return tree.runs().stream()
         .filter(run -> isFree(tree, run))
         .flatMap(run -> run.files().stream())
-        .filter(
-            file -> file.shape().halfExpired() != Item.NEVER && file.shape().halfExpired() <= now)
-        .findFirst();
+        .toList();
   }
 
   private static boolean isFree(Tree tree, Run run) {
@@ -166,14 +188,19 @@ final class Compaction {
         break;
       }
     }
-    List<FileRef> written = store(snapshot, file);
-    List<FileRef> output = new ArrayList<>(merge.output());
-    output.addAll(written);
+    List<FileRef> written = new ArrayList<>(store(snapshot, file));
+    boolean ended = row == null;
+    List<FileRef> output =
+        lists(snapshot)
+            .gather(Stream.concat(merge.output().stream(), written.stream()).toList(), written);
+    // A list costs a reader a round trip, which a state of modest size is spared.
+    if (ended && (Spaces.onlyGrows(name) || output.stream().anyMatch(FileRef::isList))) {
+      output = lists(snapshot).store(output, written);
+    }
     long now = log.host.now();
     long lease = now < deadline ? now + LEASE_MILLIS : 0;
     Tree.Merge next = new Tree.Merge(merge.first(), merge.last(), output, after, lease);
     held = Optional.of(next);
-    boolean ended = row == null;
     return install(snapshot, written, edit -> advance(edit, inputs, merge, next, ended));
   }
 

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -170,7 +171,20 @@ final class Files {
     }
 
     void requirePresent(FileRef ref) {
-      read(storeOf(ref), ref, 0, 1);
+      if (ref.isList()) {
+        open(ref).files().forEach(this::requirePresent);
+      } else {
+        read(storeOf(ref), ref, 0, 1);
+      }
+    }
+
+    /**
+     * The files in a list that has been retired. A list is deleted after them, so one that is gone
+     * has none.
+     */
+    Optional<List<FileRef>> leftIn(FileRef list) {
+      return Optional.ofNullable(storeOf(list).get(path(log, list)))
+          .map(bytes -> held(list, bytes).files());
     }
 
     void delete(List<FileRef> refs) {

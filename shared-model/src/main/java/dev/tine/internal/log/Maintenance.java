@@ -24,6 +24,12 @@ public final class Maintenance {
 
   private static final long SELDOM_MILLIS = 30_000;
 
+  /**
+   * A batch spends about so long on one tree's compaction, so that a merge of hours holds up no
+   * shard.
+   */
+  private static final long TURN_MILLIS = 3_000;
+
   private final Log log;
   private final Set<String> cellsDue = new TreeSet<>();
   private final List<String> troubles = new ArrayList<>();
@@ -60,7 +66,7 @@ public final class Maintenance {
    */
   public List<String> runDue(long deadline) {
     if (checkpointDue) {
-      runAll(deadline);
+      runAll(deadline, TURN_MILLIS);
     } else {
       cellsDue.forEach(space -> attempt(() -> CellCheckpoint.run(log, space, txid, deadline)));
     }
@@ -71,14 +77,14 @@ public final class Maintenance {
 
   /** Folds the tail whether that is due or not, and does all that follows from it. */
   public List<String> checkpoint(long deadline) {
-    runAll(deadline);
+    runAll(deadline, Integer.MAX_VALUE);
     return takeTroubles();
   }
 
   /** Goes on with the compaction and the clean-up that are due, as a timer does. */
   public List<String> tidy(long deadline) {
     if (log.follower.load().exists()) {
-      compact(deadline);
+      compact(deadline, Integer.MAX_VALUE);
     }
     return takeTroubles();
   }
@@ -89,7 +95,7 @@ public final class Maintenance {
     log.pause(6);
     if (log.follower.load().folded() == known) {
       foldTail();
-      compact(Math.min(deadline, log.host.now() + 1_000));
+      compact(Math.min(deadline, log.host.now() + 1_000), TURN_MILLIS);
     }
   }
 
@@ -138,7 +144,7 @@ public final class Maintenance {
     }
   }
 
-  private void runAll(long deadline) {
+  private void runAll(long deadline, long turnMillis) {
     attempt(
         () -> {
           // Cells get half the time. What they have not taken by then waits in runs.
@@ -149,17 +155,18 @@ public final class Maintenance {
               .forEach(space -> attempt(() -> CellCheckpoint.run(log, space, due.getKey(), half)));
           foldTail();
         });
-    compact(deadline);
+    compact(deadline, turnMillis);
   }
 
-  private void compact(long deadline) {
+  private void compact(long deadline, long turnMillis) {
     for (String tree : log.follower.manifest().trees().keySet()) {
-      Compaction compaction = new Compaction(log, tree, deadline);
+      long until = Math.min(deadline, log.host.now() + turnMillis);
+      Compaction compaction = new Compaction(log, tree, until);
       attempt(
           () -> {
             // Each tree gets a step however late it is, so that none falls behind for good.
             boolean more = compaction.step();
-            while (more && log.host.now() < deadline) {
+            while (more && log.host.now() < until) {
               more = compaction.step();
             }
           });

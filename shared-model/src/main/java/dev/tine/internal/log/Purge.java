@@ -130,10 +130,17 @@ public record Purge(Log log, long deadline) {
       } else if (!Spaces.isCells(name)) {
         for (Run run : tree.getValue().runs()) {
           for (FileRef file : run.files()) {
-            if (file.stamp() < barrier
-                && dooms.stream().anyMatch(doom -> mayHold(snapshot, name, file, doom))) {
+            Optional<FileLists.Path> found =
+                new FileLists(log, snapshot, name)
+                    .find(
+                        List.of(file),
+                        one ->
+                            (one.isList() || one.stamp() < barrier)
+                                && dooms.stream()
+                                    .anyMatch(doom -> mayHold(snapshot, name, one, doom)));
+            if (found.isPresent()) {
               log.requireTime(deadline);
-              new Compaction(log, name, deadline).rewrite(snapshot, file);
+              new Compaction(log, name, deadline).rewrite(snapshot, found.get());
               clean = false;
             }
           }
@@ -148,7 +155,7 @@ public record Purge(Log log, long deadline) {
    */
   private static boolean mayHold(Snapshot snapshot, String tree, FileRef file, Doom doom) {
     return file.overlaps(doom.span())
-        && snapshot.shelf(tree).open(file).rows(doom.span()).next() != null;
+        && (file.isList() || snapshot.shelf(tree).open(file).rows(doom.span()).next() != null);
   }
 
   private void drop(String name) {

@@ -10,7 +10,7 @@ import java.util.List;
  * to end.
  *
  * @param merged whether changes of different txids may have been combined
- * @param files in the order of their keys
+ * @param files in the order of their keys. Those of a large run are {@linkplain FileLists lists}.
  */
 public record Run(long first, long last, boolean merged, List<FileRef> files) {
   static Run read(ByteReader in) {
@@ -27,6 +27,6 @@ public record Run(long first, long last, boolean merged, List<FileRef> files) {
   }
 
   public long bytes() {
-    return files.stream().mapToLong(file -> file.shape().size()).sum();
+    return files.stream().mapToLong(file -> file.shape().bytes()).sum();
   }
 }

@@ -31,6 +31,11 @@ public record Tuning(
   public static final Tuning SHIPPED =
       new Tuning(1024, 256, 256, 64, 4 << 20, 32 << 20, 8 << 10, 32 << 10, 8 << 20, 4, 3_600_000);
 
+  /** How many files make a list. */
+  int listedFiles() {
+    return fanIn * fanIn;
+  }
+
   /** How many of a tree's runs are merged at least. Where that saves no room, it can wait. */
   public int fanIn(String tree) {
     return Spaces.onlyGrows(tree) ? fanIn * fanIn : fanIn;

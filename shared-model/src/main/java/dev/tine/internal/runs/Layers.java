@@ -28,6 +28,19 @@ public final class Layers {
    * @param txid that of a segment, whose changes carry none; 0 for a run
    */
   public record Layer(List<FileRef> files, Function<FileRef, SortedFile> open, long txid) {
+    List<SortedFile> open(List<FileRef> some, Span span) {
+      return some.stream().filter(ref -> ref.overlaps(span)).map(open).toList();
+    }
+
+    Rows rows(List<SortedFile> some, Span span, int readAhead) {
+      return Rows.concat(
+          some,
+          file ->
+              file.isList()
+                  ? rows(open(file.files(), span), span, readAhead)
+                  : file.rows(span, readAhead));
+    }
+
     Row stamped(Row row) {
       if (txid == 0) {
         return row;
@@ -53,15 +66,19 @@ public final class Layers {
   public Map<String, List<Change>> get(List<String> keys) {
     List<Probe> files = new ArrayList<>();
     for (Layer layer : layers) {
-      List<FileRef> refs = layer.files();
-      divide(
-          keys,
-          refs.size(),
-          i -> refs.get(i).shape().first(),
-          i -> refs.get(i).shape().last(),
-          (i, some) -> files.add(new Probe(layer, layer.open().apply(refs.get(i)), -1, some)));
+      probe(layer, layer.files(), keys, files);
     }
-    openAll(files);
+    while (openAll(files)) {
+      List<Probe> above = List.copyOf(files);
+      files.clear();
+      for (Probe one : above) {
+        if (one.file().isList()) {
+          probe(one.layer(), one.file().files(), one.keys(), files);
+        } else {
+          files.add(one);
+        }
+      }
+    }
     Map<String, List<Change>> found = new HashMap<>();
     List<Probe> blocks = new ArrayList<>();
     for (Probe file : files) {
@@ -102,14 +119,23 @@ public final class Layers {
     List<Rows> sources = new ArrayList<>();
     int readAhead = READ_AHEAD_BYTES / Math.max(4, layers.size());
     for (Layer layer : layers) {
-      List<SortedFile> files =
-          layer.files().stream().filter(ref -> ref.overlaps(span)).map(layer.open()).toList();
+      List<SortedFile> files = layer.open(layer.files(), span);
       if (!files.isEmpty()) {
         firsts.add(new Probe(layer, files.get(0), -1, List.of()));
-        sources.add(Rows.concat(files, file -> file.rows(span, readAhead)).map(layer::stamped));
+        sources.add(layer.rows(files, span, readAhead).map(layer::stamped));
       }
     }
-    openAll(firsts);
+    while (openAll(firsts)) {
+      List<Probe> above = List.copyOf(firsts);
+      firsts.clear();
+      for (Probe one : above) {
+        List<SortedFile> under =
+            one.file().isList() ? one.layer().open(one.file().files(), span) : List.of(one.file());
+        under.stream()
+            .limit(1)
+            .forEach(file -> firsts.add(new Probe(one.layer(), file, -1, List.of())));
+      }
+    }
     fetch(
         firsts.stream()
             .map(
@@ -119,10 +145,21 @@ public final class Layers {
     return new MergedRows(sources);
   }
 
-  private void openAll(List<Probe> probes) {
+  private static void probe(Layer layer, List<FileRef> refs, List<String> keys, List<Probe> files) {
+    divide(
+        keys,
+        refs.size(),
+        i -> refs.get(i).shape().first(),
+        i -> refs.get(i).shape().last(),
+        (i, some) -> files.add(new Probe(layer, layer.open().apply(refs.get(i)), -1, some)));
+  }
+
+  /** Returns whether any of them is a list. */
+  private boolean openAll(List<Probe> probes) {
     List<SortedFile> closed =
         probes.stream().map(Probe::file).filter(file -> !file.isOpen()).toList();
     host.parallel(closed.size(), i -> closed.get(i).open());
+    return probes.stream().anyMatch(probe -> probe.file().isList());
   }
 
   /** Blocks that lie close together in a file take one request. */

@@ -1,6 +1,7 @@
 package dev.tine.internal.runs;
 
 import dev.tine.internal.TineException;
+import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
@@ -26,8 +27,8 @@ public final class SortedFile {
     byte[] read(int from, int length);
   }
 
-  /** The index, and all the bytes if the file is small; otherwise none. */
-  private record Opened(Index index, Bytes whole) {}
+  /** The index, and all the bytes if the file is small; or else the files of a list. */
+  private record Opened(Index index, Bytes whole, List<FileRef> files) {}
 
   private final FileRef ref;
   private final Source source;
@@ -65,6 +66,15 @@ public final class SortedFile {
   /** Reads its index, or all of it if it is small. */
   public void open() {
     var unused = opened();
+  }
+
+  boolean isList() {
+    return ref.isList();
+  }
+
+  /** The files in a list. */
+  public List<FileRef> files() {
+    return opened().files();
   }
 
   Index index() {
@@ -124,7 +134,11 @@ public final class SortedFile {
       int from = shape.size() <= wholeBytes ? 0 : shape.indexAt();
       byte[] bytes = source.read(from, shape.size() - from);
       byte[] index = inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
-      opened = new Opened(Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY);
+      opened =
+          ref.isList()
+              ? new Opened(Index.empty(), Bytes.EMPTY, new ByteReader(index).list(FileRef::read))
+              : new Opened(
+                  Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY, List.of());
       cache.put(name, opened, 200L + bytes.length + 4L * index.length);
     }
     return opened;

@@ -81,7 +81,30 @@ public final class SortedFileWriter {
             indexAt,
             index.firsts().get(0),
             last,
-            halfExpired == Long.MAX_VALUE ? Item.NEVER : halfExpired));
+            halfExpired == Long.MAX_VALUE ? Item.NEVER : halfExpired,
+            0,
+            file.size()));
+  }
+
+  /** A list of some files, whose keys do not overlap and are in order. */
+  public static Sealed list(List<FileRef> files) {
+    SortedFileWriter out = new SortedFileWriter(0);
+    out.append(new ByteWriter().list(files, FileRef::write).toByteArray());
+    List<FileRef.Shape> shapes = files.stream().map(FileRef::shape).toList();
+    return new Sealed(
+        new Bytes(out.file.toByteArray()),
+        new FileRef.Shape(
+            out.size(),
+            0,
+            shapes.get(0).first(),
+            shapes.get(shapes.size() - 1).last(),
+            shapes.stream()
+                .mapToLong(FileRef.Shape::halfExpired)
+                .filter(time -> time != Item.NEVER)
+                .min()
+                .orElse(Item.NEVER),
+            1 + shapes.stream().mapToInt(FileRef.Shape::height).max().orElseThrow(),
+            shapes.stream().mapToLong(FileRef.Shape::bytes).sum()));
   }
 
   private void endBlock() {

@@ -121,7 +121,11 @@ final class Inventory {
     List<FileRef> files = listed();
     entries.forEach(entry -> entry.segments().forEach(one -> one.file().ifPresent(files::add)));
     return files.stream()
-        .filter(ref -> present.containsKey(Name.of(ref)))
+        .filter(
+            ref ->
+                present.containsKey(Name.of(ref))
+                    && !ref.isList()
+                    && ref.shape().indexAt() < ref.shape().size())
         .flatMap(ref -> rows(ref, contentOf(ref)).stream())
         .toList();
   }
@@ -146,7 +150,7 @@ final class Inventory {
 
   /** At every moment, all that a reader of the last txid needs is there. */
   private void requireAllInUse() {
-    manifest.trees().values().forEach(tree -> tree.files().forEach(this::contentOf));
+    manifest.trees().values().forEach(tree -> withAllUnder(tree.files()).forEach(this::contentOf));
     manifest.body().ifPresent(this::contentOf);
     manifest.garbage().archives().forEach(archive -> contentOf(archive.file()));
     entries.stream()
@@ -163,6 +167,18 @@ final class Inventory {
     manifest.trees().values().forEach(tree -> files.addAll(tree.files()));
     manifest.garbage().archives().forEach(archive -> files.add(archive.file()));
     retired().forEach(one -> files.addAll(one.run().files()));
+    return withAllUnder(files);
+  }
+
+  /** Some files, and all under those that are lists and are still there. */
+  private List<FileRef> withAllUnder(List<FileRef> some) {
+    List<FileRef> files = new ArrayList<>(some);
+    for (int i = 0; i < files.size(); i++) {
+      FileRef ref = files.get(i);
+      if (ref.isList() && present.containsKey(Name.of(ref))) {
+        files.addAll(open(ref, contentOf(ref)).files());
+      }
+    }
     return files;
   }
 
@@ -187,9 +203,11 @@ final class Inventory {
   }
 
   private static List<Row> rows(FileRef ref, Bytes content) {
-    return new SortedFile(ref, (from, length) -> content.slice(from, length).array(), new Cache(0))
-        .rows(Span.ALL)
-        .take(Integer.MAX_VALUE);
+    return open(ref, content).rows(Span.ALL).take(Integer.MAX_VALUE);
+  }
+
+  private static SortedFile open(FileRef ref, Bytes content) {
+    return new SortedFile(ref, (from, length) -> content.slice(from, length).array(), new Cache(0));
   }
 
   private String describe() {

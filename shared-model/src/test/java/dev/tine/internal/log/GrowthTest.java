@@ -3,9 +3,13 @@ package dev.tine.internal.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Storage;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Span;
 import dev.tine.rig.Rig;
 import dev.tine.rig.ScriptedStore;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -64,6 +68,46 @@ class GrowthTest {
     List<Run> runs =
         rig.database().read(view -> view.snapshot().head().manifest().tree(Spaces.STATES).runs());
     assertThat(runs).hasSizeLessThan(8);
+  }
+
+  @Test
+  void theManifestStaysSmallWhileAHistoryGrowsAndNothingIsLeftWhenItHasExpired() {
+    Duration keep = Duration.ofDays(2);
+    Rig rig =
+        new Rig(
+            Rig.wordCount(
+                source -> source.keepHistory(line -> line, line -> Rig.START, keep),
+                Storage.runs()),
+            Rig.TINY);
+    for (int txid = 0; txid < 200; txid++) {
+      rig.now += 5_000;
+      rig.ingest(
+          Rig.words("w", txid % 7, txid % 7 + 12).stream().map(word -> at(rig, word)).toList());
+    }
+    rig.checkpoint();
+    rig.restart();
+
+    Tree history =
+        rig.database().read(view -> view.snapshot().head().manifest().tree(Spaces.HISTORY));
+    assertThat(history.bytes()).isGreaterThan(200L * Rig.TINY.fileBytes());
+    assertThat(history.files()).hasSizeLessThan(25);
+    List<String> keys =
+        rig
+            .database()
+            .read(view -> view.snapshot().scan(Span.of(Own.HISTORY, "")).take(5_000))
+            .stream()
+            .map(Row::key)
+            .toList();
+    assertThat(keys).hasSize(200 * 12).isSorted();
+    Map<String, Row> found = rig.database().read(view -> view.snapshot().get(keys));
+    assertThat(found).containsOnlyKeys(keys);
+
+    rig.now += 2 * keep.toMillis();
+    for (int txid = 0; txid < 60; txid++) {
+      rig.now += 30_000;
+      rig.ingest(at(rig, "w"));
+    }
+    assertThat(rig.bucket.names().size() + rig.store.memory.items().size()).isLessThan(90);
   }
 
   private static Message at(Rig rig, String line) {
