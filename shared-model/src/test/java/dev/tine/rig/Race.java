@@ -10,6 +10,7 @@ import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.ingest.Outcome;
 import dev.tine.internal.read.Queries;
+import dev.tine.internal.store.Attributes;
 import dev.tine.internal.store.ForwardingStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.ItemKey;
@@ -49,6 +50,11 @@ public final class Race {
 
   /** Items put or deleted, also in vain. */
   public long writes;
+
+  /** The capacity for queries and for writes. A request waits for its partition's. */
+  public final Partitions readUnits = new Partitions(4 << 10, 3_000);
+
+  public final Partitions writeUnits = new Partitions(1 << 10, 1_000);
 
   /** How long a request to the bucket takes. */
   public long bucketMillis = 30;
@@ -228,6 +234,7 @@ public final class Race {
       List<Put> refused = new ArrayList<>();
       for (int from = 0; from < puts.size(); from += WRITES_PER_ROUND_TRIP) {
         List<Put> some = puts.subList(from, Math.min(puts.size(), from + WRITES_PER_ROUND_TRIP));
+        admit(some.stream().map(Put::item).toList());
         refused.addAll(roundTrips(1, () -> super.put(some)));
       }
       return refused;
@@ -236,6 +243,7 @@ public final class Race {
     @Override
     public void delete(Collection<ItemKey> keys) {
       writes += keys.size();
+      admit(keys.stream().map(key -> new Item(key, 1, new Attributes())).toList());
       sleep(ROUND_TRIP_MILLIS);
       super.delete(keys);
     }
@@ -243,7 +251,28 @@ public final class Race {
     @Override
     public Page query(
         Table table, String partition, String from, String to, ItemKey after, int limit) {
+      long bytes =
+          Partitions.bytes(
+              rig.store.memory.query(table, partition, from, to, after, limit).items());
+      await(readUnits.take(partition, bytes, rig.now));
       return roundTrips(1, () -> super.query(table, partition, from, to, after, limit));
+    }
+
+    /** A write is billed by the larger of the old item and the new, even if it is refused. */
+    private void admit(List<Item> items) {
+      long wait = 0;
+      for (Item item : items) {
+        long old = Partitions.bytes(rig.store.memory.get(List.of(item.key())).values());
+        long bytes = Math.max(old, Partitions.bytes(List.of(item)));
+        wait = Math.max(wait, writeUnits.take(item.key().partition(), bytes, rig.now));
+      }
+      await(wait);
+    }
+
+    private void await(long millis) {
+      if (millis > 0) {
+        sleep(millis);
+      }
     }
 
     /** The request takes effect at any moment between its sending and its reply. */

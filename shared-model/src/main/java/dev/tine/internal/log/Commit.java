@@ -32,6 +32,7 @@ final class Commit {
    */
   private static final int LOOK_EVERY = 16;
 
+  private static final int LONGEST_WAIT_MILLIS = 100;
   private static final int ENTRY_BYTES = 128 << 10;
 
   /** How a commit has ended. */
@@ -79,7 +80,7 @@ final class Commit {
   /** Takes the epoch millisecond at which the transaction's snapshot was read. */
   Result run(long began) {
     Head head = transaction.snapshot().head();
-    boolean fresh = log.host.now() - began < (log.hasRivals ? FRESH_MILLIS : STALE_MILLIS);
+    boolean fresh = log.host.now() - began < (log.rivals > 0 ? FRESH_MILLIS : STALE_MILLIS);
     List<Posts.Post> posts = List.of();
     boolean leads = false;
     for (int idle = 0, failures = 0; ; fresh = false) {
@@ -87,6 +88,9 @@ final class Commit {
         if (!fresh) {
           long before = head.txid();
           leads = posted ? drawsLead(head, idle) : isTimeToLook(head);
+          if (posted && !leads) {
+            awaitLeader();
+          }
           Posts.Reading reading = log.posts.readWith(log.follower, leads);
           head = reading.head();
           posts = reading.posts();
@@ -114,7 +118,6 @@ final class Commit {
           continue;
         }
         if (posted && !leads) {
-          log.pause(idle + 1);
           continue;
         }
         Group group = Group.of(log, head, posts, draft.segment(), ENTRY_BYTES);
@@ -175,7 +178,7 @@ final class Commit {
 
   /** Step 3. */
   private Optional<Committed> append(Head head, Group group) {
-    Entry entry = head.next(group.segments(), log.host.now());
+    Entry entry = head.next(group.joined(log, head), log.host.now());
     sent = true;
     if (!log.ring.append(entry)) {
       if (++races > 1 && !posted) {
@@ -211,8 +214,14 @@ final class Commit {
    * still.
    */
   private boolean drawsLead(Head head, int idle) {
-    int rivals = head.last().map(last -> last.segments().size()).orElse(1);
-    return Math.floorMod(log.host.random(), rivals) < 2 << Math.min(idle, 10);
+    int group = head.last().map(last -> last.segments().size()).orElse(1);
+    return Math.floorMod(log.host.random(), group) < 2 << Math.min(idle, 10);
+  }
+
+  /** The more writers wait, the less often each looks, as they share one partition's reads. */
+  private void awaitLeader() {
+    int millis = Math.min(LONGEST_WAIT_MILLIS, 2 + log.rivals * 7 / 10);
+    log.host.sleep(millis / 2 + Math.floorMod(log.host.random(), millis));
   }
 
   private boolean isTimeToLook(Head head) {

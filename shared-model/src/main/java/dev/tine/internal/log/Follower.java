@@ -14,6 +14,7 @@ final class Follower {
   private static final long MANIFEST_MILLIS = 60_000;
 
   private static final int TRIES = 20;
+  private static final int MOST_EXPECTED = 32;
 
   private final Host host;
   private final Tuning tuning;
@@ -25,8 +26,9 @@ final class Follower {
 
   private volatile long loadedAt;
   private volatile long txidAtLoad;
-  private volatile int expectedEntries;
-  private volatile boolean followed;
+
+  /** When the ring was last read, or 0. */
+  private volatile long followedAt;
 
   Follower(Host host, Tuning tuning, Ring ring, ManifestItem manifests) {
     this.host = host;
@@ -71,7 +73,7 @@ final class Follower {
           head.last().map(Entry::purges).orElse(0L) > head.manifest().purges()
               && host.keeps(Rule.PURGE_RENEWS_MANIFEST);
       boolean current = !purged && (tries > 0 || !isCheckpointLikely(head));
-      followed = true;
+      followedAt = host.now();
       if (current) {
         return head;
       }
@@ -135,7 +137,7 @@ final class Follower {
     Optional<Entry> last = head.last();
     // The last known entry is read again, which shows if the table has been restored.
     int overlap = last.isPresent() ? 1 : 0;
-    int guess = last.isPresent() ? expectedEntries + 3 : tuning.checkpointEntries() + 8;
+    int guess = last.isPresent() ? expectedAfter(head) + 3 : tuning.checkpointEntries() + 8;
     int most = last.isPresent() ? tuning.lag() : tuning.slots();
     Ring.Reading reading =
         ring.read(head.txid() + 1 - overlap, last.isEmpty() && head.txid() > 0, guess, most);
@@ -145,16 +147,23 @@ final class Follower {
             && (entries.isEmpty() || !entries.get(0).has(last.get().segments().get(0).id())))) {
       return Optional.empty();
     }
-    if (last.isPresent()) {
-      expectedEntries = Math.max(expectedEntries * 3 / 4, Math.min(32, 2 * (entries.size() - 1)));
-    }
+
     Head next = head.plus(entries.subList(overlap, entries.size()), tuning.lag());
     return Optional.of(next).filter(one -> one.txid() >= one.manifest().reached());
   }
 
+  /**
+   * How many entries have probably come since the ring was read: as many as in the same time
+   * before. Asking for more would read those of the last lap, which are billed too.
+   */
+  private int expectedAfter(Head head) {
+    long since = followedAt - (host.now() - followedAt);
+    return (int) head.latest(MOST_EXPECTED).stream().filter(entry -> entry.time() > since).count();
+  }
+
   private boolean isCheckpointLikely(Head head) {
     // A cold process has only just read the manifest.
-    return followed
+    return followedAt != 0
         && head.txid() != txidAtLoad
         && host.now() != loadedAt
         && (head.tail().size() > tuning.checkpointEntries()

@@ -1,8 +1,17 @@
 package dev.tine.internal.log;
 
 import dev.tine.internal.Rule;
+import dev.tine.internal.runs.FileRef;
+import dev.tine.internal.runs.Layers;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Rows;
+import dev.tine.internal.runs.SortedFileWriter;
+import dev.tine.internal.runs.Span;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Item;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The segments that one entry commits: its writer's own, and then each posted one that still holds.
@@ -31,6 +40,39 @@ record Group(List<Segment> segments, List<Long> spent) {
       }
     }
     return group;
+  }
+
+  /**
+   * The segments as their entry lists them. Small ones that follow each other share one file, since
+   * every writer pays to read it. There a change has, for a txid, its segment's place among them.
+   */
+  List<Segment> joined(Log log, Head head) {
+    List<Segment> joined = new ArrayList<>(segments);
+    for (int from = 0, to = 1; from < segments.size(); from = to++) {
+      while (to < segments.size() && segments.get(from).isInline() && segments.get(to).isInline()) {
+        to++;
+      }
+      if (to - from > 1) {
+        join(log, head, joined.subList(from, to));
+      }
+    }
+    return joined;
+  }
+
+  private static void join(Log log, Head head, List<Segment> some) {
+    List<Layers.Layer> layers = new ArrayList<>();
+    for (Segment segment : some) {
+      layers.add(log.files.layer(head.manifest().id(), segment, layers.size()));
+    }
+    SortedFileWriter writer = new SortedFileWriter(log.tuning.blockBytes());
+    Rows rows = new Layers(log.host, layers).scan(Span.ALL);
+    for (Row row = rows.next(); row != null; row = rows.next()) {
+      writer.add(row, Item.NEVER);
+    }
+    SortedFileWriter.Sealed sealed = writer.finish();
+    FileRef file = log.files.name(FileRef.Place.INLINE, head.txid(), sealed);
+    some.replaceAll(segment -> segment.with(Optional.empty(), Bytes.EMPTY));
+    some.set(0, some.get(0).with(Optional.of(file), sealed.bytes()));
   }
 
   /** Whether a post has committed already, or never can. */

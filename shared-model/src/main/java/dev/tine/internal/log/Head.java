@@ -29,6 +29,17 @@ public record Head(Manifest manifest, long txid, List<Entry> entries) {
     return after(manifest.folded());
   }
 
+  List<Entry> latest(long most) {
+    return entries.subList((int) Math.max(0, entries.size() - most), entries.size());
+  }
+
+  /** How many segments have committed after a txid, as far as its entries reach. */
+  int segmentsAfter(long earlier) {
+    return latest(Math.max(0, txid - earlier)).stream()
+        .mapToInt(entry -> entry.segments().size())
+        .sum();
+  }
+
   Optional<Entry> last() {
     return entries.isEmpty() ? Optional.empty() : Optional.of(entries.get(entries.size() - 1));
   }

@@ -26,10 +26,10 @@ public final class Log {
   final Files files;
   final Follower follower;
 
-  /** Whether this process has committed, and whether others got in before its last commit. */
+  /** Whether this process has committed, and how many segments got in before its last commit. */
   boolean hasCommitted;
 
-  boolean hasRivals;
+  int rivals;
 
   private final String topology;
   private final OrderedStore table;

@@ -16,25 +16,25 @@ import dev.tine.internal.store.StoreException;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The segments of writers that have lost a race for a txid, for the next winner to take along. */
 final class Posts {
+  /** A post costs two writes, so one partition would take only 500 a second. */
+  private static final int PARTITIONS = 4;
+
   private static final String POST = "post";
   private static final int MOST_BYTES = 256 << 10;
-  private static final int MOST_READ = 256;
+  private static final int MOST_READ = 64;
   private static final long LIFE_SECONDS = 3_600;
 
   private final OrderedStore table;
-  private final String partition;
+  private final String prefix;
   private final Host host;
-
-  /** The posts that were read last. A writer that waits reads the same ones again and again. */
-  private volatile Map<Item, Post> decoded = Map.of();
 
   /**
    * A segment with what is needed to check it.
@@ -48,7 +48,7 @@ final class Posts {
 
   Posts(OrderedStore table, String topology, Host host) {
     this.table = table;
-    this.partition = topology + "#posts";
+    this.prefix = topology + "#posts#";
     this.host = host;
   }
 
@@ -70,16 +70,21 @@ final class Posts {
   /** Reads the head and, if they are wanted, the posts, in one round trip. */
   Reading readWith(Follower follower, boolean wanted) {
     Head[] head = new Head[1];
-    List<Post> posts = new ArrayList<>();
+    List<Post> posts = Collections.synchronizedList(new ArrayList<>());
     host.parallel(
-        wanted ? 2 : 1,
+        wanted ? PARTITIONS + 1 : 1,
         request -> {
           if (request == 0) {
             head[0] = follower.refresh();
           } else {
-            posts.addAll(read());
+            table
+                .query(Table.STATE, prefix + (request - 1), "0", "g", null, MOST_READ)
+                .items()
+                .forEach(item -> posts.add(decode(item)));
           }
         });
+    posts.sort(
+        Comparator.comparingLong(Post::stamp).thenComparingLong(post -> post.segment().id()));
     return new Reading(requireNonNull(head[0]), posts);
   }
 
@@ -97,24 +102,19 @@ final class Posts {
   /** Deletes every post that was stamped before a txid. */
   void deleteBefore(long txid) {
     table.delete(
-        table.all(Table.STATE, partition).stream()
+        IntStream.range(0, PARTITIONS)
+            .boxed()
+            .flatMap(number -> table.all(Table.STATE, prefix + number).stream())
             .filter(item -> decode(item).stamp() < txid)
             .map(Item::key)
             .toList());
   }
 
-  private List<Post> read() {
-    Map<Item, Post> now = new LinkedHashMap<>();
-    for (Item item : table.query(Table.STATE, partition, "0", "g", null, MOST_READ).items()) {
-      Post known = decoded.get(item);
-      now.put(item, known == null ? decode(item) : known);
-    }
-    decoded = now;
-    return now.values().stream().sorted(Comparator.comparingLong(Post::stamp)).toList();
-  }
-
   private ItemKey key(long segment) {
-    return new ItemKey(Table.STATE, partition, HexFormat.of().toHexDigits(segment));
+    return new ItemKey(
+        Table.STATE,
+        prefix + Math.floorMod(segment, PARTITIONS),
+        HexFormat.of().toHexDigits(segment));
   }
 
   private static Post decode(Item item) {

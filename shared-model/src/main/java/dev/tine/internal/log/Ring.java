@@ -49,7 +49,9 @@ final class Ring {
   Reading read(long from, boolean anchored, int guess, int most) {
     List<Entry> entries = new ArrayList<>();
     long txid = anchored ? from - 1 : from;
-    for (int limit = guess; entries.size() <= most; limit = Math.min(slots, 4 * limit)) {
+    for (int request = 0; entries.size() <= most; request++) {
+      // A guess is seldom far short, and whatever is asked for beyond the end is billed too.
+      int limit = request < 2 ? guess : Math.min(slots, guess + 3 * entries.size());
       OrderedStore.Page page =
           table.query(Table.STATE, partition, slot(txid), LAST_SLOT, null, limit);
       for (Item item : page.items()) {

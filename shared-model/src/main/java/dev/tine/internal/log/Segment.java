@@ -11,7 +11,8 @@ import java.util.Optional;
  * All that one transaction does. It is immutable, and a commit only lists it.
  *
  * @param id random. By it a writer finds out that its segment has committed.
- * @param file its changes, if it has any
+ * @param file its changes, unless it has none or they are {@linkplain Group#joined joined} to an
+ *     earlier segment's
  * @param inline the bytes of that file, if it is small
  * @param summary of the keys in that file, if it is not
  * @param barrier whether it ends every transaction that has not seen it
@@ -49,6 +50,15 @@ public record Segment(
           out.number(wanted.leaseMillis());
         });
     out.list(ends, (ended, same) -> out.number(ended));
+  }
+
+  boolean isInline() {
+    return inline.size() > 0;
+  }
+
+  /** This segment with another small file, or with none. */
+  Segment with(Optional<FileRef> other, Bytes bytes) {
+    return new Segment(id, other, bytes, summary, barrier, claim, ends);
   }
 
   long bytes() {

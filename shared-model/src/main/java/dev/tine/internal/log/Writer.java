@@ -43,12 +43,12 @@ final class Writer {
         if (new Commit(log, transaction, draft, claims, deadline).run(began)
             instanceof Commit.Committed committed) {
           log.hasCommitted = true;
-          log.hasRivals = committed.entry().txid() > head.txid() + 1;
+          log.rivals = committed.head().segmentsAfter(head.txid()) - 1;
           log.maintenance().note(committed, draft.writes());
           return new Written<>(
               result, OptionalLong.of(committed.entry().txid()), conflicts + committed.races());
         }
-        log.hasRivals = true;
+        log.rivals = Math.max(1, log.rivals);
         if (++conflicts >= CONFLICTS_BEFORE_CLAIM && !claims.isHeld()) {
           claim(transaction.reads().summary(), computing);
         }

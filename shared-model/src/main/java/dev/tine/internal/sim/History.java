@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The truth about a run: which messages each txid held. It goes by the entries that land in the
@@ -125,14 +126,24 @@ final class History {
     if (entry.segments().size() > 1) {
       trace.note(Event.GROUP_COMMIT);
     }
-    entry.segments().forEach(this::commit);
+    // Small segments share the file of the first of them, whose changes say whose they are.
+    List<Row> shared = List.of();
+    int next = 0;
+    for (Segment segment : entry.segments()) {
+      if (segment.file().isPresent()) {
+        shared = inventory.rows(segment);
+        next = 0;
+      }
+      int place = next++;
+      commit(segment, shared.stream().map(row -> row.keeping(change -> change.txid() == place)));
+    }
   }
 
   /** Offsets only name the messages. That they reached the states is for the job to check. */
-  private void commit(Segment segment) {
+  private void commit(Segment segment, Stream<Row> own) {
     Network.Sender sender = requireNonNull(senders.get(segment.id()));
     SortedMap<String, Row> rows = new TreeMap<>();
-    inventory.rows(segment).forEach(row -> rows.put(row.key(), row));
+    own.filter(row -> !row.changes().isEmpty()).forEach(row -> rows.put(row.key(), row));
     List<Message> messages = new ArrayList<>();
     for (Message message : sender.task().batch()) {
       Row row = rows.get(message.identity().key());

@@ -36,9 +36,12 @@ final class Network {
       if (name.startsWith("cells#")) {
         return key.sort().equals("mark") ? OTHER : CELL;
       }
+      if (name.startsWith("posts#")) {
+        return POST;
+      }
       return switch (name) {
         case "log" -> ENTRY;
-        case "posts" -> POST;
+
         default -> key.sort().equals("log") ? MANIFEST : OTHER;
       };
     }

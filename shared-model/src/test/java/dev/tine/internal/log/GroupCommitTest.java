@@ -49,6 +49,22 @@ class GroupCommitTest {
     assertThat(race.rig.store.itemsListed).as("entries and posts read").isLessThan(40L * perSecond);
   }
 
+  /** A full ring makes reads dearer, as they run on into the last lap. A small one fills sooner. */
+  @Test
+  void manyWritersFitThePartitionsOfARingThatHasLapped() {
+    Tuning ring =
+        new Tuning(96, 64, 256, 32, 4 << 20, 32 << 20, 8 << 10, 32 << 10, 8 << 20, 4, 3_600_000);
+    race = new Race(new Rig(Rig.wordCount(source -> source, Storage.runs()), ring), 0);
+
+    Load load = load(64, writer -> "dog", 2_400);
+
+    assertThat(load.millis()).as("800 batches a second").isLessThan(3 * SECOND);
+    assertThat(load.longest()).isLessThan(SECOND / 2);
+    assertThat(race.readUnits.used.values()).allMatch(units -> units < 4 * 2_400);
+    assertThat(race.writeUnits.used.values()).allMatch(units -> units < 2_400);
+    assertThat(race.rig.count("dog")).isEqualTo(2_400);
+  }
+
   @Test
   void orderedWritersOfDisjointKeysRunSideBySideAndNoneIsComputedTwice() {
     race = ordered(50);

@@ -140,14 +140,15 @@ enum CommitScenarios implements Scenario {
       scene.tuning = Scene.NO_ITEMS;
       Actor other = warm(scene);
       Actor writer = warm(scene);
-      writer.cues.at(
-          "put ENTRY",
+      Runnable overtake =
           () -> {
-            for (int i = 0; i < 6; i++) {
+            for (int i = 0; i < 3; i++) {
               other.add("bob", 1);
               other.checkpoint();
             }
-          });
+          };
+      writer.cues.at("put ENTRY", overtake);
+      writer.cues.at("put ENTRY", overtake);
       writer.feed("ann 1");
       requireEqual("The sum", other.named("ann"), "[1]");
     }

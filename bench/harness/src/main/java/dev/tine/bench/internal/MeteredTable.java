@@ -15,12 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * DynamoDB's capacity units and times, for the requests that {@link DynamoDbStore} would make. A
- * request takes effect half way through its time. Writes wait for their partition's capacity.
+ * request takes effect half way through its time. It waits for its partition's capacity.
  */
 final class MeteredTable extends ForwardingStore {
   /** Assumed of DynamoDB from Lambda. */
@@ -31,17 +30,12 @@ final class MeteredTable extends ForwardingStore {
   private static final int STORAGE_OVERHEAD_BYTES = 100;
   private static final int KEYS_PER_READ = 100;
 
-  /** A partition takes 1,000 write units a second, and saves up no more than a second's. */
-  private static final long NANOS_PER_WRITE_UNIT = 1_000_000;
-
-  private static final long SAVED_NANOS = 1_000_000_000;
-
   private final OrderedStore table;
   private final Meter meter;
   private final Time time;
 
-  /** For each partition, the moment up to which its capacity has been used. */
-  private final Map<String, Long> usedUntil = new ConcurrentHashMap<>();
+  private final Capacity writes = new Capacity(1_000);
+  private final Capacity reads = new Capacity(3_000);
 
   MeteredTable(OrderedStore table, Meter meter, Time time) {
     super(table);
@@ -54,12 +48,15 @@ final class MeteredTable extends ForwardingStore {
   public Map<ItemKey, Item> get(Collection<ItemKey> keys) {
     Set<ItemKey> distinct = Set.copyOf(keys);
     int requests = parts(distinct.size(), KEYS_PER_READ);
-    time.oneWay(latency(requests).dividedBy(2));
+    long now = time.nanos();
+    long wait =
+        distinct.stream().mapToLong(key -> reads.take(key.partition(), 1, now)).max().orElse(0);
+    time.oneWay(latency(requests).dividedBy(2).plusNanos(wait));
     Map<ItemKey, Item> found = table.get(distinct);
     long bytes = 0;
     for (ItemKey key : distinct) {
       int size = size(found.get(key));
-      meter.add(Meter.Of.READ_UNITS, units(size, READ_UNIT_BYTES));
+      billRead(key.partition(), size);
       bytes += size;
     }
     meter.add(Meter.Of.BYTES_READ, (double) bytes);
@@ -70,10 +67,10 @@ final class MeteredTable extends ForwardingStore {
   @Override
   public Page query(
       Table which, String partition, String from, String to, @Nullable ItemKey after, int limit) {
-    time.oneWay(REQUEST.dividedBy(2));
+    time.oneWay(REQUEST.dividedBy(2).plusNanos(reads.take(partition, 1, time.nanos())));
     Page page = table.query(which, partition, from, to, after, limit);
     int bytes = page.items().stream().mapToInt(MeteredTable::size).sum();
-    meter.add(Meter.Of.READ_UNITS, units(bytes, READ_UNIT_BYTES));
+    billRead(partition, bytes);
     meter.add(Meter.Of.BYTES_READ, bytes);
     reply(1, bytes);
     return page;
@@ -107,7 +104,7 @@ final class MeteredTable extends ForwardingStore {
   private void admit(Map<ItemKey, Integer> sizes) {
     Map<ItemKey, Item> old = table.get(sizes.keySet());
     long now = time.nanos();
-    long admitted = now;
+    long wait = 0;
     for (Map.Entry<ItemKey, Integer> write : sizes.entrySet()) {
       ItemKey key = write.getKey();
       int before = size(old.get(key));
@@ -116,13 +113,16 @@ final class MeteredTable extends ForwardingStore {
       if (key.table() == Table.RECEIPTS) {
         meter.add(Meter.Of.RECEIPT_BYTES, stored(write.getValue()) - stored(before));
       }
-      long cost = units * NANOS_PER_WRITE_UNIT;
-      long until =
-          usedUntil.merge(
-              key.partition(), now - SAVED_NANOS + cost, (was, idle) -> Math.max(was + cost, idle));
-      admitted = Math.max(admitted, until);
+      wait = Math.max(wait, writes.take(key.partition(), units, now));
     }
-    time.oneWay(latency(sizes.size()).dividedBy(2).plusNanos(admitted - now));
+    time.oneWay(latency(sizes.size()).dividedBy(2).plusNanos(wait));
+  }
+
+  /** A read waits for its first unit. The others are known only now, and hold up later reads. */
+  private void billRead(String partition, int bytes) {
+    int units = units(bytes, READ_UNIT_BYTES);
+    meter.add(Meter.Of.READ_UNITS, units);
+    reads.take(partition, units - 1, time.nanos());
   }
 
   /** Ends the round trips that so many requests take. */

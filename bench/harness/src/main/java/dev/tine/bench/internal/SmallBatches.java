@@ -23,7 +23,8 @@ final class SmallBatches {
       List<String> first = List.of("hot");
       new Writer(job, 0).send(first);
       Load load = new Load(job, writers, List.of(Collections.nCopies(RECORDS, "hot")));
-      Threads.pause(part.time(Duration.ofSeconds(6)));
+      // Long enough for the ring to lap, which makes reading it dearer.
+      Threads.pause(part.time(Duration.ofSeconds(20)));
       load.takeLongestMillis();
       meter.reset();
       long before = load.records();
