@@ -20,6 +20,7 @@ import dev.tine.definition.internal.Variables;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.store.Table;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -85,6 +86,7 @@ public final class TineService extends Construct {
             functions.of(Role.INGEST),
             monitoring,
             buffers,
+            builder.batchWindow,
             !builder.paused);
     stores = new StateStores(this, topology, functions, bucket);
     outbox =
@@ -275,6 +277,7 @@ public final class TineService extends Construct {
     private @Nullable Integer memory;
     private @Nullable ITopic alarmTopic;
     private @Nullable Network network;
+    private Duration batchWindow = Polling.KINESIS.window();
     private boolean restApi;
     private boolean paused;
 
@@ -311,6 +314,20 @@ public final class TineService extends Construct {
             "A function has from 128 to 10240 MB of memory, not " + megabytes + ".");
       }
       memory = megabytes;
+      return this;
+    }
+
+    /**
+     * Sets for how many seconds Kinesis streams and standard queues gather a batch; by default one.
+     * Most of what ingest costs is for each batch, so a longer time is cheaper, and records count
+     * that much later.
+     */
+    public Builder batchSeconds(int seconds) {
+      if (seconds < 1 || seconds > 60) {
+        throw new IllegalArgumentException(
+            "A batch is gathered for from 1 to 60 seconds, not " + seconds + ".");
+      }
+      batchWindow = Duration.ofSeconds(seconds);
       return this;
     }
 

@@ -36,14 +36,22 @@ public enum Polling {
     return batchSize;
   }
 
-  /** How long a poller gathers messages before it invokes with a batch that is not full. */
+  /**
+   * How long a poller gathers messages, by default, before it invokes with a batch that is not
+   * full.
+   */
   public Duration window() {
     return window;
   }
 
+  /** The window on a stack that is set to another, as far as this kind of source allows one. */
+  public Duration window(Duration chosen) {
+    return window.isZero() ? window : chosen;
+  }
+
   /** How long a queue hides a delivered message: six timeouts and the window, as AWS advises. */
-  public Duration visibility() {
-    return Role.INGEST.timeout().multipliedBy(6).plus(window);
+  public Duration visibility(Duration chosen) {
+    return Role.INGEST.timeout().multipliedBy(6).plus(window(chosen));
   }
 
   /** The most invocations at once from one queue. Lambda takes no less than two. */

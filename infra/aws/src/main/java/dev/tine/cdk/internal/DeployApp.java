@@ -58,6 +58,7 @@ public final class DeployApp {
             .restApi(isSecond("api", "http", "rest"))
             .paused(isSecond("paused", "false", "true"));
     number("memory", Integer::valueOf).ifPresent(builder::memory);
+    number("batchSeconds", Integer::valueOf).ifPresent(builder::batchSeconds);
     number("maxFailureShare", Double::valueOf).ifPresent(builder::maxFailureShare);
     setting("alarmTopic")
         .ifPresent(arn -> builder.alarmTopic(Topic.fromTopicArn(stack, "AlarmTopic", arn)));

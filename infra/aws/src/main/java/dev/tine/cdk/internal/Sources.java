@@ -33,6 +33,7 @@ public final class Sources {
   private final Function ingest;
   private final Monitoring monitoring;
   private final Buffers buffers;
+  private final java.time.Duration window;
   private final boolean enabled;
 
   /**
@@ -47,12 +48,14 @@ public final class Sources {
       Function ingest,
       Monitoring monitoring,
       Buffers buffers,
+      java.time.Duration window,
       boolean enabled) {
     this.scope = scope;
     this.topology = topology;
     this.ingest = ingest;
     this.monitoring = monitoring;
     this.buffers = buffers;
+    this.window = window;
     this.enabled = enabled;
   }
 
@@ -83,7 +86,7 @@ public final class Sources {
     Queue undelivered = queue(group, "Undelivered", polling).build();
     Queue source =
         queue(group, "Queue", polling)
-            .visibilityTimeout(Duration.seconds(polling.visibility().toSeconds()))
+            .visibilityTimeout(Duration.seconds(polling.visibility(window).toSeconds()))
             .deadLetterQueue(
                 DeadLetterQueue.builder()
                     .queue(undelivered)
@@ -176,7 +179,7 @@ public final class Sources {
             .functionResponseTypes(List.of("ReportBatchItemFailures"));
     return polling.window().isZero()
         ? mapping
-        : mapping.maximumBatchingWindowInSeconds(polling.window().toSeconds());
+        : mapping.maximumBatchingWindowInSeconds(polling.window(window).toSeconds());
   }
 
   private Construct group(String stream, IConstruct existing) {

@@ -141,6 +141,10 @@ class DeployAppTest {
                 "staging",
                 "memory",
                 "2048",
+                "batchSeconds",
+                "5",
+                "sources",
+                "events=kinesis,refunds=sqs-fifo",
                 "maxFailureShare",
                 "1",
                 "alarmTopic",
@@ -151,6 +155,7 @@ class DeployAppTest {
 
     JsonNode ingest = only(template, "Lambda::Function", "Ingest");
     assertThat(stack.getStackName()).isEqualTo("staging");
+    assertThat(template.findValuesAsText("MaximumBatchingWindowInSeconds")).containsExactly("5");
     assertThat(ingest.get("MemorySize").asInt()).isEqualTo(2048);
     assertThat(ingest.findPath("TINE_MAX_FAILURE_SHARE").asText()).isEqualTo("1.0");
     assertThat(ingest.findPath("TINE_UPGRADE_WITHOUT").asText()).isEqualTo("a,b");
@@ -172,6 +177,7 @@ class DeployAppTest {
           buffers         | refunds               | Give it dedupeBy
           buffers         | events                | needs a Kinesis stream or a standard queue
           api             | soap                  | api is http or rest
+          batchSeconds    | 0                     | from 1 to 60 seconds
           memory          | 1GB                   | memory is a number
           memory          | 64                    | from 128 to 10240
           maxFailureShare | 50                    | from 0 to 1
