@@ -6,6 +6,7 @@ import static dev.tine.Aggregators.count;
 import static dev.tine.Aggregators.latest;
 import static dev.tine.Aggregators.reducer;
 import static dev.tine.Aggregators.sum;
+import static dev.tine.Aggregators.versions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.internal.json.Json;
@@ -31,6 +32,8 @@ class ApiPageTest {
   record Page(String site, String path) {}
 
   record Owner(String site, String team, Instant since) {}
+
+  record Rate(String site, long cents, Optional<Instant> since) {}
 
   record Traffic(long requests, long bytes) {}
 
@@ -122,6 +125,28 @@ class ApiPageTest {
     driver.feed("owners", Json.write(new Owner("shop", "sales", NOON)));
     driver.feed("requests", lines);
     assertThat(driver.state("requests-by-team")).isEqualTo(Map.of("sales", 3L, "nobody", 1L));
+  }
+
+  @Test
+  void pricesEachRequestAsOfItsOwnTime() {
+    Topology topology = new Topology("traffic");
+    Stream<Request> requests = requestsOf(topology);
+    State<String, Versions<Long>> rates =
+        topology
+            .newStream("rates", Decoders.json(Rate.class))
+            .groupBy(Rate::site)
+            .persistentAggregate("rates", versions(Rate::since, Rate::cents, Codecs.longs()));
+    requests
+        .lookup(rates, Request::site, Request::time, (request, cents) -> cents == null ? 0L : cents)
+        .persistentAggregate("cents", sum());
+
+    LocalDriver driver = new LocalDriver(topology);
+    driver.feed(
+        "rates",
+        Json.write(new Rate("shop", 1, Optional.empty())),
+        Json.write(new Rate("shop", 10, Optional.of(NOON.plusSeconds(60)))));
+    driver.feed("requests", lines);
+    assertThat(driver.state("cents").values()).containsExactly(12L);
   }
 
   @Test

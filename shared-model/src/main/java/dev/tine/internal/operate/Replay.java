@@ -16,6 +16,7 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.StateSpec;
+import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Runs a page of the history into a rebuild's generation, and notes what each record has added. */
 record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
@@ -53,6 +56,7 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
     }
     List<Counted> page = Counted.in(work.catalog().state(state.name()).live(), taken, this::notes);
     List<String> streams = work.plan().streamsOf(state);
+    MovedWindows moved = new MovedWindows(work, state, operation);
     long replayed = 0;
     int keys = 0;
     int done = 0;
@@ -73,7 +77,7 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
         continue;
       }
       for (Map.Entry<List<Counted>, Rerun> rerun : reruns.get()) {
-        store(rerun.getKey(), rerun.getValue(), next);
+        store(rerun.getKey(), rerun.getValue(), moved.of(rerun.getKey(), rerun.getValue()), next);
         replayed += rerun.getKey().size();
         keys += rerun.getValue().partials().size();
       }
@@ -136,15 +140,18 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
     return Optional.of(reruns);
   }
 
-  private void store(List<Counted> records, Rerun rerun, Generation next) {
-    Set<Integer> copied = new HashSet<>();
-    rerun
-        .partials()
+  private void store(
+      List<Counted> records, Rerun rerun, MovedWindows.Moves moves, Generation next) {
+    Predicate<String> isCopied =
+        key -> Reach.isBefore(state, key, operation.horizon()) && !moves.replayed().contains(key);
+    Set<Integer> copied = new HashSet<>(moves.staying());
+    rerun.partials().keySet().stream()
+        .filter(isCopied)
+        .forEach(key -> copied.addAll(rerun.recordsOf(key)));
+    partialsWithout(moves.staying(), records, rerun)
         .forEach(
             (key, partial) -> {
-              if (Reach.isBefore(state, key, operation.horizon())) {
-                copied.addAll(rerun.recordsOf(key));
-              } else {
+              if (!isCopied.test(key)) {
                 work.merge(state, next, key, partial);
               }
             });
@@ -157,6 +164,21 @@ record Replay(Work work, StateSpec<?, ?, ?> state, Operation operation) {
               Applied.replayed(fingerprint, rerun.refreshed(i)),
               row.last().expires());
     }
+  }
+
+  private Map<String, Value> partialsWithout(
+      Set<Integer> leftOut, List<Counted> records, Rerun all) {
+    if (leftOut.isEmpty()) {
+      return all.partials();
+    }
+    List<Counted> rest =
+        IntStream.range(0, records.size())
+            .filter(i -> !leftOut.contains(i))
+            .mapToObj(records::get)
+            .toList();
+    return rest.isEmpty()
+        ? Map.of()
+        : run(List.of(rest), true).orElseThrow().get(0).getValue().partials();
   }
 
   private static Rebuild.Failure failure(Counted found, Throwable cause) {

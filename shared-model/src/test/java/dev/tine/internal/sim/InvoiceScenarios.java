@@ -15,7 +15,9 @@ import dev.tine.internal.records.OutboxEntry;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -43,14 +45,7 @@ enum InvoiceScenarios implements Scenario {
     @Override
     public void play(Scene scene) {
       Topology topology = new Topology("scene");
-      State<String, Versions<Long>> prices =
-          topology
-              .newStream("prices", Charge::parse)
-              .groupBy(Charge::subject)
-              .persistentAggregate(
-                  "prices",
-                  Aggregators.versions(
-                      price -> Optional.of(price.time()), Charge::amount, Codecs.longs()));
+      State<String, Versions<Long>> prices = versions(topology, "prices");
       Charge.daily(
               Charge.kept(topology.newStream("in", Charge::parse))
                   .lookup(
@@ -71,6 +66,30 @@ enum InvoiceScenarios implements Scenario {
       writer.rebuild();
       writer.close(false);
       requireEqual("The invoices", issued(writer), List.of("30"));
+    }
+  },
+
+  A_PERIOD_THAT_MOVES_PAST_THE_HISTORYS_END_DOUBLES_NOTHING {
+    @Override
+    public void play(Scene scene) {
+      Topology topology = new Topology("scene");
+      State<String, Versions<Long>> anchors = versions(topology, "anchors");
+      Charge.kept(topology.newStream("in", Charge::parse))
+          .lookup(
+              anchors,
+              Charge::subject,
+              Charge::time,
+              (charge, day) -> Map.entry(charge, day.intValue()))
+          .groupBy(one -> one.getKey().subject())
+          .window(one -> Windows.months(ZoneOffset.UTC, one.getValue()), one -> one.getKey().time())
+          .persistentAggregate("sums", Aggregators.sum(one -> one.getKey().amount()));
+      Actor writer = new Actor(scene, "first", Plan.of(topology));
+      writer.ingestor.ingest("anchors", List.of(scene.message("ann 1 -9")), writer.deadline());
+      writer.feed("ann 10 12");
+      scene.passDays(405);
+      writer.ingestor.ingest("anchors", List.of(scene.message("ann 25 -9")), writer.deadline());
+      writer.rebuild();
+      requireEqual("The sums", writer.export(), List.of(10L));
     }
   },
 
@@ -142,6 +161,16 @@ enum InvoiceScenarios implements Scenario {
       Charge.DAYS.containing(Instant.ofEpochMilli(Simulation.START)).get(0).end();
 
   record Seat(String subject, long user) {}
+
+  /** A stream and its state, in which each amount holds from its charge's time. */
+  private static State<String, Versions<Long>> versions(Topology topology, String name) {
+    return topology
+        .newStream(name, Charge::parse)
+        .groupBy(Charge::subject)
+        .persistentAggregate(
+            name,
+            Aggregators.versions(one -> Optional.of(one.time()), Charge::amount, Codecs.longs()));
+  }
 
   private static void gauge(Source<Charge> in, Windows periods) {
     in.groupBy(Charge::subject)

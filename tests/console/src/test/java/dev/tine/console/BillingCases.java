@@ -141,7 +141,8 @@ abstract class BillingCases extends ConsoleCase {
     soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("3 closed", "4"));
     String invoice = "invoice \\[\"" + own("fay") + "\",.* ";
     listEntries(own("fay"));
-    showsEntries(invoice + "3 \\w+ \\w+");
+    String users = "invoice-users \\[\"" + own("fay") + "\",.* 1 \\w+ \\w+";
+    showsEntries(invoice + "3 \\w+ \\w+", users);
 
     post("/streams/events", call(own("fay"), closeTime.minusSeconds(2), 40));
     listEvents(
@@ -157,7 +158,7 @@ abstract class BillingCases extends ConsoleCase {
 
     operate("/close?before=" + closeTime);
 
-    showsEntries(invoice + "3 \\w+ \\w+", invoice + "40 adjusts the total to 43 \\w+ \\w+");
+    showsEntries(invoice + "3 \\w+ \\w+", invoice + "40 adjusts the total to 43 \\w+ \\w+", users);
     soon(() -> assertThat(page.texts("#keys td:nth-child(4)")).containsExactly("43 closed", "4"));
   }
 
@@ -191,7 +192,7 @@ abstract class BillingCases extends ConsoleCase {
     post(
         "/streams/customers",
         """
-        {"id":"%s","zone":"America/Lima","anchorDay":1,"quota":1000}"""
+        {"id":"%s","zone":"America/Lima","anchorDay":1,"quota":1000,"since":"2000-01-01T00:00:00Z"}"""
             .formatted(customer));
     post("/streams/events", call(customer, time.plusSeconds(1), 6));
     String inUtc = openTime + "/" + startOf(thisMonth);

@@ -55,7 +55,7 @@ abstract class BillingClientCases {
 
   record Span(String customer, Instant from, Instant to) {}
 
-  record Hour(Instant start, long tokens) {}
+  record Day(LocalDate date, long tokens) {}
 
   BillingClientCases(RunningStack stack) {
     this.stack = stack;
@@ -158,8 +158,9 @@ abstract class BillingClientCases {
     Map<String, Object> event = new HashMap<>();
     event.putAll(Map.of("specversion", "1.0", "subject", customer, "time", time));
     if (random.nextInt(10) == 0) {
-      BigDecimal gigabytes = BigDecimal.valueOf(random.nextInt(100_000), 3);
-      oracle.add(time, gigabytes);
+      // Senders race, so two readings of one time must agree.
+      BigDecimal gigabytes =
+          oracle.addIfAbsent(time, BigDecimal.valueOf(random.nextInt(100_000), 3));
       event.putAll(Map.of("type", "storage", "data", Map.of("gb", gigabytes)));
     } else {
       BillingOracle.Call call =
@@ -213,11 +214,11 @@ abstract class BillingClientCases {
           .usingElementComparator(BigDecimal::compareTo)
           .containsExactly(oracle.gigabyteHours(month));
       Span span = new Span(customer, oracle.start(month), oracle.start(month.plusMonths(1)));
-      assertThat(tine.call("chart", span, Hour.class))
+      assertThat(tine.call("chart", span, Day.class))
           .as("chart of %s", span)
           .isEqualTo(
-              oracle.chart(span.from(), span.to()).entrySet().stream()
-                  .map(hour -> new Hour(hour.getKey(), hour.getValue()))
+              oracle.chart(month).entrySet().stream()
+                  .map(day -> new Day(day.getKey(), day.getValue()))
                   .toList());
     }
   }

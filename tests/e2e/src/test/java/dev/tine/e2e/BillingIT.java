@@ -70,7 +70,15 @@ class BillingIT {
     assertThat(services.takeMessages().stream().distinct())
         .map(message -> message.get("name").asText() + " " + message.get("value"))
         .containsExactlyInAnyOrder(
-            "quota 85", "invoice 300", "invoice 17", "invoice 0", "invoice 40");
+            "quota 85",
+            "invoice 300",
+            "invoice 17",
+            "invoice 0",
+            "invoice 40",
+            "invoice-users 2",
+            "invoice-users 2",
+            "invoice-gb-hours \"538.5\"",
+            "invoice-gb-hours \"1008\"");
   }
 
   private static String shell(String line) throws IOException {

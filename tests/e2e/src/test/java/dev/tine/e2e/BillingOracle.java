@@ -1,6 +1,5 @@
 package dev.tine.e2e;
 
-import static java.time.temporal.ChronoUnit.HOURS;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 
@@ -37,8 +36,9 @@ final class BillingOracle {
     calls.add(call);
   }
 
-  void add(Instant time, BigDecimal gigabytes) {
-    readings.merge(time, gigabytes, BigDecimal::max);
+  /** Adds a reading unless its time has one, and returns the one that holds. */
+  BigDecimal addIfAbsent(Instant time, BigDecimal gigabytes) {
+    return readings.computeIfAbsent(time, same -> gigabytes);
   }
 
   /** The first day of the period that starts in a month. */
@@ -76,15 +76,12 @@ final class BillingOracle {
     return sum.divide(BigDecimal.valueOf(3_600_000), 6, RoundingMode.HALF_EVEN);
   }
 
-  Map<Instant, Long> chart(Instant from, Instant to) {
-    Map<Instant, Long> hours = new TreeMap<>();
-    for (Call call : calls) {
-      Instant hour = call.time().truncatedTo(HOURS);
-      if (!hour.isBefore(from) && hour.isBefore(to)) {
-        hours.merge(hour, call.tokens(), Long::sum);
-      }
-    }
-    return hours;
+  Map<LocalDate, Long> chart(YearMonth month) {
+    Map<LocalDate, Long> days = new TreeMap<>();
+    callsIn(month)
+        .forEach(
+            call -> days.merge(LocalDate.ofInstant(call.time(), zone), call.tokens(), Long::sum));
+    return days;
   }
 
   private Stream<Call> callsIn(YearMonth month) {

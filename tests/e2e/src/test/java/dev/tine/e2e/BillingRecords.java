@@ -12,6 +12,11 @@ final class BillingRecords {
     return json(Map.of("id", id, "zone", "UTC", "anchorDay", anchorDay, "quota", quota));
   }
 
+  /** Terms that replace a customer's from before any event. */
+  static String backdated(String id, int anchorDay, long quota) {
+    return "{\"since\":\"2000-01-01T00:00:00Z\"," + customer(id, anchorDay, quota).substring(1);
+  }
+
   /** An event of the type "tokens", with an id of its own. */
   static String tokens(String customer, String time, String model, long tokens) {
     return json(

@@ -130,8 +130,8 @@ class OperationsSoakIT {
     assertThat(api.get("/status").get("closedBefore").asText()).isEqualTo(before);
 
     int anchorDay = 1 + round % 2;
-    send("customers", List.of(BillingRecords.customer(MOVER, anchorDay, QUOTA)));
-    killer.finish("/rebuild/tokens?freshLookups=true");
+    send("customers", List.of(BillingRecords.backdated(MOVER, anchorDay, QUOTA)));
+    killer.finish("/rebuild/tokens");
     assertThat(rowsOf(MOVER))
         .allMatch(row -> row.at("/key/1").asText().equals("2025-06-0" + anchorDay));
 

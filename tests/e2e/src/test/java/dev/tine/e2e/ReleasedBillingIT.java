@@ -47,8 +47,16 @@ class ReleasedBillingIT {
       stack.tine("dead-letters", "replay").success();
       assertThat(ask(stack, "tokens", "cato 2026-03-01")).isEqualTo("[[\"small\",3]]");
 
+      // This is the upgrade step of a state that does not subtract, and whose lookup is now dated.
+      stack.tine("rebuild", "users").success();
       json(stack.post("/close?before=2026-03-01T00:00:00Z", ""));
-      assertThat(json(stack.get("/outbox")).get("items"))
+      JsonNode entries = json(stack.get("/outbox")).get("items");
+      assertThat(entries)
+          .filteredOn(entry -> entry.get("name").asText().startsWith("invoice-"))
+          .map(entry -> entry.get("name").asText() + " " + entry.get("value").asText())
+          .containsExactlyInAnyOrder("invoice-users 1", "invoice-gb-hours 646.5");
+      assertThat(entries)
+          .filteredOn(entry -> !entry.get("name").asText().startsWith("invoice-"))
           .map(entry -> entry.get("id").asText() + " " + entry.get("value"))
           .containsExactlyInAnyOrder(
               "bca0478fb9831152f9ab2f883aee1e48 85", "d90bf5f3463e40e998d795ffc6af98c0 5");

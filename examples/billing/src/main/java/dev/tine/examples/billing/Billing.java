@@ -1,8 +1,8 @@
 package dev.tine.examples.billing;
 
-import static dev.tine.Aggregators.latest;
 import static dev.tine.Aggregators.max;
 import static dev.tine.Aggregators.sum;
+import static dev.tine.Aggregators.versions;
 
 import dev.tine.CloudEvent;
 import dev.tine.Codecs;
@@ -12,6 +12,7 @@ import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.TopologyProvider;
+import dev.tine.Versions;
 import dev.tine.Windowed;
 import dev.tine.Windows;
 import java.time.Duration;
@@ -41,26 +42,27 @@ public final class Billing implements TopologyProvider {
   @Override
   public Topology topology() {
     Topology topology = new Topology("billing");
-    State<String, Customer> customers =
+    State<String, Versions<Terms>> customers =
         topology
             .newStream("customers", Decoders.json(Customer.class))
             .groupBy(Customer::id)
             .persistentAggregate(
-                "customers", latest(Customer::updated, c -> c, Codecs.json(Customer.class)))
+                "customers", versions(Customer::since, Customer::terms, Terms.codec()))
             .bySubject();
     Stream<Usage> usage =
         topology
             .newStream("events", Decoders.cloudEvents(Usage.Data.class))
             .dedupeBy(CloudEvent::identity, KEEP)
             .keepHistory(CloudEvent::subject, CloudEvent::time, KEEP)
-            .lookup(customers, CloudEvent::subject, Usage::of);
-    Stream<Usage> calls = usage.filter(Usage::isTokens);
+            .map(Usage::new);
+    Stream<Metered> calls =
+        usage.lookup(customers, Usage::customer, Metered::of).filter(m -> m.usage().isTokens());
 
     State<Windowed<Line>, Long> tokens =
         calls
-            .groupBy(u -> new Line(u.customer(), u.model()), Line.class)
-            .window(Usage::periods, Usage::time)
-            .persistentAggregate("tokens", sum(Usage::tokens))
+            .groupBy(m -> new Line(m.customer(), m.usage().model()), Line.class)
+            .window(Metered::periods, Metered::time)
+            .persistentAggregate("tokens", sum(Metered::tokens))
             .bySubject()
             .acceptLate()
             .emitOnClose("invoice");
@@ -70,37 +72,51 @@ public final class Billing implements TopologyProvider {
         .map(line -> List.of(line.key().key().model(), line.value()));
 
     calls
-        .groupBy(Usage::customer)
-        .window(Usage::periods, Usage::time)
-        .persistentAggregate("used", sum(Usage::tokens))
+        .groupBy(Metered::customer)
+        .window(Metered::periods, Metered::time)
+        .persistentAggregate("used", sum(Metered::tokens))
         .bySubject()
         .acceptLate()
-        .emitWhen("quota", customers, Windowed::key, (used, terms) -> terms.isNearQuota(used));
+        .emitWhen(
+            "quota",
+            customers,
+            Windowed::key,
+            key -> key.window().end().minusNanos(1),
+            (used, terms) -> terms.isNearQuota(used));
 
     // When each user was last seen. With a count, a cancel would leave a key of 0 to be counted.
     State<Windowed<Seat>, Instant> users =
         calls
-            .groupBy(u -> new Seat(u.customer(), u.user()), Seat.class)
-            .window(Usage::periods, Usage::time)
-            .persistentAggregate("users", max(Usage::time, Codecs.instants()))
+            .groupBy(m -> new Seat(m.customer(), m.usage().user()), Seat.class)
+            .window(Metered::periods, Metered::time)
+            .persistentAggregate("users", max(Metered::time, Codecs.instants()))
             .bySubject()
-            .acceptLate();
+            .acceptLate()
+            .emitCountOnClose("invoice-users");
     topology
         .newDrpcStream("users", Period.class)
         .stateQuery(users, (state, p) -> List.of(state.select(p.customer(), p.name()).count()));
 
-    State<Windowed<String>, Long> hours =
+    State<Windowed<String>, Long> days =
         calls
-            .groupBy(Usage::customer)
-            .window(Windows.tumbling(HOUR), Usage::time)
-            .persistentAggregate("hours", sum(Usage::tokens))
+            .groupBy(Metered::customer)
+            .window(Metered::days, Metered::time)
+            .persistentAggregate("days", sum(Metered::tokens))
             .bySubject()
             .acceptLate();
     topology
         .newDrpcStream("chart", Span.class)
-        .stateQuery(
-            hours, (state, s) -> state.select(s.customer()).from(s.from()).to(s.to()).list())
-        .map(hour -> List.of(hour.key().window().start(), hour.value()));
+        .stateQuery(days, (state, s) -> state.select(s.customer()).from(s.from()).to(s.to()).list())
+        .map(day -> List.of(day.key().window().name(), day.value()));
+
+    // For comparing the load of all customers, these are hours of UTC.
+    usage
+        .filter(Usage::isTokens)
+        .groupBy(Usage::customer)
+        .window(Windows.tumbling(HOUR), Usage::time)
+        .persistentAggregate("hours", sum(Usage::tokens))
+        .bySubject()
+        .acceptLate();
 
     Gauge<String> storage =
         usage
@@ -108,14 +124,22 @@ public final class Billing implements TopologyProvider {
             .groupBy(Usage::customer)
             .persistentGauge("storage", Usage::time, Usage::gb)
             .bySubject()
-            .acceptLate();
+            .acceptLate()
+            .emitOnClose(
+                "invoice-gb-hours",
+                customers,
+                id -> id,
+                Terms::months,
+                level -> level.sum(HOUR, 6));
     topology
         .newDrpcStream("gb-hours", Period.class)
         .lookup(
             customers,
             Period::customer,
             (p, terms) ->
-                terms == null ? null : Map.entry(terms.id(), terms.periods().named(p.name())))
+                terms == null
+                    ? null
+                    : Map.entry(p.customer(), terms.periods(Terms::months).named(p.name())))
         .filterNull()
         .stateQuery(
             storage, (gauge, p) -> List.of(gauge.over(p.getKey(), p.getValue()).sum(HOUR, 6)));

@@ -1,27 +1,19 @@
 package dev.tine.examples.billing;
 
 import dev.tine.CloudEvent;
-import dev.tine.Windows;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An event with its customer's periods. Whatever throws here makes the event a dead letter. */
-record Usage(CloudEvent<Data> event, Windows periods) {
+/** An event of either type. Whatever throws here makes the event a dead letter. */
+record Usage(CloudEvent<Data> event) {
   /** The data of an event of either type. */
   record Data(
       @Nullable String model,
       @Nullable Long tokens,
       @Nullable String user,
       @Nullable BigDecimal gb) {}
-
-  static Usage of(CloudEvent<Data> event, @Nullable Customer customer) {
-    if (customer == null) {
-      throw new IllegalArgumentException("There is no customer '" + event.subject() + "' yet.");
-    }
-    return new Usage(event, customer.periods());
-  }
 
   /** Tells the two types apart, and refuses a third, which would otherwise go unbilled. */
   boolean isTokens() {

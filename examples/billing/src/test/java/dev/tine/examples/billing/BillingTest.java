@@ -2,6 +2,7 @@ package dev.tine.examples.billing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.tine.testing.FaultSimulation;
 import dev.tine.testing.LocalDriver;
@@ -25,7 +26,10 @@ class BillingTest {
 
   private static final Instant ACMES_END = Instant.parse("2026-03-30T22:00:00Z");
 
-  private final LocalDriver driver = new LocalDriver(new Billing().topology());
+  private static final List<String> DATED = List.of("tokens", "used", "users", "days");
+
+  private final ManualClock clock = new ManualClock(Instant.parse("2026-06-10T00:00:00Z"));
+  private final LocalDriver driver = new LocalDriver(new Billing().topology(), clock);
 
   @BeforeEach
   void feedTheSample() throws IOException {
@@ -39,8 +43,8 @@ class BillingTest {
     assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[[\"large\",12],[null,7]]");
     assertThat(driver.drpc("users", PERIOD)).isEqualTo("[[2]]");
     assertThat(driver.drpc("gb-hours", PERIOD)).isEqualTo("[[\"1114.5\"]]");
-    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00Z 2026-03-02T00:00:00Z"))
-        .isEqualTo("[[\"2026-03-01T10:00:00Z\",19]]");
+    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00+01:00 2026-03-02T00:00:00+01:00"))
+        .isEqualTo("[[\"2026-03-01\",19]]");
   }
 
   @Test
@@ -86,19 +90,53 @@ class BillingTest {
   }
 
   @Test
-  void aCustomersLaterTermsHold() {
-    driver.feed("customers", customer("acme", "Europe/Berlin", 1));
+  void aNewAnchorDayChangesNoPeriodThatHasBegunAndOneUserCountsOnce() {
+    driver.close(ACMES_END);
+    driver.feed("events", tokens("a", "acme", "2026-06-09T00:00:00Z", 1, "u"));
+    driver.feed("customers", customer("acme", "Europe/Berlin", 10));
+    driver.feed(
+        "events",
+        tokens("b", "acme", "2026-06-11T00:00:00Z", 2, "u"),
+        tokens("c", "acme", "2026-07-20T00:00:00Z", 4, "u"));
+    driver.close(ACMES_END);
 
-    assertThat(driver.drpc("gb-hours", "acme 2026-04-01")).isEqualTo("[[\"1080\"]]");
+    assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,7]] [[2]] [[\"1114.5\"]]");
+    assertThat(figures("acme 2026-05-31")).isEqualTo("[[null,3]] [[1]] [[\"1080\"]]");
+    // The ten days up to 10 July go with the month that follows them.
+    assertThat(figures("acme 2026-06-30")).isEqualTo("[[null,4]] [[1]] [[\"1476\"]]");
+    assertThat(figures("acme 2026-08-10")).isEqualTo("[] [[0]] [[\"1116\"]]");
+    assertThat(entries("invoice-gb-hours", "acme")).containsExactly("\"646.5\"", "\"1114.5\"");
+    assertThat(DATED).allMatch(state -> driver.dryRun(state).isEmpty());
+  }
+
+  @Test
+  void theChartsDaysAreTheCustomersOwn() {
+    driver.feed("customers", customer("zed", "Asia/Kolkata", 1));
+    driver.feed(
+        "events",
+        tokens("a", "zed", "2026-05-31T23:45:00+05:30", 1, "u"),
+        tokens("b", "zed", "2026-06-01T00:15:00+05:30", 2, "u"));
+
+    assertThat(driver.drpc("chart", "zed 2026-06-01T00:00:00+05:30 2026-07-01T00:00:00+05:30"))
+        .isEqualTo("[[\"2026-06-01\",2]]");
+  }
+
+  @Test
+  void aQuotaCountsForThePeriodsThatEndUnderIt() {
+    driver.feed("events", tokens("a", "acme", "2026-06-09T00:00:00Z", 9, "u"));
+
+    driver.feed("customers", customer("acme", "Europe/Berlin", 31));
+
+    assertThat(entries("quota", "acme")).containsExactly("9");
   }
 
   @ParameterizedTest
   @CsvSource({"1000,799,800", "7,5,6", "1,0,1"})
   void theQuotaIsNearFromEightyPercentOn(long quota, long under, long at) {
-    Customer customer = new Customer("acme", "UTC", 1, quota, Instant.EPOCH);
+    Terms terms = new Terms("UTC", 1, quota);
 
-    assertThat(customer.isNearQuota(under)).isFalse();
-    assertThat(customer.isNearQuota(at)).isTrue();
+    assertThat(terms.isNearQuota(under)).isFalse();
+    assertThat(terms.isNearQuota(at)).isTrue();
   }
 
   @Test
@@ -153,9 +191,10 @@ class BillingTest {
     driver.close(ACMES_END);
 
     assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7", "3");
+    assertThat(entries("invoice-users", "acme")).containsExactly("1", "2", "1");
     assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,10]] [[3]] [[\"1114.5\"]]");
     assertThat(figures("acme 2026-03-31")).isEqualTo("[] [[0]] [[\"1080\"]]");
-    for (String state : List.of("tokens", "used", "users", "hours", "storage")) {
+    for (String state : List.of("tokens", "used", "users", "days", "hours", "storage")) {
       assertThat(driver.dryRun(state)).as(state).isEmpty();
     }
   }
@@ -169,6 +208,8 @@ class BillingTest {
     driver.feed("events", reading("c", "2026-03-10", 100));
 
     assertThat(driver.drpc("gb-hours", "zed 2026-03-01")).isEqualTo("[[\"24504\"]]");
+    driver.close(Instant.parse("2026-04-01T00:00:00Z"));
+    assertThat(entries("invoice-gb-hours", "zed")).containsExactly("\"24504\"");
   }
 
   @Test
@@ -181,52 +222,83 @@ class BillingTest {
     driver.close(ACMES_END);
 
     assertThat(figures(PERIOD)).isEqualTo("[[\"large\",12],[null,0]] [[1]] [[\"0\"]]");
-    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00Z 2026-05-01T00:00:00Z"))
-        .isEqualTo("[[\"2026-03-01T10:00:00Z\",12]]");
+    assertThat(driver.drpc("chart", "acme 2026-03-01T00:00:00+01:00 2026-05-01T00:00:00Z"))
+        .isEqualTo("[[\"2026-03-01\",12]]");
     assertThat(entries("invoice", "acme")).containsExactly("5", "12", "7", "-7");
+    assertThat(entries("invoice-users", "acme")).containsExactly("1", "2", "-1");
+    assertThat(entries("invoice-gb-hours", "acme"))
+        .containsExactly("\"646.5\"", "\"-646.5\"", "\"1114.5\"", "\"-1114.5\"");
   }
 
   @Test
-  void aCancelWorksOnceTheHistoryHasBegunToForget() throws IOException {
-    ManualClock clock = new ManualClock(Instant.parse("2026-03-15T00:00:00Z"));
-    LocalDriver old = new LocalDriver(new Billing().topology(), clock);
-    old.feed("customers", sample("customers"));
-    old.feed("events", sample("events"));
+  void aCancelWorksOnceTheHistoryHasBegunToForget() {
+
     clock.advance(Duration.ofDays(401));
     String today = clock.instant().toString();
-    old.feed("events", tokens("a", "bolt", today, 1, "u1"), tokens("b", "bolt", today, 2, "u2"));
+    driver.feed("events", tokens("a", "bolt", today, 1, "u1"), tokens("b", "bolt", today, 2, "u2"));
 
-    old.cancel(old.events("bolt").get(0).ref());
+    driver.cancel(driver.events("bolt").get(0).ref());
 
-    assertThat(old.drpc("users", "bolt 2027-04-01")).isEqualTo("[[1]]");
-    assertThat(old.drpc("users", "bolt 2026-03-01")).isEqualTo("[[1]]");
-  }
-
-  @Test
-  void newTermsMoveNoEventUnlessARebuildAsksForFreshLookups() {
-    driver.close(ACMES_END);
-    driver.feed("customers", customer("acme", "UTC", 1));
-
-    for (String state : List.of("tokens", "used", "users")) {
-      assertThat(driver.dryRun(state)).as(state).isEmpty();
-    }
-    driver.rebuildWithFreshLookups("tokens");
-
-    assertThat(driver.drpc("tokens", PERIOD)).isEqualTo("[]");
-    assertThat(driver.drpc("tokens", "acme 2026-03-01")).isEqualTo("[[\"large\",12],[null,7]]");
+    assertThat(driver.drpc("users", "bolt 2027-07-01")).isEqualTo("[[1]]");
+    assertThat(driver.drpc("users", "bolt 2026-03-01")).isEqualTo("[[1]]");
   }
 
   @Test
   void aClosedPeriodThatMovesToAnotherZoneIsBilledOnce() {
     driver.feed("customers", customer("zed", "UTC", 1));
-    driver.feed("events", tokens("a", "zed", "2026-03-15T00:00:00Z", 500, "u"));
+    driver.feed(
+        "events",
+        tokens("a", "zed", "2026-03-15T00:00:00Z", 500, "u"),
+        reading("b", "2026-03-31", 1));
     driver.close(Instant.parse("2026-04-01T00:00:00Z"));
+    Instant may = Instant.parse("2026-05-01T00:00:00Z");
 
-    driver.feed("customers", customer("zed", "America/New_York", 1));
-    driver.rebuildWithFreshLookups("tokens");
-    driver.close(Instant.parse("2026-05-02T00:00:00Z"));
+    driver.feed(
+        "customers",
+        with(customer("zed", "America/New_York", 1), "\"since\":\"2026-01-01T00:00:00Z\""));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> driver.close(may))
+        .withMessageContaining(String.join(", ", DATED));
+    DATED.forEach(driver::rebuild);
+    driver.close(may);
 
     assertThat(entries("invoice", "zed")).containsExactly("500", "-500", "500");
+    assertThat(entries("invoice-users", "zed")).containsExactly("1", "-1", "1");
+    assertThat(entries("invoice-gb-hours", "zed")).containsExactly("\"24\"", "\"-24\"", "\"28\"");
+  }
+
+  @Test
+  void termsThatAreBackdatedPastTheHistorysEndLoseAndDoubleNothing() {
+    driver.feed("customers", customer("zed", "UTC", 1), customer("yan", "UTC", 25));
+    for (String customer : List.of("zed", "yan")) {
+      driver.feed(
+          "events",
+          tokens(customer + 1, customer, "2026-06-09T00:00:00Z", 1, "u"),
+          tokens(customer + 2, customer, "2026-06-27T00:00:00Z", 10, "u"),
+          tokens(customer + 3, customer, "2026-07-02T00:00:00Z", 100, "u"));
+    }
+    // The history is now whole from 20 June on.
+    clock.advance(Duration.ofDays(410));
+    String since = "\"since\":\"2026-01-01T00:00:00Z\"";
+    driver.feed(
+        "customers",
+        with(customer("zed", "UTC", 25), since),
+        with(customer("yan", "UTC", 1), since));
+
+    for (int round = 0; round < 2; round++) {
+      driver.rebuild("tokens");
+
+      assertThat(
+              List.of(
+                  "zed 2026-06-01",
+                  "zed 2026-06-25",
+                  "yan 2026-05-25",
+                  "yan 2026-06-01",
+                  "yan 2026-07-01"))
+          .map(period -> driver.drpc("tokens", period))
+          .containsExactly(
+              "[[null,11]]", "[[null,100]]", "[[null,1]]", "[[null,10]]", "[[null,100]]");
+    }
   }
 
   @Test
@@ -251,7 +323,8 @@ class BillingTest {
   void anEraseLeavesTheCustomerInNoState() {
     driver.erase("acme");
 
-    for (String state : List.of("customers", "tokens", "used", "users", "hours", "storage")) {
+    for (String state :
+        List.of("customers", "tokens", "used", "users", "days", "hours", "storage")) {
       assertThat(driver.state(state).toString()).as(state).doesNotContain("acme");
     }
     assertThat(driver.events("acme")).isEmpty();
@@ -260,15 +333,9 @@ class BillingTest {
 
   @Test
   void faultsChangeNoFigure() throws IOException {
-    // Each record states its time, so that two runs store the same customers.
-    List<String> customers =
-        sample("customers").stream()
-            .map(line -> line.replace("}", ",\"updated\":\"2026-01-01T00:00:00Z\"}"))
-            .toList();
-
     FaultSimulation.check(
         new Billing()::topology,
-        Map.of("customers", customers, "events", sample("events")),
+        Map.of("customers", sample("customers"), "events", sample("events")),
         50,
         Instant.parse("2026-03-15T00:00:00Z"));
   }

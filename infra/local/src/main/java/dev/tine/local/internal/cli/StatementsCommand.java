@@ -29,6 +29,12 @@ final class StatementsCommand extends Subcommand {
       description = "csv, the default, or jsonl for JSON Lines.")
   OutputFormat format = OutputFormat.CSV;
 
+  @Option(
+      names = "--period",
+      paramLabel = "NAME",
+      description = "Only the periods whose names start with this, such as 2026-03 for a month's.")
+  String period = "";
+
   @Mixin Target target = new Target();
 
   private long entries;
@@ -42,14 +48,18 @@ final class StatementsCommand extends Subcommand {
     }
     pages.forEachOrdered(this::print);
     if (entries == 0) {
-      err().println("No close has issued " + (subject == null ? "an" : "such an") + " entry.");
+      err()
+          .println(
+              "No close has issued "
+                  + (subject == null && period.isEmpty() ? "an" : "such an")
+                  + " entry.");
     }
   }
 
   private void print(JsonNode page) {
     for (JsonNode entry : page) {
       // The others are alerts.
-      if (entry.has("close")) {
+      if (entry.has("close") && entry.at("/key/1").asText().startsWith(period)) {
         JsonNode row = row(entry);
         out().print((format == OutputFormat.CSV ? csv(row) : Grid.text(row.toString())) + "\n");
         entries++;

@@ -237,6 +237,19 @@ class OperationCommandsTest {
   }
 
   @Test
+  void aPeriodKeepsTheStatementsOfTheWindowsWhoseNamesStartSo() {
+    script(
+        "{'items':[{'id':'1','name':'invoice','key':['2026-03','2026-02-28'],'value':5,'subject':'a','close':7,'lines':2},"
+            + "{'id':'2','name':'invoice','key':['a','2026-03-31'],'value':6,'subject':'a','close':7,'lines':2}]}");
+
+    assertThat(tine("statements", "--period", "2026-03")).isZero();
+    assertThat(out.toString().lines().skip(1))
+        .singleElement()
+        .asString()
+        .endsWith(",6,6,false,2,2");
+  }
+
+  @Test
   void aBlankSubjectDoesNotListEveryonesStatements() {
     assertThat(tine("statements", "")).isEqualTo(2);
     assertThat(out.toString()).isEmpty();
