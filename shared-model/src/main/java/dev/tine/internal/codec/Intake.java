@@ -56,6 +56,9 @@ public record Intake(List<Envelope> envelopes, Decoder<?> decoder) {
    */
   public List<Content> open(byte[] message, boolean unwrapped, UnaryOperator<Throwable> blame) {
     try {
+      if (envelopes.isEmpty() && !(decoder instanceof JsonReader)) {
+        return List.of(new Content(message, unwrapped, null));
+      }
       if (unwrapped || envelopes.isEmpty()) {
         return contents(unwrap(List.of(message), List.of()), unwrapped);
       }

@@ -50,6 +50,9 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   /** What a tuple's partial adds, if the history needs to know. */
   private final Function<P, byte[]> amount;
 
+  /** How many keys the last run had. It only sizes a map, so runs may race for it. */
+  private int lastKeys;
+
   private Persist(
       Grouping<K, T> grouping,
       StateSpec<K, A, R> state,
@@ -119,6 +122,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       return;
     }
     List<Partial<P>> partials = gathering.partials;
+    lastKeys = partials.size();
     boolean emits = states.emitsNewValues(state);
     boolean reads = readsFirst(states);
     List<List<Value>> before =
@@ -207,7 +211,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   /** Takes the tuples of one run. A key is encoded, judged and counted when it is first met. */
   private final class Gathering implements BiConsumer<K, T> {
     final List<Partial<P>> partials = new ArrayList<>();
-    private final Map<Object, Partial<P>> byKey = new HashMap<>();
+    private final Map<Object, Partial<P>> byKey = new HashMap<>(2 * lastKeys);
     private final States.Writable states;
     private final States.@Nullable Tracer tracer;
 

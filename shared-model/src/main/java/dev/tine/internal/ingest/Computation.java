@@ -84,7 +84,11 @@ final class Computation {
     context.gate().see(work);
     this.offsets = new Offsets(piece, work.transaction(), isFirst);
     this.records =
-        piece.records().stream().filter(record -> offsets.fresh().get(record.message())).toList();
+        offsets.fresh().cardinality() == piece.messages().size()
+            ? piece.records()
+            : piece.records().stream()
+                .filter(record -> offsets.fresh().get(record.message()))
+                .toList();
     this.ids = new EventIds(piece.stream(), records, work);
     this.shared =
         new Workspace.Shared(work, new Loaded(work::get), new Loaded(work.view()::get), this::tick);
@@ -271,7 +275,8 @@ final class Computation {
           dropped.isEmpty()
               ? admission.admitted()
               : admission.admitted().stream().filter(i -> !dropped.contains(i)).toList();
-      List<InputRecord> admitted = ran.stream().map(records::get).toList();
+      List<InputRecord> admitted =
+          ran.size() == records.size() ? records : ran.stream().map(records::get).toList();
       Workspace workspace = new Workspace(shared, piece, admitted);
       Run.Result result =
           admitted.isEmpty()

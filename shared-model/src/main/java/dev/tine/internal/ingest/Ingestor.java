@@ -149,9 +149,13 @@ public final class Ingestor {
   /** A shard's offset is only the last place applied, so it would drop a message out of order. */
   private static void requireOrder(List<Message> messages) {
     Map<String, Identity.InLog> latest = new HashMap<>();
+    Identity.InLog before = null;
     for (Message message : messages) {
       if (message.identity() instanceof Identity.InLog place) {
-        Identity.InLog before = latest.put(place.shard(), place);
+        if (before != null && !before.shard().equals(place.shard())) {
+          latest.put(before.shard(), before);
+          before = latest.get(place.shard());
+        }
         if (before != null
             && place.sharesKeyWith(before)
             && place.compareTo(before.sequence(), before.index()) < 0) {
@@ -160,6 +164,7 @@ public final class Ingestor {
               "In %s, record %s comes after %s. A shard's records must be in order; none was applied."
                   .formatted(place.shard(), place.sequence(), before.sequence()));
         }
+        before = place;
       }
     }
   }

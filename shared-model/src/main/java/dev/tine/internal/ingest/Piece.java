@@ -37,7 +37,7 @@ record Piece(
           true);
     }
     Intake intake = stream.intake();
-    List<InputRecord> records = new ArrayList<>();
+    List<InputRecord> records = new ArrayList<>(Math.min(messages.size(), MOST_RECORDS));
     long bytes = 0;
     int taken = 0;
     for (;

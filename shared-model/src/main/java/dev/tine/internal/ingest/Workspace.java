@@ -52,12 +52,15 @@ final class Workspace implements States.Writable {
 
   /** Adds the run's changes, and its records' history, to the transaction. */
   void store(long batch) {
-    Map<String, List<Generation>> generations = new HashMap<>();
+    StateSpec<?, ?, ?> state = null;
+    List<Generation> generations = List.of();
     for (Edit edit : edits) {
+      if (!edit.state().equals(state)) {
+        state = edit.state();
+        generations = work.layout().written(state);
+      }
       Value value = edit.value();
-      for (Generation generation :
-          generations.computeIfAbsent(
-              edit.state().name(), name -> work.layout().written(edit.state()))) {
+      for (Generation generation : generations) {
         if (edit.merges()) {
           work.merge(edit.state(), generation, edit.key(), requireNonNull(value));
         } else {

@@ -2,10 +2,8 @@ package dev.tine.internal.log;
 
 import dev.tine.internal.Rule;
 import dev.tine.internal.runs.FileRef;
-import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.SortedFileWriter;
 import dev.tine.internal.store.Bytes;
-import dev.tine.internal.store.Item;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,11 +31,10 @@ final class Draft {
     this.id = log.host.random();
     this.barrier = transaction.isBarrier();
     this.claim = claim;
-    List<Row> rows = transaction.rows();
     SortedFileWriter writer = new SortedFileWriter(log.tuning.blockBytes());
-    rows.forEach(row -> writer.add(row, Item.NEVER));
-    content = rows.isEmpty() ? Optional.empty() : Optional.of(writer.finish());
-    writes = Summary.of(rows.stream().map(Row::key).toList(), List.of());
+    List<String> keys = transaction.writeTo(writer);
+    content = keys.isEmpty() ? Optional.empty() : Optional.of(writer.finish());
+    writes = Summary.of(keys, List.of());
   }
 
   long id() {

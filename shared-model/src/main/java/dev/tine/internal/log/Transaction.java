@@ -2,15 +2,16 @@ package dev.tine.internal.log;
 
 import dev.tine.internal.Rule;
 import dev.tine.internal.runs.Change;
+import dev.tine.internal.runs.ChangeBuffer;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
+import dev.tine.internal.runs.SortedFileWriter;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +33,7 @@ public final class Transaction {
   private final SortedMap<String, Long> keys = new TreeMap<>();
 
   private final List<Range> ranges = new ArrayList<>();
-  private final List<Row> changes = new ArrayList<>();
+  private final ChangeBuffer changes = new ChangeBuffer();
   private boolean barrier;
 
   /** A span that was read, and a hash of its keys and their txids. */
@@ -121,27 +122,11 @@ public final class Transaction {
     return ReadSet.of(List.copyOf(keys.keySet()), ranges.stream().map(Range::span).toList());
   }
 
-  /** Its changes in the order of their keys. A doomed key is only deleted. */
-  List<Row> rows() {
+  /** Writes its changes, and returns their keys in order. A doomed key is only deleted. */
+  List<String> writeTo(SortedFileWriter file) {
     Bases bases = snapshot.bases();
-    changes.sort(Comparator.comparing(Row::key));
-    List<Row> rows = new ArrayList<>(changes.size());
-    for (Row row : changes) {
-      if (row.last().kind() != Change.Kind.DELETE
-          && bases.isDoomed(row.key())
-          && snapshot.keeps(Rule.ERASED_STAYS_OUT)) {
-        continue;
-      }
-      int last = rows.size() - 1;
-      if (last >= 0 && rows.get(last).key().equals(row.key())) {
-        List<Change> both = new ArrayList<>(rows.get(last).changes());
-        both.add(row.last());
-        rows.set(last, new Row(row.key(), both));
-      } else {
-        rows.add(row);
-      }
-    }
-    return rows;
+    boolean hasDooms = !bases.dooms().isEmpty() && snapshot.keeps(Rule.ERASED_STAYS_OUT);
+    return changes.writeTo(file, key -> hasDooms && bases.isDoomed(key));
   }
 
   /** Whether a later snapshot has all that was read, unchanged. */
@@ -166,7 +151,7 @@ public final class Transaction {
   }
 
   private void add(String key, Change change) {
-    changes.add(new Row(key, List.of(change)));
+    changes.add(key, change);
   }
 
   private static long versionOf(@Nullable Row row) {

@@ -32,17 +32,19 @@ public record Change(long txid, Kind kind, @Nullable Value value, long expires) 
     return new Change(committed, kind, value, expires);
   }
 
+  @SuppressWarnings("EnumOrdinal") // Their order is stored.
   void write(ByteWriter out) {
-    out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | KINDS.indexOf(kind));
+    out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | kind.ordinal());
     if (expires != Item.NEVER) {
       out.number(expires);
     }
     out.value(value);
   }
 
-  static Change read(ByteReader in) {
+  static Change read(ByteReader in, long committed) {
     long tag = in.number();
     long expires = (tag & 4) == 0 ? Item.NEVER : in.number();
-    return new Change(tag >>> 3, KINDS.get((int) (tag & 3)), in.value(), expires);
+    return new Change(
+        committed == 0 ? tag >>> 3 : committed, KINDS.get((int) (tag & 3)), in.value(), expires);
   }
 }

@@ -38,18 +38,7 @@ public final class Layers {
           file ->
               file.isList()
                   ? rows(open(file.files(), span), span, readAhead)
-                  : file.rows(span, readAhead));
-    }
-
-    Row stamped(Row row) {
-      if (txid == 0) {
-        return row;
-      }
-      List<Change> changes = new ArrayList<>(row.changes().size());
-      for (Change change : row.changes()) {
-        changes.add(change.at(txid));
-      }
-      return new Row(row.key(), changes);
+                  : file.rows(span, readAhead, txid));
     }
   }
 
@@ -122,7 +111,7 @@ public final class Layers {
       List<SortedFile> files = layer.open(layer.files(), span);
       if (!files.isEmpty()) {
         firsts.add(new Probe(layer, files.get(0), -1, List.of()));
-        sources.add(layer.rows(files, span, readAhead).map(layer::stamped));
+        sources.add(layer.rows(files, span, readAhead));
       }
     }
     while (openAll(firsts)) {
@@ -229,15 +218,16 @@ public final class Layers {
     IntFunction<String> stored = block::key;
     int row = block.seek(keys.get(0));
     for (int at = 0; row < block.size(); ) {
-      at = gallop(wanted, at, keys.size(), block.key(row));
+      String here = block.key(row);
+      at = gallop(wanted, at, keys.size(), here);
       if (at == keys.size()) {
         return;
       }
       String key = keys.get(at);
-      if (key.equals(block.key(row))) {
+      if (key.equals(here)) {
         found
             .computeIfAbsent(key, same -> new ArrayList<>(2))
-            .addAll(probe.layer().stamped(block.row(row++)).changes());
+            .addAll(block.row(row++, probe.layer().txid()).changes());
       } else {
         row = gallop(stored, row + 1, block.size(), key);
       }

@@ -1,8 +1,8 @@
 package dev.tine.internal.runs;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Several sorted sources as one. A key's changes follow the order of the sources. */
@@ -20,12 +20,13 @@ public final class MergedRows implements Rows {
 
     @Override
     public int compareTo(Front other) {
-      int order = row.key().compareTo(other.row.key());
-      return order != 0 ? order : Integer.compare(age, other.age);
+      int order = other.row.key().compareTo(row.key());
+      return order != 0 ? order : Integer.compare(other.age, age);
     }
   }
 
-  private final PriorityQueue<Front> fronts = new PriorityQueue<>();
+  /** In order, with the least last. */
+  private final List<Front> fronts = new ArrayList<>();
 
   /** The sources of the last row. They move on only when another is asked for, as that may read. */
   private final List<Front> taken = new ArrayList<>();
@@ -35,7 +36,7 @@ public final class MergedRows implements Rows {
     for (int i = 0; i < sources.size(); i++) {
       Row first = sources.get(i).next();
       if (first != null) {
-        fronts.add(new Front(sources.get(i), i, first));
+        insert(new Front(sources.get(i), i, first));
       }
     }
   }
@@ -46,25 +47,31 @@ public final class MergedRows implements Rows {
       Row row = front.source.next();
       if (row != null) {
         front.row = row;
-        fronts.add(front);
+        insert(front);
       }
     }
     taken.clear();
-    Front first = fronts.poll();
-    if (first == null) {
+    if (fronts.isEmpty()) {
       return null;
     }
-    taken.add(first);
-    while (!fronts.isEmpty() && fronts.element().row.key().equals(first.row.key())) {
-      taken.add(fronts.remove());
-    }
+    Front first = fronts.get(fronts.size() - 1);
+    do {
+      taken.add(fronts.remove(fronts.size() - 1));
+    } while (!fronts.isEmpty() && fronts.get(fronts.size() - 1).row.key().equals(first.row.key()));
     if (taken.size() == 1) {
       return first.row;
     }
-    List<Change> changes = new ArrayList<>();
+    List<Change> changes = new ArrayList<>(taken.size());
     for (Front front : taken) {
-      changes.addAll(front.row.changes());
+      List<Change> some = front.row.changes();
+      for (int i = 0; i < some.size(); i++) {
+        changes.add(some.get(i));
+      }
     }
     return new Row(first.row.key(), changes);
+  }
+
+  private void insert(Front front) {
+    fronts.add(-Collections.binarySearch(fronts, front) - 1, front);
   }
 }

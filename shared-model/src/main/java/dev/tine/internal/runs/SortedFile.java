@@ -120,12 +120,13 @@ public final class SortedFile {
 
   /** The rows in a span. The further it reads, the more blocks it fetches at a time. */
   public Rows rows(Span span) {
-    return rows(span, READ_AHEAD);
+    return rows(span, READ_AHEAD, 0);
   }
 
-  Rows rows(Span span, int readAhead) {
+  /** Takes the txid of a segment, whose changes carry none, or 0 for a run. */
+  Rows rows(Span span, int readAhead, long txid) {
     int first = firstBlockIn(span);
-    return first < 0 ? Rows.NONE : new Scan(span, first, readAhead);
+    return first < 0 ? Rows.NONE : new Scan(span, first, readAhead, txid);
   }
 
   private Opened opened() {
@@ -170,19 +171,23 @@ public final class SortedFile {
   private final class Scan implements Rows {
     private final Span span;
     private final int readAhead;
+    private final long txid;
     private final Index index = opened().index();
     private int number;
     private Block block;
     private int at;
+    private int end;
     private byte[] ahead = new byte[0];
     private int aheadFrom;
 
-    Scan(Span span, int first, int readAhead) {
+    Scan(Span span, int first, int readAhead, long txid) {
+      this.txid = txid;
       this.readAhead = readAhead;
       this.span = span;
       this.number = first;
       this.block = block(first);
       this.at = block.seek(span.from());
+      this.end = block.seek(span.to());
     }
 
     @Override
@@ -196,8 +201,9 @@ public final class SortedFile {
         }
         block = decode(ahead, aheadFrom, number);
         at = 0;
+        end = block.seek(span.to());
       }
-      return block.key(at).compareTo(span.to()) < 0 ? block.row(at++) : null;
+      return at < end ? block.row(at++, txid) : null;
     }
 
     private void readAhead() {

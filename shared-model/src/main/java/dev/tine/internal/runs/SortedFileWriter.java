@@ -1,10 +1,13 @@
 package dev.tine.internal.runs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Builds a sorted file: compressed blocks of rows, and then a compressed index of them. */
@@ -20,6 +23,7 @@ public final class SortedFileWriter {
 
   private String firstInBlock = "";
   private String last = "";
+  private byte[] lastBytes = new byte[0];
   private long blockExpires;
 
   /** The bytes of a finished file, and what a reader must know of it. */
@@ -35,22 +39,29 @@ public final class SortedFileWriter {
    * @param expires the epoch second at which all of it has expired, or {@link Item#NEVER}
    */
   public void add(Row row, long expires) {
-    String key = row.key();
+    changes.clear();
+    List<Change> all = row.changes();
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).write(changes);
+    }
+    add(row.key(), changes, expires);
+  }
+
+  /** Like {@link #add(Row, long)}, for changes in their stored form. */
+  void add(String key, ByteWriter stored, long expires) {
+    byte[] bytes = key.getBytes(ISO_8859_1);
     int shared = 0;
     if (block.size() == 0) {
       firstInBlock = key;
     } else {
-      int most = Math.min(key.length(), last.length());
-      while (shared < most && key.charAt(shared) == last.charAt(shared)) {
-        shared++;
-      }
+      shared = Arrays.mismatch(bytes, lastBytes);
     }
-    changes.clear();
-    for (Change change : row.changes()) {
-      change.write(changes);
-    }
-    Keys.write(key.substring(shared), block.number(shared));
-    block.bytes(changes);
+    block
+        .number(shared)
+        .number(bytes.length - shared)
+        .copy(bytes, shared, bytes.length)
+        .bytes(stored);
+    lastBytes = bytes;
     last = key;
     blockExpires = Math.max(blockExpires, expires == Item.NEVER ? Long.MAX_VALUE : expires);
     if (block.size() >= blockBytes) {

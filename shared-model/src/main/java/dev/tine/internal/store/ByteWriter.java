@@ -38,6 +38,11 @@ public final class ByteWriter {
     return this;
   }
 
+  /** Writes some of what another writer holds, with no length. */
+  public ByteWriter copy(ByteWriter other, int from, int to) {
+    return copy(other.buffer, from, to);
+  }
+
   public ByteWriter text(String text) {
     return bytes(text.getBytes(UTF_8));
   }
