@@ -133,7 +133,6 @@ final class Checkpoint {
       edit.fence =
           new Garbage.Fence(
               Math.max(edit.fence.stamp(), edit.fence.next()),
-              edit.fence.swept(),
               next - next % log.tuning.folderTxids(),
               now + Math.min(SLOW_WRITER_MILLIS, log.tuning.graceMillis()));
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /**
  * Deletes the files that are not listed and can no longer be. Runs that were replaced go by name,
  * once readers have had their time. Segments, and what dead writers have left, are found by listing
- * a folder, which happens once, before anything in it is deleted.
+ * the folders in a {@link Sweep}.
  */
 record Cleanup(Log log, Snapshot snapshot) {
   private static final int RETIRED_IN_MANIFEST = 24;
@@ -41,24 +41,37 @@ record Cleanup(Log log, Snapshot snapshot) {
     return garbage.retired().size() > RETIRED_IN_MANIFEST
         || garbage.retired().stream().anyMatch(one -> one.until() <= now)
         || garbage.archives().stream().anyMatch(one -> one.until() <= now)
-        || garbage.fence().swept() < garbage.fence().stamp() / log.tuning.folderTxids();
+        || sweepNow(log, garbage).done() < garbage.fence().stamp();
   }
 
   /** Does what is due. */
   void run() {
-    Garbage.Fence fence = manifest().garbage().fence();
-    long end = Math.min(fence.stamp() / log.tuning.folderTxids(), fence.swept() + FOLDERS_AT_ONCE);
-    sweep(manifest(), fence.swept(), end);
-    deleteRetired(log.host.now(), end);
+    deleteRetired(log.host.now(), sweepOn());
   }
 
   /** Deletes all that is not in use, with no time for readers. Returns whether nothing is left. */
   boolean runAll() {
-    Garbage.Fence fence = manifest().garbage().fence();
-    long whole = fence.stamp() / log.tuning.folderTxids();
-    long end = Math.min(whole + 1, fence.swept() + FOLDERS_AT_ONCE);
-    sweep(manifest(), fence.swept(), end);
-    return deleteRetired(Long.MAX_VALUE, Math.min(whole, end)) && end > whole;
+    Sweep sweep = sweepOn();
+    return deleteRetired(Long.MAX_VALUE, sweep)
+        && sweep.done() == manifest().garbage().fence().stamp();
+  }
+
+  private static Sweep sweepNow(Log log, Garbage garbage) {
+    return log.host.keeps(Rule.SWEEP_GOES_BACK)
+        ? garbage.sweep().at(log.host.now(), garbage.fence().stamp())
+        : garbage.sweep();
+  }
+
+  /** Sweeps the next few folders, and returns how far that is. */
+  private Sweep sweepOn() {
+    Sweep sweep = sweepNow(log, manifest().garbage());
+    int txids = log.tuning.folderTxids();
+    long folder = sweep.done() / txids;
+    long end = Math.min(manifest().garbage().fence().stamp(), (folder + FOLDERS_AT_ONCE) * txids);
+    if (sweep.done() < end) {
+      sweep(manifest(), folder, (end - 1) / txids + 1);
+    }
+    return sweep.to(end);
   }
 
   /** A writer that has stalled may have put its files into a folder that was swept already. */
@@ -76,9 +89,7 @@ record Cleanup(Log log, Snapshot snapshot) {
 
   /** Deletes the files of some folders that a manifest bars and lacks. */
   private void sweep(Manifest manifest, long fromFolder, long toFolder) {
-    if (fromFolder >= toFolder) {
-      return;
-    }
+
     Set<FileStore> stores = new LinkedHashSet<>(log.files.own());
     Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())
         .filter(
@@ -87,19 +98,22 @@ record Cleanup(Log log, Snapshot snapshot) {
         .forEach(tree -> stores.add(snapshot.bases().files(tree)));
     Set<String> listed = listed(manifest, fromFolder * log.tuning.folderTxids());
     for (FileStore store : stores) {
-      for (long folder = fromFolder; folder < toFolder; folder++) {
-        List<String> left =
-            store.list(log.files.folder(manifest.id(), folder)).stream()
-                .filter(
-                    name ->
-                        Files.stampOf(name) < manifest.garbage().fence().stamp()
-                            || !log.host.keeps(Rule.SWEEP_BEHIND_FENCE))
-                .filter(name -> !listed.contains(name) || !log.host.keeps(Rule.SWEEP_SPARES_LISTED))
-                .toList();
-        if (!left.isEmpty() && log.host.keeps(Rule.SWEEP_DELETES_UNLISTED)) {
-          store.delete(left);
-        }
-      }
+      log.host.parallel(
+          (int) (toFolder - fromFolder),
+          i -> {
+            List<String> left =
+                store.list(log.files.folder(manifest.id(), fromFolder + i)).stream()
+                    .filter(
+                        name ->
+                            Files.stampOf(name) < manifest.garbage().fence().stamp()
+                                || !log.host.keeps(Rule.SWEEP_BEHIND_FENCE))
+                    .filter(
+                        name -> !listed.contains(name) || !log.host.keeps(Rule.SWEEP_SPARES_LISTED))
+                    .toList();
+            if (!left.isEmpty() && log.host.keeps(Rule.SWEEP_DELETES_UNLISTED)) {
+              store.delete(left);
+            }
+          });
     }
   }
 
@@ -135,7 +149,7 @@ record Cleanup(Log log, Snapshot snapshot) {
   }
 
   /** Deletes the runs whose time has ended by an epoch millisecond, and notes the folders swept. */
-  private boolean deleteRetired(long time, long swept) {
+  private boolean deleteRetired(long time, Sweep swept) {
     Garbage garbage = manifest().garbage();
     List<Garbage.Retired> due = new ArrayList<>();
     List<Garbage.Retired> waiting = new ArrayList<>();
@@ -167,10 +181,10 @@ record Cleanup(Log log, Snapshot snapshot) {
               edit.retired.addAll(kept);
               edit.archives.removeAll(ended);
               edit.archives.addAll(archive);
-              Garbage.Fence fence = edit.fence;
-              edit.fence =
-                  new Garbage.Fence(
-                      fence.stamp(), Math.max(fence.swept(), swept), fence.next(), fence.nextAt());
+              // If the sweep has gone back meanwhile, these folders were listed too early.
+              if (edit.sweep.equals(garbage.sweep()) && edit.purges == manifest().purges()) {
+                edit.sweep = swept;
+              }
               return true;
             });
     if (!all && time == Long.MAX_VALUE) {

@@ -20,6 +20,7 @@ final class Edit {
   long foldedBytes;
   long purges;
   Garbage.Fence fence;
+  Sweep sweep;
 
   private final long retiredUntil;
 
@@ -36,6 +37,7 @@ final class Edit {
     foldedBytes = base.foldedBytes();
     purges = base.purges();
     fence = base.garbage().fence();
+    sweep = base.garbage().sweep();
   }
 
   void retire(String tree, Run run) {
@@ -61,7 +63,7 @@ final class Edit {
   }
 
   Manifest result(Optional<FileRef> body) {
-    Garbage garbage = new Garbage(List.copyOf(retired), List.copyOf(archives), fence);
+    Garbage garbage = new Garbage(List.copyOf(retired), List.copyOf(archives), fence, sweep);
     return new Manifest(
         base.version() + 1, id, closed, folded, foldedBytes, purges, trees, garbage, body);
   }

@@ -11,8 +11,8 @@ import java.util.List;
  * @param retired the runs that were replaced last
  * @param archives files that list the runs which were replaced before those, oldest first
  */
-public record Garbage(List<Retired> retired, List<Archive> archives, Fence fence) {
-  static final Garbage NONE = new Garbage(List.of(), List.of(), new Fence(0, 0, 0, 0));
+public record Garbage(List<Retired> retired, List<Archive> archives, Fence fence, Sweep sweep) {
+  static final Garbage NONE = new Garbage(List.of(), List.of(), new Fence(0, 0, 0), Sweep.NONE);
 
   /** A run that may be deleted from an epoch millisecond on. */
   public record Retired(String tree, Run run, long until) {
@@ -33,17 +33,17 @@ public record Garbage(List<Retired> retired, List<Archive> archives, Fence fence
    * Tells files that a dead writer has left from those that may still be listed.
    *
    * @param stamp no file with a lower stamp can be committed or installed any more
-   * @param swept the folders before this one hold no such file that is not listed
    * @param next what the stamp will be raised to
    * @param nextAt the epoch millisecond from which it may be, which leaves slow writers some time
    */
-  public record Fence(long stamp, long swept, long next, long nextAt) {}
+  public record Fence(long stamp, long next, long nextAt) {}
 
   static Garbage read(ByteReader in) {
     return new Garbage(
         in.list(Retired::read),
         in.list(archive -> new Archive(FileRef.read(in), in.number())),
-        new Fence(in.number(), in.number(), in.number(), in.number()));
+        new Fence(in.number(), in.number(), in.number()),
+        Sweep.read(in));
   }
 
   void write(ByteWriter out) {
@@ -54,6 +54,6 @@ public record Garbage(List<Retired> retired, List<Archive> archives, Fence fence
           archive.file().write(out);
           out.number(archive.until());
         });
-    out.number(fence.stamp()).number(fence.swept()).number(fence.next()).number(fence.nextAt());
+    sweep.write(out.number(fence.stamp()).number(fence.next()).number(fence.nextAt()));
   }
 }

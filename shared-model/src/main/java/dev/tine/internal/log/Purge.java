@@ -86,11 +86,10 @@ public record Purge(Log log, long deadline) {
     return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(rows.size() - 1).key());
   }
 
-  private static boolean raiseFence(Edit edit, long barrier) {
+  private boolean raiseFence(Edit edit, long barrier) {
     Garbage.Fence fence = edit.fence;
-    edit.fence =
-        new Garbage.Fence(
-            Math.max(fence.stamp(), barrier), fence.swept(), fence.next(), fence.nextAt());
+    edit.fence = new Garbage.Fence(Math.max(fence.stamp(), barrier), fence.next(), fence.nextAt());
+    edit.sweep = log.host.keeps(Rule.PURGE_SWEEPS_AGAIN) ? edit.sweep.back() : edit.sweep;
     edit.purges++;
     return true;
   }

@@ -47,9 +47,8 @@ final class Inventory {
    * A file as it has last reached its store.
    *
    * @param txid the log's last at that moment
-   * @param late whether clean-up may have been through its folder by then
    */
-  private record Arrival(Bytes content, long txid, boolean late) {}
+  private record Arrival(Bytes content, long txid) {}
 
   private final Trace trace;
   private final Map<Name, Arrival> present = new LinkedHashMap<>();
@@ -61,9 +60,7 @@ final class Inventory {
   }
 
   void arrived(Name name, Bytes content) {
-    present.put(
-        name,
-        new Arrival(content, entries.size(), name.stamp() < manifest.garbage().fence().stamp()));
+    present.put(name, new Arrival(content, entries.size()));
   }
 
   void deleted(Name name) {
@@ -130,14 +127,11 @@ final class Inventory {
         .toList();
   }
 
-  /**
-   * The files that arrived before a txid had committed, and that the manifest does not list. One
-   * that a stalled or dead process has sent behind clean-up's back does not count.
-   */
+  /** The files that arrived before a txid had committed, and that the manifest does not list. */
   List<Name> leaked(long txid) {
     Set<Name> listed = listed().stream().map(Name::of).collect(Collectors.toSet());
     return present.entrySet().stream()
-        .filter(file -> file.getValue().txid() < txid && !file.getValue().late())
+        .filter(file -> file.getValue().txid() < txid)
         .map(Map.Entry::getKey)
         .filter(name -> !listed.contains(name))
         .toList();

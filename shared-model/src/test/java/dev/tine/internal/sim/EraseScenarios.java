@@ -7,6 +7,9 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryFileStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** The scenarios of an erase. */
@@ -119,6 +122,32 @@ enum EraseScenarios implements Scenario {
       requireEqual("The sum", other.named("ann"), "[null]");
     }
   },
+  A_FILE_THAT_LANDS_AFTER_AN_ERASE_GOES_WITHIN_HOURS {
+    @Override
+    public void play(Scene scene) {
+      Actor other = scene.start(Charge::inRuns);
+      List<String> late = landLate(scene, () -> other.erase("ann"));
+      scene.now += Duration.ofHours(3).toMillis();
+      other.compact();
+      requireEqual(
+          "Late files that stay",
+          late.stream().filter(scene.bucket.names()::contains).toList(),
+          List.of());
+    }
+  },
+  AN_ERASE_REMOVES_A_FILE_THAT_LANDED_IN_A_SWEPT_FOLDER {
+    @Override
+    public void play(Scene scene) {
+      scene.tuning = Scene.NO_ITEMS;
+      Actor other = scene.start(Charge::inRuns);
+      List<String> late = landLate(scene, other::purge);
+      other.erase("ann");
+      requireEqual(
+          "Late files that stay",
+          late.stream().filter(scene.bucket.names()::contains).toList(),
+          List.of());
+    }
+  },
   AN_ERASE_REMOVES_THE_FIRST_RUN_OF_A_CHECKPOINT_THAT_DIED {
     @Override
     public void play(Scene scene) {
@@ -133,4 +162,23 @@ enum EraseScenarios implements Scenario {
       requireEqual("Files after it", files.names(), List.of());
     }
   };
+
+  /** A writer stalls in the put of its segment, and dies once that has landed. Returns the file. */
+  private static List<String> landLate(Scene scene, Runnable meanwhile) {
+    Actor dying = scene.start(Charge::inRuns);
+    dying.feed("ann 1");
+    List<String> before = new ArrayList<>();
+    dying.cues.at(
+        "put OBJECT",
+        () -> {
+          meanwhile.run();
+          before.addAll(scene.bucket.names());
+        });
+    dying.cues.at("put OBJECT done", Scene::die);
+    // So many ids do not fit an entry.
+    Scene.dies(() -> dying.feed(Collections.nCopies(1_000, "ann 1").toArray(String[]::new)));
+    List<String> late = new ArrayList<>(scene.bucket.names());
+    late.removeAll(before);
+    return late;
+  }
 }
