@@ -8,6 +8,8 @@ import dev.tine.internal.catalog.Work;
 import dev.tine.internal.records.Attempt;
 import dev.tine.internal.records.DeadLetter;
 import dev.tine.internal.runs.Span;
+import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.StoreException;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -21,6 +23,9 @@ import java.util.Set;
  * no trace by itself. So before a batch that may have been delivered already, a txid notes which
  * messages are about to be tried, and their own txid deletes the note. Each note that stays makes
  * the next pieces smaller, until one message has been tried alone twice.
+ *
+ * <p>A note also stays if the table refuses all writes after it. The process then says so with a
+ * file in the bucket, and whoever finds that deletes all notes, as they prove nothing.
  */
 final class Attempts {
   /** A batch that has waited this long may be a repeat. Any repeat after a death starts cold. */
@@ -30,6 +35,8 @@ final class Attempts {
 
   /** The most messages in a piece, by how many tries have died on them. */
   private static final List<Integer> SIZES = List.of(Integer.MAX_VALUE, 256, 16, 1, 1);
+
+  private static final String OUTAGE = "/outage";
 
   private final Session session;
   private final String stream;
@@ -43,8 +50,12 @@ final class Attempts {
   /** The note of this invocation that may be stored. */
   private Optional<String> open = Optional.empty();
 
-  /** The messages to try next, or one message with the reason why it must not be tried again. */
-  record Turn(List<Message> messages, Optional<String> condemned) {}
+  /**
+   * The messages to try next, or one message with the reason why it must not be tried again.
+   *
+   * @param afterOutage whether the earlier notes have been deleted because of one
+   */
+  record Turn(List<Message> messages, Optional<String> condemned, boolean afterOutage) {}
 
   Attempts(
       Session session, String stream, List<Message> batch, boolean warm, Set<String> survived) {
@@ -68,7 +79,7 @@ final class Attempts {
   /** Notes that the first of some messages are about to be tried, and returns those. */
   Turn begin(List<Message> messages) {
     if (prefix.isEmpty()) {
-      return new Turn(messages, Optional.empty());
+      return new Turn(messages, Optional.empty(), false);
     }
     String key =
         open.orElseGet(
@@ -76,6 +87,9 @@ final class Attempts {
     open = Optional.of(key);
     Turn turn = session.writeAsAnyBuild(work -> note(work, key, messages)).result();
     survived.clear();
+    if (turn.afterOutage()) {
+      bucket().delete(List.of(outage()));
+    }
     return turn;
   }
 
@@ -115,18 +129,45 @@ final class Attempts {
                   }));
     } catch (StoreException | TineException e) {
       open.ifPresent(survived::add);
+      reportOutage();
     }
+  }
+
+  private void reportOutage() {
+    try {
+      bucket().put(outage(), Bytes.of("outage"));
+    } catch (StoreException e) {
+      // Only this process can tell, if it gets the batch again.
+    }
+  }
+
+  private FileStore bucket() {
+    return session.database().stores().bucket();
+  }
+
+  private String outage() {
+    return session.plan().name() + OUTAGE;
   }
 
   private Turn note(Work work, String key, List<Message> messages) {
     survived.forEach(work.transaction()::delete);
     List<Attempt> others = others(work);
+    boolean outage =
+        worst(others, messages.get(0)).isPresent()
+            && work.keeps(Rule.OUTAGE_IS_NO_DEATH)
+            && bucket().get(outage()) != null;
+    if (outage) {
+      Attempt.in(work.transaction().snapshot(), Span.of(Own.ATTEMPTS, ""), work.now())
+          .forEach(other -> work.transaction().delete(other.key()));
+      others = List.of();
+    }
     Optional<Attempt> worst = worst(others, messages.get(0));
     int deaths = worst.map(Attempt::deaths).orElse(0);
     if (deaths >= SIZES.size()) {
       return new Turn(
           messages.subList(0, 1),
-          Optional.of(DeadLetter.POISON + "a step probably loops on it, or exhausts the memory."));
+          Optional.of(DeadLetter.POISON + "a step probably loops on it, or exhausts the memory."),
+          false);
     }
     Set<Integer> fingerprints = new LinkedHashSet<>();
     int size = 0;
@@ -137,7 +178,7 @@ final class Attempts {
     int next = work.keeps(Rule.POISON_BECOMES_DEAD_LETTER) ? deaths + 1 : 1;
     new Attempt(key, stream, worst.map(Attempt::since).orElse(work.now()), next, fingerprints)
         .store(work.transaction(), work.now());
-    return new Turn(messages.subList(0, size), Optional.empty());
+    return new Turn(messages.subList(0, size), Optional.empty(), outage);
   }
 
   private List<Attempt> others(Work work) {

@@ -18,11 +18,19 @@ final class Disk {
 
   void put(String name, Bytes content) {
     files.put(name, content);
-    inventory.arrived(Inventory.Name.of(place, name), content);
+    if (isOfLog(name)) {
+      inventory.arrived(Inventory.Name.of(place, name), content);
+    }
   }
 
   void delete(String name) {
     files.delete(List.of(name));
-    inventory.deleted(Inventory.Name.of(place, name));
+    if (isOfLog(name)) {
+      inventory.deleted(Inventory.Name.of(place, name));
+    }
+  }
+
+  private static boolean isOfLog(String name) {
+    return !name.endsWith("/outage");
   }
 }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A record that ends the function, by a loop or by its memory, and so cannot be caught. */
 class PoisonTest {
@@ -130,10 +131,14 @@ class PoisonTest {
     assertThat(rig.deadLetters()).isEmpty();
   }
 
-  @Test
-  void norDoesATableThatThrottlesFromEachNoteUntilTheTimeIsUp() {
+  @ParameterizedTest(name = "in new processes: {0}")
+  @ValueSource(booleans = {false, true})
+  void norDoesATableThatThrottlesFromEachNoteUntilTheTimeIsUp(boolean cold) {
     List<Message> batch = rig.next("fine");
     for (int delivery = 0; delivery < 12; delivery++) {
+      if (cold) {
+        rig.restart();
+      }
       rig.now += TIMEOUT.toMillis();
       rig.store.after(
           Rig::isCommit,

@@ -176,6 +176,22 @@ enum CommitScenarios implements Scenario {
       requireEqual("Records applied", slow.feed("ann 1").applied(), 1L);
     }
   },
+  A_TABLE_THAT_FAILS_ONE_PROCESS_AFTER_ANOTHER_CONDEMNS_NO_MESSAGE {
+    @Override
+    public void play(Scene scene) {
+      Actor reader = warm(scene);
+      List<Message> batch = List.of(scene.message("ann 1"));
+      for (int deliveries = 0; deliveries < 7; deliveries++) {
+        scene.now += 5_000;
+        Actor cold = scene.start(Charge::inRuns);
+        cold.cues.at("put ENTRY done", () -> cold.cues.atEach("query ENTRY", Scene::fail));
+        cold.deliver(batch);
+      }
+      scene.start(Charge::inRuns).deliver(batch);
+      requireEqual("The sum", reader.named("ann"), "[1]");
+      requireEqual("The files", scene.bucket.names(), List.of());
+    }
+  },
   A_MESSAGE_THAT_KILLS_THE_FUNCTION_BECOMES_A_DEAD_LETTER {
     @Override
     public void play(Scene scene) {
