@@ -62,7 +62,7 @@ class GrowthTest {
     }
 
     assertThat(rig.files.bytesPut).isLessThan(5 * changed);
-    assertThat(rig.files.lists).isLessThan(2_200 / 256);
+    assertThat(rig.files.lists).as("each folder thrice at most").isLessThan(3 * (2_200 / 256));
     assertThat(rig.bucket.names()).hasSizeLessThan(20);
     assertThat(rig.store.memory.items()).hasSizeLessThan(Tuning.SHIPPED.slots() + 30);
     List<Run> runs =

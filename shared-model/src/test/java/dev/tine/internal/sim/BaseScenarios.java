@@ -63,7 +63,8 @@ enum BaseScenarios implements Scenario {
   A_PURGE_LEAVES_THE_SEGMENTS_OF_LATER_TXIDS {
     @Override
     public void play(Scene scene) {
-      scene.tuning = Scene.NO_ITEMS;
+      // The fence lies within a folder.
+      scene.tuning = new Tuning(32, 3, 8, 64, 1 << 20, 1 << 20, 0, 1 << 10, 1 << 20, 2, 0);
       Actor purger = scene.start(Charge::inRuns);
       Actor writer = scene.start(Charge::inRuns);
       purger.feed("ann 1");
