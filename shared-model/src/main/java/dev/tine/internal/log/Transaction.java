@@ -131,6 +131,10 @@ public final class Transaction {
 
   /** Whether a later snapshot has all that was read, unchanged. */
   boolean holdsIn(Snapshot later) {
+    // A space that has gone out of use since can no longer be read.
+    if (!reads().summary().groups().keySet().stream().allMatch(later.bases()::knows)) {
+      return false;
+    }
     Map<String, Row> rows = later.get(keys.keySet());
     for (Map.Entry<String, Long> read : keys.entrySet()) {
       if (versionOf(rows.get(read.getKey())) != read.getValue()) {

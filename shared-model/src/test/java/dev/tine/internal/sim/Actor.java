@@ -1,6 +1,7 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.catalog.Database;
+import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.ingest.Deploy;
 import dev.tine.internal.ingest.Ingestor;
@@ -13,6 +14,7 @@ import dev.tine.internal.plan.Plan;
 import dev.tine.internal.read.Events;
 import dev.tine.internal.read.Queries;
 import dev.tine.internal.records.OutboxEntry;
+import dev.tine.internal.runs.Keys;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Stores;
@@ -64,16 +66,26 @@ final class Actor {
 
   /** Commits a change to a key of "sums", and does none of the maintenance that follows a batch. */
   void add(String subject, long amount) {
+    add(subject, amount, false);
+  }
+
+  /** Likewise, in a transaction that rests on the key's value. */
+  void addAfterReading(String subject, long amount) {
+    add(subject, amount, true);
+  }
+
+  private void add(String subject, long amount, boolean reads) {
     StateSpec<?, ?, ?> sums = sums();
     Value value = new Value(Bytes.of(Long.toString(amount)), 1, true);
     database.write(
         deadline(),
         work -> {
-          work.merge(
-              sums,
-              work.layout().live(sums).orElseThrow(),
-              sums.keys().prefix(List.of(subject)),
-              value);
+          Generation live = work.layout().live(sums).orElseThrow();
+          String key = sums.keys().prefix(List.of(subject));
+          if (reads) {
+            var unused = work.transaction().get(Keys.of(live.space(), key));
+          }
+          work.merge(sums, live, key, value);
           return value;
         });
   }

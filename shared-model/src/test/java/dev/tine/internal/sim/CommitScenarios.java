@@ -102,6 +102,25 @@ enum CommitScenarios implements Scenario {
       requireEqual("The sum", other.named("ann"), "[1]");
     }
   },
+  A_LAPPED_WRITER_THAT_HAS_READ_A_REPLACED_GENERATION_COMPUTES_AGAIN {
+    @Override
+    public void play(Scene scene) {
+      scene.tuning = Scene.SMALL;
+      Actor other = scene.start(Charge::inCells);
+      Actor writer = scene.start(Charge::inCells);
+      other.feed("ann 1");
+      writer.cues.at(
+          "get CELL",
+          () -> {
+            other.rebuild();
+            lap(other);
+            scene.now += 5_000;
+          });
+      writer.addAfterReading("ann", 10);
+      requireEqual("The sum", other.named("ann"), "[11]");
+    }
+  },
+
   A_REQUEST_WITH_NO_KEY_COUNTS_ONCE_AFTER_A_COMMIT_THAT_IT_NEVER_SAW {
     @Override
     public void play(Scene scene) {
