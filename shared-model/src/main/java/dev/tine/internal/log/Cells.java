@@ -22,6 +22,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -154,6 +155,7 @@ record Cells(Log log, CellStore store, String space, Head head) {
   /** The cells of one partition, a page at a time. */
   private final class Listing implements Rows {
     static final long CELL = -1;
+    private static final Pattern PADDING = Pattern.compile("[\\x00\\xff]+$");
 
     private final OrderedStore ordered;
     private final String partition;
@@ -205,7 +207,7 @@ record Cells(Log log, CellStore store, String space, Head head) {
 
     /** A sort key for the bound of a span. The rows between the two are tested against the span. */
     private static String bound(String key) {
-      String plain = key.replaceAll("[\\x00\\xff]+$", "");
+      String plain = PADDING.matcher(key).replaceFirst("");
       return "k" + Keys.text(plain) + (key.startsWith(Keys.past(plain)) ? HIGHEST : "");
     }
   }

@@ -17,6 +17,7 @@ import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Value;
+import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * Stores and opens the log's files. One rule says where a file goes: into an item if it is small,
@@ -35,6 +37,7 @@ final class Files {
 
   private static final String ONLY_KEY = Keys.of(OWN, "");
   private static final int STAMP_DIGITS = 12;
+  private static final Pattern NAME = Pattern.compile("[0-9a-f]{12}-[0-9a-f]{16}");
 
   private final String topology;
   private final FileStore items;
@@ -84,7 +87,7 @@ final class Files {
 
   /** Stores any bytes, as a sorted file of one row. */
   FileRef putBytes(long log, long stamp, byte[] bytes) {
-    SortedFileWriter writer = new SortedFileWriter(tuning.blockBytes());
+    SortedFileWriter writer = new SortedFileWriter(tuning.blockBytes(), Zlib.ONE_READ);
     Change only = new Change(0, Change.Kind.PUT, Value.binary(bytes), Item.NEVER);
     writer.add(new Row(ONLY_KEY, List.of(only)), Item.NEVER);
     SortedFileWriter.Sealed sealed = writer.finish();
@@ -128,7 +131,7 @@ final class Files {
   /** The stamp in a file's name. A file that is not Tine's has the highest. */
   static long stampOf(String path) {
     String name = path.substring(path.lastIndexOf('/') + 1);
-    return name.matches("[0-9a-f]{12}-[0-9a-f]{16}")
+    return NAME.matcher(name).matches()
         ? HexFormat.fromHexDigitsToLong(name, 0, STAMP_DIGITS)
         : Long.MAX_VALUE;
   }

@@ -51,7 +51,7 @@ final class ManifestItem {
     edit.base.body().ifPresent(old -> edit.retire(Files.OWN, Run.garbage(List.of(old))));
     Manifest next = edit.result(Optional.empty());
     byte[] plain = next.encode();
-    byte[] packed = Zlib.deflate(plain);
+    byte[] packed = Zlib.deflate(plain, Zlib.ONE_READ);
     Attributes out = new Attributes().with("format", FORMAT).with("id", next.id());
     if (packed.length <= mostBytes) {
       out.with("body", new Bytes(packed));

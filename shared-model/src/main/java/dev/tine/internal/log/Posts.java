@@ -57,7 +57,7 @@ final class Posts {
     ByteWriter out = new ByteWriter().number(post.stamp()).number(post.checked());
     post.segment().write(out);
     post.reads().write(out);
-    byte[] bytes = Zlib.deflate(out.toByteArray());
+    byte[] bytes = Zlib.deflate(out.toByteArray(), Zlib.FEW_ROWS);
     Attributes attributes =
         new Attributes()
             .with(POST, new Bytes(bytes))

@@ -13,6 +13,7 @@ import java.util.List;
 /** Builds a sorted file: compressed blocks of rows, and then a compressed index of them. */
 public final class SortedFileWriter {
   private final int blockBytes;
+  private final int mostStored;
   private final ByteWriter file = new ByteWriter();
   private final ByteWriter block = new ByteWriter();
   private final ByteWriter changes = new ByteWriter();
@@ -30,7 +31,13 @@ public final class SortedFileWriter {
   public record Sealed(Bytes bytes, FileRef.Shape shape) {}
 
   public SortedFileWriter(int blockBytes) {
+    this(blockBytes, Zlib.FEW_ROWS);
+  }
+
+  /** Takes the size up to which a block is not compressed. */
+  public SortedFileWriter(int blockBytes, int mostStored) {
     this.blockBytes = blockBytes;
+    this.mostStored = mostStored;
   }
 
   /**
@@ -129,7 +136,7 @@ public final class SortedFileWriter {
   }
 
   private void append(byte[] plain) {
-    byte[] packed = Zlib.deflate(plain);
+    byte[] packed = Zlib.deflate(plain, mostStored);
     file.copy(packed, 0, packed.length);
   }
 }
