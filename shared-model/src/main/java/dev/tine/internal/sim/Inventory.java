@@ -113,10 +113,17 @@ final class Inventory {
         .orElse(List.of());
   }
 
-  /** The rows of every run and large segment that is still stored, in use or not. */
+  /**
+   * The rows of every run and large segment that is still stored, in use or not. A copy of a
+   * segment that has come again behind clean-up's back does not count.
+   */
   List<Row> rowsInFiles() {
     List<FileRef> files = listed();
-    entries.forEach(entry -> entry.segments().forEach(one -> one.file().ifPresent(files::add)));
+    entries.stream()
+        .flatMap(entry -> entry.segments().stream())
+        .flatMap(segment -> segment.file().stream())
+        .filter(ref -> !isLate(ref))
+        .forEach(files::add);
     return files.stream()
         .filter(
             ref ->
@@ -150,6 +157,11 @@ final class Inventory {
     entries.stream()
         .skip(manifest.folded())
         .forEach(entry -> entry.segments().forEach(this::requirePresent));
+  }
+
+  private boolean isLate(FileRef ref) {
+    Arrival file = present.get(Name.of(ref));
+    return file != null && file.late();
   }
 
   private void requirePresent(Segment segment) {

@@ -38,6 +38,11 @@ interface Job {
   /** All the job's records. A supply comes after those that it waits for. */
   List<Supply> supplies();
 
+  /** The length of its storm, in hundredths of a full one. */
+  default int size() {
+    return 100;
+  }
+
   /** Whether records may come in a request with no key, which is sent once and may be lost. */
   default boolean allowsLoss() {
     return false;

@@ -88,9 +88,8 @@ final class Schedule {
     this.cursed = !weather.crowded() && dice.percent(8) ? 8 : 0;
     int feeds = weather.crowded() ? dice.between(4, 7) : dice.between(1, cursed > 0 ? 1 : 3);
     this.clients = new Clients(this, job, feeds);
-    this.turnsLeft =
-        (job.hasOperator() ? dice.between(12, 36) : dice.between(8, 28))
-            + (weather.crowded() ? 20 : 0);
+    int turns = job.hasOperator() ? dice.between(12, 36) : dice.between(8, 28);
+    this.turnsLeft = (turns + (weather.crowded() ? 20 : 0)) * job.size() / 100;
     this.requestsLeft =
         MOST_REQUESTS
             + MOST_REQUESTS_PER_BYTE

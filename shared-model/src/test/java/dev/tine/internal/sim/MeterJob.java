@@ -28,6 +28,7 @@ final class MeterJob implements Job {
   private final List<Use> uses = new ArrayList<>();
   private final Operator operator;
   private final Trace trace;
+  private final int size;
 
   /** The txid from which the second build is rolled out. */
   private final int rollOut;
@@ -35,16 +36,17 @@ final class MeterJob implements Job {
   /** The chance in a hundred that it takes an invocation from then on. */
   private final int rolledOut;
 
-  MeterJob(Dice dice, Trace trace) {
+  MeterJob(Dice dice, Trace trace, int size) {
+    this.size = size;
     this.meter = Meter.any(dice);
     this.first = build(meter.first());
     this.second = build(meter.second());
     this.state = first.plan().get().state(Meter.STATE);
     this.operator = new Operator(dice, trace);
     this.trace = trace;
-    this.rollOut = dice.oneOf(0, 3, 6);
+    this.rollOut = dice.oneOf(0, 3, 6) * size / 100;
     this.rolledOut = dice.oneOf(50, 80, 100);
-    for (int number = dice.between(5, 11); number >= 0; number--) {
+    for (int number = dice.between(5, 11) * size / 100; number >= 0; number--) {
       uses.add(new Use(number, dice.oneOf(0, 0, 1), dice.oneOf(0, 0, 0, 1, 2)));
     }
   }
@@ -67,6 +69,11 @@ final class MeterJob implements Job {
   @Override
   public boolean excuses(TineException refusal) {
     return refusal.getMessage().startsWith("A later build");
+  }
+
+  @Override
+  public int size() {
+    return size;
   }
 
   @Override
@@ -103,7 +110,7 @@ final class MeterJob implements Job {
 
   @Override
   public List<Task> lastOperations(History history) {
-    return operator.last(history);
+    return operator.last(history, size >= 50);
   }
 
   @Override

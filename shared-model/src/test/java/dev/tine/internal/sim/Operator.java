@@ -9,6 +9,7 @@ import dev.tine.internal.operate.Progress;
 import dev.tine.internal.records.Applied;
 import dev.tine.internal.records.Ref;
 import dev.tine.internal.runs.Row;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class Operator {
           "A later build",
           "whose window is closed",
           "was given up",
+          "A forced close has taken",
           "No rebuild is running",
           "in use already",
           "is final, since",
@@ -118,8 +120,14 @@ final class Operator {
                 : null);
   }
 
-  /** Closes all days but the last, so that every closed key must have had all its entries. */
-  List<Task> last(History history) {
+  /**
+   * Closes all days but the last, so that every closed key must have had all its entries. If
+   * nothing is closed yet, it may leave that out.
+   */
+  List<Task> last(History history, boolean mustClose) {
+    if (!mustClose && history.catalog().closedBefore() == Lateness.NO_CLOSE) {
+      return List.of(sweep(LONGEST));
+    }
     Operation.Options force = new Operation.Options(false, false, false, true);
     return List.of(
         close(Meter.start(Meter.DAYS - 1), force, OptionalLong.empty(), history, LONGEST),

@@ -31,13 +31,15 @@ final class ShopJob implements Job {
   private final Optional<Build> repaired;
   private final List<Sale> sales = new ArrayList<>();
   private final Trace trace;
+  private final int size;
 
   /** A few sales of a few items, so that writers meet. Some are bad, repeated or reuse an id. */
-  ShopJob(Dice dice, Trace trace) {
+  ShopJob(Dice dice, Trace trace, int size) {
+    this.size = size;
     this.shop = Shop.any(dice);
     this.trace = trace;
     int flaws = dice.oneOf(0, 0, 0, 25);
-    for (int number = dice.between(5, 13); number >= 0; number--) {
+    for (int number = dice.between(5, 13) * size / 100; number >= 0; number--) {
       sales.add(anySale(dice, number, flaws));
     }
     Plan plan = shop.plan(false);
@@ -63,6 +65,11 @@ final class ShopJob implements Job {
   @Override
   public boolean allowsLoss() {
     return true;
+  }
+
+  @Override
+  public int size() {
+    return size;
   }
 
   @Override

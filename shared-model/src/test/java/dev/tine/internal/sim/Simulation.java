@@ -28,13 +28,20 @@ final class Simulation {
     return trace;
   }
 
+  /** Of twenty schedules of a job, one has the full length, two half of it, and the rest less. */
+  private static int sizeOf(long seed) {
+    long place = seed / 2 % 20;
+    return place == 0 ? 100 : place <= 2 ? 50 : 30;
+  }
+
   static void run(long seed, Trace trace) {
     run(seed, trace, Set.of());
   }
 
   static void run(long seed, Trace trace, Set<Rule> broken) {
     Dice dice = new Dice(seed);
-    Job job = seed % 2 == 0 ? new ShopJob(dice, trace) : new MeterJob(dice, trace);
+    int size = sizeOf(seed);
+    Job job = seed % 2 == 0 ? new ShopJob(dice, trace, size) : new MeterJob(dice, trace, size);
     trace.say(job::toString);
     Schedule schedule = new Schedule(job, dice, trace, START);
     schedule.broken = broken;
