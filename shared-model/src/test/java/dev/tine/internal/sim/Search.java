@@ -4,8 +4,8 @@ import dev.tine.internal.Rule;
 import java.util.Set;
 
 /**
- * The simulation's schedules, until one gives a wrong result. One in which the engine itself
- * notices that something is amiss, and stops, does not count.
+ * Schedules of full length, until one gives a wrong result. One in which the engine itself notices
+ * that something is amiss, and stops, does not count.
  *
  * @param firstSeed one that is out of date only costs time
  */
@@ -19,7 +19,7 @@ record Search(int firstSeed) implements Check {
   public void run(Set<Rule> broken) {
     for (int seed = firstSeed; seed < firstSeed + MOST_SEEDS; seed++) {
       try {
-        Simulation.run(seed, new Trace(null), broken);
+        Simulation.run(seed, 100, new Trace(null), broken);
       } catch (Violation e) {
         if (e.getCause() == null) {
           throw new Violation("Seed " + seed + ": " + e.getMessage());

@@ -35,12 +35,12 @@ final class Simulation {
   }
 
   static void run(long seed, Trace trace) {
-    run(seed, trace, Set.of());
+    run(seed, sizeOf(seed), trace, Set.of());
   }
 
-  static void run(long seed, Trace trace, Set<Rule> broken) {
+  /** Takes the schedule's length in hundredths of a full one. */
+  static void run(long seed, int size, Trace trace, Set<Rule> broken) {
     Dice dice = new Dice(seed);
-    int size = sizeOf(seed);
     Job job = seed % 2 == 0 ? new ShopJob(dice, trace, size) : new MeterJob(dice, trace, size);
     trace.say(job::toString);
     Schedule schedule = new Schedule(job, dice, trace, START);
