@@ -63,6 +63,33 @@ enum HistoryScenarios implements Scenario {
       requireEqual("The sum", writer.named("ann"), "[11]");
     }
   },
+  A_RECORD_THAT_COMES_BEFORE_THE_SWITCH_IS_IN_THE_NEW_VALUES {
+    @Override
+    public void play(Scene scene) {
+      Actor operator = scene.start(Charge::inRuns);
+      Actor writer = scene.start(Charge::inRuns);
+      operator.feed("ann 1");
+      operator.cues.at("put ENTRY done", () -> {});
+      operator.cues.at("put ENTRY done", () -> writer.feed("ann 10"));
+      operator.rebuild();
+      requireEqual("The sum", writer.named("ann"), "[11]");
+    }
+  },
+
+  A_STEP_THAT_TWO_OPERATORS_RACE_FOR_HAPPENS_ONCE {
+    @Override
+    public void play(Scene scene) {
+      Actor operator = scene.start(Charge::inRuns);
+      Actor rival = scene.start(Charge::inRuns);
+      operator.feed("ann 1");
+      rival.cues.at("put ENTRY done", Scene::die);
+      operator.cues.at("put ENTRY done", () -> {});
+      operator.cues.at("put ENTRY", () -> Scene.dies(rival::rebuild));
+      operator.rebuild();
+      requireEqual("The sum", operator.named("ann"), "[1]");
+    }
+  },
+
   A_READ_OF_CELLS_THAT_A_REBUILD_OVERTAKES_STARTS_AGAIN {
     @Override
     public void play(Scene scene) {
