@@ -21,7 +21,7 @@ class SimulationTest {
   void everyPromiseHoldsInEverySchedule() {
     assumeTrue(System.getProperty("tine.seed") == null);
     long first = Long.getLong("tine.firstSeed", 0);
-    long schedules = Long.getLong("tine.schedules", 200);
+    long schedules = Long.getLong("tine.schedules", 400);
     Trace all = new Trace(null);
     AtomicLong done = new AtomicLong();
     LongStream.range(0, (schedules + BLOCK - 1) / BLOCK)
