@@ -113,17 +113,10 @@ final class Inventory {
         .orElse(List.of());
   }
 
-  /**
-   * The rows of every run and large segment that is still stored, in use or not. A copy of a
-   * segment that has come again behind clean-up's back does not count.
-   */
+  /** The rows of every run and large segment that is still stored, in use or not. */
   List<Row> rowsInFiles() {
     List<FileRef> files = listed();
-    entries.stream()
-        .flatMap(entry -> entry.segments().stream())
-        .flatMap(segment -> segment.file().stream())
-        .filter(ref -> !isLate(ref))
-        .forEach(files::add);
+    entries.forEach(entry -> entry.segments().forEach(one -> one.file().ifPresent(files::add)));
     return files.stream()
         .filter(
             ref ->
@@ -157,11 +150,6 @@ final class Inventory {
     entries.stream()
         .skip(manifest.folded())
         .forEach(entry -> entry.segments().forEach(this::requirePresent));
-  }
-
-  private boolean isLate(FileRef ref) {
-    Arrival file = present.get(Name.of(ref));
-    return file != null && file.late();
   }
 
   private void requirePresent(Segment segment) {
