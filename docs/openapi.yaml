@@ -536,7 +536,11 @@ paths:
           schema: {type: boolean, default: false}
         - name: force
           in: query
-          description: Closes in spite of pending dead letters, held sources and incomplete states.
+          description: Closes in spite of waiting records, pending dead letters and incomplete states.
+          schema: {type: boolean, default: false}
+        - name: unattended
+          in: query
+          description: Leaves the subjects that have a dead letter to a later close, and bills the rest.
           schema: {type: boolean, default: false}
         - $ref: '#/components/parameters/operation'
       responses:
@@ -741,13 +745,14 @@ components:
         application/json:
           schema:
             type: object
-            required: [operation, done, phase, handled, changed, changes, notes, stopped]
+            required: [operation, done, phase, handled, changed, earlier, changes, notes, stopped]
             properties:
               operation: {type: [integer, 'null'], description: Null if it has not begun yet.}
               done: {type: boolean}
               phase: {$ref: '#/components/schemas/Phase'}
               handled: {$ref: '#/components/schemas/Handled'}
-              changed: {type: integer, description: The keys that a dry run has found to differ so far.}
+              changed: {type: integer, description: 'The keys that a dry run has found to differ so far, or the entries that an unattended close has left out.'}
+              earlier: {type: integer, description: The entries that earlier closes up to the same time have made.}
               changes:
                 description: Those that this request has found, or the first of them if they are large.
                 type: array
@@ -799,7 +804,7 @@ components:
       description: The records of a subject who was being erased.
       type: integer
     Phase:
-      enum: [waiting, checking, issuing, replaying, copying, comparing, clearing, erasing, purging, forgetting, done]
+      enum: [waiting, awaiting, checking, issuing, replaying, copying, comparing, clearing, erasing, purging, forgetting, done]
     Handled:
       description: The records that a rebuild has replayed, the entries that a close has made, or the items erased.
       type: integer
@@ -920,9 +925,10 @@ components:
           type: array
           items:
             type: object
-            required: [stream, framing, fields]
+            required: [stream, storedAs, framing, fields]
             properties:
               stream: {type: string}
+              storedAs: {type: string, description: 'Its first name, which differs once it has been renamed.'}
               framing:
                 description: JSON takes an array for its elements, and JSON_VALUES for one record.
                 enum: [LINES, JSON, JSON_VALUES]

@@ -82,9 +82,7 @@ public final class TineService extends Construct {
     sources =
         new Sources(
             this,
-            topology.description(),
-            functions.of(Role.INGEST),
-            monitoring,
+            topology.description(), functions, monitoring,
             buffers,
             builder.batchWindow,
             !builder.paused);
@@ -94,7 +92,7 @@ public final class TineService extends Construct {
             ? null
             : Outbox.create(this, functions.of(Role.INGEST));
     if (topology.description().sweeps()) {
-      SweepTimer.create(this, functions.of(Role.INGEST), !builder.paused);
+      SweepTimer.create(this, functions.live(Role.INGEST), !builder.paused);
     }
     CfnOutput.Builder.create(this, "Url").description("The API's URL").value(api.url()).build();
   }

@@ -9,6 +9,7 @@ import dev.tine.internal.log.Tuning;
 import dev.tine.internal.log.Written;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.runs.Row;
+import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Stores;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -63,6 +64,24 @@ public final class Database {
     requireOpen();
     return log.read(
         snapshot -> reading.apply(new View(plan, snapshot, checked(snapshot), host.now())));
+  }
+
+  /** Throws if this deploy may not take over from the one that is running. It changes nothing. */
+  public void check(String build) {
+    // An upgrade of the stored format makes a check of its own.
+    if (log.whyClosed().isEmpty()) {
+      var unused =
+          read(
+              view -> {
+                new DeployCheck(view, nameOf(build)).require();
+                return view;
+              });
+    }
+  }
+
+  /** What the catalog calls a build. A digest keeps it small, but costs time on a cold start. */
+  public String nameOf(String build) {
+    return plan.keepsHistory() ? Bytes.of(build).digest().substring(0, 10) : build;
   }
 
   /** Commits work that rests on the catalog, if this deploy fits what is stored. */

@@ -47,6 +47,8 @@ public record Operation(
 
   /** Stored by name. */
   public enum Phase {
+    /** A close waits for the records that its sources had when it began. */
+    AWAITING,
     /** A close compares the billed states with the history. */
     CHECKING,
     /** A close makes the entries that have not been issued. */
@@ -75,9 +77,16 @@ public record Operation(
    * @param reopen let a rebuild change windows that are final
    * @param freshLookups let a rebuild look values up as they are today
    * @param force close in spite of what the checks find
+   * @param unattended let a close leave out the subjects that have a dead letter, and go on
    */
-  public record Options(boolean dryRun, boolean reopen, boolean freshLookups, boolean force) {
+  public record Options(
+      boolean dryRun, boolean reopen, boolean freshLookups, boolean force, boolean unattended) {
     public static final Options NONE = new Options(false, false, false, false);
+
+    /** What a person asks for. */
+    public Options(boolean dryRun, boolean reopen, boolean freshLookups, boolean force) {
+      this(dryRun, reopen, freshLookups, force, false);
+    }
   }
 
   /**
@@ -85,7 +94,8 @@ public record Operation(
    *
    * @param part names what is in hand, or is "" at the start
    * @param after the last key of it that has been handled, or ""
-   * @param barrier a txid that a purge rests on, or 0
+   * @param barrier a txid that a purge rests on, the epoch millisecond from which a close checks
+   *     the history, or 0
    */
   public record Place(String part, String after, long barrier) {
     public static final Place START = new Place("", "", 0);
@@ -95,10 +105,11 @@ public record Operation(
    * Figures for the caller.
    *
    * @param handled the records replayed, the entries made by a close, or the keys erased
-   * @param changed the keys that a dry run has found to differ, or the dead letters whose subject
-   *     an erase could not tell
+   * @param changed the keys that a dry run has found to differ, the entries that a close has left
+   *     out, or the dead letters whose subject an erase could not tell
+   * @param earlier the entries that earlier closes up to the same time have made
    */
-  public record Counts(long handled, long changed) {}
+  public record Counts(long handled, long changed, long earlier) {}
 
   /** The operation that is running, or else the last one that has ended. */
   public static Optional<Operation> in(Optional<Row> row) {
@@ -113,11 +124,11 @@ public record Operation(
         in.text(),
         in.text(),
         in.number(),
-        new Options(in.flag(), in.flag(), in.flag(), in.flag()),
+        new Options(in.flag(), in.flag(), in.flag(), in.flag(), in.flag()),
         in.number(),
         Phase.valueOf(in.text()),
         new Place(in.text(), Keys.read(in), in.number()),
-        new Counts(in.number(), in.number()),
+        new Counts(in.number(), in.number(), in.number()),
         in.texts(),
         in.text());
   }
@@ -125,9 +136,16 @@ public record Operation(
   public void store(Transaction transaction) {
     ByteWriter out = new ByteWriter().number(FORM).number(id).text(kind.name()).text(target);
     out.text(build).number(started).flag(options.dryRun()).flag(options.reopen());
-    out.flag(options.freshLookups()).flag(options.force()).number(horizon).text(phase.name());
+    out.flag(options.freshLookups())
+        .flag(options.force())
+        .flag(options.unattended())
+        .number(horizon)
+        .text(phase.name());
     Keys.write(place.after(), out.text(place.part()));
-    out.number(place.barrier()).number(counts.handled()).number(counts.changed());
+    out.number(place.barrier())
+        .number(counts.handled())
+        .number(counts.changed())
+        .number(counts.earlier());
     transaction.put(Own.OPERATION_KEY, Value.binary(out.texts(notes).text(failure).toByteArray()));
   }
 
@@ -153,9 +171,14 @@ public record Operation(
     return with(
         phase,
         place,
-        new Counts(counts.handled() + handled, counts.changed() + changed),
+        new Counts(counts.handled() + handled, counts.changed() + changed, counts.earlier()),
         notes,
         failure);
+  }
+
+  public Operation following(long entries) {
+    return with(
+        phase, place, new Counts(counts.handled(), counts.changed(), entries), notes, failure);
   }
 
   public Operation noting(List<String> more) {

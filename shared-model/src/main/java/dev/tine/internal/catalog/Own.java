@@ -70,6 +70,11 @@ public final class Own {
     return ALL.contains(space) || space.startsWith(BY_SUBJECT);
   }
 
+  /** The key of the count of entries that closes up to an epoch millisecond have issued. */
+  public static String issuedBy(long closedBefore) {
+    return Keys.of(COUNTERS, "issued " + closedBefore);
+  }
+
   /** The space of a stream's event ids, if it keeps them by subject. */
   public static String idsBySubject(String stream) {
     return BY_SUBJECT + stream;

@@ -31,8 +31,28 @@ public record TopologyDescription(
 
   public static final String FILE = "tine-topology.json";
 
-  /** How a file is cut into records for a stream, and the fields that its columns can fill. */
-  public record Input(String stream, Framing framing, List<Field> fields) {}
+  /**
+   * How a file is cut into records for a stream, and the fields that its columns can fill.
+   *
+   * @param storedAs the stream's first name
+   */
+  public record Input(String stream, String storedAs, Framing framing, List<Field> fields) {
+    /** Of a stream that has not been renamed. */
+    public Input(String stream, Framing framing, List<Field> fields) {
+      this(stream, stream, framing, fields);
+    }
+  }
+
+  /**
+   * A stream's first name. What is made for it is named after that, so a rename replaces nothing.
+   */
+  public String firstNameOf(String stream) {
+    return inputs.stream()
+        .filter(input -> input.stream().equals(stream))
+        .map(Input::storedAs)
+        .findAny()
+        .orElse(stream);
+  }
 
   /** A state, with the names of its key's parts in order. */
   public record StateInfo(String name, String kind, String aggregator, List<String> keyParts) {}

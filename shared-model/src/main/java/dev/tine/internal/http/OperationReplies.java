@@ -46,25 +46,34 @@ public record OperationReplies(Operations operations) {
     Optional<Operation> operation = progress.operation();
     Optional<Operation> comparing = operation.filter(one -> one.kind() != Operation.Kind.ERASE);
     return ReplyText.object(
-        "operation", operation.map(Operation::id).orElse(null),
-        "done", progress.isDone(),
-        "phase", operation.map(one -> ReplyText.word(one.phase())).orElse("waiting"),
-        "handled", operation.map(one -> one.counts().handled()).orElse(0L),
-        "changed", comparing.map(one -> one.counts().changed()).orElse(0L),
+        "operation",
+        operation.map(Operation::id).orElse(null),
+        "done",
+        progress.isDone(),
+        "phase",
+        operation.map(one -> ReplyText.word(one.phase())).orElse("waiting"),
+        "handled",
+        operation.map(one -> one.counts().handled()).orElse(0L),
+        "changed",
+        comparing.map(one -> one.counts().changed()).orElse(0L),
+        "earlier",
+        operation.map(one -> one.counts().earlier()).orElse(0L),
         "changes",
-            progress.differences().stream()
-                .map(
-                    one ->
-                        ReplyText.fields(
-                            "key",
-                            new Json.Text(one.key()),
-                            "before",
-                            new Json.Text(one.before()),
-                            "after",
-                            new Json.Text(one.after())))
-                .toList(),
-        "notes", operation.map(Operation::notes).orElse(List.of()),
-        "stopped", progress.stopped().orElse(null));
+        progress.differences().stream()
+            .map(
+                one ->
+                    ReplyText.fields(
+                        "key",
+                        new Json.Text(one.key()),
+                        "before",
+                        new Json.Text(one.before()),
+                        "after",
+                        new Json.Text(one.after())))
+            .toList(),
+        "notes",
+        operation.map(Operation::notes).orElse(List.of()),
+        "stopped",
+        progress.stopped().orElse(null));
   }
 
   private static OptionalLong id(@Nullable String operation) {

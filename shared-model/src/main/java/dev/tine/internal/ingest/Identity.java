@@ -176,6 +176,17 @@ public sealed interface Identity {
       return Own.message(queue, id, sent);
     }
 
+    /** It tells the queue, and the millisecond within the minute that the key has. */
+    @Override
+    public Position position(long arrived) {
+      return new Position("", tag(queue), Math.floorMod(sent, 60_000));
+    }
+
+    /** A few bits that tell a queue from a topology's others. */
+    public static int tag(String queue) {
+      return queue.hashCode() & 0xfffff;
+    }
+
     @Override
     public Optional<Duration> life() {
       return Optional.of(remembered);

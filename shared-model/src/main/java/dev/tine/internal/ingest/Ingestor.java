@@ -3,7 +3,6 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Database;
-import dev.tine.internal.catalog.DeployCheck;
 import dev.tine.internal.catalog.Layout;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.log.Tuning;
@@ -12,7 +11,6 @@ import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.FailureLimit;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Stores;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -121,13 +119,7 @@ public final class Ingestor {
 
   /** Throws if this deploy may not take over from the one that is running. It changes nothing. */
   public synchronized void check(long deadline) {
-    String build = start(deadline).build();
-    var unused =
-        database.read(
-            view -> {
-              new DeployCheck(view, build).require();
-              return view;
-            });
+    start(deadline).database().check(deploy.build());
   }
 
   private static void expect(Session session, Identity first) {
@@ -140,10 +132,7 @@ public final class Ingestor {
 
   private Session start(long end) {
     deadline = end - Math.min(MOST_REPLY_MILLIS, (end - host.now()) / REPLY_SHARE);
-    // A digest keeps the catalog small, but costs time on a cold start.
-    String build =
-        plan.keepsHistory() ? Bytes.of(deploy.build()).digest().substring(0, 10) : deploy.build();
-    return new Session(database, build, covered, deadline);
+    return new Session(database, database.nameOf(deploy.build()), covered, deadline);
   }
 
   /** A shard's offset is only the last place applied, so it would drop a message out of order. */

@@ -10,6 +10,7 @@ import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Run;
+import dev.tine.internal.log.Snapshot;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.records.Applied;
 import dev.tine.internal.records.Ref;
@@ -17,7 +18,9 @@ import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -34,6 +37,9 @@ final class Audit {
   private static final int PAGE_RECORDS = 20_000;
   private static final int PAGE_BYTES = 4 << 20;
   private static final int MOST_KEYS = 50_000;
+
+  /** Passing over a few of a subject's old records costs less than starting a scan after them. */
+  private static final int PASSED_BEFORE_SEEK = 32;
 
   private final Work work;
   private final long before;
@@ -99,14 +105,56 @@ final class Audit {
         .anyMatch(stored -> stored == null || !stored.isLeftTo(build));
   }
 
-  Page page(List<StateSpec<?, ?, ?>> states, String after) {
-    Rows rows = work.transaction().snapshot().scan(Span.of(Own.HISTORY, "").after(after));
+  /**
+   * The epoch millisecond before which a record is in closed windows only, and so needs no check.
+   * Unlike new code, a version of a dated lookup is meant to change those too.
+   */
+  static long floor(Work work, String build) {
+    long closed = work.catalog().closedBefore();
+    long floor = closed;
+    for (StateSpec<?, ?, ?> state : doubted(work, build)) {
+      if (state.rules().isDated() || closed == Lateness.NO_CLOSE) {
+        return Long.MIN_VALUE;
+      }
+      Rows rows =
+          work.transaction()
+              .snapshot()
+              .scan(Span.of(work.catalog().state(state.name()).live().space(), ""));
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        String key = Keys.text(row.key());
+        if (!state.rules().endsBy(key, closed)) {
+          floor = Math.min(floor, state.keys().windowOf(key).start().toEpochMilli());
+        }
+      }
+    }
+    return floor;
+  }
+
+  /** Checks the records after a key that are dated from a {@link #floor} on. */
+  Page page(List<StateSpec<?, ?, ?>> states, String after, long floor) {
+    Snapshot snapshot = work.transaction().snapshot();
+    Span history = Span.of(Own.HISTORY, "");
+    Instant from = Instant.ofEpochMilli(floor);
+    Rows rows = snapshot.scan(history.after(after));
     List<Row> page = new ArrayList<>();
     long bytes = 0;
+    int passed = 0;
+    String last = after;
     Row row = rows.next();
-    for (; row != null && page.size() < PAGE_RECORDS && bytes < PAGE_BYTES; row = rows.next()) {
-      page.add(row);
-      bytes += row.values().get(0).bytes().size();
+    for (int seen = 0;
+        row != null && seen < PAGE_RECORDS && bytes < PAGE_BYTES;
+        seen++, row = rows.next()) {
+      last = row.key();
+      if (!Ref.timeAt(last).isBefore(from)) {
+        page.add(row);
+        bytes += row.values().get(0).bytes().size();
+        passed = 0;
+      } else if (++passed == PASSED_BEFORE_SEEK) {
+        rows =
+            snapshot.scan(
+                new Span(Ref.span(Ref.at(last).subject(), from, from).from(), history.to()));
+        passed = 0;
+      }
     }
     for (StateSpec<?, ?, ?> state : states) {
       Generation live = work.catalog().state(state.name()).live();
@@ -118,10 +166,7 @@ final class Audit {
         check(state, all.stream().filter(one -> isToCheck(one, stream)).toList());
       }
     }
-    return new Page(
-        obstacle,
-        differsLater,
-        row == null ? Optional.empty() : Optional.of(page.get(page.size() - 1).key()));
+    return new Page(obstacle, differsLater, row == null ? Optional.empty() : Optional.of(last));
   }
 
   private boolean isOfSeveralBuilds(StateSpec<?, ?, ?> state) {

@@ -6,7 +6,7 @@ import dev.tine.internal.catalog.Work;
 import java.util.List;
 
 /** The transaction in which an operation begins. */
-record Beginning(Session session, Work work, Runner.Request request) {
+record Beginning(Session session, Work work, Runner.Request request, Backlog backlog) {
   /** The operation at its start. */
   Operation operation(String target, long horizon, Operation.Phase phase) {
     return new Operation(
@@ -19,7 +19,7 @@ record Beginning(Session session, Work work, Runner.Request request) {
         horizon,
         phase,
         Operation.Place.START,
-        new Operation.Counts(0, 0),
+        new Operation.Counts(0, 0, 0),
         List.of(),
         "");
   }

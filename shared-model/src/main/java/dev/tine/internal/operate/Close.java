@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Counters;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.outbox.Outbox;
@@ -44,19 +46,44 @@ record Close(Steps steps, Outbox outbox) {
     long earlier =
         work.keeps(Rule.CLOSE_NEVER_GOES_BACK) ? work.catalog().closedBefore() : Long.MIN_VALUE;
     long closed = Math.max(earlier, before.toEpochMilli());
-    Operation operation = beginning.operation(before.toString(), closed, Operation.Phase.CHECKING);
-    Status status = Status.of(work.view());
-    List<String> obstacles = obstacles(work, status);
+    Operation operation = beginning.operation(before.toString(), closed, Operation.Phase.AWAITING);
+    List<String> obstacles = obstacles(work, operation);
     if (refuses(operation, obstacles)) {
       throw new TineException(TineException.Kind.CONFLICT, refusal(obstacles));
     }
+    boolean asks =
+        !operation.options().force()
+            && !beginning.backlog().equals(Backlog.NONE)
+            && work.keeps(Rule.CLOSE_ASKS_SOURCES);
+    return asks ? operation : afterSources(work, operation, List.of());
+  }
+
+  /** Whether an operation is a close that is still looking. */
+  static boolean hasClosedNothing(Operation operation) {
+    return operation.phase() == Operation.Phase.AWAITING
+        || operation.phase() == Operation.Phase.CHECKING;
+  }
+
+  /** Refuses, closes, or begins to check the history. Takes what the sources still hold. */
+  static Operation afterSources(Work work, Operation operation, List<String> waiting) {
+    List<String> obstacles = obstacles(work, operation);
+    obstacles.addAll(waiting);
+    if (refuses(operation, obstacles)) {
+      return operation.failing(refusal(obstacles)).in(Operation.Phase.DONE);
+    }
     if (operation.options().force() || Audit.doubted(work, operation.build()).isEmpty()) {
-      return close(work, operation, status, obstacles);
+      return close(work, operation, obstacles);
     }
     if (!operation.options().dryRun()) {
       Audit.begin(work, operation.build());
     }
-    return operation;
+    return operation.noting(waiting).in(Operation.Phase.CHECKING);
+  }
+
+  static Operation overtaken(Operation operation) {
+    return operation
+        .failing("Nothing was closed: another deploy has been at work meanwhile. Close again.")
+        .in(Operation.Phase.DONE);
   }
 
   private static boolean refuses(Operation operation, List<String> obstacles) {
@@ -67,8 +94,7 @@ record Close(Steps steps, Outbox outbox) {
     return "Nothing was closed. " + String.join(" ", obstacles) + " To close anyway, give --force.";
   }
 
-  private static Operation close(
-      Work work, Operation operation, Status status, List<String> obstacles) {
+  private static Operation close(Work work, Operation operation, List<String> obstacles) {
     Instant before = Instant.parse(operation.target());
     long closed = operation.horizon();
     if (!operation.options().dryRun()) {
@@ -88,8 +114,9 @@ record Close(Steps steps, Outbox outbox) {
     if (closed > before.toEpochMilli()) {
       notes.add("All that ends by %s was closed already.".formatted(Instant.ofEpochMilli(closed)));
     }
-    notes.addAll(quietShards(status, before));
-    return operation.in(Operation.Phase.ISSUING).noting(notes);
+    long earlier =
+        Counters.in(work.transaction().snapshot().get(Own.issuedBy(closed)).orElse(null));
+    return operation.in(Operation.Phase.ISSUING).following(earlier).noting(notes);
   }
 
   /** Checks a page of the history, and after the last one closes or refuses. */
@@ -97,27 +124,30 @@ record Close(Steps steps, Outbox outbox) {
     Operation operation = steps.operation();
     if (!operation.build().equals(steps.session().build())
         || (!operation.options().dryRun() && Audit.isOvertaken(work, operation.build()))) {
-      return operation
-          .failing("Nothing was closed: another deploy has been at work meanwhile. Close again.")
-          .in(Operation.Phase.DONE);
+      return overtaken(operation);
     }
     try {
+      long floor =
+          operation.place().after().isEmpty()
+              ? Audit.floor(work, operation.build())
+              : operation.place().barrier();
       Audit.Page page =
           new Audit(work, operation.horizon())
-              .page(Audit.doubted(work, operation.build()), operation.place().after());
+              .page(Audit.doubted(work, operation.build()), operation.place().after(), floor);
       Operation next =
-          operation.at(
-              page.differsLater() ? DIFFERS_LATER : operation.place().part(),
-              page.last().orElse(""));
+          operation
+              .withBarrier(floor)
+              .at(
+                  page.differsLater() ? DIFFERS_LATER : operation.place().part(),
+                  page.last().orElse(""));
       if (page.obstacle().isEmpty() && page.last().isPresent()) {
         return next;
       }
-      Status status = Status.of(work.view());
-      List<String> obstacles = obstacles(work, status);
+      List<String> obstacles = obstacles(work, operation);
       page.obstacle().ifPresent(obstacles::add);
       return refuses(operation, obstacles)
           ? operation.failing(refusal(obstacles)).in(Operation.Phase.DONE)
-          : close(work, next, status, obstacles);
+          : close(work, next, obstacles);
     } catch (TineException e) {
       if (e.kind() == TineException.Kind.UNAVAILABLE) {
         throw e;
@@ -181,6 +211,16 @@ record Close(Steps steps, Outbox outbox) {
 
   private Operation end(Work work) {
     Operation operation = steps.operation();
+    Counters.add(
+        work.transaction(), Own.issuedBy(operation.horizon()), operation.counts().handled());
+    if (!operation.options().dryRun() && operation.counts().changed() > 0) {
+      return operation
+          .noting(
+              List.of(
+                  "Entries left out because their subjects have dead letters: %s. The first close after those are resolved issues them."
+                      .formatted(operation.counts().changed())))
+          .in(Operation.Phase.DONE);
+    }
     if (!operation.options().dryRun() && operation.failure().isEmpty()) {
       Amendment next = new Amendment(work.catalog());
       next.issuedBefore = operation.horizon();
@@ -204,12 +244,18 @@ record Close(Steps steps, Outbox outbox) {
   }
 
   /** Why the totals may lack records that have arrived. */
-  private static List<String> obstacles(Work work, Status status) {
+  private static List<String> obstacles(Work work, Operation operation) {
+    Status status = Status.of(work.view());
     List<String> obstacles = new ArrayList<>();
     if (status.pendingDeadLetters() > 0 && work.keeps(Rule.CLOSE_LOOKS_FIRST)) {
-      obstacles.add(
-          "Dead letters are pending: %s. Replay or discard them with `tine dead-letters`."
-              .formatted(status.pendingDeadLetters()));
+      Optional<String> whyNot =
+          operation.options().unattended() ? Unsettled.in(work).whyNot() : Optional.of("");
+      whyNot.ifPresent(
+          why ->
+              obstacles.add(
+                  "Dead letters are pending: %s. Replay or discard them with `tine dead-letters`. %s"
+                      .formatted(status.pendingDeadLetters(), why)
+                      .strip()));
     }
     status.held().stream()
         .limit(SOURCES_NAMED)
@@ -261,19 +307,5 @@ record Close(Steps steps, Outbox outbox) {
 
   private static boolean isLeftOut(Work work, String trigger) {
     return work.plan().triggers().stream().noneMatch(declared -> declared.name().equals(trigger));
-  }
-
-  private static List<String> quietShards(Status status, Instant before) {
-    return status.shards().stream()
-        .filter(shard -> shard.position().arrived() < before.toEpochMilli())
-        .limit(SOURCES_NAMED)
-        .map(
-            shard ->
-                "The last record applied from %s %s arrived at %s, so that shard is behind or idle."
-                    .formatted(
-                        shard.source(),
-                        shard.shard(),
-                        Instant.ofEpochMilli(shard.position().arrived())))
-        .toList();
   }
 }

@@ -39,7 +39,7 @@ record EraseLetters(Work work, Operation operation) {
         count++, row = rows.next()) {
       DeadLetter letter = DeadLetter.in(row);
       Bytes data = letter.data(snapshot);
-      Set<Optional<String>> subjects = subjectsOf(letter, data);
+      Set<Optional<String>> subjects = subjectsOf(work, letter, data);
       if (subjects.equals(Set.of(Optional.of(subject)))) {
         own.add(letter.id());
       } else if (subjects.contains(Optional.empty()) || subjects.contains(Optional.of(subject))) {
@@ -60,7 +60,7 @@ record EraseLetters(Work work, Operation operation) {
   }
 
   /** A message that has killed the function must not be opened again. */
-  private Set<Optional<String>> subjectsOf(DeadLetter letter, Bytes data) {
+  static Set<Optional<String>> subjectsOf(Work work, DeadLetter letter, Bytes data) {
     String stream = work.plan().streamStoredAs(letter.stream());
     return work.plan().streamNames().contains(stream) && !letter.isPoison()
         ? Set.copyOf(work.plan().stream(stream).subjectsIn(data.array(), letter.opened()))

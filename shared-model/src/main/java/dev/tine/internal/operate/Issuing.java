@@ -38,6 +38,7 @@ final class Issuing<K, R> {
   private final List<Progress.Difference> found;
   private final Differences differences = new Differences();
   private final int size;
+  private final Set<String> leftOut;
   private Operation operation;
 
   Issuing(Work work, Trigger<K, R> trigger, Operation operation, List<Progress.Difference> found) {
@@ -48,6 +49,12 @@ final class Issuing<K, R> {
     this.operation = operation;
     this.found = found;
     this.size = pageSize(state);
+    this.leftOut =
+        operation.options().unattended()
+                && !operation.options().force()
+                && work.keeps(Rule.UNSETTLED_ARE_LEFT_OUT)
+            ? Unsettled.in(work).subjects()
+            : Set.of();
   }
 
   static int pageSize(StateSpec<?, ?, ?> state) {
@@ -169,7 +176,9 @@ final class Issuing<K, R> {
     if (value.isEmpty()) {
       return;
     }
-    if (operation.options().dryRun()) {
+    if (leftOut.contains(next.subject())) {
+      operation = operation.counting(0, operation.options().dryRun() ? 0 : 1);
+    } else if (operation.options().dryRun()) {
       found.add(
           new Progress.Difference(
               next.keyJson(), before.map(Issued::totalJson).orElse("null"), next.totalJson()));

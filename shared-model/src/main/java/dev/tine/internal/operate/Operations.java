@@ -20,7 +20,12 @@ import java.util.function.Supplier;
  * Without an id, a call joins the same operation if that is running, and otherwise begins it. One
  * that nobody calls again is finished by the sweep.
  */
-public record Operations(Ingestor ingestor) {
+public record Operations(Ingestor ingestor, Backlog backlog) {
+  /** For a topology with no source to ask. */
+  public Operations(Ingestor ingestor) {
+    this(ingestor, Backlog.NONE);
+  }
+
   /** Closes every window that ends by a time, and issues what has not been issued. */
   public Progress close(Instant before, Operation.Options options, OptionalLong id, long deadline) {
     return run(deadline, id, new Runner.Request(Operation.Kind.CLOSE, before.toString(), options));
@@ -34,7 +39,7 @@ public record Operations(Ingestor ingestor) {
   /** Gives up a rebuild that has not yet put its values in use. */
   public Progress abandon(String state, OptionalLong id, long deadline) {
     return ingestor.operate(
-        deadline, (session, outbox) -> new Runner(session, outbox).abandon(state, id));
+        deadline, (session, outbox) -> new Runner(session, outbox, backlog).abandon(state, id));
   }
 
   /** Removes what is stored about a subject. */
@@ -84,7 +89,7 @@ public record Operations(Ingestor ingestor) {
                   try {
                     outbox.sweep();
                   } finally {
-                    if (new Runner(session, outbox).finishUnattended()) {
+                    if (new Runner(session, outbox, backlog).finishUnattended()) {
                       outbox.sweep();
                     }
                     session.report(
@@ -103,7 +108,7 @@ public record Operations(Ingestor ingestor) {
 
   private Progress run(long deadline, OptionalLong id, Runner.Request request) {
     return ingestor.operate(
-        deadline, (session, outbox) -> new Runner(session, outbox).run(request, id));
+        deadline, (session, outbox) -> new Runner(session, outbox, backlog).run(request, id));
   }
 
   private static <T> T inTime(Supplier<T> work) {

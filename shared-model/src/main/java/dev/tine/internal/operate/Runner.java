@@ -31,8 +31,12 @@ final class Runner {
 
   private final Session session;
   private final Outbox outbox;
+  private final Backlog backlog;
   private final List<Progress.Difference> differences = new ArrayList<>();
   private long differenceChars;
+
+  /** What the last step has waited for in vain. The function is then wanted for batches. */
+  private Optional<String> awaited = Optional.empty();
 
   /** What a caller asks for. An erase's target is the subject itself. */
   record Request(Operation.Kind kind, String target, Operation.Options options) {
@@ -41,12 +45,15 @@ final class Runner {
       return operation.kind() == kind
           && operation.target().equals(kind == Operation.Kind.ERASE ? Own.subject(target) : target)
           && (kind == Operation.Kind.CLOSE
-              ? stored.dryRun() == options.dryRun() && stored.force() == options.force()
+              ? stored.dryRun() == options.dryRun()
+                  && stored.force() == options.force()
+                  && stored.unattended() == options.unattended()
               : stored.equals(options));
     }
   }
 
-  Runner(Session session, Outbox outbox) {
+  Runner(Session session, Outbox outbox, Backlog backlog) {
+    this.backlog = backlog;
     this.session = session;
     this.outbox = outbox;
   }
@@ -90,7 +97,7 @@ final class Runner {
   boolean finishUnattended() {
     long reserve = session.millisLeft() / 3;
     boolean worked = false;
-    while (session.millisLeft() > reserve) {
+    while (session.millisLeft() > reserve && awaited.isEmpty()) {
       Optional<Operation> running = last().filter(one -> !one.isDone());
       if (running.isEmpty()) {
         Optional<String> state = session.database().read(this::nextToFill);
@@ -130,7 +137,10 @@ final class Runner {
         if (id.isPresent()) {
           mine = Optional.of(find(last, id.getAsLong(), isMine));
         }
-        boolean full = session.millisLeft() <= reserve || differenceChars >= DIFFERENCE_CHARS;
+        boolean full =
+            session.millisLeft() <= reserve
+                || differenceChars >= DIFFERENCE_CHARS
+                || awaited.isPresent();
         if (mine.filter(Operation::isDone).isPresent() || (turn > 0 && full)) {
           break;
         }
@@ -151,7 +161,7 @@ final class Runner {
     if (mine.isEmpty() && named.isPresent()) {
       throw new TineException(TineException.Kind.UNAVAILABLE, stopped.orElse("") + " Try again.");
     }
-    return new Progress(mine, differences, stopped);
+    return new Progress(mine, differences, stopped.or(() -> awaited));
   }
 
   private OptionalLong join(Request request, Optional<Operation> last) {
@@ -178,7 +188,7 @@ final class Runner {
       giveUp(other, "Another operation has begun since this dry run did. Run it again.");
     } else if (!sameCode && other.phase() != Operation.Phase.CLEARING) {
       giveUp(other, "Another deploy has ended this rebuild. Run it again.");
-    } else if (request.options().force() && other.phase() == Operation.Phase.CHECKING) {
+    } else if (request.options().force() && Close.hasClosedNothing(other)) {
       giveUp(other, "A forced close has taken this one's place.");
     } else {
       step(other);
@@ -198,7 +208,7 @@ final class Runner {
                   .isPresent()) {
                 return OptionalLong.empty();
               }
-              Beginning beginning = new Beginning(session, work, request);
+              Beginning beginning = new Beginning(session, work, request, backlog);
               Operation operation =
                   switch (request.kind()) {
                     case CLOSE -> Close.begin(beginning);
@@ -241,7 +251,13 @@ final class Runner {
   private void step(Operation operation) {
     Steps steps = new Steps(session, operation);
     switch (operation.kind()) {
-      case CLOSE -> new Close(steps, outbox).step();
+      case CLOSE -> {
+        if (operation.phase() == Operation.Phase.AWAITING) {
+          awaited = new Awaiting(steps, backlog).step();
+        } else {
+          new Close(steps, outbox).step();
+        }
+      }
       case REBUILD -> new Rebuild(steps).step();
       case ERASE -> new Erase(steps).step();
     }

@@ -181,7 +181,7 @@ public final class StreamSpec<T> {
   }
 
   TopologyDescription.Input describe() {
-    return new TopologyDescription.Input(name, intake().framing(), intake().fields());
+    return new TopologyDescription.Input(name, storedName, intake().framing(), intake().fields());
   }
 
   /** Whether it keeps its event ids by subject. */

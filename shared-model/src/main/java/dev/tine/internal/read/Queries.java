@@ -149,6 +149,11 @@ public final class Queries {
     return read(Status::of);
   }
 
+  /** Throws if a build of this deploy may not take over from the one that is running. */
+  public void checkDeploy(String build) {
+    database.check(build);
+  }
+
   /** A page of the pending dead letters. */
   public DeadLetters.Page deadLetters(@Nullable Cursor cursor) {
     return read(view -> new DeadLetters(view.plan(), view.snapshot()).page(cursor));

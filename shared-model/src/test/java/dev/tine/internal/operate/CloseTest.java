@@ -15,8 +15,10 @@ import dev.tine.State;
 import dev.tine.Windows;
 import dev.tine.internal.TineException.Kind;
 import dev.tine.internal.catalog.Catalog;
+import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.ingest.Message;
+import dev.tine.internal.ingest.Replays;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.operate.Billing.Place;
 import dev.tine.internal.operate.Billing.Use;
@@ -32,6 +34,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 class CloseTest {
+  private static final Operation.Options UNATTENDED =
+      new Operation.Options(false, false, false, false, true);
+
   @ParameterizedTest
   @EnumSource
   void aRecordForAFrozenWindowBecomesADeadLetterAndReachesNoState(Place place) {
@@ -110,10 +115,51 @@ class CloseTest {
     assertThat(billing.outbox()).isEmpty();
 
     assertThat(billing.close(APRIL, FORCE).notes())
-        .satisfiesExactly(
-            note -> assertThat(note).contains("Dead letters are pending: 1"),
-            note -> assertThat(note).contains("shard", "behind"));
+        .singleElement()
+        .asString()
+        .contains("Dead letters are pending: 1");
     assertThat(billing.values()).containsExactly("5");
+  }
+
+  @Test
+  void anUnattendedOneLeavesOutOnlyTheSubjectsThatHaveADeadLetter() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
+    billing.credits = use -> use.tokens() / (use.tokens() == 13 ? 0 : 1);
+    billing.deploy();
+    billing.rig.send(use("acme", 5, 2), use("bolt", 7, 2), use("bolt", 13, 2));
+
+    assertThat(billing.close(MARCH, UNATTENDED).notes())
+        .singleElement()
+        .asString()
+        .contains("dead letters: 1");
+    assertThat(billing.values()).containsExactly("5");
+
+    billing.deploy(1);
+    new Replays(billing.rig.ingestor).replay(billing.rig.deadLetterIds(), billing.rig.deadline());
+    billing.close(MARCH, UNATTENDED);
+    assertThat(billing.values()).containsExactly("5", "20");
+  }
+
+  @Test
+  void anUnattendedOneIsRefusedIfADeadLetterMayBeAnyonesOrCouldNeverCount() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
+    billing.rig.send(use("acme", 5, 2), "broken");
+    assertStops(() -> billing.close(MARCH, UNATTENDED), Kind.CONFLICT, "Nothing tells whom");
+
+    billing.rules = state -> state.emitOnClose("invoice");
+    billing.deploy();
+    assertStops(() -> billing.close(MARCH, UNATTENDED), Kind.CONFLICT, "acceptLate");
+  }
+
+  @Test
+  void oneThatTheSweepHasFinishedTellsTheNextRunWhatWasIssued() {
+    Billing billing = new Billing(Place.RUNS, Billing::invoiced);
+    billing.rig.send(use("acme", 5, 2), use("bolt", 7, 2));
+    billing.dieIn(Operation.Phase.ISSUING, () -> billing.close(MARCH));
+    billing.sweep();
+    billing.close(MARCH, DRY_RUN);
+
+    assertThat(billing.close(MARCH).counts()).isEqualTo(new Operation.Counts(0, 0, 2));
   }
 
   @Test

@@ -25,6 +25,8 @@ import dev.tine.internal.operate.Billing.Use;
 import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -295,6 +297,39 @@ class DeploysTest {
     billing.close(MARCH);
 
     assertThat(billing.values()).containsExactly("10");
+  }
+
+  @Test
+  void theCheckAfterADeployPassesOverClosedPeriods() {
+    AtomicInteger runs = new AtomicInteger();
+    billing.rules = Billing::invoiced;
+    billing.deploy();
+    for (String customer : List.of("acme", "bolt", "core")) {
+      billing.rig.ingest(billing.rig.next(Collections.nCopies(100, use(customer, 1, 1))));
+      billing.rig.send(use(customer, 7, 2));
+    }
+    billing.close(FEBRUARY);
+    billing.credits =
+        use -> {
+          runs.incrementAndGet();
+          return use.tokens();
+        };
+    billing.deploy();
+
+    billing.close(MARCH);
+
+    assertThat(runs).hasValue(3);
+  }
+
+  @Test
+  void theCheckCoversAllOfAPeriodThatTheLastCloseFellWithin() {
+    billing.rules = Billing::invoiced;
+    billing.deploy(10);
+    billing.rig.send(use("acme", 100, 2));
+    billing.close(MARCH.minus(Duration.ofDays(1)));
+    billing.deploy(3);
+
+    assertStops(() -> billing.close(MARCH), Kind.CONFLICT, "`tine rebuild credits`");
   }
 
   @Test

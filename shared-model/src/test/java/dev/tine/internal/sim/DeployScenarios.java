@@ -3,8 +3,15 @@ package dev.tine.internal.sim;
 import static dev.tine.internal.sim.Violation.requireEqual;
 
 import dev.tine.Aggregators;
+import dev.tine.Source;
 import dev.tine.Storage;
+import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.operate.Operations;
+import dev.tine.internal.records.OutboxEntry;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
 
 /** Deploys that would lose ids or records, and closes that would come too early. */
 enum DeployScenarios implements Scenario {
@@ -33,6 +40,43 @@ enum DeployScenarios implements Scenario {
       requireEqual("The sum", second.named("ann"), "[1]");
     }
   },
+  A_CLOSE_WAITS_FOR_ITS_SOURCES {
+    @Override
+    public void play(Scene scene) {
+      Actor writer = scene.start(DeployScenarios::billed);
+      writer.feed("ann 100");
+      scene.passDays(1);
+      Actor reader = scene.start(DeployScenarios::billed);
+      // The record that waits is counted only while the close is asking.
+      Operations closer =
+          new Operations(
+              writer.ingestor,
+              (arrivedBy, ledger) ->
+                  reader.feed("ann 50").applied() == 1 ? List.of() : List.of("One waits."));
+      closer.close(endOfDay(), Operation.Options.NONE, OptionalLong.empty(), writer.deadline());
+      requireEqual(
+          "The invoices",
+          writer.outbox().stream().map(OutboxEntry::valueJson).toList(),
+          List.of("150"));
+    }
+  },
+  AN_UNATTENDED_CLOSE_BILLS_NOBODY_WHO_HAS_A_DEAD_LETTER {
+    @Override
+    public void play(Scene scene) {
+      Actor writer = scene.start(DeployScenarios::billed);
+      writer.feed("ann 100", "bob 2", "bob 0");
+      scene.passDays(1);
+      writer.operations.close(
+          endOfDay(),
+          new Operation.Options(false, false, false, false, true),
+          OptionalLong.empty(),
+          writer.deadline());
+      requireEqual(
+          "The invoices",
+          writer.outbox().stream().map(OutboxEntry::valueJson).toList(),
+          List.of("100"));
+    }
+  },
   A_STATE_DOES_NOT_COME_BACK_SHORT {
     @Override
     public void play(Scene scene) {
@@ -43,5 +87,16 @@ enum DeployScenarios implements Scenario {
       Actor third = scene.start("third", in -> Charge.sums(in, Storage.runs()));
       Scene.requireRefused("has missed records", () -> third.feed("ann 100"));
     }
+  };
+
+  /** It fails on an amount of 0. */
+  private static void billed(Source<Charge> in) {
+    Charge.daily(Charge.kept(in).filter(charge -> 1 / charge.amount() >= 0), Charge.DAYS)
+        .acceptLate()
+        .emitOnClose("invoice");
+  }
+
+  private static Instant endOfDay() {
+    return Charge.DAYS.containing(Instant.ofEpochMilli(Simulation.START)).get(0).end();
   }
 }

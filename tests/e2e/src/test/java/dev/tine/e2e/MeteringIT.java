@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.client.TineClient;
+import dev.tine.emulators.internal.AwsJson;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -289,6 +292,61 @@ class MeteringIT {
     assertThat(stack.tine("dead-letters", "discard", id).success()).isEqualTo("Discarded 1 of 1.");
     assertThat(stack.tine("dead-letters").err()).isEqualTo("There are no dead letters.\n");
     assertThat(billed()).isEqualByComparingTo("1");
+  }
+
+  @Test
+  void aCloseAsksEachKindOfSourceAndWaitsForWhatItHolds() throws IOException {
+    String before = "--before=2001-01-01T00:00:00Z";
+    JsonNode local = json(stack.get("/local/stack"));
+    AwsJson kinesis =
+        new AwsJson(AwsJson.Service.KINESIS, URI.create(local.get("kinesis").asText()));
+    AwsJson sqs = LocalServices.of(local).sqs();
+    String queue = sqs.call("GetQueueUrl", Map.of("QueueName", "usage")).get("QueueUrl").asText();
+    String fifo =
+        sqs.call("GetQueueUrl", Map.of("QueueName", "usage.fifo")).get("QueueUrl").asText();
+    sqs.call(
+        "SendMessage", Map.of("QueueUrl", queue, "MessageBody", event("9"), "DelaySeconds", 900));
+    assertThat(stack.tine("close", before, "--dry-run").err())
+        .contains("Messages wait in", ":usage, or are being tried: 1");
+    sqs.call("PurgeQueue", Map.of("QueueUrl", queue));
+
+    kinesis.call(
+        "SplitShard",
+        Map.of(
+            "StreamName",
+            "usage",
+            "ShardToSplit",
+            "shardId-000000000000",
+            "NewStartingHashKey",
+            "1000"));
+    kinesis.awaitActive(
+        "DescribeStream", Map.of("StreamName", "usage"), "/StreamDescription/StreamStatus");
+    kinesis.call(
+        "PutRecord",
+        Map.of(
+            "StreamName",
+            "usage",
+            "PartitionKey",
+            customer,
+            "ExplicitHashKey",
+            "1",
+            "Data",
+            event("100").getBytes(UTF_8)));
+    sqs.call("SendMessage", Map.of("QueueUrl", queue, "MessageBody", event("30")));
+    sqs.call(
+        "SendMessage",
+        Map.of(
+            "QueueUrl",
+            fifo,
+            "MessageBody",
+            event("20"),
+            "MessageGroupId",
+            customer,
+            "MessageDeduplicationId",
+            customer));
+    stack.tine("close", before).success();
+
+    assertThat(billed()).isEqualByComparingTo("150");
   }
 
   @Test

@@ -37,7 +37,10 @@ final class IngestFunction {
             variable -> Optional.ofNullable(VARIABLES.get(variable)),
             new BatchLog(new PrintStream(log, false, UTF_8), job.host()),
             Optional.empty(),
-            Map.of());
+            Map.of(),
+            (arn, action, request) -> {
+              throw new IOException("A measurement has no source to ask.");
+            });
   }
 
   /** Throws unless the whole event is committed. */

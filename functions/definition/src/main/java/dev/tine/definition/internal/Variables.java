@@ -26,6 +26,9 @@ public final class Variables {
    */
   public static final String BUFFERS = "TINE_BUFFERS";
 
+  /** The ARNs, joined by commas, of the queues that take what a source has failed to deliver. */
+  public static final String UNDELIVERED = "TINE_UNDELIVERED";
+
   /** Where states are kept, other than where their topology says, as {@link StoreBindings}. */
   public static final String STORES = "TINE_STORES";
 
@@ -49,6 +52,9 @@ public final class Variables {
 
   /** Where Kinesis is, when it is not AWS's. The AWS SDKs read the same variable. */
   public static final String KINESIS_ENDPOINT = "AWS_ENDPOINT_URL_KINESIS";
+
+  /** Likewise for SQS. */
+  public static final String SQS_ENDPOINT = "AWS_ENDPOINT_URL_SQS";
 
   /** For tests: a folder in which each copy of a function logs its distinct requests to AWS. */
   public static final String REQUEST_LOG = "TINE_REQUEST_LOG";

@@ -37,6 +37,10 @@ final class Bindings {
     }
   }
 
+  List<String> sources() {
+    return streamOfSource.keySet().stream().sorted().toList();
+  }
+
   /** The stream that a source feeds. */
   String streamOf(String source) {
     String stream = streamOfSource.get(source);

@@ -35,6 +35,7 @@ public final class IngestHandler extends Handler {
   private final Ingestor ingestor;
   private final Upgrade upgrade;
   private final Bindings bindings;
+  private final Operations operations;
   private final WriteRoutes routes;
   private final Host host;
   private final BatchLog log;
@@ -47,7 +48,8 @@ public final class IngestHandler extends Handler {
       Settings settings,
       BatchLog log,
       Optional<OutboxQueue> outbox,
-      Map<String, Buffer> buffers) {
+      Map<String, Buffer> buffers,
+      SourceApi sources) {
     this.ingestor =
         new Ingestor(
             plan,
@@ -58,7 +60,12 @@ public final class IngestHandler extends Handler {
             Tuning.SHIPPED);
     this.upgrade = new Upgrade(ingestor, settings.get(Upgrade.WITHOUT).orElse(""), log::upgrade);
     this.bindings = new Bindings(settings.get(Variables.SOURCES).orElse(""), plan.streamNames());
-    this.routes = new WriteRoutes(plan, ingestor, upgrade, buffers, host, log);
+    this.operations =
+        new Operations(
+            ingestor,
+            SourceBacklog.of(
+                plan, bindings, settings.get(Variables.UNDELIVERED).orElse(""), sources));
+    this.routes = new WriteRoutes(plan, operations, upgrade, buffers, host, log);
     this.host = host;
     this.log = log;
   }
@@ -102,7 +109,7 @@ public final class IngestHandler extends Handler {
         new BatchLog.Batch(context, "sweep", null, 0),
         () -> {
           upgrade.runAtLeisure(deadline);
-          new Operations(ingestor).sweep(deadline);
+          operations.sweep(deadline);
           return "{}";
         });
   }

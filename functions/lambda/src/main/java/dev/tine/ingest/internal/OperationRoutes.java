@@ -49,7 +49,8 @@ record OperationRoutes(OperationReplies replies) {
         given.flag("dryRun"),
         given.flag("reopen"),
         given.flag("freshLookups"),
-        given.flag("force"));
+        given.flag("force"),
+        given.flag("unattended"));
   }
 
   private static TineException badRequest(String message) {

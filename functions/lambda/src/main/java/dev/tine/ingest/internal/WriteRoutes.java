@@ -39,16 +39,16 @@ final class WriteRoutes {
 
   WriteRoutes(
       Plan plan,
-      Ingestor ingestor,
+      Operations operations,
       Upgrade upgrade,
       Map<String, Buffer> buffers,
       Host host,
       BatchLog log) {
     this.plan = plan;
-    this.ingestor = ingestor;
+    this.ingestor = operations.ingestor();
     this.upgrade = upgrade;
     this.replays = new Replays(ingestor);
-    this.operations = new OperationRoutes(new OperationReplies(new Operations(ingestor)));
+    this.operations = new OperationRoutes(new OperationReplies(operations));
     this.buffers = buffers;
     this.host = host;
     this.log = log;

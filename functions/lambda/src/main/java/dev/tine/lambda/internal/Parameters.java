@@ -43,7 +43,7 @@ public final class Parameters {
       case DEAD_LETTER -> List.of("offset");
       case EVENTS -> List.of("subject", "from", "to", "cursor");
       case SUBJECT_EVENTS -> List.of("from", "to", "cursor");
-      case CLOSE -> List.of("before", "dryRun", "force", "operation");
+      case CLOSE -> List.of("before", "dryRun", "force", "unattended", "operation");
       case REBUILD -> List.of("dryRun", "reopen", "freshLookups", "abandon", "operation");
       case CANCEL -> List.of("ref", "force");
       case ERASE -> List.of("subject", "operation");

@@ -2,6 +2,8 @@ package dev.tine.query.internal;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Takeover;
+import dev.tine.definition.internal.Variables;
 import dev.tine.internal.TineException;
 import dev.tine.internal.http.QueryReplies;
 import dev.tine.internal.http.Route;
@@ -12,10 +14,12 @@ import dev.tine.lambda.internal.Handler;
 import dev.tine.lambda.internal.JsonCursor;
 import dev.tine.lambda.internal.Parameters;
 import dev.tine.lambda.internal.Request;
+import dev.tine.lambda.internal.Settings;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the routes that only read. */
@@ -23,16 +27,31 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class QueryHandler extends Handler {
   private final QueryReplies queries;
+  private final Queries engine;
+  private final Settings settings;
 
   @Inject
-  public QueryHandler(Queries queries) {
+  public QueryHandler(Queries queries, Settings settings) {
+    this.engine = queries;
+    this.settings = settings;
     this.queries = new QueryReplies(queries);
   }
 
   @Override
   protected String handle(InputStream json, Context context) {
     GatewayEvent event = new GatewayEvent();
-    JsonCursor.read("The event", json, event::read);
+    AtomicInteger fields = new AtomicInteger();
+    JsonCursor.read(
+        "The event",
+        json,
+        (field, in) -> {
+          fields.incrementAndGet();
+          event.read(field, in);
+        });
+    if (fields.get() == 0) {
+      engine.checkDeploy(settings.require(Variables.BUILD));
+      return Takeover.EVENT;
+    }
     if (!event.isRequest()) {
       throw new TineException(
           TineException.Kind.BAD_REQUEST,

@@ -58,14 +58,9 @@ final class BoundBuffers {
       throw invalid(target, "is neither a Kinesis stream's ARN nor a standard queue's URL");
     }
     String region = arn.group(2);
-    String domain = arn.group(1).equals("aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
-    String endpoint =
-        settings
-            .get(Variables.KINESIS_ENDPOINT)
-            .or(() -> settings.get("AWS_ENDPOINT_URL"))
-            .orElse("https://kinesis." + region + "." + domain);
+    URI endpoint = Service.KINESIS.endpoint(settings, arn.group(1), region);
     return new KinesisBuffer(
-        target, new ServiceClient(Service.KINESIS, URI.create(endpoint), region, role, log));
+        target, new ServiceClient(Service.KINESIS, endpoint, region, role, log));
   }
 
   private static IllegalArgumentException invalid(String text, String because) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tine.definition.internal.Variables;
+import dev.tine.lambda.internal.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -44,6 +46,17 @@ final class ServiceClient {
       this.target = target;
       this.version = version;
     }
+
+    /** Where it is in a region, unless a variable says otherwise. */
+    URI endpoint(Settings settings, String partition, String region) {
+      String domain = partition.equals("aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
+      return URI.create(
+          settings
+              .get(this == SQS ? Variables.SQS_ENDPOINT : Variables.KINESIS_ENDPOINT)
+              .or(() -> settings.get("AWS_ENDPOINT_URL"))
+              .orElse(
+                  "https://%s.%s.%s".formatted(label.toLowerCase(Locale.ROOT), region, domain)));
+    }
   }
 
   private final ObjectMapper json = new ObjectMapper();
@@ -74,7 +87,12 @@ final class ServiceClient {
   /** Returns the reply, or throws with the reason for a refusal. */
   JsonNode call(String action, Map<String, ?> request) throws IOException {
     Object resource = request.get(service == Service.SQS ? "QueueUrl" : "StreamARN");
-    log.add(service.label.toLowerCase(Locale.ROOT), action, String.valueOf(resource), "");
+    return call(String.valueOf(resource), action, request);
+  }
+
+  /** Likewise, for a resource that a variable names otherwise than the request does. */
+  JsonNode call(String resource, String action, Map<String, ?> request) throws IOException {
+    log.add(service.label.toLowerCase(Locale.ROOT), action, resource, "");
     try {
       return exchange(action, request);
     } catch (UncheckedIOException | SdkException e) {

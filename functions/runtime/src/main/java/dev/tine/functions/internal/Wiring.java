@@ -6,6 +6,7 @@ import dev.tine.dynamodb.internal.ClientSettings;
 import dev.tine.dynamodb.internal.DynamoDbStore;
 import dev.tine.ingest.internal.BatchLog;
 import dev.tine.ingest.internal.Buffer;
+import dev.tine.ingest.internal.SourceApi;
 import dev.tine.internal.Host;
 import dev.tine.internal.outbox.OutboxQueue;
 import dev.tine.internal.plan.Plan;
@@ -124,6 +125,12 @@ public final class Wiring {
     return bindings.isEmpty()
         ? Map.of()
         : BoundBuffers.open(bindings.get(), plan.streamNames(), settings, requests);
+  }
+
+  @Produces
+  @Singleton
+  SourceApi sources(Settings settings, RequestLog requests) {
+    return new BoundSources(settings, requests);
   }
 
   @Produces

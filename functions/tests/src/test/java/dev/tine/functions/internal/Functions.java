@@ -90,8 +90,11 @@ final class Functions {
             name -> Optional.ofNullable(settings.get(name)),
             log,
             outbox,
-            buffers);
-    query = new QueryHandler(new Queries(plan, stores, host));
+            buffers,
+            (arn, action, request) -> Events.parse("{}"));
+    query =
+        new QueryHandler(
+            new Queries(plan, stores, host), name -> Optional.ofNullable(settings.get(name)));
   }
 
   static Stores inMemory() {

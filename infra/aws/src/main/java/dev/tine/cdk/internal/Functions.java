@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tine.cdk.internal.PackagedTopology.Platform;
 import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Takeover;
 import dev.tine.definition.internal.Variables;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,11 +16,13 @@ import software.amazon.awscdk.services.lambda.Architecture;
 import software.amazon.awscdk.services.lambda.CfnFunction;
 import software.amazon.awscdk.services.lambda.Code;
 import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.lambda.IFunction;
 import software.amazon.awscdk.services.lambda.LoggingFormat;
 import software.amazon.awscdk.services.lambda.Runtime;
 import software.amazon.awscdk.services.logs.LogGroup;
 import software.amazon.awscdk.services.logs.RetentionDays;
 import software.amazon.awscdk.services.s3.IBucket;
+import software.amazon.awscdk.triggers.Trigger;
 import software.constructs.Construct;
 
 /** The ingest and query functions: one package, and a role and a log group each. */
@@ -28,6 +31,7 @@ public final class Functions {
       "io.quarkus.amazon.lambda.runtime.QuarkusStreamHandler::handleRequest";
 
   private final Map<Role, Function> functions = new EnumMap<>(Role.class);
+  private final Map<Role, IFunction> aliases = new EnumMap<>(Role.class);
   private final boolean inVpc;
 
   public Functions(
@@ -87,11 +91,24 @@ public final class Functions {
         function.addEnvironment("DISABLE_SIGNAL_HANDLERS", "true");
       }
       functions.put(role, function);
+      aliases.put(role, function.addAlias(Takeover.ALIAS));
     }
+    // It calls the new version, and fails the deploy if that does. Only then do the aliases move.
+    Trigger.Builder.create(scope, "DeployCheck")
+        .handler(of(Role.QUERY))
+        .executeBefore(aliases.values().stream().map(Construct.class::cast).toList())
+        .build();
   }
 
   public Function of(Role role) {
     return requireNonNull(functions.get(role));
+  }
+
+  /**
+   * The version of a function that has passed the check. Whatever calls the function calls this.
+   */
+  public IFunction live(Role role) {
+    return requireNonNull(aliases.get(role));
   }
 
   boolean areInVpc() {
@@ -101,7 +118,7 @@ public final class Functions {
   /** Keeps functions in a VPC from going inactive. A paused ingest would only be throttled. */
   public void keepActive(Construct scope, boolean paused) {
     if (inVpc) {
-      Network.keepActive(scope, paused ? List.of(of(Role.QUERY)) : List.copyOf(functions.values()));
+      Network.keepActive(scope, paused ? List.of(live(Role.QUERY)) : List.copyOf(aliases.values()));
     }
   }
 

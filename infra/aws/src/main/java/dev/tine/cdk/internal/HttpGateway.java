@@ -85,7 +85,7 @@ final class HttpGateway {
   }
 
   private static HttpLambdaIntegration integration(Role role, Functions functions) {
-    return HttpLambdaIntegration.Builder.create(Ids.of(role), functions.of(role))
+    return HttpLambdaIntegration.Builder.create(Ids.of(role), functions.live(role))
         .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
         .scopePermissionToRoute(false)
         .build();

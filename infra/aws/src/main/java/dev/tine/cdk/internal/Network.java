@@ -13,6 +13,7 @@ import software.amazon.awscdk.services.events.targets.LambdaFunction;
 import software.amazon.awscdk.services.iam.Effect;
 import software.amazon.awscdk.services.iam.PolicyStatement;
 import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.lambda.IFunction;
 import software.constructs.Construct;
 
 /** The private network that both functions run in. */
@@ -39,13 +40,13 @@ public record Network(IVpc vpc, SubnetSelection subnets) {
   }
 
   /** Adds the rule that calls each of the functions before Lambda can take it for idle. */
-  static void keepActive(Construct scope, List<Function> functions) {
+  static void keepActive(Construct scope, List<IFunction> functions) {
     Rule rule =
         Rule.Builder.create(scope, "KeepActive")
             .description("Calls Tine's functions, so that Lambda keeps their network interfaces")
             .schedule(Schedule.rate(Duration.days(KeepActive.INTERVAL.toDays())))
             .build();
-    for (Function function : functions) {
+    for (IFunction function : functions) {
       rule.addTarget(
           LambdaFunction.Builder.create(function)
               .event(RuleTargetInput.fromObject(KeepActive.EVENT))

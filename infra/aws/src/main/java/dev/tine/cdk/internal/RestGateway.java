@@ -66,7 +66,7 @@ final class RestGateway {
             .resourceForPath(route.path())
             .addMethod(
                 route.method(),
-                LambdaIntegration.Builder.create(functions.of(Role.serving(route)))
+                LambdaIntegration.Builder.create(functions.live(Role.serving(route)))
                     .timeout(Duration.seconds(Role.GATEWAY_TIMEOUT.toSeconds()))
                     .scopePermissionToMethod(false)
                     .build(),

@@ -1,9 +1,11 @@
 package dev.tine.cdk.internal;
 
 import dev.tine.definition.internal.Polling;
+import dev.tine.definition.internal.Role;
 import dev.tine.definition.internal.Variables;
 import dev.tine.internal.TineException;
 import dev.tine.internal.describe.TopologyDescription;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import software.amazon.awscdk.services.kinesis.StreamEncryption;
 import software.amazon.awscdk.services.kinesis.StreamMode;
 import software.amazon.awscdk.services.lambda.CfnEventSourceMapping;
 import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.lambda.IFunction;
 import software.amazon.awscdk.services.sqs.DeadLetterQueue;
 import software.amazon.awscdk.services.sqs.IQueue;
 import software.amazon.awscdk.services.sqs.Queue;
@@ -31,6 +34,8 @@ public final class Sources {
   private final Construct scope;
   private final TopologyDescription topology;
   private final Function ingest;
+  private final IFunction live;
+  private final List<String> undeliveredArns = new ArrayList<>();
   private final Monitoring monitoring;
   private final Buffers buffers;
   private final java.time.Duration window;
@@ -45,14 +50,15 @@ public final class Sources {
   public Sources(
       Construct scope,
       TopologyDescription topology,
-      Function ingest,
+      Functions functions,
       Monitoring monitoring,
       Buffers buffers,
       java.time.Duration window,
       boolean enabled) {
     this.scope = scope;
     this.topology = topology;
-    this.ingest = ingest;
+    this.ingest = functions.of(Role.INGEST);
+    this.live = functions.live(Role.INGEST);
     this.monitoring = monitoring;
     this.buffers = buffers;
     this.window = window;
@@ -95,6 +101,7 @@ public final class Sources {
             .build();
     CfnOutput.Builder.create(group, "Url").value(source.getQueueUrl()).build();
     monitoring.watchUndelivered(group, undelivered);
+    askBeforeClose(undelivered);
     mapQueue(group, stream, source);
     return source;
   }
@@ -140,6 +147,7 @@ public final class Sources {
                 .build())
         .build();
     monitoring.watchSkipped(group, skipped);
+    askBeforeClose(skipped);
     monitoring.watchShards();
     monitoring.watchStream(group, source);
     buffers.offer(stream, source);
@@ -160,6 +168,13 @@ public final class Sources {
     buffers.offer(stream, source);
   }
 
+  /** A message in such a queue stands for records that have arrived, and that are not counted. */
+  private void askBeforeClose(IQueue undelivered) {
+    undelivered.grant(ingest, "sqs:GetQueueAttributes");
+    undeliveredArns.add(undelivered.getQueueArn());
+    ingest.addEnvironment(Variables.UNDELIVERED, String.join(",", undeliveredArns));
+  }
+
   private CfnEventSourceMapping.Builder mapping(
       Construct group, String stream, String arn, Polling polling) {
     if (bindings.putIfAbsent(Stack.of(scope).resolve(arn), arn + "=" + stream) != null) {
@@ -170,7 +185,7 @@ public final class Sources {
     ingest.addEnvironment(Variables.SOURCES, String.join(",", bindings.values()));
     CfnEventSourceMapping.Builder mapping =
         CfnEventSourceMapping.Builder.create(group, "Mapping")
-            .functionName(ingest.getFunctionName())
+            .functionName(live.getFunctionArn())
             .eventSourceArn(arn)
             .enabled(enabled)
             .batchSize(polling.batchSize())
@@ -191,7 +206,7 @@ public final class Sources {
       throw new IllegalArgumentException(
           TineException.notFound("stream", stream, topology.streams()).getMessage());
     }
-    String id = stream + "-" + source;
+    String id = topology.firstNameOf(stream) + "-" + source;
     if (scope.getNode().tryFindChild(id) != null) {
       throw new IllegalArgumentException(
           "Stream '%s' already has this source. For a second of its kind, pass an existing one."

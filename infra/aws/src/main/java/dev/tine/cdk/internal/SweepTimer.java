@@ -8,7 +8,7 @@ import software.amazon.awscdk.services.events.Rule;
 import software.amazon.awscdk.services.events.RuleTargetInput;
 import software.amazon.awscdk.services.events.Schedule;
 import software.amazon.awscdk.services.events.targets.LambdaFunction;
-import software.amazon.awscdk.services.lambda.Function;
+import software.amazon.awscdk.services.lambda.IFunction;
 import software.constructs.Construct;
 
 /** The rule that has ingest finish what is left undone. See {@link Sweep}. */
@@ -16,7 +16,7 @@ public final class SweepTimer {
   private SweepTimer() {}
 
   /** Adds the rule. A sweep of a paused ingest would only be throttled. */
-  public static void create(Construct scope, Function ingest, boolean enabled) {
+  public static void create(Construct scope, IFunction ingest, boolean enabled) {
     Rule.Builder.create(scope, "Sweep")
         .description("Has Tine deliver its outbox and finish operations that nobody attends")
         .schedule(Schedule.rate(Duration.minutes(Sweep.INTERVAL.toMinutes())))

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.definition.internal.Variables;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,6 +34,16 @@ record Deployment(JsonNode template) {
   }
 
   private static Stream<String> counterparts(Start local, String target, JsonNode function) {
+    String stream =
+        Start.sourcesIn(local.variables().getOrDefault(Variables.SOURCES, "")).get(target);
+    Stream<String> sources =
+        Start.sourcesIn(text(variables(function).path(Variables.SOURCES))).entrySet().stream()
+            .filter(source -> source.getValue().equals(stream))
+            .map(Map.Entry::getKey);
+    return Stream.concat(sources, bound(local, target, function));
+  }
+
+  private static Stream<String> bound(Start local, String target, JsonNode function) {
     return variables(function)
         .propertyStream()
         .flatMap(

@@ -24,7 +24,7 @@ final class Deployments {
   /** The CDK runs in one Node process for the whole JVM, which takes one call at a time. */
   static final Deployments OF_THIS_JVM = new Deployments();
 
-  /** All that a role's grants depend on. Other sources would only add grants for the pollers. */
+  /** All that a role's grants depend on. Each stream has a source of both services. */
   private record Shape(
       JsonNode topology, List<String> inS3, List<String> kinesisBuffers, List<String> sqsBuffers) {}
 
@@ -80,9 +80,18 @@ final class Deployments {
     Stack stack = new Stack(app, "Test");
     TineService service = TineService.Builder.create(stack, "Tine", project).build();
     shape.inS3().forEach(service::addS3Store);
-    shape.kinesisBuffers().forEach(service::addKinesisSource);
+    for (JsonNode name : shape.topology().path("streams")) {
+      String stream = name.asText();
+      // A stream's buffer is its first source.
+      if (shape.sqsBuffers().contains(stream)) {
+        service.addQueueSource(stream);
+        service.addKinesisSource(stream);
+      } else {
+        service.addKinesisSource(stream);
+        service.addQueueSource(stream);
+      }
+    }
     shape.kinesisBuffers().forEach(service::addBuffer);
-    shape.sqsBuffers().forEach(service::addQueueSource);
     shape.sqsBuffers().forEach(service::addBuffer);
     app.synth();
     return Wire.JSON.readTree(out.resolve(stack.getTemplateFile()).toFile());

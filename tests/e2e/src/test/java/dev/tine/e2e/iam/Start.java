@@ -27,4 +27,14 @@ record Start(JsonNode topology, Map<String, String> variables) {
     }
     return bindings;
   }
+
+  /** By its ARN, the stream that each source in a list of {@code ARN=stream} feeds. */
+  static Map<String, String> sourcesIn(String text) {
+    Map<String, String> sources = new LinkedHashMap<>();
+    for (String binding : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+      String[] sides = binding.split("=", 2);
+      sources.put(sides[0], sides[1]);
+    }
+    return sources;
+  }
 }

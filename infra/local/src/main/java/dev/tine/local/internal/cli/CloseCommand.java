@@ -36,8 +36,14 @@ final class CloseCommand extends Subcommand {
 
   @Option(
       names = "--force",
-      description = "Close in spite of dead letters, a held source or an incomplete state.")
+      description = "Close in spite of dead letters, waiting records or an incomplete state.")
   boolean force;
+
+  @Option(
+      names = "--unattended",
+      description =
+          "Leave the subjects that have a dead letter to a later close, and bill the rest.")
+  boolean unattended;
 
   @Mixin Consent consent = new Consent();
 
@@ -52,15 +58,20 @@ final class CloseCommand extends Subcommand {
     }
     consent.obtain(this, () -> preview(steps), "Nothing was closed.");
     JsonNode reply = steps.finish(route(false));
+    // The stack may have finished a run that was cut short, which leaves this one nothing to issue.
+    long earlier = reply.path("earlier").asLong();
     out()
         .printf(
-            "Closed every window that ends by %s. Entries issued: %d.%n",
-            before.strip(), reply.path("handled").asLong());
+            "Closed every window that ends by %s. Entries issued: %d%s.%n",
+            before.strip(),
+            reply.path("handled").asLong() + earlier,
+            earlier == 0 ? "" : ", of which " + earlier + " by earlier runs");
     Steps.printNotes(reply, err());
   }
 
   private String route(boolean rehearsal) {
-    return "/close?before=%s&dryRun=%s&force=%s".formatted(Api.encode(before), rehearsal, force);
+    return "/close?before=%s&dryRun=%s&force=%s".formatted(Api.encode(before), rehearsal, force)
+        + (unattended ? "&unattended=true" : "");
   }
 
   private void preview(Steps steps) throws InterruptedException {

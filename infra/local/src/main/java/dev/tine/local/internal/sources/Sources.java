@@ -59,9 +59,18 @@ public final class Sources implements AutoCloseable {
     }
     return Map.of(
         Variables.BUFFERS,
-        buffered.stream().map(s -> s + "=" + buffer(s, via)).collect(Collectors.joining(",")),
+        buffered.stream().map(s -> s + "=" + buffer(s, via)).collect(Collectors.joining(",")));
+  }
+
+  /** The variables that tell ingest its sources, and where they are. */
+  public Map<String, String> environment() {
+    return Map.of(
+        Variables.SOURCES,
+        bindings(streams),
         Variables.KINESIS_ENDPOINT,
-        kinesis.endpoint().toString());
+        kinesis.endpoint().toString(),
+        Variables.SQS_ENDPOINT,
+        sqs.endpoint().toString());
   }
 
   private String buffer(String stream, Via via) {

@@ -1,7 +1,10 @@
 package dev.tine.local.internal.stack;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tine.definition.internal.Polling;
 import dev.tine.definition.internal.Role;
+import dev.tine.definition.internal.Takeover;
 import dev.tine.definition.internal.Variables;
 import dev.tine.emulators.internal.Directories;
 import dev.tine.emulators.internal.Emulator;
@@ -15,11 +18,13 @@ import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.runtime.App;
 import dev.tine.local.internal.runtime.FunctionPackage;
 import dev.tine.local.internal.runtime.FunctionPool;
+import dev.tine.local.internal.runtime.Result;
 import dev.tine.local.internal.sources.Checkpoints;
 import dev.tine.local.internal.sources.QueueServer;
 import dev.tine.local.internal.sources.Sources;
 import dev.tine.local.internal.sources.Via;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -130,7 +135,7 @@ public final class Stack implements AutoCloseable {
     FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
     variables.put(Variables.BUCKET, bucket.toString());
-    variables.put(Variables.SOURCES, Sources.bindings(streams));
+    variables.putAll(sources.environment());
     variables.putAll(stores.environment());
     query.start(options.queryCopies(), function, Map.copyOf(variables));
     variables.put(Variables.DYNAMODB_ENDPOINT, proxy.url().toString());
@@ -149,9 +154,26 @@ public final class Stack implements AutoCloseable {
     if (!(options.backend() instanceof Backend.Memory)) {
       sweeper.awaitUpgrade(() -> StatusProbe.of(front.url()), Duration.ofSeconds(1));
     }
-    stores.requireAccepted(front.url());
+    requireAccepted();
     if (app.topology().sweeps()) {
       sweeper.start();
+    }
+  }
+
+  /** Makes the check that CloudFormation would, before any source or timer reaches the app. */
+  private void requireAccepted() throws IOException {
+    // Tables that are new hold nothing to refuse, but a bound store may be out of reach.
+    if (options.backend() instanceof Backend.Memory && options.stores().isEmpty()) {
+      return;
+    }
+    try {
+      Result result = query.invoke(Takeover.EVENT.getBytes(UTF_8));
+      if (result.kind() != Result.Kind.REPLIED) {
+        throw new SetupException(result.errorMessage());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while the deploy was checked.");
     }
   }
 

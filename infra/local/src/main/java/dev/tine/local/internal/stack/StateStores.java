@@ -94,20 +94,6 @@ public final class StateStores {
     return urls.isEmpty() ? Map.of() : Map.of(Variables.STORES, StoreBindings.write(urls));
   }
 
-  /**
-   * Fails the start if the functions refuse the stores: if a driver finds fault with its URL, or if
-   * the data has a state in another kind of store. Otherwise that would show at the first record.
-   */
-  void requireAccepted(URI front) throws IOException {
-    if (urls.isEmpty()) {
-      return;
-    }
-    StatusProbe status = StatusProbe.of(front);
-    if (!status.isOk()) {
-      throw new SetupException(status.detail());
-    }
-  }
-
   /** The servers that the stack has started, and that keep their data through a kill. */
   public List<StoreServer> durableServers() {
     return servers.entrySet().stream()

@@ -8,6 +8,7 @@ const KINDS = {
 };
 
 const PHASES = {
+  awaiting: "It is waiting for the records that are still in the sources.",
   checking: "It is comparing the billed states with the history.",
   issuing: "It is making the outbox entries that have become due.",
   replaying: "It is replaying the history. Readers still see the old values.",

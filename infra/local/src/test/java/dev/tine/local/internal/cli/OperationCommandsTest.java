@@ -177,6 +177,15 @@ class OperationCommandsTest {
   }
 
   @Test
+  void aCloseThatIsRunAgainCountsWhatTheFirstRunIssued() {
+    script("{'done':true,'handled':0,'earlier':7}");
+
+    assertThat(tine("close", "--before", "T", "--unattended")).isZero();
+    assertThat(calls).containsExactly("/close?before=T&dryRun=false&force=false&unattended=true");
+    assertThat(out.toString()).contains("Entries issued: 7, of which 7 by earlier runs.");
+  }
+
+  @Test
   void onATerminalAnEraseCountsWhatItWouldRemoveAndAsks() {
     script(
         "{'name':'billing','history':['usage'],'outbox':['invoice']}",

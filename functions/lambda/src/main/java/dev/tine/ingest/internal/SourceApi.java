@@ -1,0 +1,12 @@
+package dev.tine.ingest.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Map;
+
+/** Calls the service that has a Kinesis stream or a queue. */
+@FunctionalInterface
+public interface SourceApi {
+  /** Returns the reply. A request to SQS is given the queue's URL. */
+  JsonNode call(String arn, String action, Map<String, ?> request) throws IOException;
+}
