@@ -82,7 +82,9 @@ public final class TineService extends Construct {
     sources =
         new Sources(
             this,
-            topology.description(), functions, monitoring,
+            topology.description(),
+            functions,
+            monitoring,
             buffers,
             builder.batchWindow,
             !builder.paused);

@@ -119,6 +119,7 @@ class SourceBacklogTest implements Host {
     emptyPages = 100;
     put("a", 50);
 
+    assertRefused("a has not been read to its end");
     assertRefused("a since");
   }
 

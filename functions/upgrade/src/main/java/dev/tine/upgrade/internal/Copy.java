@@ -158,7 +158,7 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
             horizon,
             phase,
             Operation.Place.START,
-            new Operation.Counts(handled, 0),
+            new Operation.Counts(handled, 0, 0),
             List.of(),
             "")
         .store(work.transaction());
