@@ -31,7 +31,7 @@ final class ShardBacklog implements Backlog {
 
   private final Map<String, Unfinished> unfinished = new ConcurrentHashMap<>();
 
-  /** A read from an offset that has found nothing so far, and has not reached the shard's end. */
+  /** Where a read from an offset goes on, so that it need not pass the same empty pages again. */
   private record Unfinished(Optional<Position> offset, String iterator) {}
 
   ShardBacklog(String arn, SourceApi api) {
@@ -95,11 +95,13 @@ final class ShardBacklog implements Backlog {
       for (JsonNode record : page.path("Records")) {
         if (!isCounted(record, offset)) {
           long arrived = Math.round(record.path("ApproximateArrivalTimestamp").asDouble() * 1000);
-          return arrived > arrivedBy
-              ? Optional.empty()
-              : Optional.of(
-                  "Records have waited in %s %s since %s."
-                      .formatted(arn, shard, Instant.ofEpochMilli(arrived)));
+          if (arrived > arrivedBy) {
+            return Optional.empty();
+          }
+          unfinished.put(shard, new Unfinished(offset, iterator));
+          return Optional.of(
+              "Records have waited in %s %s since %s."
+                  .formatted(arn, shard, Instant.ofEpochMilli(arrived)));
         }
       }
       // A page can be empty although records follow it.
