@@ -31,7 +31,7 @@ public final class Bench {
       case "memory" -> MemoryIngest.onHeap(part, figures);
       case "disk" -> MemoryIngest.onDisk(part, figures);
       case "storm" -> StormIngest.measure(part, figures);
-      case "nexmark" -> NexmarkJobs.measure(figures, Bids.of(part));
+      case "nexmark" -> NexmarkJobs.measure(part, figures);
       case "growth" -> Growth.measure(part, figures);
       case "jvm", "native" -> Functions.measure(part, figures);
       default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");

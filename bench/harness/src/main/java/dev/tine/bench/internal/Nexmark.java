@@ -1,12 +1,12 @@
 package dev.tine.bench.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -32,16 +32,24 @@ public enum Nexmark {
   public static final Duration WINDOW = Duration.ofSeconds(10);
   public static final int BEST = 10;
 
+  /** The least time of the run that counts. */
+  public static final Duration TIME = Duration.ofSeconds(10);
+
+  private static final Duration HEAT = Duration.ofSeconds(2);
   private static final int PANES = (int) WINDOW.dividedBy(PANE);
 
   final String label;
 
-  /** What one run of a contender leaves. */
-  public record Run(double millis, List<long[]> state) {}
+  /**
+   * What one run of a contender leaves.
+   *
+   * @param ended the {@link System#nanoTime} at which the last bid was in the state
+   */
+  public record Run(long ended, List<long[]> state) {}
 
   /** An engine, in one set-up. */
   public interface Contender {
-    Run run(Nexmark query, Bids bids) throws Exception;
+    Run run(Nexmark query, Laps laps) throws Exception;
   }
 
   Nexmark(String label) {
@@ -59,28 +67,31 @@ public enum Nexmark {
     return row;
   }
 
-  /** Runs the query on each contender, and throws unless each gives the right answer. */
-  public void race(Figures figures, Bids bids, Map<String, Contender> contenders) throws Exception {
-    List<long[]> right = sorted(NexmarkAnswers.of(this, bids));
-    Map<String, Double> millis = new LinkedHashMap<>();
-    for (Map.Entry<String, Contender> contender : contenders.entrySet()) {
-      millis.put(contender.getKey(), time(contender, bids, right));
+  /**
+   * Runs the query briefly in each of an engine's set-ups, which also warms it up, and then times
+   * the fastest. It throws unless every run gives the right answer.
+   */
+  public void race(
+      Part part, Figures figures, String engine, Bids bids, Map<String, Contender> setups)
+      throws Exception {
+    List<long[]> ofOneLap = NexmarkAnswers.of(this, bids);
+    Map<Double, Map.Entry<String, Contender>> byRate = new HashMap<>();
+    for (Map.Entry<String, Contender> setup : part.some(List.copyOf(setups.entrySet()))) {
+      byRate.put(
+          lapsASecond(setup, new Laps(bids, part.trial() ? Duration.ZERO : HEAT), ofOneLap), setup);
     }
-    // A first run also warms up, so the fastest set-up has a second.
     Map.Entry<String, Contender> fastest =
-        Collections.min(
-            contenders.entrySet(),
-            Comparator.comparingDouble(one -> millis.getOrDefault(one.getKey(), Double.NaN)));
-    millis.merge(fastest.getKey(), time(fastest, bids, right), Math::min);
-    millis.forEach(
-        (name, least) -> figures.put(figure(name + ".rate"), 1e3 * bids.count() / least));
+        requireNonNull(byRate.get(Collections.max(byRate.keySet())));
+    figures.put(
+        figure(engine),
+        bids.count() * lapsASecond(fastest, new Laps(bids, part.time(TIME)), ofOneLap));
   }
 
-  /** Runs a contender, checks its answer, and returns its milliseconds. */
-  private double time(Map.Entry<String, Contender> contender, Bids bids, List<long[]> right)
-      throws Exception {
+  private double lapsASecond(
+      Map.Entry<String, Contender> contender, Laps laps, List<long[]> ofOneLap) throws Exception {
     Growth.usedHeap();
-    Run run = contender.getValue().run(this, bids);
+    Run run = contender.getValue().run(this, laps);
+    List<long[]> right = sorted(NexmarkAnswers.repeated(this, ofOneLap, laps.count()));
     List<long[]> found = sorted(answer(run.state()));
     Totals.require(contender.getKey(), "the rows of " + this, right.size(), found.size());
     for (int row = 0; row < right.size(); row++) {
@@ -92,11 +103,11 @@ public enum Nexmark {
             Arrays.toString(found.get(row)));
       }
     }
-    return run.millis();
+    return laps.count() / laps.secondsUntil(run.ended());
   }
 
-  String figure(String what) {
-    return "nexmark." + this + "." + what;
+  String figure(String engine) {
+    return "nexmark." + this + "." + engine + ".rate";
   }
 
   private List<long[]> answer(List<long[]> state) {

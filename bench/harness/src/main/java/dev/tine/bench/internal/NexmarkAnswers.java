@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -38,6 +39,30 @@ final class NexmarkAnswers {
               group -> List.of(group.get(group.size() - 1).row()));
       case Q19 -> each(bids, Bid::auction, NexmarkAnswers::best);
     };
+  }
+
+  /** The answer after the same bids have come so many times. */
+  static List<long[]> repeated(Nexmark query, List<long[]> once, int laps) {
+    return switch (query) {
+      case Q5 -> multiplied(once, laps, 2);
+      case Q15 -> multiplied(once, laps, 1, 2, 3, 4);
+      case Q17 -> multiplied(once, laps, 2, 3, 4, 7, 8);
+      case Q7, Q18 -> once;
+      case Q19 -> once.stream().flatMap(row -> copies(row, laps)).toList();
+    };
+  }
+
+  private static List<long[]> multiplied(List<long[]> rows, int factor, int... columns) {
+    List<long[]> copies = rows.stream().map(long[]::clone).toList();
+    copies.forEach(row -> IntStream.of(columns).forEach(column -> row[column] *= factor));
+    return copies;
+  }
+
+  /** The places among the best that the copies of a bid take. */
+  private static Stream<long[]> copies(long[] row, int laps) {
+    long first = row[row.length - 1] * laps;
+    return LongStream.range(first, Math.min(Nexmark.BEST, first + laps))
+        .mapToObj(place -> Nexmark.row(new long[] {place}, Arrays.copyOf(row, row.length - 1)));
   }
 
   /** Each group is in order of time. */

@@ -2,6 +2,7 @@ package dev.tine.bench.internal;
 
 import dev.tine.Aggregators;
 import dev.tine.Codec;
+import dev.tine.CombinerAggregator;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
@@ -16,18 +17,18 @@ import java.nio.LongBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Tine's side of Nexmark: a topology for each query, with the bucket on the disk. */
 final class NexmarkJobs {
-  static final List<Integer> WRITERS = List.of(1, 2);
+  private static final List<Integer> WRITERS = List.of(1, 2);
 
   private static final Duration DAY = Duration.ofDays(1);
 
@@ -55,6 +56,40 @@ final class NexmarkJobs {
     }
   }
 
+  /** A combiner that adds each tuple straight to its aggregate, as Flink's do. */
+  private record InPlace<T, A>(
+      String name,
+      Codec<A> codec,
+      Supplier<A> empty,
+      BiFunction<A, T, A> add,
+      BinaryOperator<A> merge)
+      implements CombinerAggregator<T, A, A> {
+    @Override
+    public A zero() {
+      return empty.get();
+    }
+
+    @Override
+    public A init(T tuple) {
+      return add.apply(empty.get(), tuple);
+    }
+
+    @Override
+    public A addTuple(A aggregate, T tuple) {
+      return add.apply(aggregate, tuple);
+    }
+
+    @Override
+    public A combine(A left, A right) {
+      return merge.apply(left, right);
+    }
+
+    @Override
+    public A finish(A aggregate) {
+      return aggregate;
+    }
+  }
+
   private static final Codec<long[]> ROW = new Numbers<>("row", row -> row, row -> row);
   private static final Codec<Bid> BID = new Numbers<>("bid", Bid::row, row -> bidAt(row, 0));
   private static final Codec<List<Bid>> BIDS =
@@ -62,36 +97,35 @@ final class NexmarkJobs {
 
   private NexmarkJobs() {}
 
-  static void measure(Figures figures, Bids bids) throws Exception {
+  static void measure(Part part, Figures figures) throws Exception {
+    Bids bids = Bids.of(part);
     Map<String, Nexmark.Contender> contenders = new LinkedHashMap<>();
     for (int writers : WRITERS) {
       contenders.put("tine." + writers, (query, input) -> run(query, input, writers));
     }
     for (Nexmark query : Nexmark.values()) {
-      query.race(figures, bids, contenders);
+      query.race(part, figures, "tine", bids, contenders);
     }
   }
 
-  private static Nexmark.Run run(Nexmark query, Bids bids, int writers) throws IOException {
+  private static Nexmark.Run run(Nexmark query, Laps laps, int writers) throws IOException {
     Topology topology = new Topology("nexmark");
     declare(query, topology.newStream(Job.STREAM, Bid::decode));
     try (FolderFiles files = new FolderFiles()) {
       Job job = new Job(topology, Stores.of(new MemoryStore(), files));
-      Queue<List<byte[]>> batches = new ConcurrentLinkedQueue<>(bids.batches());
-      long start = System.nanoTime();
       Threads.start(
               writers,
               shard -> {
                 Writer writer = new Writer(job, shard);
-                for (List<byte[]> batch = batches.poll(); batch != null; batch = batches.poll()) {
+                for (List<byte[]> batch = laps.next(); !batch.isEmpty(); batch = laps.next()) {
                   writer.ingest(writer.numbered(batch.stream().map(Bytes::new).toList()));
                 }
               })
           .join();
-      double millis = Figures.millisSince(start);
+      long ended = System.nanoTime();
       List<long[]> state = new ArrayList<>();
       job.export(Job.STATE, (key, value) -> state.addAll(rows(query, key, value)));
-      return new Nexmark.Run(millis, state);
+      return new Nexmark.Run(ended, state);
     }
   }
 
@@ -115,23 +149,24 @@ final class NexmarkJobs {
               .window(Windows.tumbling(DAY), party -> time(party.bid()))
               .persistentAggregate(
                   Job.STATE,
-                  Aggregators.combiner(
+                  new InPlace<Party, long[]>(
                       "ranks",
                       ROW,
-                      (Party party) -> ranks(party.bid(), 3),
-                      (a, b) -> new long[] {a[0] + b[0], a[1] + b[1], a[2] + b[2]},
-                      () -> new long[3]));
+                      () -> new long[3],
+                      (ranks, party) -> ranked(ranks, party.bid()),
+                      NexmarkJobs::ranks));
       case Q17 ->
           bids.groupBy(Bid::auction, Long.class)
               .window(Windows.tumbling(DAY), NexmarkJobs::time)
               .persistentAggregate(
                   Job.STATE,
-                  Aggregators.combiner(
+                  new InPlace<Bid, long[]>(
                       "statistics",
                       ROW,
-                      (Bid bid) -> ranks(bid, 6),
-                      NexmarkJobs::statistics,
-                      () -> new long[] {0, 0, 0, Long.MAX_VALUE, 0, 0}));
+                      () -> new long[] {0, 0, 0, Long.MAX_VALUE, 0, 0},
+                      (total, bid) ->
+                          prices(ranked(total, bid), bid.price(), bid.price(), bid.price()),
+                      (total, more) -> prices(ranks(total, more), more[3], more[4], more[5])));
       case Q18 ->
           bids.groupBy(bid -> new Pair(bid.bidder(), bid.auction()), Pair.class)
               .persistentAggregate(
@@ -140,8 +175,8 @@ final class NexmarkJobs {
           bids.groupBy(Bid::auction, Long.class)
               .persistentAggregate(
                   Job.STATE,
-                  Aggregators.combiner(
-                      "best", BIDS, (Bid bid) -> List.of(bid), NexmarkJobs::best, List::of));
+                  new InPlace<Bid, List<Bid>>(
+                      "best", BIDS, List::of, NexmarkJobs::withBid, NexmarkJobs::best));
     };
   }
 
@@ -165,18 +200,30 @@ final class NexmarkJobs {
     };
   }
 
-  /** A count of one in the bid's class of price, and then its price to the end. */
-  private static long[] ranks(Bid bid, int length) {
-    long[] row = new long[length];
-    row[Bid.rank(bid.price())] = 1;
-    Arrays.fill(row, 3, length, bid.price());
-    return row;
+  /** Counts a bid in its class of price. */
+  private static long[] ranked(long[] total, Bid bid) {
+    total[Bid.rank(bid.price())]++;
+    return total;
   }
 
-  private static long[] statistics(long[] a, long[] b) {
-    return new long[] {
-      a[0] + b[0], a[1] + b[1], a[2] + b[2], Math.min(a[3], b[3]), Math.max(a[4], b[4]), a[5] + b[5]
-    };
+  private static long[] ranks(long[] total, long[] more) {
+    for (int rank = 0; rank < 3; rank++) {
+      total[rank] += more[rank];
+    }
+    return total;
+  }
+
+  private static long[] prices(long[] total, long least, long greatest, long sum) {
+    total[3] = Math.min(total[3], least);
+    total[4] = Math.max(total[4], greatest);
+    total[5] += sum;
+    return total;
+  }
+
+  private static List<Bid> withBid(List<Bid> best, Bid bid) {
+    boolean loses =
+        best.size() == Nexmark.BEST && Bid.BY_PRICE.compare(bid, best.get(Nexmark.BEST - 1)) <= 0;
+    return loses ? best : best(best, List.of(bid));
   }
 
   /** Merges two lists that each start with their highest bid. */

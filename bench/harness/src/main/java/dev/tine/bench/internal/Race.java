@@ -18,9 +18,7 @@ record Race(double tine, double baseline) {
   }
 
   static Race of(Figures f, Nexmark query) {
-    return new Race(
-        best(f, NexmarkJobs.WRITERS, writers -> query.figure("tine." + writers)),
-        best(f, FlinkSetup.NEXMARK, setup -> query.figure(setup.name())));
+    return new Race(f.get(query.figure("tine")), f.get(query.figure("flink")));
   }
 
   double ratio() {

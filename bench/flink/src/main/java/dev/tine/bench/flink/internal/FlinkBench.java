@@ -1,6 +1,5 @@
 package dev.tine.bench.flink.internal;
 
-import dev.tine.bench.internal.Bids;
 import dev.tine.bench.internal.Figures;
 import dev.tine.bench.internal.Part;
 
@@ -15,7 +14,7 @@ public final class FlinkBench {
   private static void measure(Part part, Figures figures) throws Exception {
     switch (part.name()) {
       case "flink" -> WordCount.measure(part, figures);
-      case "flink-nexmark" -> NexmarkRun.measure(figures, Bids.of(part));
+      case "flink-nexmark" -> NexmarkRun.measure(part, figures);
       default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");
     }
   }

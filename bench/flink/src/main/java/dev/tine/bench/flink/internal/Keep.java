@@ -38,6 +38,9 @@ final class Keep<T, K, A> extends AbstractStreamOperator<Void>
     /** Is told when a subtask is ready for input. */
     default void opened() {}
 
+    /** Is told when a checkpoint is complete. */
+    default void checkpointed() {}
+
     /** Is told when a subtask has all its input in its state. */
     default void ended() {}
   }
@@ -69,6 +72,12 @@ final class Keep<T, K, A> extends AbstractStreamOperator<Void>
     }
     // Heap state hands out its own object, having copied it if a checkpoint still needs it.
     step.accept(element.getValue(), accumulator);
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) throws Exception {
+    super.notifyCheckpointComplete(checkpoint);
+    reader.checkpointed();
   }
 
   @Override
