@@ -43,9 +43,7 @@ final class Checkpoint {
     sort(head);
     List<FileRef> files = store();
     // Rule.RUNS_BEFORE_MANIFEST
-    if (!log.follower.amend(files, edit -> install(edit, head, files))) {
-      new Cleanup(log, snapshot).sweepAfterRefusal();
-    }
+    log.follower.amend(files, edit -> install(edit, head, files));
   }
 
   private void sort(Head head) {

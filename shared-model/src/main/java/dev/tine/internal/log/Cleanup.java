@@ -69,18 +69,9 @@ record Cleanup(Log log, Snapshot snapshot) {
     long folder = sweep.done() / txids;
     long end = Math.min(manifest().garbage().fence().stamp(), (folder + FOLDERS_AT_ONCE) * txids);
     if (sweep.done() < end) {
-      sweep(manifest(), folder, (end - 1) / txids + 1);
+      sweep(folder, (end - 1) / txids + 1);
     }
     return sweep.to(end);
-  }
-
-  /** A writer that has stalled may have put its files into a folder that was swept already. */
-  void sweepAfterRefusal() {
-    Manifest latest = log.follower.manifest();
-    if (snapshot.txid() < latest.garbage().fence().stamp()) {
-      long folder = snapshot.txid() / log.tuning.folderTxids();
-      sweep(latest, folder, folder + 1);
-    }
   }
 
   private Manifest manifest() {
@@ -88,7 +79,8 @@ record Cleanup(Log log, Snapshot snapshot) {
   }
 
   /** Deletes the files of some folders that a manifest bars and lacks. */
-  private void sweep(Manifest manifest, long fromFolder, long toFolder) {
+  private void sweep(long fromFolder, long toFolder) {
+    Manifest manifest = manifest();
 
     Set<FileStore> stores = new LinkedHashSet<>(log.files.own());
     Stream.concat(manifest.trees().keySet().stream(), snapshot.bases().boundSpaces().stream())

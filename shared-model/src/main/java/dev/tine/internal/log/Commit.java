@@ -2,7 +2,6 @@ package dev.tine.internal.log;
 
 import dev.tine.internal.Rule;
 import dev.tine.internal.store.StoreException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -153,19 +152,18 @@ final class Commit {
       checked = head.txid();
       return Optional.empty();
     }
-    List<Segment> later = new ArrayList<>();
+
     for (Entry entry : head.after(checked)) {
       // A refused put may have landed, and a post may have been taken along.
       if (entry.has(draft.id()) && log.host.keeps(Rule.FIND_OWN_SEGMENT)) {
         return Optional.of(new Committed(head, entry, false, races));
       }
-      later.addAll(entry.segments());
     }
-    if (reads.isChangedBy(log, head, later)) {
+    if (reads.isChangedBy(log, head, head.segmentsAfter(checked))) {
       if (posted) {
         log.posts.withdraw(List.of(draft.id()));
       }
-      draft.discard();
+
       return Optional.of(new Conflict());
     }
     checked = head.txid();

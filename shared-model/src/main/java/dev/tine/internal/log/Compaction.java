@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -89,8 +88,7 @@ final class Compaction {
     List<FileRef> top = lists(snapshot).replace(old, List.copyOf(written), written);
     List<FileRef> replaced =
         Stream.concat(old.lists().stream(), Stream.of(old.file())).map(FileRef::alone).toList();
-    return install(
-        snapshot,
+    return log.follower.amend(
         written,
         edit -> {
           for (Run run : edit.base.tree(name).runs()) {
@@ -201,7 +199,7 @@ final class Compaction {
     long lease = now < deadline ? now + LEASE_MILLIS : 0;
     Tree.Merge next = new Tree.Merge(merge.first(), merge.last(), output, after, lease);
     held = Optional.of(next);
-    return install(snapshot, written, edit -> advance(edit, inputs, merge, next, ended));
+    return log.follower.amend(written, edit -> advance(edit, inputs, merge, next, ended));
   }
 
   private boolean advance(
@@ -236,13 +234,5 @@ final class Compaction {
             : log.files.name(snapshot.txid(), sealed);
     snapshot.shelf(name).put(ref, sealed.bytes());
     return List.of(ref);
-  }
-
-  private boolean install(Snapshot snapshot, List<FileRef> written, Predicate<Edit> change) {
-    boolean installed = log.follower.amend(written, change);
-    if (!installed) {
-      new Cleanup(log, snapshot).sweepAfterRefusal();
-    }
-    return installed;
   }
 }

@@ -24,7 +24,6 @@ final class Draft {
   private OptionalLong stamp = OptionalLong.empty();
 
   private Optional<FileRef> file = Optional.empty();
-  private long logId;
 
   Draft(Log log, Transaction transaction, Optional<Claims.Claim> claim) {
     this.log = log;
@@ -65,11 +64,13 @@ final class Draft {
     if (stamp.isPresent()) {
       return false;
     }
-    logId = checked.manifest().id();
+
     FileRef.Place place = isInline() ? FileRef.Place.INLINE : FileRef.Place.BUCKET;
     file = content.map(whole -> log.files.name(place, checked.txid(), whole));
     if (!isInline()) {
-      log.files.shelf(logId).put(file.orElseThrow(), content.orElseThrow().bytes());
+      log.files
+          .shelf(checked.manifest().id())
+          .put(file.orElseThrow(), content.orElseThrow().bytes());
     }
     stamp = OptionalLong.of(checked.txid());
     return !isInline();
@@ -85,13 +86,6 @@ final class Draft {
   /** Makes the next {@link #store} store it anew. */
   void forgetStamp() {
     stamp = OptionalLong.empty();
-  }
-
-  /** Deletes the file of a segment that can never commit. */
-  void discard() {
-    if (file.isPresent() && !isInline()) {
-      log.files.shelf(logId).delete(List.of(file.get()));
-    }
   }
 
   Segment segment() {

@@ -22,12 +22,7 @@ public record Entry(long txid, long time, long totalBytes, long purges, List<Seg
   }
 
   boolean has(long segment) {
-    for (Segment one : segments) {
-      if (one.id() == segment) {
-        return true;
-      }
-    }
-    return false;
+    return segments.stream().anyMatch(one -> one.id() == segment);
   }
 
   long bytes() {

@@ -80,16 +80,8 @@ record Group(List<Segment> segments, List<Long> spent) {
     if (head.txid() + 1 > post.stamp() + log.tuning.lag()) {
       return true;
     }
-    if (!head.reaches(post.checked())) {
-      return false;
-    }
-    List<Segment> later = new ArrayList<>();
-    for (Entry entry : head.after(post.checked())) {
-      if (entry.has(post.segment().id())) {
-        return true;
-      }
-      later.addAll(entry.segments());
-    }
-    return post.reads().isChangedBy(log, head, later);
+    List<Segment> later = head.segmentsAfter(post.checked());
+    return later.stream().anyMatch(one -> one.id() == post.segment().id())
+        || post.reads().isChangedBy(log, head, later);
   }
 }

@@ -33,11 +33,11 @@ public record Head(Manifest manifest, long txid, List<Entry> entries) {
     return entries.subList((int) Math.max(0, entries.size() - most), entries.size());
   }
 
-  /** How many segments have committed after a txid, as far as its entries reach. */
-  int segmentsAfter(long earlier) {
+  /** The segments that have committed after a txid, as far as its entries reach. */
+  List<Segment> segmentsAfter(long earlier) {
     return latest(Math.max(0, txid - earlier)).stream()
-        .mapToInt(entry -> entry.segments().size())
-        .sum();
+        .flatMap(entry -> entry.segments().stream())
+        .toList();
   }
 
   Optional<Entry> last() {

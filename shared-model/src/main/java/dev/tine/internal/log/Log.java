@@ -7,6 +7,7 @@ import dev.tine.internal.store.Stores;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -75,6 +76,15 @@ public final class Log {
         }
       }
     }
+  }
+
+  /** Like {@link #read}, for work that has no result. */
+  void run(Consumer<Snapshot> work) {
+    read(
+        snapshot -> {
+          work.accept(snapshot);
+          return snapshot;
+        });
   }
 
   /**

@@ -3,7 +3,7 @@ package dev.tine.internal.log;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Layers;
-import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Rows;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
@@ -100,11 +100,7 @@ public final class Maintenance {
   }
 
   void foldTail() {
-    log.read(
-        snapshot -> {
-          new Checkpoint(log, snapshot, this::report).run();
-          return snapshot;
-        });
+    log.run(snapshot -> new Checkpoint(log, snapshot, this::report).run());
   }
 
   /** The spaces with cells that have changes in the tail or in runs. */
@@ -119,29 +115,17 @@ public final class Maintenance {
                 spaces.add(name);
               }
             });
-    for (Entry entry : head.tail()) {
-      for (Segment segment : entry.segments()) {
-        segment
-            .summary()
-            .ifPresentOrElse(
-                summary -> spaces.addAll(summary.groups().keySet()),
-                () -> addSpaces(head, segment, spaces));
+    for (Segment segment : head.segmentsAfter(head.manifest().folded())) {
+      segment.summary().ifPresent(summary -> spaces.addAll(summary.groups().keySet()));
+      if (segment.isInline()) {
+        Rows rows =
+            new Layers(log.host, List.of(log.files.layer(head.manifest().id(), segment, 0)))
+                .scan(Span.startingWith(Spaces.CELLS));
+        rows.take(Integer.MAX_VALUE).forEach(row -> spaces.add(Keys.space(row.key())));
       }
     }
     spaces.removeIf(space -> !Spaces.isCells(space) || !snapshot.bases().knows(space));
     return spaces;
-  }
-
-  private void addSpaces(Head head, Segment inline, Set<String> spaces) {
-    if (inline.file().isPresent()) {
-      Layers layers =
-          new Layers(log.host, List.of(log.files.layer(head.manifest().id(), inline, 0)));
-      Span rest = Span.startingWith(Spaces.CELLS);
-      for (Row row = layers.scan(rest).next(); row != null; row = layers.scan(rest).next()) {
-        spaces.add(Keys.space(row.key()));
-        rest = rest.after(Span.of(Keys.space(row.key()), "").to());
-      }
-    }
   }
 
   private void runAll(long deadline, long turnMillis) {
@@ -172,13 +156,7 @@ public final class Maintenance {
           });
     }
     if (Cleanup.isDue(log, log.follower.manifest())) {
-      attempt(
-          () ->
-              log.read(
-                  snapshot -> {
-                    new Cleanup(log, snapshot).run();
-                    return snapshot;
-                  }));
+      attempt(() -> log.run(snapshot -> new Cleanup(log, snapshot).run()));
     }
   }
 

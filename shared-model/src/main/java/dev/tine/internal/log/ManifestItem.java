@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Reads and writes the manifest. A large one is a file, which its item names. */
 final class ManifestItem {
-  private static final int FORMAT = 3;
+
   private static final int TRIES = 5;
 
   private final OrderedStore table;
@@ -52,7 +52,7 @@ final class ManifestItem {
     Manifest next = edit.result(Optional.empty());
     byte[] plain = next.encode();
     byte[] packed = Zlib.deflate(plain, Zlib.ONE_READ);
-    Attributes out = new Attributes().with("format", FORMAT).with("id", next.id());
+    Attributes out = new Attributes().with("format", Format.CURRENT).with("id", next.id());
     if (packed.length <= mostBytes) {
       out.with("body", new Bytes(packed));
     } else {
@@ -67,7 +67,7 @@ final class ManifestItem {
   }
 
   private Manifest decode(Item item, Attributes in) {
-    if (in.number("format") != FORMAT) {
+    if (in.number("format") != Format.CURRENT) {
       throw Format.unknown(in.number("format"));
     }
     if (in.has("file")) {
