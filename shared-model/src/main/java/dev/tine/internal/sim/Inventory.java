@@ -113,10 +113,18 @@ final class Inventory {
         .orElse(List.of());
   }
 
-  /** The rows of every run and large segment that is still stored, in use or not. */
+  /**
+   * The rows of every run and large segment that is still stored, in use or not. A copy of a
+   * segment that has arrived since its commit may stay for hours, so it is left to {@link #leaked}.
+   */
   List<Row> rowsInFiles() {
     List<FileRef> files = listed();
-    entries.forEach(entry -> entry.segments().forEach(one -> one.file().ifPresent(files::add)));
+    for (Entry entry : entries) {
+      entry.segments().stream()
+          .flatMap(segment -> segment.file().stream())
+          .filter(ref -> arrivedBefore(ref, entry.txid()))
+          .forEach(files::add);
+    }
     return files.stream()
         .filter(
             ref ->
@@ -150,6 +158,11 @@ final class Inventory {
     entries.stream()
         .skip(manifest.folded())
         .forEach(entry -> entry.segments().forEach(this::requirePresent));
+  }
+
+  private boolean arrivedBefore(FileRef ref, long txid) {
+    Arrival file = present.get(Name.of(ref));
+    return file != null && file.txid() < txid;
   }
 
   private void requirePresent(Segment segment) {
