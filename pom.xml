@@ -193,7 +193,7 @@
         <module>tests/storm</module>
       </modules>
       <properties>
-        <excludedGroups>long</excludedGroups>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- What bench/run builds. Flink is a large download, which no test needs. -->

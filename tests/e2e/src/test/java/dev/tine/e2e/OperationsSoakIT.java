@@ -69,6 +69,7 @@ class OperationsSoakIT {
     try (Stack stack =
         Stack.start(
             app, new Stack.Options(new Backend.Memory(), 0, 1, 3, 1, List.of()), notice -> {})) {
+      stack.startEveryCopy();
       api = new Api(stack.front().url(), null);
       OperationKiller killer = new OperationKiller(stack, api, traffic.writeLock());
       prepare();

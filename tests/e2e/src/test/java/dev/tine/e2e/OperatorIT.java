@@ -112,10 +112,10 @@ class OperatorIT {
     "inspect count cat, counts",
     "export count, counts",
     "export count --format jsonl, counts",
-    "send sentence -, sentences",
+    "send sentence /dev/null, sentences",
     "dead-letters show nonsense, nonsense"
   })
   void aWrongNameGetsOneLine(String line, String hint) throws IOException {
-    assertThat(Tine.run(stack.command(line.split(" ", -1))).complaint()).contains(hint);
+    assertThat(stack.tine(line.split(" ", -1)).complaint()).contains(hint);
   }
 }

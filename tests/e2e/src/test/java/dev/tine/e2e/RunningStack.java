@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -42,12 +43,15 @@ final class RunningStack implements AutoCloseable {
     start();
   }
 
-  /** On the LocalStack that the property {@code tine.endpoint} names, or else on {@code data}. */
+  /**
+   * On the LocalStack that the property {@code tine.endpoint} names, or else on {@code data}. Three
+   * copies of ingest run from the start, so that even a short race is one between processes.
+   */
   static RunningStack of(String example, Path data) throws IOException {
     String endpoint = System.getProperty("tine.endpoint", "");
     return endpoint.isEmpty()
-        ? new RunningStack(example, "--data", data.toString())
-        : new RunningStack(example, "--endpoint", endpoint);
+        ? new RunningStack(example, "--copies=3", "--data", data.toString())
+        : new RunningStack(example, "--copies=3", "--endpoint", endpoint);
   }
 
   /** Starts it, or starts it again on the same data after it was stopped or killed. */
@@ -88,10 +92,17 @@ final class RunningStack implements AutoCloseable {
     return new Tine.Exit(status, out.toString(), err.toString());
   }
 
-  /** Pipes lines into {@code tine send}, and returns what it printed. */
+  /**
+   * Has {@code tine send} send lines, even if they were sent before, and returns what it printed.
+   */
   String send(String stream, String via, List<String> lines) throws IOException {
-    byte[] text = String.join("\n", lines).getBytes(UTF_8);
-    return Tine.run(command("send", stream, "-", "--via", via), text).success();
+    Path file =
+        Files.writeString(Files.createTempFile("tine-lines-", ""), String.join("\n", lines));
+    try {
+      return tine("send", stream, file.toString(), "--via", via, "--again").success();
+    } finally {
+      Files.delete(file);
+    }
   }
 
   HttpResponse<String> get(String target) {

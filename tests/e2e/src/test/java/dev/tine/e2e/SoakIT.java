@@ -18,7 +18,6 @@ class SoakIT {
   }
 
   @Tag("server")
-  @Tag("long")
   @ParameterizedTest
   @CsvSource({"cassandra, true", "hdfs, true", "memcached, false", "s3, true"})
   void aSoakOnAnotherStoreIsExactAndKillsADurableServerToo(String kind, boolean durable)

@@ -42,6 +42,7 @@ final class SoakCommand extends Subcommand {
     Report report;
     try (Stack stack = Stack.start(app, options, notice -> {});
         Progress progress = new Progress(err(), "kills")) {
+      stack.startEveryCopy();
       stack.poll();
       report = new Soak(stack, stores).run(kills, progress);
     }

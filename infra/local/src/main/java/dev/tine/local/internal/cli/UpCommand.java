@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
     })
 final class UpCommand extends Subcommand {
   private static final int SHARDS = 2;
+  private static final int COPIES = 3;
   private static final int MOST_QUERY_COPIES = 2;
   private static final int MOST_COPIES = 16;
 
@@ -66,14 +67,15 @@ final class UpCommand extends Subcommand {
   @Option(
       names = "--copies",
       paramLabel = "N",
-      description = "Processes for ingest. Queries get as many, up to two. Default: 3.")
-  int copies = 3;
+      description = "Processes for ingest. Default: one, and up to three under load.")
+  @Nullable Integer fixedCopies;
 
   @Mixin StoreOption store = new StoreOption();
 
   @Override
   void run() throws IOException {
     require(port >= 0 && port <= 0xffff, "--port is from 0 to 65535.");
+    int copies = fixedCopies == null ? COPIES : fixedCopies;
     require(copies >= 1 && copies <= MOST_COPIES, "--copies is from 1 to " + MOST_COPIES + ".");
     require(data == null || endpoint == null, "With --endpoint the data is there: drop --data.");
     require(buffer == Via.KINESIS || buffer == Via.SQS, "--buffer is kinesis or sqs.");
@@ -83,6 +85,9 @@ final class UpCommand extends Subcommand {
     Stack.Options options =
         new Stack.Options(backend(), port, SHARDS, copies, queryCopies, stores, buffer);
     try (Stack stack = Stack.start(app, options, notice -> err().println(Grid.text(notice)))) {
+      if (fixedCopies != null) {
+        stack.startEveryCopy();
+      }
       Console.mount(stack);
       stack.poll();
       err()

@@ -10,13 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,7 +27,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** A fixed number of copies of one function. A copy that dies is replaced. */
+/**
+ * The copies of one function. As in Lambda, another starts when an event finds them all busy, up to
+ * a limit. A copy that dies is replaced.
+ */
 public final class FunctionPool implements Invoker, AutoCloseable {
   private static final int LOG_LINES_SHOWN = 20;
 
@@ -33,7 +39,9 @@ public final class FunctionPool implements Invoker, AutoCloseable {
   private final Consumer<String> notices;
   private final Map<String, FunctionProcess> copies = new ConcurrentHashMap<>();
   private final BlockingDeque<FunctionProcess> idle = new LinkedBlockingDeque<>();
-  private final List<CompletableFuture<Boolean>> firstStarts = new ArrayList<>();
+  private final List<CompletableFuture<Boolean>> firstStarts = new CopyOnWriteArrayList<>();
+  private final Queue<Runnable> unstarted = new ArrayDeque<>();
+  private final AtomicInteger invocations = new AtomicInteger();
   private final AtomicInteger serial = new AtomicInteger();
   private final Workers keepers = new Workers();
   private volatile BiConsumer<String, byte[]> beforeReply = (copy, event) -> {};
@@ -52,12 +60,24 @@ public final class FunctionPool implements Invoker, AutoCloseable {
     beforeReply = listener;
   }
 
-  public void start(int count, FunctionPackage function, Map<String, String> variables) {
-    for (int i = 0; i < count; i++) {
-      CompletableFuture<Boolean> firstStart = new CompletableFuture<>();
-      firstStarts.add(firstStart);
-      keepers.repeat(role.handler(), () -> runCopy(function, variables, firstStart), notices);
+  /** Starts the first of at most {@code limit} copies. */
+  public synchronized void start(
+      int limit, FunctionPackage function, Map<String, String> variables) {
+    unstarted.addAll(Collections.nCopies(limit, () -> keepCopy(function, variables)));
+    growTo(1);
+  }
+
+  /** Starts copies until there are so many, or the limit is reached. */
+  public synchronized void growTo(int count) {
+    while (firstStarts.size() < count && !unstarted.isEmpty() && !keepers.isStopping()) {
+      unstarted.remove().run();
     }
+  }
+
+  private void keepCopy(FunctionPackage function, Map<String, String> variables) {
+    CompletableFuture<Boolean> firstStart = new CompletableFuture<>();
+    firstStarts.add(firstStart);
+    keepers.repeat(role.handler(), () -> runCopy(function, variables, firstStart), notices);
   }
 
   public void awaitStart() throws IOException {
@@ -122,6 +142,15 @@ public final class FunctionPool implements Invoker, AutoCloseable {
   /** Invokes the copy that was used last, as Lambda favours a warm one, or waits for a free one. */
   @Override
   public Result invoke(byte[] event) throws InterruptedException {
+    try {
+      growTo(invocations.incrementAndGet());
+      return invokeFreeCopy(event);
+    } finally {
+      invocations.decrementAndGet();
+    }
+  }
+
+  private Result invokeFreeCopy(byte[] event) throws InterruptedException {
     Instant deadline = Instant.now().plus(role.timeout());
     while (!keepers.isStopping() && Instant.now().isBefore(deadline)) {
       FunctionProcess copy = idle.pollFirst(200, TimeUnit.MILLISECONDS);

@@ -47,6 +47,8 @@ public final class Stack implements AutoCloseable {
    *
    * @param port of the HTTP front; 0 picks a free one
    * @param shards of each Kinesis stream that is created
+   * @param ingestCopies the most that run at once. One starts with the stack, as does one for
+   *     queries
    * @param stores the states that are bound to a store
    * @param buffer where the buffered requests of streams with event ids wait: Kinesis or SQS
    */
@@ -83,7 +85,7 @@ public final class Stack implements AutoCloseable {
   private final Sources sources;
   private final Optional<URI> outbox;
 
-  /** Starts everything but the pollers, and returns once every function waits for events. */
+  /** Starts everything but the pollers, and returns once both functions wait for events. */
   public static Stack start(App app, Options options, Consumer<String> notices) throws IOException {
     StateStores.check(options.stores(), app);
     Resources resources = new Resources(notices);
@@ -219,6 +221,12 @@ public final class Stack implements AutoCloseable {
 
   private FunctionPool pool(Role role) {
     return role == Role.INGEST ? ingest : query;
+  }
+
+  /** Starts all copies of ingest ahead of need, so that the very first batches can race. */
+  public void startEveryCopy() throws IOException {
+    ingest.growTo(options.ingestCopies());
+    ingest.awaitStart();
   }
 
   /** Starts to deliver from every stream and queue. */
