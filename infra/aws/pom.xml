@@ -43,6 +43,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- The CDK's own linter only warns, and takes most of a synthesis. CI runs cfn-lint. -->
+            <CDK_VALIDATION>false</CDK_VALIDATION>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,21 +34,25 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Holds docs/openapi.yaml and docs/http.md to what the handlers do. */
 class OpenApiTest {
   private static final Path DOCS = Path.of("../../docs");
+  private static JsonNode document;
 
   private final Functions functions = new Functions(Functions.inMemory());
   private final Stores metered = Functions.inMemory();
   private final Functions meter = Meter.functions(3, metered);
-  private JsonNode document;
   private String deadLetter;
 
-  @BeforeEach
-  void fillEveryList() throws IOException {
+  @BeforeAll
+  static void readTheDocument() throws IOException {
     document = new YAMLMapper().readTree(DOCS.resolve("openapi.yaml").toFile());
     // Clients should allow for new fields, but here one that is not documented must fail.
     withDescendants(document)
         .filter(node -> node.has("properties"))
         .toList()
         .forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
+  }
+
+  @BeforeEach
+  void fillEveryList() {
     List<String> failing = Collections.nCopies(10, "!throw");
     assertThatThrownBy(() -> functions.ingest(Events.kinesis("shardId-000000000002", 1, failing)))
         .hasMessageContaining("the source is held");
