@@ -61,7 +61,8 @@
 
     <!-- Most test JVMs end before the optimising compiler or a parallel collector would pay off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <excludedGroups>server</excludedGroups>
+    <tine.slow>slow</tine.slow>
+    <excludedGroups>server,${tine.slow}</excludedGroups>
 
     <assertj.version>3.27.7</assertj.version>
     <error-prone.version>2.42.0</error-prone.version>
@@ -184,7 +185,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the suites that need a large server: whole modules, and tests tagged "server". -->
+    <!-- Adds the modules that need a large server, and the tests tagged "server" or "slow". -->
     <profile>
       <id>servers</id>
       <modules>

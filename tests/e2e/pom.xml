@@ -114,6 +114,8 @@
             <TINE_REQUEST_LOG>${project.build.directory}/requests/in-process</TINE_REQUEST_LOG>
             <!-- Text in a command's arguments is encoded by the locale. -->
             <LC_ALL>C.UTF-8</LC_ALL>
+            <!-- The CDK's own linter only warns, and takes most of a synthesis. -->
+            <CDK_VALIDATION>false</CDK_VALIDATION>
           </environmentVariables>
           <systemPropertyVariables>
             <tine.checkout>${project.basedir}/../..</tine.checkout>
@@ -152,6 +154,7 @@
       <id>native</id>
       <properties>
         <tine.native>true</tine.native>
+        <tine.slow/>
       </properties>
     </profile>
     <profile>
@@ -159,6 +162,7 @@
       <properties>
         <!-- Two stacks of one app would share its tables and queues. -->
         <tine.parallel>false</tine.parallel>
+        <tine.slow/>
       </properties>
       <dependencies>
         <dependency>

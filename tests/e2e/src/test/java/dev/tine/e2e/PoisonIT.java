@@ -19,8 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** It starts a function six times, which is too slow for every build. */
-@Tag("server")
+@Tag("slow")
 @OwnStack
 @DisabledIfSystemProperty(
     named = "tine.native",

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>The example kept its ids and its history for a hundred years, so that they have expired on no
  * machine. The folder is never made again.
  */
+@Tag("slow")
 @OwnStack
 class ReleasedBillingIT {
   private static final Path FOLDER = Path.of("src/test/resources/released-billing.tar.gz");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>The folder was written with the clock set back, so that its records are in the past for every
  * machine and its receipts have expired. It is never made again.
  */
+@Tag("slow")
 @OwnStack
 class ReleasedDataIT {
   private static final Path FOLDER = Path.of("src/test/resources/released-data.tar.gz");

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 @OwnStack
 class SoakIT {
   /** Five kills are one of each kind in the cycle, with the shard split in their midst. */

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +97,7 @@ class EmulatorTest {
   }
 
   @Test
+  @Tag("slow")
   void racingInstallsLeaveOneCompleteCopy() throws IOException {
     Supplier<Path> install =
         () -> {
