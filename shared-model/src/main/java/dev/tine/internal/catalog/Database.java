@@ -66,6 +66,12 @@ public final class Database {
         snapshot -> reading.apply(new View(plan, snapshot, checked(snapshot), host.now())));
   }
 
+  /** Like {@link #read}, for the writer, as of the txid that it has just committed. */
+  public <T> T readAfterCommit(Function<View, T> reading) {
+    return log.readAfterCommit(
+        snapshot -> reading.apply(new View(plan, snapshot, checked(snapshot), host.now())));
+  }
+
   /** Throws if this deploy may not take over from the one that is running. It changes nothing. */
   public void check(String build) {
     // An upgrade of the stored format makes a check of its own.

@@ -4,7 +4,6 @@ import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.log.Spaces;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.store.Bytes;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -111,7 +110,6 @@ public final class Own {
 
   /** A digest of a subject, so that no key need hold the subject itself. */
   public static String subject(String subject) {
-    return HexFormat.of()
-        .formatHex(Base64.getUrlDecoder().decode(Bytes.of(subject).digest()), 0, 12);
+    return Bytes.of(subject).hexDigest();
   }
 }

@@ -1,7 +1,6 @@
 package dev.tine.internal.ingest;
 
 import dev.tine.internal.Rule;
-import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredStream;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Faults;
@@ -41,7 +40,7 @@ final class RecalledIds {
           && places.add(filing)) {
         work.transaction()
             .scan(
-                Ref.span(Own.subject(filing.subject()), filing.time(), filing.time().plusNanos(1)),
+                Ref.span(filing.digest(), filing.time(), filing.time().plusNanos(1)),
                 row -> {
                   note(Applied.in(row), stream, kept, ids);
                   return true;

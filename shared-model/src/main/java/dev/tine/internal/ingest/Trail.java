@@ -3,7 +3,6 @@ package dev.tine.internal.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tine.internal.aggregate.Arrival;
-import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
@@ -88,7 +87,7 @@ final class Trail {
       work.layout().written(state).forEach(generation -> byGeneration.put(generation.id(), own));
     }
     long keep = stream.history().orElseThrow().keep().toSeconds();
-    Map<String, String> digests = new HashMap<>();
+
     for (int i = 0; i < records.size(); i++) {
       InputRecord record = records.get(i);
       HistorySpec.Filing filing = requireNonNull(record.facts().filing());
@@ -98,10 +97,7 @@ final class Trail {
       }
       work.transaction()
           .put(
-              Ref.key(
-                  digests.computeIfAbsent(filing.subject(), Own::subject),
-                  filing.time(),
-                  Ref.nameOf(batch, i)),
+              Ref.key(filing.digest(), filing.time(), Ref.nameOf(batch, i)),
               new Applied(
                       stream.storedName(),
                       false,

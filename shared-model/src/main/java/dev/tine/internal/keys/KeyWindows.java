@@ -1,6 +1,7 @@
 package dev.tine.internal.keys;
 
 import dev.tine.Window;
+import dev.tine.internal.codec.IsoTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,12 +50,12 @@ public sealed interface KeyWindows {
       static Bounds parse(String text) {
         int slash = Math.max(0, text.indexOf('/'));
         return new Bounds(
-            Instant.parse(text.substring(0, slash)), Instant.parse(text.substring(slash + 1)));
+            IsoTime.parse(text.substring(0, slash)), IsoTime.parse(text.substring(slash + 1)));
       }
 
       @Override
       public String toString() {
-        return start + "/" + end;
+        return IsoTime.format(start) + "/" + IsoTime.format(end);
       }
     }
 

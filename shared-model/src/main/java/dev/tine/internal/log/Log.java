@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topology's log, as one process uses it. Any thread may read, and one at a time may write. A
@@ -31,6 +32,9 @@ public final class Log {
   boolean hasCommitted;
 
   int rivals;
+
+  /** The head that the last write has made, if it has committed. */
+  @Nullable Head committed;
 
   private final String topology;
   private final OrderedStore table;
@@ -88,12 +92,26 @@ public final class Log {
   }
 
   /**
+   * Like {@link #read}, but as of this process's last commit if it has just made one. That saves a
+   * request.
+   */
+  public <T> T readAfterCommit(Function<Snapshot, T> reading) {
+    Head head = committed;
+    try {
+      return head == null ? read(reading) : reading.apply(new Snapshot(this, head));
+    } catch (Stale e) {
+      return read(reading);
+    }
+  }
+
+  /**
    * Computes a transaction and commits it. The work may run more than once. If this throws a {@link
    * StoreException}, or runs out of time, the transaction may yet commit.
    *
    * @param deadline the epoch millisecond after which it starts nothing new
    */
   public <T> Written<T> write(long deadline, Function<Transaction, T> work) {
+    committed = null;
     return new Writer(this, deadline).write(work);
   }
 

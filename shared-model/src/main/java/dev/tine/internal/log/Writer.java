@@ -43,6 +43,7 @@ final class Writer {
         if (new Commit(log, transaction, draft, claims, deadline).run(began)
             instanceof Commit.Committed committed) {
           log.hasCommitted = true;
+          log.committed = committed.head();
           log.rivals = committed.head().segmentsAfter(head.txid()).size() - 1;
           log.maintenance().note(committed, draft.writes());
           return new Written<>(

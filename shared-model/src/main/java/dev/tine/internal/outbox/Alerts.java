@@ -3,6 +3,7 @@ package dev.tine.internal.outbox;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.json.Json;
@@ -50,13 +51,23 @@ final class Alerts<K, R> {
 
   /** Tests some keys, and returns how many entries that has made. */
   long test(List<String> keys) {
+    return test(keys, session.database()::read);
+  }
+
+  /** Like {@link #test}, for the keys of the txid just committed. Any later one tests its own. */
+  long testAfterCommit(List<String> keys) {
+    return test(keys, session.database()::readAfterCommit);
+  }
+
+  private long test(
+      List<String> keys, Function<Function<View, List<Turn<R>>>, List<Turn<R>>> read) {
     long made = 0;
     int step = state.hasSmallValues() ? KEYS_AT_ONCE : KEYS_AT_ONCE / 50;
     for (int from = 0; from < keys.size(); from += step) {
       List<String> some = keys.subList(from, Math.min(keys.size(), from + step));
       // Most keys have not turned, and finding that out takes no txid.
       List<String> turned =
-          session.database().read(view -> turns(some, view::get, view.snapshot()::get)).stream()
+          read.apply(view -> turns(some, view::get, view.snapshot()::get)).stream()
               .map(Turn::key)
               .toList();
       if (!turned.isEmpty()) {

@@ -45,7 +45,7 @@ public record Outbox(Session session, Optional<OutboxQueue> queue) {
                 other ->
                     keys.addAll(
                         new Watch(session, trigger).ofSameSubjects(other, keysOf(other, changed))));
-        made += new Alerts<>(session, trigger).test(List.copyOf(keys));
+        made += new Alerts<>(session, trigger).testAfterCommit(List.copyOf(keys));
       }
       if (made > 0) {
         deliver();

@@ -6,6 +6,7 @@ import dev.tine.Decoder;
 import dev.tine.internal.Limits;
 import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.keys.WindowScheme;
+import dev.tine.internal.store.Bytes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
@@ -21,17 +22,28 @@ public record HistorySpec<T>(
     Function<? super T, String> subject,
     Function<? super T, Instant> time,
     Duration keep) {
-  /** Whom a record is about, and when it happened. */
-  public record Filing(String subject, Instant time) {
-    /** Throws if either is missing or out of range. */
-    static Filing of(@Nullable String subject, @Nullable Instant time) {
+  /**
+   * Whom a record is about, and when it happened.
+   *
+   * @param digest stands for the subject in keys
+   */
+  public record Filing(String subject, Instant time, String digest) {
+    /**
+     * Throws if either is missing or out of range. Takes another of the record's, which is mostly
+     * the same.
+     */
+    static Filing of(@Nullable String subject, @Nullable Instant time, @Nullable Filing other) {
+      if (other != null && other.subject.equals(subject) && other.time.equals(time)) {
+        return other;
+      }
       if (time == null) {
         throw new IllegalArgumentException("The record has no time.");
       }
       if (!WindowScheme.nearestTime(time).equals(time)) {
         throw new IllegalArgumentException("The time " + time + " is not in the years 1 to 9998.");
       }
-      return new Filing(requireSubject(subject), time);
+      String checked = requireSubject(subject);
+      return new Filing(checked, time, Bytes.of(checked).hexDigest());
     }
   }
 
@@ -44,13 +56,13 @@ public record HistorySpec<T>(
   }
 
   /** Where a record of so many bytes belongs in the history. It throws if it cannot be kept. */
-  Filing file(T tuple, int bytes) {
+  Filing file(T tuple, int bytes, @Nullable Filing ofId) {
     if (bytes > Limits.HISTORY_RECORD_BYTES) {
       throw new IllegalArgumentException(
           "The record has %s bytes, and the limit on a stream with a history is %s."
               .formatted(bytes, Limits.HISTORY_RECORD_BYTES));
     }
-    return Filing.of(subject.apply(tuple), time.apply(tuple));
+    return Filing.of(subject.apply(tuple), time.apply(tuple), ofId);
   }
 
   /** Whom a record is about. It throws if that cannot be told. */

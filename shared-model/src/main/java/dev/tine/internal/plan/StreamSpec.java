@@ -211,8 +211,13 @@ public final class StreamSpec<T> {
     if (timeBound != null) {
       timeBound.require(tuple, now);
     }
+    Id id = idOf(decoded);
     Facts facts =
-        new Facts(idOf(decoded), history.map(kept -> kept.file(tuple, record.size())).orElse(null));
+        new Facts(
+            id,
+            history
+                .map(kept -> kept.file(tuple, record.size(), id == null ? null : id.about()))
+                .orElse(null));
     return new Examined(new Input(record, tuple), facts);
   }
 
@@ -235,7 +240,9 @@ public final class StreamSpec<T> {
         id,
         new Bytes(decoded.canonical().get()).digest(),
         grouping
-            .map(by -> HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple)))
+            .map(
+                by ->
+                    HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple), null))
             .orElse(null));
   }
 

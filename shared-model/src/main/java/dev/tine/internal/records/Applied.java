@@ -13,6 +13,7 @@ import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -80,9 +81,9 @@ public record Applied(
     Bytes data = new Bytes(in.bytes());
     Map<String, List<Value>> lookups = readLookups(in);
     Map<Integer, Integer> fingerprints = new TreeMap<>();
-    while (in.hasMore()) {
-      fingerprints.put(in.count(), (int) in.number());
-    }
+    List<Integer> generations = in.list(ByteReader::count);
+    ByteBuffer prints = ByteBuffer.wrap(in.bytes());
+    generations.forEach(id -> fingerprints.put(id, prints.getInt()));
     return new Applied(
         stream, (flags & 1) != 0, (flags & 2) != 0, arrival, data, fingerprints, lookups);
   }
@@ -90,8 +91,15 @@ public record Applied(
   public Value encode() {
     ByteWriter out = new ByteWriter().text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
     writeLookups(lookups, arrival.write(out).bytes(data.array()));
-    fingerprints.forEach((id, print) -> out.number(id).number(Integer.toUnsignedLong(print)));
-    return Value.binary(out.toByteArray());
+    // What cannot be compressed stands apart from what every record repeats.
+    ByteBuffer prints = ByteBuffer.allocate(Integer.BYTES * fingerprints.size());
+    out.number(fingerprints.size());
+    fingerprints.forEach(
+        (id, print) -> {
+          out.number(id);
+          prints.putInt(print);
+        });
+    return Value.binary(out.bytes(prints.array()).toByteArray());
   }
 
   public Applied asCancelled() {

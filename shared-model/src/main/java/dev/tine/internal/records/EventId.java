@@ -16,6 +16,7 @@ import dev.tine.internal.store.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public record EventId(String applied, List<String> cancelled) {
   /** An id that is kept by subject has few rivals, so its digests can be short. */
   private static final int ID_CHARS = 12;
 
-  private static final int SUBJECT_CHARS = 8;
+  private static final int SUBJECT_CHARS = 12;
   private static final int CONTENT_CHARS = 6;
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
@@ -51,17 +52,20 @@ public record EventId(String applied, List<String> cancelled) {
     long filed =
         millis < stored.idsByDayBefore() ? millis - Math.floorMod(millis, DAY_MILLIS) : millis;
     return new Event(
-        key(stream, filed, Bytes.of(about.subject()).digest(), Bytes.of(name).digest()),
+        key(stream, filed, about.digest(), Bytes.of(name).digest()),
         content.substring(0, CONTENT_CHARS));
   }
 
   /**
-   * The key of an id that is kept by subject, from digests of the subject and of its time and id.
+   * The key of an id that is kept by subject, from a hex digest of the subject and a digest of its
+   * time and id. Keys sort by the second, so those of a live stream lie past nearly all that are
+   * stored, and take no request to look for.
    */
   public static String key(String stream, long epochMillis, String subject, String id) {
     return Keys.of(
         Own.idsBySubject(stream),
-        Own.minute(epochMillis)
+        HexFormat.of().toHexDigits(Math.floorDiv(epochMillis, 1_000) + (1L << 39), 10)
+            + "#"
             + subject.substring(0, SUBJECT_CHARS)
             + "#"
             + id.substring(0, ID_CHARS));

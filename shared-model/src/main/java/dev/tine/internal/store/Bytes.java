@@ -6,11 +6,14 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes that nobody changes, equal by content. */
 public final class Bytes {
   public static final Bytes EMPTY = new Bytes(new byte[0]);
+
+  private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
   private final byte[] array;
 
@@ -39,9 +42,17 @@ public final class Bytes {
 
   /** 128 bits of the SHA-256, as 22 characters. */
   public String digest() {
+    return BASE64.encodeToString(Arrays.copyOf(sha256(), 16));
+  }
+
+  /** 96 bits of the SHA-256, as 24 hex digits. */
+  public String hexDigest() {
+    return HexFormat.of().formatHex(sha256(), 0, 12);
+  }
+
+  private byte[] sha256() {
     try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(array);
-      return Base64.getUrlEncoder().withoutPadding().encodeToString(Arrays.copyOf(hash, 16));
+      return MessageDigest.getInstance("SHA-256").digest(array);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256.", e);
     }

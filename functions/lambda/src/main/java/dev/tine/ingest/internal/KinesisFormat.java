@@ -21,9 +21,9 @@ final class KinesisFormat implements EventFormat {
 
   @Override
   public List<Message> messages(String source, SourceRecord record) {
-    String shard =
-        SourceRecord.required(
-            SourceRecord.required(record.eventId, "eventID").split(":", 2)[0], "shard");
+    String id = SourceRecord.required(record.eventId, "eventID");
+    int colon = id.indexOf(':');
+    String shard = SourceRecord.required(colon < 0 ? id : id.substring(0, colon), "shard");
     String sequence = SourceRecord.required(record.sequenceNumber, "sequenceNumber");
     long arrived = SourceRecord.required(record.arrived, "approximateArrivalTimestamp");
     if (sequence.length() > SEQUENCE_DIGITS) {
@@ -33,7 +33,7 @@ final class KinesisFormat implements EventFormat {
     Identity.InLog last = lastOfShard.get(shard);
     // With enhanced fan-out Lambda unpacks aggregates itself, and repeats their sequence number.
     int index = last != null && last.sequence().equals(sequence) ? last.index() + 1 : 0;
-    List<Message> messages = new ArrayList<>();
+    List<Message> messages = new ArrayList<>(1);
     for (Bytes part : KplAggregate.unpack(SourceRecord.required(record.data, "data"))) {
       Identity.InLog place =
           new Identity.InLog(source, last == null ? shard : last.shard(), sequence, index++);

@@ -48,7 +48,8 @@ final class SourceBatch {
     if (format == null) {
       throw new SourceRecord.Unfit("has the eventSource " + kind + ", not aws:kinesis or aws:sqs");
     }
-    String arn = Bindings.withoutConsumer(SourceRecord.required(record.arn, "eventSourceARN"));
+    String given = SourceRecord.required(record.arn, "eventSourceARN");
+    String arn = given.equals(source) ? source : Bindings.withoutConsumer(given);
     if (records == 1) {
       source = arn;
       eventSource = kind;

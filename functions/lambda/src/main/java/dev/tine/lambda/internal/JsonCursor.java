@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonCursor {
   private static final JsonFactory FACTORY =
-      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+      JsonFactory.builder()
+          .enable(
+              StreamReadFeature.STRICT_DUPLICATE_DETECTION,
+              StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .build();
 
   private final String subject;
   private final JsonParser parser;
@@ -53,11 +57,14 @@ public final class JsonCursor {
   /** Stands on each value of this object in turn and gives its name. Null has none. */
   public void fields(Consumer<String> field) {
     if (isPresent(JsonToken.START_OBJECT, "an object")) {
-      while (step(parser::nextToken) == JsonToken.FIELD_NAME) {
-        String name = step(parser::currentName);
-        step(parser::nextToken);
-        field.accept(name);
-        step(parser::skipChildren);
+      try {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          field.accept(name);
+          parser.skipChildren();
+        }
+      } catch (IOException e) {
+        throw unreadable(subject, e);
       }
     }
   }
@@ -65,15 +72,15 @@ public final class JsonCursor {
   /** Stands on each element of this array in turn. Null has none. */
   public void elements(Runnable element) {
     if (isPresent(JsonToken.START_ARRAY, "an array")) {
-      while (step(parser::nextToken) != JsonToken.END_ARRAY) {
+      while (step(JsonParser::nextToken) != JsonToken.END_ARRAY) {
         element.run();
-        step(parser::skipChildren);
+        step(JsonParser::skipChildren);
       }
     }
   }
 
   public @Nullable String text() {
-    return isPresent(JsonToken.VALUE_STRING, "a string") ? step(parser::getText) : null;
+    return isPresent(JsonToken.VALUE_STRING, "a string") ? step(JsonParser::getText) : null;
   }
 
   /** This array of strings. */
@@ -91,14 +98,14 @@ public final class JsonCursor {
   }
 
   public byte @Nullable [] base64() {
-    return isPresent(JsonToken.VALUE_STRING, "base64") ? step(parser::getBinaryValue) : null;
+    return isPresent(JsonToken.VALUE_STRING, "base64") ? step(JsonParser::getBinaryValue) : null;
   }
 
   public double number() {
     if (!parser.currentToken().isNumeric()) {
       throw wrongType("a number");
     }
-    return step(parser::getDoubleValue);
+    return step(JsonParser::getDoubleValue);
   }
 
   public boolean bool() {
@@ -126,12 +133,12 @@ public final class JsonCursor {
   }
 
   private interface Step<T> {
-    T take() throws IOException;
+    T take(JsonParser parser) throws IOException;
   }
 
   private <T> T step(Step<T> step) {
     try {
-      return step.take();
+      return step.take(parser);
     } catch (IOException e) {
       throw unreadable(subject, e);
     }

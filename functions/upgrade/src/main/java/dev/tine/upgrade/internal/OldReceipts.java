@@ -8,6 +8,8 @@ import dev.tine.internal.records.Position;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
 import java.time.Duration;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -67,7 +69,8 @@ record OldReceipts(String topology, Lanes lanes) {
   private static void readList(
       String stream, String subjectAndDay, String list, long expires, Page page) {
     int dot = subjectAndDay.indexOf('.');
-    String subject = subjectAndDay.substring(0, dot);
+    String subject =
+        HexFormat.of().formatHex(Base64.getUrlDecoder().decode(subjectAndDay.substring(0, dot)));
     long day = Long.parseLong(subjectAndDay.substring(dot + 1)) * DAY_MILLIS;
     for (int at = 1; at < list.length(); at += ID_CHARS + CONTENT_CHARS) {
       page.add(
