@@ -63,7 +63,12 @@ public final class Database {
   public <T> T read(Function<View, T> reading) {
     requireOpen();
     return log.read(
-        snapshot -> reading.apply(new View(plan, snapshot, checked(snapshot), host.now())));
+        snapshot -> {
+          if (known == null) {
+            snapshot.prefetch(List.of(Own.CATALOG_KEY));
+          }
+          return reading.apply(new View(plan, snapshot, checked(snapshot), host.now()));
+        });
   }
 
   /** Like {@link #read}, for the writer, as of the txid that it has just committed. */

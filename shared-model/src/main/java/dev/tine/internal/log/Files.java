@@ -40,7 +40,7 @@ final class Files {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{12}-[0-9a-f]{16}");
 
   private final String topology;
-  private final FileStore items;
+  private final ItemFiles items;
   private final FileStore bucket;
   private final Host host;
   private final Tuning tuning;
@@ -167,6 +167,17 @@ final class Files {
       FileStore store = storeOf(ref);
       return new SortedFile(
           ref, (from, length) -> read(store, ref, from, length), cache, wholeBytes);
+    }
+
+    /** Has some files that are items at hand, with one request, and so one connection. */
+    void fetchItems(List<FileRef> refs) {
+      Map<String, Bytes> found = items.getAll(refs.stream().map(ref -> path(log, ref)).toList());
+      for (FileRef ref : refs) {
+        Bytes bytes = found.get(path(log, ref));
+        if (bytes != null) {
+          held(ref, bytes).open();
+        }
+      }
     }
 
     boolean has(FileRef ref) {

@@ -4,7 +4,11 @@ import dev.tine.internal.Host;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.FileRef;
+import dev.tine.internal.store.Item;
+import dev.tine.internal.store.ItemKey;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -15,6 +19,11 @@ final class Follower {
 
   private static final int TRIES = 20;
   private static final int MOST_EXPECTED = 32;
+
+  /**
+   * From this size on, asking for one entry too many costs more than a second request now and then.
+   */
+  private static final int DEAR_BYTES = 2 << 10;
 
   private final Host host;
   private final Tuning tuning;
@@ -47,6 +56,13 @@ final class Follower {
     Manifest manifest = manifests.read();
     adopt(manifest);
     return manifest;
+  }
+
+  /** Reads the manifest, and returns another item that it has read with the same request. */
+  Optional<Item> loadWith(ItemKey other) {
+    Map<ItemKey, Item> found = new HashMap<>();
+    adopt(manifests.read(List.of(other), found::putAll));
+    return Optional.ofNullable(found.get(other));
   }
 
   /** Returns a head that has every txid which had committed when this was called. */
@@ -137,7 +153,7 @@ final class Follower {
     Optional<Entry> last = head.last();
     // The last known entry is read again, which shows if the table has been restored.
     int overlap = last.isPresent() ? 1 : 0;
-    int guess = last.isPresent() ? expectedAfter(head) + 3 : tuning.checkpointEntries() + 8;
+    int guess = last.isPresent() ? expectedAfter(head) + 2 : tuning.checkpointEntries() + 8;
     int most = last.isPresent() ? tuning.lag() : tuning.slots();
     Ring.Reading reading =
         ring.read(head.txid() + 1 - overlap, last.isEmpty() && head.txid() > 0, guess, most);
@@ -158,7 +174,16 @@ final class Follower {
    */
   private int expectedAfter(Head head) {
     long since = followedAt - (host.now() - followedAt);
-    return (int) head.latest(MOST_EXPECTED).stream().filter(entry -> entry.time() > since).count();
+    List<Entry> recent =
+        head.latest(MOST_EXPECTED).stream().filter(entry -> entry.time() > since).toList();
+    if (recent.stream()
+        .allMatch(
+            entry -> entry.segments().stream().allMatch(one -> one.inline().size() < DEAR_BYTES))) {
+      return recent.size() + 1;
+    }
+    // Those that this process has committed since then are known, and take the place of others.
+    long own = recent.stream().filter(entry -> entry.time() >= followedAt).count();
+    return (int) Math.max(0, recent.size() - 2 * own);
   }
 
   private boolean isCheckpointLikely(Head head) {

@@ -10,7 +10,9 @@ import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Table;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Small files as items of the state table. A folder is a partition. */
@@ -26,8 +28,20 @@ record ItemFiles(OrderedStore table) implements FileStore {
 
   @Override
   public @Nullable Bytes get(String name) {
-    Item item = table.get(List.of(key(name))).get(key(name));
-    return item == null ? null : ItemFormat.parse(item, in -> in.bytes(BYTES));
+    return getAll(List.of(name)).get(name);
+  }
+
+  /** Those of some files that are there, in one request. */
+  Map<String, Bytes> getAll(Collection<String> names) {
+    Map<ItemKey, Item> items = table.get(names.stream().map(ItemFiles::key).toList());
+    Map<String, Bytes> found = new HashMap<>();
+    for (String name : names) {
+      Item item = items.get(key(name));
+      if (item != null) {
+        found.put(name, ItemFormat.parse(item, in -> in.bytes(BYTES)));
+      }
+    }
+    return found;
   }
 
   @Override

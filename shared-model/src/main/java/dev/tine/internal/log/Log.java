@@ -2,6 +2,7 @@ package dev.tine.internal.log;
 
 import dev.tine.internal.Host;
 import dev.tine.internal.TineException;
+import dev.tine.internal.store.Item;
 import dev.tine.internal.store.OrderedStore;
 import dev.tine.internal.store.Stores;
 import java.util.List;
@@ -122,6 +123,13 @@ public final class Log {
   /** Removes doomed keys from what is stored. */
   public Purge purge(long deadline) {
     return new Purge(this, deadline);
+  }
+
+  /**
+   * Reads the item of the {@link Format}, and with it the manifest that a cold process needs next.
+   */
+  public Optional<Item> formatItem() {
+    return follower.loadWith(Format.key(topology));
   }
 
   /** Why the log cannot be used yet, if an upgrade has to fill it first. Once open, it is free. */

@@ -14,7 +14,10 @@ import dev.tine.internal.store.Store;
 import dev.tine.internal.store.Table;
 import dev.tine.internal.store.Zlib;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads and writes the manifest. A large one is a file, which its item names. */
 final class ManifestItem {
@@ -34,8 +37,16 @@ final class ManifestItem {
   }
 
   Manifest read() {
+    return read(List.of(), items -> {});
+  }
+
+  /** Reads some other items with the same request, and shows them. */
+  Manifest read(List<ItemKey> others, Consumer<Map<ItemKey, Item>> found) {
+    List<ItemKey> keys = Stream.concat(Stream.of(key), others.stream()).toList();
     for (int tries = 1; ; tries++) {
-      Item item = table.get(List.of(key)).get(key);
+      Map<ItemKey, Item> items = table.get(keys);
+      found.accept(items);
+      Item item = items.get(key);
       try {
         return item == null ? Manifest.ABSENT : ItemFormat.parse(item, in -> decode(item, in));
       } catch (Stale e) {

@@ -3,6 +3,7 @@ package dev.tine.internal.log;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.runs.Change;
+import dev.tine.internal.runs.FileRef;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Layers;
 import dev.tine.internal.runs.Row;
@@ -79,7 +80,20 @@ public final class Snapshot {
   /** Fetches the files of some keys, and the small runs of their trees, in one round trip. */
   public void prefetch(Collection<String> keys) {
     List<String> sorted = List.copyOf(new TreeSet<>(keys));
-    layers(Summary.of(sorted, List.of()), 0).open(sorted);
+    Summary wanted = Summary.of(sorted, List.of());
+    List<FileRef> items =
+        wanted.groups().keySet().stream()
+            .map(Spaces::tree)
+            .distinct()
+            .flatMap(tree -> head.manifest().tree(tree).files().stream())
+            .filter(file -> file.place() == FileRef.Place.TABLE)
+            .toList();
+    Layers layers = layers(wanted, 0);
+    List<Runnable> requests = new ArrayList<>(layers.opening(sorted));
+    if (!items.isEmpty()) {
+      requests.add(() -> log.files.shelf(head.manifest().id()).fetchItems(items));
+    }
+    log.host.parallel(requests.size(), i -> requests.get(i).run());
   }
 
   /** The rows in a span of one space. Those of cells may each be of a later txid. */

@@ -89,17 +89,22 @@ public final class Layers {
     return found;
   }
 
-  /** Opens, in one round trip, each file that is small or that may have any of some sorted keys. */
-  public void open(List<String> keys) {
-    List<Probe> files = new ArrayList<>();
+  /**
+   * A request for each file outside the table that is small or may have any of some sorted keys.
+   */
+  public List<Runnable> opening(List<String> keys) {
+    List<Runnable> requests = new ArrayList<>();
     for (Layer layer : layers) {
       for (FileRef ref : layer.files()) {
-        if (SortedFile.isSmall(ref) || !within(keys, ref).isEmpty()) {
-          files.add(new Probe(layer, layer.open().apply(ref), -1, List.of()));
+        SortedFile file = layer.open().apply(ref);
+        if (ref.place() != FileRef.Place.TABLE
+            && !file.isOpen()
+            && (SortedFile.isSmall(ref) || !within(keys, ref).isEmpty())) {
+          requests.add(file::open);
         }
       }
     }
-    openAll(files);
+    return requests;
   }
 
   /** The rows in a span, each with its changes in all the layers. */

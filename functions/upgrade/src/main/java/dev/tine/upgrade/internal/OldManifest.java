@@ -28,7 +28,12 @@ record OldManifest(
   /** The manifest, unless there is nothing of an earlier format. */
   static Optional<OldManifest> read(Store table, String topology) {
     ItemKey key = Format.key(topology);
-    return Optional.ofNullable(table.get(List.of(key)).get(key))
+    return in(Optional.ofNullable(table.get(List.of(key)).get(key)), topology);
+  }
+
+  /** Like {@link #read}, given the item of the format. */
+  static Optional<OldManifest> in(Optional<Item> format, String topology) {
+    return format
         .filter(item -> item.attributes().has(FROM) || isEarlier(item))
         .map(item -> ItemFormat.parse(item, in -> parse(topology, item)));
   }

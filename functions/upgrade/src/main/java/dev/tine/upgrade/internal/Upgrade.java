@@ -101,15 +101,12 @@ public final class Upgrade {
   private void open(Session session) {
     Log log = session.database().log();
     if (cold) {
-      // The engine needs its manifest anyway, so a cold function waits for one round trip only.
-      boolean[] found = {false, false};
-      session
-          .database()
-          .host()
-          .parallel(2, i -> found[i] = (i == 0 ? log.whyClosed() : read(session)).isPresent());
+      // The engine needs its manifest anyway, so a cold function makes one request only.
+      Optional<OldManifest> old = OldManifest.in(log.formatItem(), session.plan().name());
+      boolean isOpen = log.whyClosed().isEmpty();
       cold = false;
-      if (!found[0]) {
-        nothingOld = !found[1];
+      if (isOpen) {
+        nothingOld = old.isEmpty();
         return;
       }
     } else if (log.whyClosed().isEmpty()) {
