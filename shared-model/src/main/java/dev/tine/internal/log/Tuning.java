@@ -36,8 +36,11 @@ public record Tuning(
     return fanIn * fanIn;
   }
 
-  /** How many of a tree's runs are merged at least. Where that saves no room, it can wait. */
+  /**
+   * How many of a tree's runs are merged at least. Where that saves no room it can wait, and
+   * longest in the history, which no batch reads.
+   */
   public int fanIn(String tree) {
-    return Spaces.onlyGrows(tree) ? fanIn * fanIn : fanIn;
+    return tree.equals(Spaces.HISTORY) ? fanIn * fanIn : Spaces.onlyGrows(tree) ? 2 * fanIn : fanIn;
   }
 }

@@ -132,14 +132,23 @@ public final class SortedFile {
   private Opened opened() {
     if (!isOpen() || opened == null) {
       FileRef.Shape shape = ref.shape();
-      int from = shape.size() <= wholeBytes ? 0 : shape.indexAt();
+      boolean oneBlock = shape.indexAt() == shape.size();
+      int from = oneBlock || shape.size() <= wholeBytes ? 0 : shape.indexAt();
       byte[] bytes = source.read(from, shape.size() - from);
-      byte[] index = inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
+      byte[] index =
+          oneBlock
+              ? new byte[0]
+              : inflate(bytes, shape.indexAt() - from, shape.size() - shape.indexAt());
       opened =
           ref.isList()
               ? new Opened(Index.empty(), Bytes.EMPTY, new ByteReader(index).list(FileRef::read))
               : new Opened(
-                  Index.decode(index), from == 0 ? new Bytes(bytes) : Bytes.EMPTY, List.of());
+                  oneBlock
+                      ? new Index(
+                          List.of(shape.first()), List.of(shape.last()), List.of(shape.size()))
+                      : Index.decode(index),
+                  from == 0 ? new Bytes(bytes) : Bytes.EMPTY,
+                  List.of());
       cache.put(name, opened, 200L + bytes.length + 4L * index.length);
     }
     return opened;

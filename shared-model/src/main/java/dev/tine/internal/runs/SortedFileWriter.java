@@ -9,9 +9,19 @@ import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.Deflater;
+import org.jspecify.annotations.Nullable;
 
-/** Builds a sorted file: compressed blocks of rows, and then a compressed index of them. */
+/**
+ * Builds a sorted file: compressed blocks of rows, and then, if they are several, a compressed
+ * index of them.
+ */
 public final class SortedFileWriter {
+  private static final int LARGE_BLOCK = 4 << 10;
+
+  /** Fewer bytes do not pay for codes of their own. */
+  private static final int LEAST_PART = 512;
+
   private final int blockBytes;
   private final int mostStored;
   private final ByteWriter file = new ByteWriter();
@@ -22,6 +32,10 @@ public final class SortedFileWriter {
   /** For each block, the second by which all of it has expired. */
   private final List<Long> expiries = new ArrayList<>();
 
+  /** Where in the first block the rows of another tree start. */
+  private final List<Integer> breaks = new ArrayList<>();
+
+  private @Nullable BlockPacker packer;
   private String firstInBlock = "";
   private String last = "";
   private byte[] lastBytes = new byte[0];
@@ -62,6 +76,11 @@ public final class SortedFileWriter {
       firstInBlock = key;
     } else {
       shared = Arrays.mismatch(bytes, lastBytes);
+      if (shared == 0
+          && file.size() == 0
+          && block.size() - (breaks.isEmpty() ? 0 : breaks.get(breaks.size() - 1)) > LEAST_PART) {
+        breaks.add(block.size());
+      }
     }
     block
         .number(shared)
@@ -88,8 +107,14 @@ public final class SortedFileWriter {
   /** Ends the file, which must have a row. */
   public Sealed finish() {
     endBlock();
+    if (packer != null) {
+      packer.close();
+    }
     int indexAt = file.size();
-    append(index.encode());
+    // The reference to a file says all that the index of one block would.
+    if (index.size() > 1) {
+      append(index.encode());
+    }
     expiries.sort(null);
     long halfExpired = expiries.get((expiries.size() - 1) / 2);
     return new Sealed(
@@ -125,9 +150,23 @@ public final class SortedFileWriter {
             shapes.stream().mapToLong(FileRef.Shape::bytes).sum()));
   }
 
+  private void packBlock() {
+    if (block.size() < LARGE_BLOCK) {
+      append(block.toByteArray());
+    } else if (file.size() == 0 && block.size() < blockBytes) {
+      // The whole file is this block. It may go into an item, where each kilobyte is billed.
+      try (BlockPacker thorough = new BlockPacker(Deflater.DEFAULT_COMPRESSION)) {
+        thorough.pack(block.toByteArray(), breaks, file);
+      }
+    } else {
+      packer = packer == null ? new BlockPacker(Deflater.BEST_SPEED) : packer;
+      packer.pack(block.toByteArray(), List.of(), file);
+    }
+  }
+
   private void endBlock() {
     if (block.size() > 0) {
-      append(block.toByteArray());
+      packBlock();
       index.add(firstInBlock, last, file.size());
       expiries.add(blockExpires);
       blockExpires = 0;

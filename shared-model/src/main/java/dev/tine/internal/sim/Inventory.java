@@ -130,7 +130,7 @@ final class Inventory {
             ref ->
                 present.containsKey(Name.of(ref))
                     && !ref.isList()
-                    && ref.shape().indexAt() < ref.shape().size())
+                    && !ref.shape().first().isEmpty())
         .flatMap(ref -> rows(ref, contentOf(ref)).stream())
         .toList();
   }
