@@ -14,6 +14,7 @@ import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -68,9 +69,11 @@ public record Applied(
 
   /** Stands for a key's versions, however its stored values have been combined so far. */
   public static List<Value> digest(StateSpec<?, ?, ?> state, List<Value> values) {
+    // Every record keeps these 64 bits, which do not compress.
     ByteWriter all = new ByteWriter();
     (values.size() > 1 ? state.merge(values) : values).forEach(all::value);
-    return List.of(Value.binary(Bytes.of(new Bytes(all.toByteArray()).digest()).array()));
+    return List.of(
+        Value.binary(HexFormat.of().parseHex(new Bytes(all.toByteArray()).hexDigest(), 0, 16)));
   }
 
   public static Applied in(Row row) {
