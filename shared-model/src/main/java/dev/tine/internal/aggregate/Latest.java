@@ -41,7 +41,7 @@ public final class Latest {
                         arrival.get(),
                         true),
                 later,
-                winner -> Extremes.asStored(winner.value(), codec)),
+                winner -> winner.asStored(codec)),
         false);
   }
 
@@ -86,6 +86,12 @@ public final class Latest {
   /** Leaves out each version that never holds, or that repeats the one before it. */
   private static <V> Versions<V> inForce(List<Timed<V>> latestFirst, Codec<V> codec) {
     Timed<V> first = Collections.min(latestFirst, Comparator.comparing(Timed::arrival));
+    if (latestFirst.size() == 1) {
+      return new Versions<>(
+          List.of(
+              new Versions.Version<>(
+                  Optional.of(first.time()).filter(time -> first.dated()), first.asStored(codec))));
+    }
     SortedMap<Instant, byte[]> byTime = new TreeMap<>();
     for (Timed<V> one : latestFirst) {
       byTime.putIfAbsent(

@@ -9,6 +9,7 @@ import dev.tine.Source;
 import dev.tine.State;
 import dev.tine.Stream;
 import dev.tine.Topology;
+import dev.tine.Versions;
 import dev.tine.Windowed;
 import dev.tine.Windows;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -35,27 +37,38 @@ final class BillingTraffic implements Traffic {
   private static final int MODELS = 3;
   private static final int USERS = 5;
   private static final int COPY_EVERY = 100;
-  private static final String TERMS =
+  private static final String CUSTOMER =
       """
-      {"id":"%s","zone":"Europe/Berlin","anchorDay":%d,"quota":1000000000,\
-      "updated":"2026-01-01T00:00:00Z"}\
+      {"id":"%s","zone":"Europe/Berlin","anchorDay":%d,"quota":1000000000}\
       """;
 
-  record Terms(String id, String zone, int anchorDay, long quota, Instant updated) {}
+  record Customer(String id, String zone, int anchorDay, long quota, Optional<Instant> since) {
+    Terms terms() {
+      return new Terms(zone, anchorDay, quota);
+    }
+  }
+
+  record Terms(String zone, int anchorDay, long quota) {}
 
   record Data(String model, long tokens, String user) {}
 
   record Line(String customer, String part) {}
 
-  private record Call(String customer, Instant time, Data data, Windows periods) {
-    static Call of(CloudEvent<Data> event, @Nullable Terms found) {
-      Terms terms = Objects.requireNonNull(found);
-      Windows periods = Windows.months(ZoneId.of(terms.zone()), terms.anchorDay());
-      return new Call(event.subject(), event.time(), event.data(), periods);
+  private record Call(String customer, Instant time, Data data, Versions<Terms> terms) {
+    static Call of(CloudEvent<Data> event, @Nullable Versions<Terms> terms) {
+      return new Call(event.subject(), event.time(), event.data(), Objects.requireNonNull(terms));
     }
 
     long tokens() {
       return data.tokens();
+    }
+
+    Windows periods() {
+      return terms.periods(t -> Windows.months(ZoneId.of(t.zone()), t.anchorDay()));
+    }
+
+    Windows days() {
+      return terms.periods(t -> Windows.days(ZoneId.of(t.zone())));
     }
   }
 
@@ -72,12 +85,13 @@ final class BillingTraffic implements Traffic {
   @Override
   public Topology topology() {
     Topology topology = new Topology("billing");
-    State<String, Terms> customers =
+    State<String, Versions<Terms>> customers =
         topology
-            .newStream("customers", Decoders.json(Terms.class))
-            .groupBy(Terms::id)
+            .newStream("customers", Decoders.json(Customer.class))
+            .groupBy(Customer::id)
             .persistentAggregate(
-                "customers", Aggregators.latest(Terms::updated, t -> t, Codecs.json(Terms.class)))
+                "customers",
+                Aggregators.versions(Customer::since, Customer::terms, Codecs.json(Terms.class)))
             .bySubject();
     Source<CloudEvent<Data>> events =
         topology
@@ -100,11 +114,23 @@ final class BillingTraffic implements Traffic {
         .persistentAggregate("used", Aggregators.sum(Call::tokens))
         .bySubject()
         .acceptLate()
-        .emitWhen("quota", customers, Windowed::key, (used, terms) -> used >= terms.quota());
+        .emitWhen(
+            "quota",
+            customers,
+            Windowed::key,
+            key -> key.window().end().minusNanos(1),
+            (used, terms) -> used >= terms.quota());
     calls
         .groupBy(call -> new Line(call.customer(), call.data().user()), Line.class)
         .window(Call::periods, Call::time)
         .persistentAggregate("users", Aggregators.max(Call::time, Codecs.instants()))
+        .bySubject()
+        .acceptLate()
+        .emitCountOnClose("invoice-users");
+    calls
+        .groupBy(Call::customer)
+        .window(Call::days, Call::time)
+        .persistentAggregate("days", Aggregators.sum(Call::tokens))
         .bySubject()
         .acceptLate();
     calls
@@ -120,7 +146,7 @@ final class BillingTraffic implements Traffic {
   public void prepare(Job job) {
     List<String> terms =
         IntStream.range(0, CUSTOMERS)
-            .mapToObj(i -> TERMS.formatted(Usage.subject(i), 1 + i % 28))
+            .mapToObj(i -> CUSTOMER.formatted(Usage.subject(i), 1 + i % 28))
             .toList();
     Writer writer = new Writer(job, 0);
     writer.ingest("customers", writer.fromShard(terms));
