@@ -13,11 +13,6 @@
   <name>Tine model</name>
   <description>The topology API, the commit protocol and the test driver. No AWS, no Quarkus.</description>
 
-  <properties>
-    <!-- The simulations run long enough to repay the optimising compiler. -->
-    <argLine>-XX:+UseSerialGC</argLine>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -52,4 +47,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only a long simulation repays the optimising compiler. -->
+    <profile>
+      <id>long-simulation</id>
+      <activation>
+        <property>
+          <name>tine.schedules</name>
+        </property>
+      </activation>
+      <properties>
+        <argLine>-XX:+UseSerialGC</argLine>
+      </properties>
+    </profile>
+  </profiles>
 </project>
