@@ -1,7 +1,6 @@
 package dev.tine.internal.keys;
 
 import java.time.Instant;
-import java.util.Locale;
 
 /** How the text of a key part is stored, so that stored keys sort in the order that is wanted. */
 enum StoredForm {
@@ -23,17 +22,19 @@ enum StoredForm {
       case PLAIN -> text;
       case WHOLE ->
           text.startsWith("-")
-              ? String.format(Locale.ROOT, "-%019d", Long.parseLong(text) - Long.MIN_VALUE)
+              ? "-" + digits(Long.parseLong(text) - Long.MIN_VALUE, 19)
               : (char) ('a' + text.length() - 1) + text;
       case NEWEST_FIRST -> {
         Instant time = Instant.parse(text);
-        yield String.format(
-            Locale.ROOT,
-            "%012d%09d",
-            LAST_SECOND - time.getEpochSecond(),
-            LAST_NANO - time.getNano());
+        yield digits(LAST_SECOND - time.getEpochSecond(), SECOND_DIGITS)
+            + digits(LAST_NANO - time.getNano(), 9);
       }
     };
+  }
+
+  private static String digits(long number, int count) {
+    String digits = Long.toString(number);
+    return "0".repeat(count - digits.length()) + digits;
   }
 
   String text(String stored) {

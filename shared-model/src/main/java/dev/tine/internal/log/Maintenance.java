@@ -49,9 +49,15 @@ public final class Maintenance {
     // Each entry has one first segment, so one writer finds a checkpoint due, with no lease.
     long every =
         tuning.checkpointEntries() / (head.tail().size() > 2 * tuning.checkpointEntries() ? 2 : 1);
+    // Where bytes make checkpoints due, the count would only repeat one that is under way.
+    long entries = head.tail().size();
+    long bytes = entry.totalBytes() - head.manifest().foldedBytes();
+    boolean goesByBytes =
+        entries < every && bytes * every / Math.max(1, entries) > tuning.checkpointBytes();
     checkpointDue |=
         committed.led()
-            && (txid % every == 0 || entry.totalBytes() % tuning.checkpointBytes() < entry.bytes());
+            && ((txid % every == 0 && !goesByBytes)
+                || entry.totalBytes() % tuning.checkpointBytes() < entry.bytes());
     for (String space : writes.groups().keySet()) {
       if (Spaces.isCells(space) && (isBehind(head, space) || isSeldom(head, space))) {
         cellsDue.add(space);

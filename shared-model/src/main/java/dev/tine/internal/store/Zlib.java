@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.zip.Adler32;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
 /**
@@ -61,10 +62,14 @@ public final class Zlib {
         return plain;
       }
     }
-    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes, from, length))) {
+    Inflater inflater = new Inflater();
+    try (InputStream in =
+        new InflaterInputStream(new ByteArrayInputStream(bytes, from, length), inflater, length)) {
       return in.readAllBytes();
     } catch (IOException e) {
       throw new IllegalArgumentException("Stored bytes are damaged: " + e.getMessage(), e);
+    } finally {
+      inflater.end();
     }
   }
 

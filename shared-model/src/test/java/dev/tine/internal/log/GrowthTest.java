@@ -10,9 +10,11 @@ import dev.tine.internal.runs.Span;
 import dev.tine.rig.Rig;
 import dev.tine.rig.ScriptedStore;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -22,6 +24,24 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A state of a fixed size takes a fixed room, for however long it is written. */
 class GrowthTest {
+  @Test
+  void largeBatchesAreFoldedByTheirBytesAndNotAlsoByTheirCount() {
+    Tuning tuning = new Tuning(64, 6, 4, 8, 500, 80_000, 300, 1_000, 40_000, 2, 60_000);
+    Rig rig = new Rig(Rig.wordCount(source -> source, Storage.runs()), tuning);
+    Set<Long> checkpoints = new HashSet<>();
+    long bytes = 0;
+    for (int batch = 0; batch < 60; batch++) {
+      rig.send(String.join(" ", Rig.words("w", 0, 100)));
+      Head head = rig.database().read(view -> view.snapshot().head());
+      assertThat(head.tail()).hasSizeLessThan(tuning.checkpointEntries());
+      checkpoints.add(head.manifest().folded());
+      bytes = head.totalBytes();
+    }
+    checkpoints.remove(0L);
+
+    assertThat(checkpoints).hasSize((int) (bytes / tuning.checkpointBytes()));
+  }
+
   @ParameterizedTest(name = "cells: {0}")
   @ValueSource(booleans = {false, true})
   void filesAndItemsDoNotPileUpThoughWritersDie(boolean cells) {
