@@ -22,6 +22,11 @@ public final class Cache {
     return found == null ? null : type.cast(found.value());
   }
 
+  synchronized void remove(String name) {
+    Held removed = held.remove(name);
+    weight -= removed == null ? 0 : removed.weight();
+  }
+
   synchronized void put(String name, Object value, long bytes) {
     Held replaced = held.put(name, new Held(value, bytes));
     weight += bytes - (replaced == null ? 0 : replaced.weight());

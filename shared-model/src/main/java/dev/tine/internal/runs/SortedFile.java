@@ -169,6 +169,8 @@ public final class SortedFile {
     try {
       return Zlib.inflate(bytes, from, length);
     } catch (IllegalArgumentException e) {
+      // Otherwise this process would go on reading the damaged bytes after a restore.
+      cache.remove(name);
       throw new TineException(
           TineException.Kind.CONFLICT,
           "The file whose name ends in %s is damaged. Restore it from a backup.".formatted(name),
