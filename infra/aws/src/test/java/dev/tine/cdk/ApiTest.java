@@ -74,7 +74,7 @@ class ApiTest {
   }
 
   private static String roleIn(JsonNode uri) {
-    return text(uri).replaceAll(".*<Tine(\\w+)>.*", "$1").toUpperCase(Locale.ROOT);
+    return text(uri).replaceAll(".*<Tine(\\w+)Aliaslive>.*", "$1").toUpperCase(Locale.ROOT);
   }
 
   @Test
@@ -130,7 +130,7 @@ class ApiTest {
       assertThat(properties(template, "Lambda::Permission"))
           .allMatch(permission -> text(permission.get("SourceArn")).contains("Api>/"))
           .extracting(permission -> text(permission.get("FunctionName")))
-          .containsExactlyInAnyOrder("<TineIngest>", "<TineQuery>");
+          .containsExactlyInAnyOrder("<TineIngestAliaslive>", "<TineQueryAliaslive>");
     }
   }
 

@@ -48,11 +48,11 @@ class OutboxTest {
     assertThat(rule.get("ScheduleExpression").asText()).isEqualTo("rate(1 minute)");
     assertThat(rule.get("State").asText()).isEqualTo("ENABLED");
     assertThat(rule.at("/Targets/0/Input").asText()).isEqualTo(Sweep.EVENT);
-    assertThat(text(rule.at("/Targets/0/Arn"))).isEqualTo("<TineIngest>");
+    assertThat(text(rule.at("/Targets/0/Arn"))).isEqualTo("<TineIngestAliaslive>");
     JsonNode permission = only(template, "Lambda::Permission", "Sweep");
     assertThat(permission.get("Principal").asText()).isEqualTo("events.amazonaws.com");
     assertThat(text(permission.get("SourceArn"))).isEqualTo("<TineSweep>");
-    assertThat(text(permission.get("FunctionName"))).isEqualTo("<TineIngest>");
+    assertThat(text(permission.get("FunctionName"))).isEqualTo("<TineIngestAliaslive>");
   }
 
   @Test

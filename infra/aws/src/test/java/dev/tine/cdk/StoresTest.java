@@ -170,7 +170,7 @@ class StoresTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, <TineIngest> <TineQuery>", "true, <TineQuery>"})
+  @CsvSource({"false, <TineIngestAliaslive> <TineQueryAliaslive>", "true, <TineQueryAliaslive>"})
   void functionsInAVpcAreCalledDailyUnlessPaused(boolean paused, String called) {
     TineService.Builder.create(stack, "Tine", project)
         .vpc(new Vpc(stack, "Vpc"), SubnetSelection.builder().build())

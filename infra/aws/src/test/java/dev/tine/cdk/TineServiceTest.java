@@ -246,6 +246,7 @@ class TineServiceTest {
     byte[] binary = Fixtures.elf(machine, "GLIBC_2.2.5", "GLIBC_2.34", "GLIBC_2.9");
     TineService.Builder.create(stack, "Tine", Fixtures.withBootstrap(folder, binary)).build();
     assertThat(properties(Fixtures.template(stack), "Lambda::Function"))
+        .filteredOn(is -> is.path("Description").asText().startsWith("Tine "))
         .allMatch(is -> is.at("/Environment/Variables/DISABLE_SIGNAL_HANDLERS").asBoolean())
         .extracting(is -> is.get("Runtime").asText() + " " + is.at("/Architectures/0").asText())
         .hasSize(2)

@@ -10,7 +10,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awscdk.CfnResource;
 import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.services.iam.ServicePrincipal;
 import software.amazon.awscdk.services.lambda.Architecture;
 import software.amazon.awscdk.services.lambda.CfnFunction;
@@ -24,6 +26,7 @@ import software.amazon.awscdk.services.logs.RetentionDays;
 import software.amazon.awscdk.services.s3.IBucket;
 import software.amazon.awscdk.triggers.Trigger;
 import software.constructs.Construct;
+import software.constructs.IConstruct;
 
 /** The ingest and query functions: one package, and a role and a log group each. */
 public final class Functions {
@@ -81,9 +84,7 @@ public final class Functions {
       if (inVpc) {
         Network.grant(function);
       }
-      // The CDK makes a function depend on its role, which cfn-lint reports as redundant.
-      resourceOf(function)
-          .addMetadata("cfn-lint", Map.of("config", Map.of("ignore_checks", List.of("W3005"))));
+      allowRedundantDependency(resourceOf(function));
       if (jvm) {
         Nag.exempt(function, Map.of("L1", "The runtime is pinned, and changes with Tine."));
       } else {
@@ -98,6 +99,11 @@ public final class Functions {
         .handler(of(Role.QUERY))
         .executeBefore(aliases.values().stream().map(Construct.class::cast).toList())
         .build();
+    IConstruct provider =
+        Stack.of(scope)
+            .getNode()
+            .findChild("AWSCDK.TriggerCustomResourceProviderCustomResourceProvider");
+    allowRedundantDependency((CfnResource) provider.getNode().findChild("Handler"));
   }
 
   public Function of(Role role) {
@@ -125,6 +131,11 @@ public final class Functions {
   /** Makes Lambda throttle every invocation of ingest. */
   public void stopIngest() {
     resourceOf(of(Role.INGEST)).setReservedConcurrentExecutions(0);
+  }
+
+  /** The CDK makes a function depend on its role, which cfn-lint reports as redundant. */
+  private static void allowRedundantDependency(CfnResource function) {
+    function.addMetadata("cfn-lint", Map.of("config", Map.of("ignore_checks", List.of("W3005"))));
   }
 
   private static CfnFunction resourceOf(Function function) {

@@ -25,10 +25,6 @@ record StatusProbe(int code, String detail) {
     }
   }
 
-  boolean isOk() {
-    return code == HttpURLConnection.HTTP_OK;
-  }
-
   boolean isUnavailable() {
     return code == HttpURLConnection.HTTP_UNAVAILABLE;
   }
