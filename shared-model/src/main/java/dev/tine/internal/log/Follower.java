@@ -173,7 +173,8 @@ final class Follower {
    * before. Asking for more would read those of the last lap, which are billed too.
    */
   private int expectedAfter(Head head) {
-    long since = followedAt - (host.now() - followedAt);
+    // An eighth more, so that a steady writer does not miss its own last turn by a millisecond.
+    long since = followedAt - (host.now() - followedAt) * 9 / 8;
     List<Entry> recent =
         head.latest(MOST_EXPECTED).stream().filter(entry -> entry.time() > since).toList();
     if (recent.stream()

@@ -29,7 +29,7 @@ public record Tuning(
     int fanIn,
     long graceMillis) {
   public static final Tuning SHIPPED =
-      new Tuning(1024, 256, 256, 64, 4 << 20, 32 << 20, 8 << 10, 32 << 10, 8 << 20, 4, 3_600_000);
+      new Tuning(1024, 256, 256, 64, 8 << 20, 32 << 20, 8 << 10, 32 << 10, 8 << 20, 4, 3_600_000);
 
   /** How many files make a list. */
   int listedFiles() {
