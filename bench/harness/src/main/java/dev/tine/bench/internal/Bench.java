@@ -20,9 +20,11 @@ public final class Bench {
 
   private static void measure(Part part, Figures figures) throws Exception {
     switch (part.name()) {
-      case "billing", "billing-light", "billing-peak", "sources", "words", "cells" ->
+      case "billing", "billing-light", "billing-peak", "batches", "sources", "words", "cells" ->
           Costs.measure(part, figures);
       case "billing-c1", "billing-c2" -> BillingSpeed.measure(part, figures);
+      case "billing-race" -> BillingRace.measure(part, figures);
+      case "aging" -> Aging.measure(part, figures);
       case "large" -> LargeState.measure(part, figures);
       case "history" -> HistoryCosts.measure(part, figures);
       case "writers" -> SmallBatches.measure(part, figures);

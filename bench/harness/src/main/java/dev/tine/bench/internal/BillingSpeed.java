@@ -22,7 +22,7 @@ final class BillingSpeed {
     traffic.prepare(job);
     IngestFunction function = new IngestFunction(job);
     Events events = new Events();
-    int batches = part.size(256, 16);
+    int batches = part.size(96, 16);
     long nanos = 0;
     long bytes = 0;
     for (int i = -batches / 8; i < batches; i++) {

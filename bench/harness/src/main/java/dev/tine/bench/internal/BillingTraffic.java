@@ -144,10 +144,9 @@ final class BillingTraffic implements Traffic {
 
   @Override
   public void prepare(Job job) {
+    Map<String, Integer> days = anchorDays();
     List<String> terms =
-        IntStream.range(0, CUSTOMERS)
-            .mapToObj(i -> CUSTOMER.formatted(Usage.subject(i), 1 + i % 28))
-            .toList();
+        names.stream().map(name -> CUSTOMER.formatted(name, days.get(name))).toList();
     Writer writer = new Writer(job, 0);
     writer.ingest("customers", writer.fromShard(terms));
   }
@@ -185,6 +184,16 @@ final class BillingTraffic implements Traffic {
   public void check(Job job) {
     Map<Object, Long> found = new HashMap<>();
     job.export("used", (key, sum) -> found.merge(((Windowed<?>) key).key(), (Long) sum, Long::sum));
-    Totals.require("Tine", "whether every customer's tokens are right", true, tokens.equals(found));
+    check("Tine", found);
+  }
+
+  void check(String engine, Map<?, Long> found) {
+    Totals.require(engine, "whether every customer's tokens are right", true, tokens.equals(found));
+  }
+
+  Map<String, Integer> anchorDays() {
+    Map<String, Integer> days = new HashMap<>();
+    names.forEach(name -> days.put(name, 1 + days.size() % 28));
+    return days;
   }
 }

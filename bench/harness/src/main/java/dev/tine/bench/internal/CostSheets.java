@@ -17,7 +17,8 @@ record CostSheets(Figures f) {
             "Storage",
             "Total",
             "Target",
-            "Backups");
+            "Backups",
+            "Flink");
     List<Target> targets = Target.billing(f);
     for (Costs.Case test : Costs.cases()) {
       List<Object> row = new ArrayList<>(List.of(test.label(), test.rate()));
@@ -29,6 +30,7 @@ record CostSheets(Figures f) {
               ? ""
               : Sheet.number(targets.get(index).bound()) + " " + targets.get(index).verdict());
       row.add(f.get(test.figure("backups")));
+      row.add(Prices.flink(test.label().startsWith("Billing") ? test.rate() : 0));
       sheet.add(row.toArray());
     }
     return sheet;

@@ -94,6 +94,10 @@ final class Costs {
           billing("billing-peak", 10_000));
   static final List<Case> OTHERS =
       List.of(
+          shaped("Billing, batches of 5 s", 100, SHARDS, 5),
+          shaped("Billing, batches of 5 s", 1_000, SHARDS, 5),
+          shaped("Billing, 16 shards", 1_000, 16, 1),
+          shaped("Billing, 200 shards", 1_000, 200, 1),
           IDS_EACH,
           new Case("sources", "Billing, from SQS", () -> new BillingTraffic(true), Via.SQS, 100),
           new Case(
@@ -134,6 +138,11 @@ final class Costs {
     return new Case(part, "Billing", () -> new BillingTraffic(true), Via.KINESIS, rate);
   }
 
+  private static Case shaped(String label, int rate, int shards, int seconds) {
+    return new Case(
+        "batches", label, () -> new BillingTraffic(true), Via.KINESIS, rate, shards, seconds);
+  }
+
   static List<Case> cases() {
     return Stream.concat(BILLING.stream(), OTHERS.stream()).toList();
   }
@@ -145,9 +154,16 @@ final class Costs {
             test,
             figures,
             part.size(Tuning.SHIPPED.slots(), 0),
-            part.size(Math.min(BATCHES, MOST_EVENTS / test.eventsPerBatch()), SHARDS));
+            part.size(batchesOf(test), SHARDS));
       }
     }
+  }
+
+  /** Whole checkpoints, and fewer of them where no target rests on the case. */
+  private static int batchesOf(Case test) {
+    int events = BILLING.contains(test) || test.equals(WORDS) ? MOST_EVENTS : MOST_EVENTS / 16;
+    int checkpoint = Tuning.SHIPPED.checkpointEntries();
+    return Math.min(BATCHES, checkpoint * Math.max(1, events / test.eventsPerBatch() / checkpoint));
   }
 
   static void measure(Case test, Figures figures, int slots, int batches) {

@@ -20,6 +20,10 @@ public record FlinkSetup(int parallelism, boolean combining) {
   /** Up to a subtask for each core. */
   public static final List<FlinkSetup> NEXMARK = WORD_COUNT.subList(0, 4);
 
+  /** Copies must be dropped by key before anything is summed up. */
+  public static final List<FlinkSetup> BILLING =
+      List.of(new FlinkSetup(1, false), new FlinkSetup(2, false), new FlinkSetup(4, false));
+
   public String name() {
     return "flink." + parallelism + (combining ? ".combining" : ".plain");
   }

@@ -17,6 +17,12 @@ record Race(double tine, double baseline) {
         best(f, FlinkSetup.WORD_COUNT, FlinkSetup::name));
   }
 
+  static Race billing(Figures f) {
+    return new Race(
+        best(f, BillingRace.FUNCTIONS, count -> "billing." + count),
+        best(f, FlinkSetup.BILLING, setup -> "billing." + setup.name()));
+  }
+
   static Race of(Figures f, Nexmark query) {
     return new Race(f.get(query.figure("tine")), f.get(query.figure("flink")));
   }

@@ -21,6 +21,13 @@ record RaceSheets(Figures f) {
     return sheet;
   }
 
+  Sheet billing() {
+    Sheet sheet = new Sheet("Engine", "Events/s");
+    sheet.add("Tine", Race.billing(f).tine());
+    sheet.add("Flink", Race.billing(f).baseline());
+    return sheet;
+  }
+
   Sheet nexmark() {
     Sheet sheet = new Sheet("Query", "Tine, bids/s", "Flink, bids/s");
     for (Nexmark query : Nexmark.values()) {

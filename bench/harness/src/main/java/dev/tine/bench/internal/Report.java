@@ -52,6 +52,9 @@ record Report(Figures f) {
     SpeedSheets speed = new SpeedSheets(f);
     Map<String, Sheet> sheets = new LinkedHashMap<>();
     sheets.put("Word count", races.wordCount());
+    sheets.put("Billing", races.billing());
+    sheets.put("Processor time of billing", speed.compilers());
+    sheets.put("400 days", speed.aging());
     sheets.put("Nexmark", races.nexmark());
     sheets.put("Packaged functions", races.functions());
     sheets.put("Small batches", costs.smallBatches());

@@ -54,6 +54,7 @@ record Target(String name, double value, double bound, boolean most) {
             25),
         atLeast("throughput_vs_storm", Race.storm(f).ratio(), 20),
         atLeast("throughput_vs_flink", Race.flink(f).ratio(), 1.2),
+        atLeast("billing_throughput_vs_flink", Race.billing(f).ratio(), 1.2),
         atLeast(
             "nexmark_vs_flink",
             Math.exp(

@@ -15,6 +15,7 @@ public final class FlinkBench {
     switch (part.name()) {
       case "flink" -> WordCount.measure(part, figures);
       case "flink-nexmark" -> NexmarkRun.measure(part, figures);
+      case "flink-billing" -> Billing.measure(part, figures);
       default -> throw new IllegalArgumentException("No part is named " + part.name() + ".");
     }
   }
