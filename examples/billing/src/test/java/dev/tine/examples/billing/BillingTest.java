@@ -263,6 +263,7 @@ class BillingTest {
     driver.close(may);
 
     assertThat(entries("invoice", "zed")).containsExactly("500", "-500", "500");
+    assertThat(entries("invoice", "acme")).as("another customer").containsExactly("5", "12", "7");
     assertThat(entries("invoice-users", "zed")).containsExactly("1", "-1", "1");
     assertThat(entries("invoice-gb-hours", "zed")).containsExactly("\"24\"", "\"-24\"", "\"28\"");
   }
