@@ -28,10 +28,6 @@ public record Change(long txid, Kind kind, @Nullable Value value, long expires) 
 
   private static final List<Kind> KINDS = List.of(Kind.values());
 
-  public Change at(long committed) {
-    return new Change(committed, kind, value, expires);
-  }
-
   @SuppressWarnings("EnumOrdinal") // Their order is stored.
   void write(ByteWriter out) {
     out.number(txid << 3 | (expires == Item.NEVER ? 0 : 4) | kind.ordinal());
@@ -41,6 +37,7 @@ public record Change(long txid, Kind kind, @Nullable Value value, long expires) 
     out.value(value);
   }
 
+  /** Takes the txid of its segment, or 0 if it lies in a run and has its own. */
   static Change read(ByteReader in, long committed) {
     long tag = in.number();
     long expires = (tag & 4) == 0 ? Item.NEVER : in.number();
