@@ -48,7 +48,16 @@ public final class Source<T> extends Stream<T> {
   /**
    * Drops a record whose event id this stream has applied before, by whichever route it came. This
    * alone removes the copies that a producer's retry makes. The same id with other content is a
-   * dead letter. It costs one write per record.
+   * dead letter. It costs one write per record, and the ids are kept for good.
+   */
+  public Source<T> dedupeBy(Function<? super T, String> eventId) {
+    return dedupeBy(eventId, Duration.ofDays(365_000));
+  }
+
+  /**
+   * Like {@link #dedupeBy(Function)}, with ids that expire. If the stream tells a record's time,
+   * through {@link #keepHistory}, {@link #idsBySubject} or {@link #refuseAhead}, one that is too
+   * old for its id to be remembered is a dead letter. Otherwise such a copy counts again.
    *
    * @param horizon for how long after it was applied an id is certain to be remembered
    */

@@ -80,7 +80,7 @@ class ApiPageTest {
         topology
             .newStream("requests", Decoders.json(Request.class))
             .unwrap(Envelopes.eventBridge())
-            .dedupeBy(Request::id, Duration.ofDays(30));
+            .dedupeBy(Request::id);
     State<String, Long> total = requests.persistentAggregate("total", count());
 
     LocalDriver driver = new LocalDriver(topology);

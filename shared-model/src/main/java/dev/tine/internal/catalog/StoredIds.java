@@ -12,9 +12,13 @@ import java.time.Duration;
  * @param build the only one that has registered since {@code doubtBefore} was set, or ""
  * @param doubtBefore a record dated before this epoch millisecond may have been applied by a build
  *     that gives other ids, so a copy of it is also looked for in the history
+ * @param since the epoch millisecond from which the stream has had ids of this version
+ * @param millis the shortest horizon that any deploy has given them
  */
-public record StoredIds(Form form, int version, String build, long doubtBefore) {
-  static final StoredIds UNKNOWN = new StoredIds(Form.UNKNOWN, 1, "", Long.MIN_VALUE);
+public record StoredIds(
+    Form form, int version, String build, long doubtBefore, long since, long millis) {
+  static final StoredIds UNKNOWN =
+      new StoredIds(Form.UNKNOWN, 1, "", Long.MIN_VALUE, Long.MIN_VALUE, Long.MAX_VALUE);
 
   /** Builds run side by side, and producers' clocks are ahead, by less than this. */
   private static final long DOUBT_MILLIS = Duration.ofMinutes(30).toMillis();
@@ -35,22 +39,33 @@ public record StoredIds(Form form, int version, String build, long doubtBefore) 
   }
 
   static StoredIds read(ByteReader in) {
-    return new StoredIds(in.choice(Form.values()), in.count(), in.text(), in.number());
+    return new StoredIds(
+        in.choice(Form.values()), in.count(), in.text(), in.number(), in.number(), in.number());
   }
 
   void write(ByteWriter out) {
-    out.choice(Form.values(), form).number(version).text(build).number(doubtBefore);
+    out.choice(Form.values(), form)
+        .number(version)
+        .text(build)
+        .number(doubtBefore)
+        .number(since)
+        .number(millis);
   }
 
   /** This once a build may write. Two that take turns change it only now and then. */
   StoredIds writtenBy(String code, StreamSpec<?> stream, boolean isNew, long now) {
     Form declared = Form.of(stream);
     int highest = Math.max(version, stream.idsVersion());
+    boolean anew = isNew || highest > version;
+    long from = anew ? now : since;
+    long horizon = stream.hasEventIds() ? stream.horizon().toMillis() : Long.MAX_VALUE;
+    long shortest = anew ? horizon : Math.min(millis, horizon);
     if (isNew || build.equals(code) || !stream.hasEventIds() || stream.history().isEmpty()) {
-      return new StoredIds(declared, highest, isNew || build.equals(code) ? code : "", doubtBefore);
+      String only = isNew || build.equals(code) ? code : "";
+      return new StoredIds(declared, highest, only, doubtBefore, from, shortest);
     }
     return doubtBefore < now + DOUBT_MILLIS / 2
-        ? new StoredIds(declared, highest, code, now + DOUBT_MILLIS)
-        : new StoredIds(declared, highest, "", doubtBefore);
+        ? new StoredIds(declared, highest, code, now + DOUBT_MILLIS, from, shortest)
+        : new StoredIds(declared, highest, "", doubtBefore, from, shortest);
   }
 }

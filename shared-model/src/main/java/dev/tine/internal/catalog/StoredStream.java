@@ -4,6 +4,7 @@ import dev.tine.OnConflict;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -49,6 +50,20 @@ public record StoredStream(
 
   StoredStream asDropped() {
     return new StoredStream(idsByDayBefore, idsInCellsBefore, history, ids, true);
+  }
+
+  /**
+   * Whether the id of a record with this time may have been used, and forgotten since. An id is
+   * kept for the horizon after it was applied, and after its time. A longer horizon brings back
+   * only those that the history has.
+   */
+  public boolean mayHaveForgotten(StreamSpec<?> stream, Instant time, long now) {
+    long recalled = history.map(Kept::millis).orElse(0L);
+    long oldest = now - Math.min(stream.horizon().toMillis(), Math.max(ids.millis(), recalled));
+    // Earlier releases have not noted when the ids began.
+    long since =
+        ids.since() == Long.MIN_VALUE ? history.map(Kept::since).orElse(ids.since()) : ids.since();
+    return since < oldest && time.isBefore(Instant.ofEpochMilli(oldest));
   }
 
   /** Whether its history has every record whose id a deploy should remember. */

@@ -15,6 +15,7 @@ import dev.tine.internal.flow.Faults;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.log.Transaction;
 import dev.tine.internal.plan.HistorySpec;
+import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.read.Loaded;
 import dev.tine.internal.records.EventId;
 import java.time.Instant;
@@ -149,6 +150,7 @@ final class Computation {
   private void screen(int index) {
     InputRecord record = records.get(index);
     HistorySpec.Filing filing = record.facts().filing();
+    StreamSpec.Id id = record.facts().id();
     Throwable failure = record.failure();
     if (failure != null) {
       fail(index, failure);
@@ -156,24 +158,19 @@ final class Computation {
         && filing.subject().equals(work.catalog().erasing())
         && work.keeps(Rule.ERASED_STAYS_OUT)) {
       dropped.add(index);
-    } else if (filing != null && ids.isUnknown(index) && mayBeForgotten(filing.time())) {
+    } else if (id != null && id.time() != null && isTooOld(id.time()) && ids.isUnknown(index)) {
       fail(
           index,
           new Refusal(
               "Its time, %s, is further back than the stream remembers event ids, so it may be a copy."
-                  .formatted(filing.time())));
+                  .formatted(id.time())));
     }
   }
 
-  /** An id is kept for the horizon after it was applied, and after its time. */
-  private boolean mayBeForgotten(Instant time) {
-    long oldest = work.now() - piece.stream().horizon().toMillis();
-    return time.toEpochMilli() < oldest
-        && work.keeps(Rule.TOO_OLD_TO_TELL)
-        && work.catalog().stream(piece.stream().name())
-            .history()
-            .filter(kept -> kept.since() < oldest)
-            .isPresent();
+  private boolean isTooOld(Instant time) {
+    return work.catalog().stream(piece.stream().name())
+            .mayHaveForgotten(piece.stream(), time, work.now())
+        && work.keeps(Rule.TOO_OLD_TO_TELL);
   }
 
   /**

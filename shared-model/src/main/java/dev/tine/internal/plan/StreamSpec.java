@@ -45,8 +45,10 @@ public final class StreamSpec<T> {
    *
    * @param content a digest of what the record says
    * @param about its subject and time, if the stream keeps its ids by those
+   * @param time when it happened, if any setting of the stream tells
    */
-  public record Id(String text, String content, HistorySpec.@Nullable Filing about) {}
+  public record Id(
+      String text, String content, HistorySpec.@Nullable Filing about, @Nullable Instant time) {}
 
   /** A record's id and its place in the history, as far as its stream has those. */
   public record Facts(@Nullable Id id, HistorySpec.@Nullable Filing filing) {
@@ -236,14 +238,23 @@ public final class StreamSpec<T> {
       throw new IllegalArgumentException("The record has no event id.");
     }
     KeyText.bounded("An id", KeyText.part(id));
-    return new Id(
-        id,
-        new Bytes(decoded.canonical().get()).digest(),
+    HistorySpec.Filing about =
         grouping
             .map(
                 by ->
                     HistorySpec.Filing.of(by.subject().apply(tuple), by.time().apply(tuple), null))
-            .orElse(null));
+            .orElse(null);
+    return new Id(id, new Bytes(decoded.canonical().get()).digest(), about, timeOf(tuple, about));
+  }
+
+  private @Nullable Instant timeOf(T tuple, HistorySpec.@Nullable Filing about) {
+    if (history.isPresent()) {
+      return history.get().time().apply(tuple);
+    }
+    if (about != null) {
+      return about.time();
+    }
+    return timeBound == null ? null : timeBound.time().apply(tuple);
   }
 
   public Duration horizon() {

@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tine.Aggregators;
 import dev.tine.Decoders;
+import dev.tine.Source;
 import dev.tine.State;
 import dev.tine.Storage;
+import dev.tine.Topology;
 import dev.tine.internal.store.Table;
 import dev.tine.rig.Rig;
+import dev.tine.testing.LocalDriver;
+import dev.tine.testing.ManualClock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventIdsTest {
   record Event(String id, long amount) {}
@@ -101,6 +108,59 @@ class EventIdsTest {
         .filteredOn(item -> item.key().table() == Table.RECEIPTS && item.attributes().has("val"))
         .singleElement()
         .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(1)).getEpochSecond());
+  }
+
+  record Timed(String id, Instant time) {}
+
+  @Test
+  void withNoHorizonAnIdIsKeptForCenturies() {
+    rig.deploy(Rig.wordCount(s -> s.dedupeBy(id -> id), Storage.opaque()));
+    rig.send("a");
+
+    rig.checkpoint();
+
+    assertThat(rig.store.memory.items())
+        .filteredOn(item -> item.key().table() == Table.RECEIPTS && item.attributes().has("val"))
+        .singleElement()
+        .matches(r -> r.expires() > Rig.START.plus(Duration.ofDays(100_000)).getEpochSecond());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void withNoHistoryARecordTooOldToTellIsADeadLetterEvenUnderALongerHorizon(boolean bySubject) {
+    ManualClock clock = new ManualClock(Rig.START);
+    LocalDriver driver = new LocalDriver(timed(bySubject, 30, 1), clock);
+    driver.feed("events", timedEvent("backfill", Rig.START.minus(Duration.ofDays(90))));
+    clock.advance(Duration.ofDays(31));
+
+    driver.feed("events", timedEvent("old", Rig.START), timedEvent("new", clock.instant()));
+    driver.deploy(timed(bySubject, 400, 1));
+    driver.feed("events", timedEvent("old", Rig.START));
+
+    assertThat(driver.state("total")).containsValue(2L);
+    assertThat(driver.deadLetters()).hasSize(2).allMatch(l -> l.cause().contains("may be a copy"));
+
+    driver.deploy(timed(bySubject, 400, 2));
+    driver.feed("events", timedEvent("old", Rig.START));
+    assertThat(driver.state("total")).containsValue(3L);
+  }
+
+  private static Topology timed(boolean bySubject, int days, int version) {
+    Topology topology = new Topology("timed");
+    Source<Timed> events =
+        topology
+            .newStream("events", Decoders.json(Timed.class))
+            .dedupeBy(Timed::id, Duration.ofDays(days))
+            .idsVersion(version);
+    (bySubject
+            ? events.idsBySubject(event -> "all", Timed::time)
+            : events.refuseAhead(Timed::time, Duration.ofDays(1)))
+        .persistentAggregate("total", Aggregators.count());
+    return topology;
+  }
+
+  private static String timedEvent(String id, Instant time) {
+    return "{\"id\":\"%s\",\"time\":\"%s\"}".formatted(id, time);
   }
 
   private static long amountIfNotZero(Event event) {

@@ -23,9 +23,6 @@ import java.util.List;
 public final class Metering implements TopologyProvider {
   private static final Windows MONTHS = Windows.months(ZoneOffset.UTC);
 
-  /** Longer than a year, so that a year's events can be sent again. */
-  private static final Duration ID_HORIZON = Duration.ofDays(400);
-
   /** Ten years: a later time is a slip, such as 2926 for 2026, and would never be billed. */
   private static final Duration FURTHEST_AHEAD = Duration.ofDays(3_650);
 
@@ -58,7 +55,7 @@ public final class Metering implements TopologyProvider {
         topology
             .newStream("usage", Decoders.json(Usage.class))
             .refuseAhead(Usage::time, FURTHEST_AHEAD)
-            .dedupeBy(Usage::id, ID_HORIZON);
+            .dedupeBy(Usage::id);
 
     State<Windowed<CustomerMeter>, BigDecimal> totals =
         usage
