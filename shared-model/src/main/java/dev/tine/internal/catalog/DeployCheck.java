@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -39,7 +40,7 @@ public record DeployCheck(View view, String build) {
           .triggers()
           .forEach((name, stored) -> leavesBilled(name, stored).ifPresent(causes::add));
       for (StateSpec<?, ?, ?> state : view.plan().states()) {
-        view.layout().whyShort(state).ifPresent(causes::add);
+        view.layout().whyShort(state).or(() -> outgrows(state)).ifPresent(causes::add);
       }
     }
     if (!causes.isEmpty()) {
@@ -157,6 +158,25 @@ public record DeployCheck(View view, String build) {
         : Optional.of(
             "It lacks the billed state '%1$s', and no history has all its records. Declare renamedFrom(\"%1$s\") on the state that takes its place, or dropState(\"%1$s\") on the topology."
                 .formatted(name));
+  }
+
+  /** A changed declaration stops ingest until a rebuild, which needs every record of the state. */
+  private Optional<String> outgrows(StateSpec<?, ?, ?> state) {
+    StoredState stored = view.catalog().states().get(state.name());
+    if (stored == null || stored.next().isPresent() || stored.live().gap() == Generation.Gap.NEW) {
+      return Optional.empty();
+    }
+    OptionalLong horizon = Histories.horizon(view.catalog(), view.plan(), state, view.now());
+    return view.layout()
+        .obstacle(state, stored.live())
+        .filter(
+            change ->
+                horizon.isPresent()
+                    && !Histories.forgetsFirst(state, horizon.getAsLong(), view.now()))
+        .map(
+            change ->
+                change
+                    + " It cannot be rebuilt, as the history no longer has all its records. Take the change back, or give the state a new name.");
   }
 
   private boolean isHandingOver() {

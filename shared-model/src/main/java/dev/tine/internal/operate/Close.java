@@ -39,6 +39,9 @@ record Close(Steps steps, Outbox outbox) {
   /** The part of a check that has found a difference in a window which stays open. */
   private static final String DIFFERS_LATER = "later";
 
+  private static final String UNCHECKED =
+      " That also skips the checks that were still to come; --dry-run makes them all.";
+
   static Operation begin(Beginning beginning) {
     Work work = beginning.work();
     Instant before = Instant.parse(beginning.request().target());
@@ -49,7 +52,7 @@ record Close(Steps steps, Outbox outbox) {
     Operation operation = beginning.operation(before.toString(), closed, Operation.Phase.AWAITING);
     List<String> obstacles = obstacles(work, operation);
     if (refuses(operation, obstacles)) {
-      throw new TineException(TineException.Kind.CONFLICT, refusal(obstacles));
+      throw new TineException(TineException.Kind.CONFLICT, refusal(obstacles) + UNCHECKED);
     }
     boolean asks =
         !operation.options().force()
@@ -69,10 +72,10 @@ record Close(Steps steps, Outbox outbox) {
     List<String> obstacles = obstacles(work, operation);
     obstacles.addAll(waiting);
     if (refuses(operation, obstacles)) {
-      return operation.failing(refusal(obstacles)).in(Operation.Phase.DONE);
+      return operation.failing(refusal(obstacles) + UNCHECKED).in(Operation.Phase.DONE);
     }
     if (operation.options().force() || Audit.doubted(work, operation.build()).isEmpty()) {
-      return close(work, operation, obstacles);
+      return decide(work, operation, obstacles);
     }
     if (!operation.options().dryRun()) {
       Audit.begin(work, operation.build());
@@ -92,6 +95,17 @@ record Close(Steps steps, Outbox outbox) {
 
   private static String refusal(List<String> obstacles) {
     return "Nothing was closed. " + String.join(" ", obstacles) + " To close anyway, give --force.";
+  }
+
+  /**
+   * Closes or refuses, once every check is made. What only --force can get past is named no
+   * earlier, or it would be forced together with whatever the later checks would have found.
+   */
+  private static Operation decide(Work work, Operation operation, List<String> obstacles) {
+    obstacles.addAll(gaps(work));
+    return refuses(operation, obstacles)
+        ? operation.failing(refusal(obstacles)).in(Operation.Phase.DONE)
+        : close(work, operation, obstacles);
   }
 
   private static Operation close(Work work, Operation operation, List<String> obstacles) {
@@ -145,9 +159,7 @@ record Close(Steps steps, Outbox outbox) {
       }
       List<String> obstacles = obstacles(work, operation);
       page.obstacle().ifPresent(obstacles::add);
-      return refuses(operation, obstacles)
-          ? operation.failing(refusal(obstacles)).in(Operation.Phase.DONE)
-          : close(work, next, obstacles);
+      return decide(work, next, obstacles);
     } catch (TineException e) {
       if (e.kind() == TineException.Kind.UNAVAILABLE) {
         throw e;
@@ -271,7 +283,13 @@ record Close(Steps steps, Outbox outbox) {
       Generation live = work.catalog().state(state.name()).live();
       work.layout()
           .whyIncomplete(state)
-          .or(() -> work.layout().obstacle(state, live))
+          .or(
+              () ->
+                  work.layout()
+                      .obstacle(state, live)
+                      .map(
+                          why ->
+                              why + " Run `tine rebuild %s` to its end.".formatted(state.name())))
           .ifPresent(obstacles::add);
       if (work.layout().canReach(state.name(), live)
           && !work.layout().canList(state.name(), live)) {
@@ -281,6 +299,12 @@ record Close(Steps steps, Outbox outbox) {
                 .formatted(state.name(), live.store()));
       }
     }
+    return obstacles;
+  }
+
+  /** The entries that the deploy lacks, and those whose states lack records for good. */
+  private static List<String> gaps(Work work) {
+    List<String> obstacles = new ArrayList<>();
     work.catalog()
         .triggers()
         .forEach(

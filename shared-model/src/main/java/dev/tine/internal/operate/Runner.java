@@ -191,15 +191,21 @@ final class Runner {
     } else if (request.options().force() && Close.hasClosedNothing(other)) {
       giveUp(other, "A forced close has taken this one's place.");
     } else {
+      // A build that was rolled back to may not write, and so could never end the other one.
+      makeCurrent(request);
       step(other);
     }
     return OptionalLong.empty();
   }
 
-  private OptionalLong begin(Request request) {
+  private void makeCurrent(Request request) {
     if (request.kind() == Operation.Kind.REBUILD) {
       Rebuild.makeCurrent(session, request.target(), request.options().dryRun());
     }
+  }
+
+  private OptionalLong begin(Request request) {
+    makeCurrent(request);
     return session
         .write(
             work -> {

@@ -339,6 +339,23 @@ class RebuildTest {
   }
 
   @Test
+  void codeThatIsRolledBackToCanRebuildWhileAnotherOperationIsLeftRunning() {
+    Billing billing = new Billing(Place.RUNS);
+    billing.rig.send(use("acme", 5, 3));
+    Operations old = billing.operations();
+    billing.deploy(3);
+    billing.rebuild("credits");
+    billing.dieIn(Operation.Phase.ERASING, () -> billing.erase("bolt"));
+
+    Progress rebuilt =
+        old.rebuild(
+            "credits", Operation.Options.NONE, OptionalLong.empty(), billing.rig.deadline());
+
+    assertThat(rebuilt.isDone()).isTrue();
+    assertThat(billing.credits("acme", 3)).isEqualTo("5");
+  }
+
+  @Test
   void aLongOneGoesInStepsThatFitARequest() {
     Billing billing = new Billing(Place.RUNS);
     for (int batch = 0; batch < 3; batch++) {
