@@ -8,11 +8,11 @@ import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.StoredStream;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.log.Transaction;
-import dev.tine.internal.plan.HistorySpec;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.records.EventId;
 import dev.tine.internal.runs.Row;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,6 +30,7 @@ final class EventIds {
   private final EventId.@Nullable Event[] events;
   private final Map<String, Row> stored;
   private final boolean dropsCancelled;
+  private final boolean keepsFirst;
   private final Map<String, EventId> recalled;
 
   /** By an id's key, the one that it had before the stream kept its ids by subject. */
@@ -56,6 +57,8 @@ final class EventIds {
       }
     }
     keys.addAll(formerKeys.values());
+    this.keepsFirst =
+        stream.onConflict() == OnConflict.KEEP_FIRST || !work.keeps(Rule.REUSED_ID_IS_DEAD_LETTER);
     this.dropsCancelled = work.keeps(Rule.COPY_STAYS_DROPPED);
     this.stored =
         work.keeps(Rule.IDS_ARE_READ)
@@ -113,7 +116,6 @@ final class EventIds {
       }
       EventId id =
           used.containsKey(event.key()) ? requireNonNull(used.get(event.key())) : storedId(event);
-      boolean keepsFirst = stream.onConflict() == OnConflict.KEEP_FIRST;
       boolean seen =
           dropsCancelled ? id.hasSeen(event.digest()) : id.applied().equals(event.digest());
       if (seen || (keepsFirst && !id.applied().isEmpty())) {
@@ -144,8 +146,8 @@ final class EventIds {
     if (event != null) {
       Row before = stored.get(event.key());
       // A copy is known for the horizon after the record's own time too, if that is later.
-      HistorySpec.Filing filing = records.get(record).facts().filing();
-      long from = Math.max(now / 1000, filing == null ? 0 : filing.time().getEpochSecond());
+      Instant time = requireNonNull(records.get(record).facts().id()).time();
+      long from = Math.max(now / 1000, time == null ? 0 : time.getEpochSecond());
       long expires =
           from + 1 + Math.max(stream.horizon().toSeconds(), Duration.ofDays(1).toSeconds());
       transaction.put(

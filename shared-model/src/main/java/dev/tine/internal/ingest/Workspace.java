@@ -134,7 +134,9 @@ final class Workspace implements States.Writable {
   @Override
   public long requireOpen(StateSpec<?, ?, ?> state, String key) {
     long closed = work.keeps(Rule.CLOSED_STAYS_CLOSED) ? closedBefore() : Lateness.NO_CLOSE;
-    long closes = Lateness.requireOpen(state, key, closed, arrived());
+    long closes =
+        Lateness.requireOpen(
+            state, key, closed, work.keeps(Rule.LATENESS_BY_ARRIVAL) ? arrived() : work.now());
     if (trail.isPresent() && state.rules().endsBy(key, closedBefore())) {
       trail.get().sawClosed(state, key);
     }

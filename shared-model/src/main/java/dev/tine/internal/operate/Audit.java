@@ -70,7 +70,7 @@ final class Audit {
       StateSpec<?, ?, ?> state = trigger.state();
       Generation live = work.catalog().state(state.name()).live();
       if (((state.rules().isDated() && work.keeps(Rule.BACKDATING_IS_FOUND))
-              || !agrees(work, trigger, build))
+              || (!agrees(work, trigger, build) && work.keeps(Rule.CLOSE_CHECKS_CODE)))
           && !states.contains(state)
           && work.plan().whyNotRebuilt(state).isEmpty()
           && live.gap() == Generation.Gap.NONE

@@ -75,7 +75,9 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     }
     next.store(work.transaction());
     work.transaction().put(row.key(), record.asCancelled().encode(), row.last().expires());
-    EventId.free(work, record, row.last().expires());
+    if (work.keeps(Rule.CANCEL_FREES_ID)) {
+      EventId.free(work, record, row.last().expires());
+    }
     // A step of a rebuild may have read the record as it was.
     Operation.in(work.transaction().get(Own.OPERATION_KEY))
         .filter(operation -> operation.phase() == Operation.Phase.REPLAYING)

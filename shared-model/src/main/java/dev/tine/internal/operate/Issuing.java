@@ -77,7 +77,7 @@ final class Issuing<K, R> {
     for (Lines.Line line : page.lines()) {
       Optional<Issued> before =
           Optional.ofNullable(issued.get(Issued.key(name, line.key()))).map(Issued::in);
-      if (before.isPresent() || !line.isIdle()) {
+      if (before.isPresent() ? work.keeps(Rule.ADJUSTMENT_IS_ISSUED) : isFirstDue(line)) {
         next(line, before)
             .ifPresent(
                 next ->
@@ -85,6 +85,12 @@ final class Issuing<K, R> {
       }
     }
     return page.next();
+  }
+
+  private boolean isFirstDue(Lines.Line line) {
+    return !line.isIdle()
+        && (work.keeps(Rule.EARLIER_WINDOWS_ARE_ISSUED)
+            || !state.rules().endsBy(line.key(), work.catalog().issuedBefore()));
   }
 
   /** What has been issued once a line has another entry. A line with no value is named instead. */
@@ -120,7 +126,7 @@ final class Issuing<K, R> {
     for (Row row : kept) {
       Issued before = Issued.in(row);
       String key = Issued.stateKey(row.key());
-      if (gone.contains(key)) {
+      if (gone.contains(key) && work.keeps(Rule.REMOVED_KEY_IS_CREDITED)) {
         Issued next =
             new Issued(
                 before.entries() + 1,

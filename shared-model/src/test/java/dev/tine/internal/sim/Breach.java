@@ -1,6 +1,7 @@
 package dev.tine.internal.sim;
 
 import dev.tine.internal.Rule;
+import dev.tine.testing.WrongInvoice;
 
 /** For each rule, what catches an engine that breaks it. */
 final class Breach {
@@ -132,6 +133,20 @@ final class Breach {
       case CHANGES_ARE_WATCHED -> OutboxScenarios.THE_SWEEP_MAKES_THE_ALERT_OF_A_BATCH_THAT_DIED;
       case SWEEP_TESTS_CHANGES -> OutboxScenarios.THE_SWEEP_MAKES_THE_ALERT_OF_A_BATCH_THAT_DIED;
       case ONE_ENTRY_PER_TURN -> OutboxScenarios.RIVALS_MAKE_ONE_ALERT_BETWEEN_THEM;
+      case REUSED_ID_IS_DEAD_LETTER,
+          LATENESS_BY_ARRIVAL,
+          CANCEL_FREES_ID,
+          CLOSE_CHECKS_CODE,
+          ADJUSTMENT_IS_ISSUED,
+          EARLIER_WINDOWS_ARE_ISSUED,
+          REMOVED_KEY_IS_CREDITED ->
+          broken ->
+              WrongInvoice.breaking(rule)
+                  .failure(broken)
+                  .ifPresent(
+                      wrong -> {
+                        throw new Violation(wrong);
+                      });
       case SEND_BEFORE_MARK -> OutboxScenarios.AN_ENTRY_THAT_THE_QUEUE_REFUSED_IS_SENT_AGAIN;
     };
   }
