@@ -97,7 +97,7 @@ final class Costs {
           shaped("Billing, batches of 5 s", 100, SHARDS, 5),
           shaped("Billing, batches of 5 s", 1_000, SHARDS, 5),
           shaped("Billing, 16 shards", 1_000, 16, 1),
-          shaped("Billing, 200 shards", 1_000, 200, 1),
+          shaped("Billing, 200 shards, 15 s", 200, 200, 15),
           IDS_EACH,
           new Case("sources", "Billing, from SQS", () -> new BillingTraffic(true), Via.SQS, 100),
           new Case(
