@@ -105,6 +105,10 @@ final class Operator<R> {
 
   /** Cancels an event, and returns whether it has. A frozen window is a reason not to. */
   boolean cancel(Sent<R> event) {
+    return cancel(event, false);
+  }
+
+  private boolean cancel(Sent<R> event, boolean needed) {
     Events.Filter at = new Events.Filter(event.subject(), event.time(), event.time().plusMillis(1));
     insist(
         "cancel " + event.text(),
@@ -122,7 +126,8 @@ final class Operator<R> {
                         .cancel(ref, flags.contains("--force"), deadline));
             truth.cancel(event);
           } catch (TineException e) {
-            if (!String.valueOf(e.getMessage()).contains("acceptLate() takes corrections")) {
+            if (needed
+                || !String.valueOf(e.getMessage()).contains("acceptLate() takes corrections")) {
               throw e;
             }
             log("  refused for good: " + e.getMessage());
@@ -195,7 +200,7 @@ final class Operator<R> {
     truth.events().stream()
         .filter(event -> event.subject().equals(subject))
         .reduce((one, later) -> digits(one.text()) > digits(later.text()) ? one : later)
-        .ifPresent(this::cancel);
+        .ifPresent(event -> cancel(event, true));
   }
 
   private static int digits(String text) {

@@ -94,7 +94,9 @@ record Tariff(
   enum Form {
     CELLS,
     DECIMAL,
-    PEAK_IN_BERLIN
+    PEAK_IN_BERLIN,
+    /** The frozen state accepts corrections. Only a refusal leads to this. */
+    THAWED
   }
 
   enum Change {
@@ -220,11 +222,16 @@ record Tariff(
                 by(uses, MONTHS.retention(Duration.ofDays(40)))
                     .persistentAggregate(name, chain(count(), sum(Use::gb), Calls::new)),
                 meter);
-        case FROZEN ->
-            by(uses, MONTHS.allowedLateness(Duration.ofHours(1)))
-                .persistentAggregate(name, count())
-                .bySubject()
-                .emitOnClose(name);
+        case FROZEN -> {
+          State<?, ?> frozen =
+              by(uses, MONTHS.allowedLateness(Duration.ofHours(1)))
+                  .persistentAggregate(name, count())
+                  .bySubject()
+                  .emitOnClose(name);
+          if (forms.contains(Form.THAWED)) {
+            frozen.acceptLate();
+          }
+        }
       }
     }
     return topology;
@@ -350,7 +357,10 @@ record Tariff(
             case IDS -> next.ids = Ids.values()[1 + random.nextInt(3)];
             case HORIZON -> next.idDays = idDays == 400 ? 150 : 400;
             case RATE -> next.rate = rate == 10 ? 3 : 10;
-            case FORM -> toggle(next.forms, any(List.of(Form.values()), random));
+            case FORM ->
+                toggle(
+                    next.forms,
+                    any(List.of(Form.CELLS, Form.DECIMAL, Form.PEAK_IN_BERLIN), random));
             case ANY_METER -> toggle(next.meters, any(List.of(Meter.values()), random));
             case PEAK_METER -> toggle(next.meters, Meter.PEAK);
           }
@@ -370,6 +380,9 @@ record Tariff(
     if (refusal.contains("cannot be rebuilt") && refusal.contains("Take the change back")) {
       Form form = refusal.contains("'peak'") ? Form.PEAK_IN_BERLIN : Form.DECIMAL;
       return Optional.of(change(next -> toggle(next.forms, form)));
+    }
+    if (refusal.contains("acceptLate() takes corrections")) {
+      return Optional.of(change(next -> next.forms.add(Form.THAWED)));
     }
     Matcher lacked = LACKED.matcher(refusal);
     return lacked.find()
