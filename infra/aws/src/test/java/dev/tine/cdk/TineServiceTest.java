@@ -165,6 +165,33 @@ class TineServiceTest {
   }
 
   @Test
+  void aKinesisSourceTurnsOnC2ForIngestAlone() {
+    assertThat(jvmOptions(template, "Ingest"))
+        .containsExactly("-XX:+TieredCompilation -XX:TieredStopAtLevel=4");
+    assertThat(jvmOptions(template, "Query")).isEmpty();
+  }
+
+  @Test
+  void aQueueLeavesIngestWithLambdasCompiler() {
+    Stack stack = Fixtures.stack();
+    TineService.Builder.create(stack, "Tine", project).build().addQueueSource("events");
+    assertThat(jvmOptions(Fixtures.template(stack), "Ingest")).isEmpty();
+  }
+
+  @Test
+  void anAppsOwnJvmOptionsAreKeptWhenASourceIsAddedLater() {
+    Stack stack = Fixtures.stack();
+    TineService service = TineService.Builder.create(stack, "Tine", project).build();
+    service.ingestFunction().addEnvironment("JAVA_TOOL_OPTIONS", "-Xss2m");
+    service.addKinesisSource("events");
+    assertThat(jvmOptions(Fixtures.template(stack), "Ingest")).containsExactly("-Xss2m");
+  }
+
+  private static List<String> jvmOptions(JsonNode template, String function) {
+    return only(template, "Lambda::Function", function).findValuesAsText("JAVA_TOOL_OPTIONS");
+  }
+
+  @Test
   void queryCanOnlyReadAndLog() {
     assertThat(only(template, "IAM::Role", "Query").has("ManagedPolicyArns")).isFalse();
     assertThat(only(template, "IAM::Policy", "Query").findValues("Action"))

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awscdk.CfnResource;
 import software.amazon.awscdk.Duration;
+import software.amazon.awscdk.Lazy;
 import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.services.iam.ServicePrincipal;
 import software.amazon.awscdk.services.lambda.Architecture;
@@ -33,9 +34,13 @@ public final class Functions {
   private static final String JVM_HANDLER =
       "io.quarkus.amazon.lambda.runtime.QuarkusStreamHandler::handleRequest";
 
+  /** Lambda's Java runtime stops at level 1, the C1 compiler, unless it is told otherwise. */
+  private static final String WITH_C2 = "-XX:+TieredCompilation -XX:TieredStopAtLevel=4";
+
   private final Map<Role, Function> functions = new EnumMap<>(Role.class);
   private final Map<Role, IFunction> aliases = new EnumMap<>(Role.class);
   private final boolean inVpc;
+  private boolean steady;
 
   public Functions(
       Construct scope,
@@ -94,6 +99,12 @@ public final class Functions {
       functions.put(role, function);
       aliases.put(role, function.addAlias(Takeover.ALIAS));
     }
+    if (jvm) {
+      // Sources come later. The variable is set now so that an app's own value replaces it.
+      of(Role.INGEST)
+          .addEnvironment(
+              "JAVA_TOOL_OPTIONS", Lazy.uncachedString(context -> steady ? WITH_C2 : null));
+    }
     // It calls the new version, and fails the deploy if that does. Only then do the aliases move.
     Trigger.Builder.create(scope, "DeployCheck")
         .handler(of(Role.QUERY))
@@ -115,6 +126,11 @@ public final class Functions {
    */
   public IFunction live(Role role) {
     return requireNonNull(aliases.get(role));
+  }
+
+  /** Ingest's copies will live long enough for C2 to repay its slower start. */
+  void expectSteadyStream() {
+    steady = true;
   }
 
   boolean areInVpc() {

@@ -33,6 +33,7 @@ public final class Sources {
 
   private final Construct scope;
   private final TopologyDescription topology;
+  private final Functions functions;
   private final Function ingest;
   private final IFunction live;
   private final List<String> undeliveredArns = new ArrayList<>();
@@ -57,6 +58,7 @@ public final class Sources {
       boolean enabled) {
     this.scope = scope;
     this.topology = topology;
+    this.functions = functions;
     this.ingest = functions.of(Role.INGEST);
     this.live = functions.live(Role.INGEST);
     this.monitoring = monitoring;
@@ -148,6 +150,7 @@ public final class Sources {
         .build();
     monitoring.watchSkipped(group, skipped);
     askBeforeClose(skipped);
+    functions.expectSteadyStream();
     monitoring.watchShards();
     monitoring.watchStream(group, source);
     buffers.offer(stream, source);
