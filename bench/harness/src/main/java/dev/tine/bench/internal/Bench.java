@@ -25,6 +25,7 @@ public final class Bench {
       case "billing-c1", "billing-c2" -> BillingSpeed.measure(part, figures);
       case "billing-race" -> BillingRace.measure(part, figures);
       case "aging" -> Aging.measure(part, figures);
+      case "tenfold" -> Tenfold.measure(part, figures);
       case "large" -> LargeState.measure(part, figures);
       case "history" -> HistoryCosts.measure(part, figures);
       case "writers" -> SmallBatches.measure(part, figures);

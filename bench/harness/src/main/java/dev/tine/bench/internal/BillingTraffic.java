@@ -74,11 +74,15 @@ final class BillingTraffic implements Traffic {
 
   private final Random random = new Random(1);
   private final Map<Object, Long> tokens = new HashMap<>();
-  private final List<String> names =
-      IntStream.range(0, CUSTOMERS).mapToObj(Usage::subject).toList();
+  private final List<String> names;
   private final boolean idsBySubject;
 
   BillingTraffic(boolean idsBySubject) {
+    this(idsBySubject, CUSTOMERS);
+  }
+
+  BillingTraffic(boolean idsBySubject, int customers) {
+    this.names = IntStream.range(0, customers).mapToObj(Usage::subject).toList();
     this.idsBySubject = idsBySubject;
   }
 
@@ -159,7 +163,7 @@ final class BillingTraffic implements Traffic {
         records.add(records.get(i - 2));
         continue;
       }
-      String customer = names.get(shard + shards * random.nextInt(CUSTOMERS / shards));
+      String customer = names.get(shard + shards * random.nextInt(names.size() / shards));
       long amount = 100L + random.nextInt(900);
       tokens.merge(customer, amount, Long::sum);
       records.add(

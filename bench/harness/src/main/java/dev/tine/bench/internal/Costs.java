@@ -77,6 +77,7 @@ final class Costs {
   static final List<String> BILL = List.of("table", "files", "lambda", "merges", "storage");
 
   static final Case IDS_BY_SUBJECT = billing("billing", 1_000);
+  static final Case PEAK = billing("billing-peak", 10_000);
   static final Case IDS_EACH =
       new Case(
           "sources",
@@ -87,11 +88,7 @@ final class Costs {
   static final Case WORDS =
       new Case("words", "Word count", () -> new WordTraffic(Storage.runs()), Via.KINESIS, 10_000);
   static final List<Case> BILLING =
-      List.of(
-          billing("billing-light", 1),
-          billing("billing-light", 100),
-          IDS_BY_SUBJECT,
-          billing("billing-peak", 10_000));
+      List.of(billing("billing-light", 1), billing("billing-light", 100), IDS_BY_SUBJECT, PEAK);
   static final List<Case> OTHERS =
       List.of(
           shaped("Billing, batches of 5 s", 100, SHARDS, 5),
@@ -187,6 +184,10 @@ final class Costs {
     figures.put(test.figure("files"), perMonth * meter.fileDollars());
     figures.put(test.figure("lambda"), perMonth * Prices.lambda(batches, millis));
     figures.put(test.figure("units"), meter.allWriteUnits() / batches);
+    figures.put(test.figure("busy"), millis / seconds);
+    for (Meter.Of what : Meter.Of.values()) {
+      figures.put(test.figure(what.name()), meter.get(what) / seconds);
+    }
     double written = meter.get(Meter.Of.FILE_BYTES_WRITTEN) / seconds;
     double receipts = meter.get(Meter.Of.RECEIPT_BYTES) / seconds;
     // Only ids and a history go on growing. Word count's keys were all there before.

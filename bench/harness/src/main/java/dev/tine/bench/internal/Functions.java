@@ -86,6 +86,10 @@ final class Functions {
       functions.warm(part.size(QUERIES, 2));
       functions.cold(part.size(isNative ? 101 : 11, 1));
       functions.job.check(functions.totals);
+      SteadyStream.measure(part, figures, isNative ? "Native" : "C1", functions.tine, dynamo);
+      if (!isNative) {
+        SteadyStream.measure(part, figures, "C2", functions.tine.withC2(), dynamo);
+      }
     } finally {
       Directories.delete(scratch);
     }

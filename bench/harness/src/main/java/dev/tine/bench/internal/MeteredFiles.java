@@ -12,7 +12,7 @@ record MeteredFiles(FileStore files, Meter meter, Time time) implements FileStor
   /** Assumed of S3 from Lambda: the time of a request, and the rate of its bytes. */
   private static final Duration REQUEST = Duration.ofMillis(30);
 
-  private static final double BYTES_PER_SECOND = 80e6;
+  static final double BYTES_PER_SECOND = 80e6;
   private static final int NAMES_PER_REQUEST = 1_000;
 
   static Duration transfer(long bytes) {

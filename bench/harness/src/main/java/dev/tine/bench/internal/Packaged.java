@@ -31,6 +31,14 @@ record Packaged(Path root, List<String> command, Path bucket) {
         function.root(), isNative ? List.of(command.get(0), SMALLEST_FUNCTION) : command, bucket);
   }
 
+  /** The same JVM, as the construct sets it up for a Kinesis source. */
+  Packaged withC2() {
+    List<String> changed =
+        command.stream().map(word -> word.replace("StopAtLevel=1", "StopAtLevel=4")).toList();
+    Totals.require("The JVM", "whether it stopped at C1", true, !changed.equals(command));
+    return new Packaged(root, changed, bucket);
+  }
+
   FunctionProcess start(Role role, Tables tables) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)

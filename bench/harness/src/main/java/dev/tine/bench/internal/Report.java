@@ -54,7 +54,10 @@ record Report(Figures f) {
     sheets.put("Word count", races.wordCount());
     sheets.put("Billing", races.billing());
     sheets.put("Processor time of billing", speed.compilers());
-    sheets.put("400 days", speed.aging());
+    sheets.put("400 days", Aging.sheet(f));
+    sheets.put("A steady stream", SteadyStream.sheet(f));
+    sheets.put("Ten times the size", Tenfold.sheet(f));
+    sheets.put("A million events a second", new Million(f).sheet());
     sheets.put("Nexmark", races.nexmark());
     sheets.put("Packaged functions", races.functions());
     sheets.put("Small batches", costs.smallBatches());

@@ -30,20 +30,8 @@ record SpeedSheets(Figures f) {
 
   Sheet compilers() {
     Sheet sheet = new Sheet("Compiler", "Microseconds an event", "Bytes allocated");
-    sheet.add("C1, as on Lambda", f.get("billing-c1.micros"), f.get("billing-c1.allocated"));
+    sheet.add("C1", f.get("billing-c1.micros"), f.get("billing-c1.allocated"));
     sheet.add("C2", f.get("billing-c2.micros"), f.get("billing-c2.allocated"));
-    return sheet;
-  }
-
-  Sheet aging() {
-    Sheet sheet = new Sheet("Days", "Dollars for a million batches", "p50 ms", "p99 ms");
-    for (int end : Aging.REPORTED_ENDS) {
-      sheet.add(
-          (end - Aging.DAYS_IN_SPAN) + " to " + end,
-          f.get(Aging.figure(end, "dollars")),
-          f.get(Aging.figure(end, "p50")),
-          f.get(Aging.figure(end, "p99")));
-    }
     return sheet;
   }
 
