@@ -27,6 +27,9 @@ public final class Billing implements TopologyProvider {
   private static final Duration KEEP = Duration.ofDays(400);
   private static final Duration HOUR = Duration.ofHours(1);
 
+  /** An event with a mistyped year would wait in a period that no close reaches. */
+  private static final Duration AHEAD = Duration.ofDays(90);
+
   record Line(String customer, Optional<String> model) {}
 
   record Seat(String customer, String user) {}
@@ -53,6 +56,7 @@ public final class Billing implements TopologyProvider {
         topology
             .newStream("events", Decoders.cloudEvents(Usage.Data.class))
             .dedupeBy(CloudEvent::identity, KEEP)
+            .refuseAhead(CloudEvent::time, AHEAD)
             .keepHistory(CloudEvent::subject, CloudEvent::time, KEEP)
             .map(Usage::new);
     Stream<Metered> calls =
@@ -84,7 +88,7 @@ public final class Billing implements TopologyProvider {
             key -> key.window().end().minusNanos(1),
             (used, terms) -> terms.isNearQuota(used));
 
-    // When each user was last seen. With a count, a cancel would leave a key of 0 to be counted.
+    // When each user was last seen.
     State<Windowed<Seat>, Instant> users =
         calls
             .groupBy(m -> new Seat(m.customer(), m.usage().user()), Seat.class)

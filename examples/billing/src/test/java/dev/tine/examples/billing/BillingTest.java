@@ -79,6 +79,15 @@ class BillingTest {
   }
 
   @Test
+  void anEventWithAMistypedYearIsADeadLetter() {
+    String event = tokens("a", "acme", "2062-03-01T10:05:00Z", 4, "u1");
+
+    driver.feed("events", event);
+
+    assertThat(driver.deadLetters()).map(LocalDriver.DeadLetter::record).containsExactly(event);
+  }
+
+  @Test
   void usersAreCountedPastWhatOneValueCouldHold() {
     driver.feed(
         "events",
