@@ -35,6 +35,13 @@ final class StatementsCommand extends Subcommand {
       description = "Only the periods whose names start with this, such as 2026-03 for a month's.")
   String period = "";
 
+  @Option(
+      names = "--after",
+      paramLabel = "CLOSE",
+      description =
+          "Only what later closes have issued, with their adjustments of earlier periods.")
+  long after;
+
   @Mixin Target target = new Target();
 
   private long entries;
@@ -51,15 +58,16 @@ final class StatementsCommand extends Subcommand {
       err()
           .println(
               "No close has issued "
-                  + (subject == null && period.isEmpty() ? "an" : "such an")
+                  + (subject == null && period.isEmpty() && after == 0 ? "an" : "such an")
                   + " entry.");
     }
   }
 
   private void print(JsonNode page) {
     for (JsonNode entry : page) {
-      // The others are alerts.
-      if (entry.has("close") && entry.at("/key/1").asText().startsWith(period)) {
+      // An alert has no close, which reads as 0.
+      if (entry.path("close").asLong() > Math.max(0, after)
+          && entry.at("/key/1").asText().startsWith(period)) {
         JsonNode row = row(entry);
         out().print((format == OutputFormat.CSV ? csv(row) : Grid.text(row.toString())) + "\n");
         entries++;

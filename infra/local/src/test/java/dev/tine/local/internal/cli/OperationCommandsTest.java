@@ -259,6 +259,19 @@ class OperationCommandsTest {
   }
 
   @Test
+  void theStatementsAfterACloseHaveTheAdjustmentsOfEarlierPeriods() {
+    script(
+        "{'items':[{'id':'1','name':'invoice','key':['a','2026-02'],'value':5,'subject':'a','close':7,'lines':1},"
+            + "{'id':'2','name':'invoice','key':['a','2026-02'],'value':1,'total':6,'adjustment':true,'subject':'a','close':9,'lines':2},"
+            + "{'id':'3','name':'invoice','key':['a','2026-03'],'value':8,'subject':'a','close':9,'lines':2}]}");
+
+    assertThat(tine("statements", "--after", "7")).isZero();
+    assertThat(out.toString().lines().skip(1))
+        .map(row -> row.substring(row.lastIndexOf('"') + 1))
+        .containsExactly(",1,6,true,2,2", ",8,8,false,2,3");
+  }
+
+  @Test
   void aBlankSubjectDoesNotListEveryonesStatements() {
     assertThat(tine("statements", "")).isEqualTo(2);
     assertThat(out.toString()).isEmpty();
