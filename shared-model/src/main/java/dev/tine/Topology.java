@@ -35,7 +35,8 @@ public final class Topology extends Blueprint {
 
   /**
    * Says that a stream of earlier deploys is gone on purpose, and was not renamed. It is needed for
-   * one deploy, which would otherwise be refused for leaving the stream's ids or history behind.
+   * one deploy, which would otherwise be refused for leaving the stream's ids or history behind. A
+   * state that it has fed keeps its records, and so cannot be rebuilt until it is declared again.
    */
   public Topology dropStream(String name) {
     plan().names().dropStream(name);

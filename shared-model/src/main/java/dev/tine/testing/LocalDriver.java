@@ -88,7 +88,7 @@ public final class LocalDriver {
   /**
    * An entry of the outbox.
    *
-   * @param id follows from the topology, the name, the key and how many entries the key has had
+   * @param id what a consumer tells a repeated message by
    * @param name the name that the state gives its entries
    * @param key the key, as JSON
    * @param value as JSON, the key's total when the entry was made, or the difference from its

@@ -5,10 +5,13 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.plan.Names;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
+import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -39,6 +42,7 @@ public record DeployCheck(View view, String build) {
       catalog
           .triggers()
           .forEach((name, stored) -> leavesBilled(name, stored).ifPresent(causes::add));
+      billsAgain().ifPresent(causes::add);
       for (StateSpec<?, ?, ?> state : view.plan().states()) {
         view.layout().whyShort(state).or(() -> outgrows(state)).ifPresent(causes::add);
       }
@@ -160,6 +164,26 @@ public record DeployCheck(View view, String build) {
                 .formatted(name));
   }
 
+  /**
+   * What has been issued is known by the name of its entries, so a new name starts from nothing.
+   */
+  private Optional<String> billsAgain() {
+    Map<String, StoredTrigger> stored = view.catalog().triggers();
+    List<String> declared = view.plan().billed().stream().map(Trigger::name).toList();
+    Optional<String> added =
+        declared.stream().filter(name -> !stored.containsKey(name)).findFirst();
+    if (added.isEmpty() || view.catalog().closedBefore() == Lateness.NO_CLOSE) {
+      return Optional.empty();
+    }
+    return stored.entrySet().stream()
+        .filter(one -> one.getValue().bills() && !declared.contains(one.getKey()))
+        .findFirst()
+        .map(
+            lacking ->
+                "It has the entries '%s' in the place of '%s', so the next close would bill every closed period again. Keep the old name. If they bill different things, add the new entries in a deploy that still has the old ones."
+                    .formatted(added.get(), lacking.getKey()));
+  }
+
   /** A changed declaration stops ingest until a rebuild, which needs every record of the state. */
   private Optional<String> outgrows(StateSpec<?, ?, ?> state) {
     StoredState stored = view.catalog().states().get(state.name());
@@ -176,7 +200,10 @@ public record DeployCheck(View view, String build) {
         .map(
             change ->
                 change
-                    + " It cannot be rebuilt, as the history no longer has all its records. Take the change back, or give the state a new name.");
+                    + " It cannot be rebuilt, as the history no longer has all its records. Take the change back, "
+                    + (view.plan().isBilled(state)
+                        ? "and bill the records from some time on with a second state, under another name for its entries."
+                        : "or give the state a new name."));
   }
 
   private boolean isHandingOver() {

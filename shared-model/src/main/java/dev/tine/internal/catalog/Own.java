@@ -74,6 +74,11 @@ public final class Own {
     return Keys.of(COUNTERS, "issued " + closedBefore);
   }
 
+  /** The key of a count of erases, which so many subjects share that it tells of none. */
+  public static String erasesLike(String subject) {
+    return Keys.of(COUNTERS, "erases " + subject(subject).substring(0, 3));
+  }
+
   /** The space of a stream's event ids, if it keeps them by subject. */
   public static String idsBySubject(String stream) {
     return BY_SUBJECT + stream;

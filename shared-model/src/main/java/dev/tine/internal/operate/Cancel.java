@@ -136,6 +136,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     }
     Rerun rerun = Recount.rerun(work, state, counted);
     Set<String> keys = new TreeSet<>(rerun.partials().keySet());
+    keys.forEach(key -> requireCreditable(state, key));
     keys.removeIf(key -> state.keys().expires(key) <= work.now() && !isAwaitingClose(state, key));
     keys.forEach(key -> requireOpen(state, key));
     if (added.getAsInt() != rerun.fingerprint(0)
@@ -160,9 +161,15 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
   }
 
   private boolean isAwaitingClose(StateSpec<?, ?, ?> state, String key) {
-    return !work.catalog().hasRetired(state, key)
-        && work.plan().billed().stream()
-            .anyMatch(trigger -> trigger.state().name().equals(state.name()));
+    return !work.catalog().hasRetired(state, key) && work.plan().isBilled(state);
+  }
+
+  private void requireCreditable(StateSpec<?, ?, ?> state, String key) {
+    if (!force && work.catalog().hasRetired(state, key) && work.plan().isBilled(state)) {
+      throw refused(
+          "Window %s of state '%s' has been billed and has passed its retention, so no close could credit the record. Credit it in your payment system, and give --force to take it out of the other states."
+              .formatted(state.keys().windowOf(key).name(), state.name()));
+    }
   }
 
   private void requireOpen(StateSpec<?, ?, ?> state, String key) {

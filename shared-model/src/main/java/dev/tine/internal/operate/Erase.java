@@ -3,6 +3,7 @@ package dev.tine.internal.operate;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Amendment;
+import dev.tine.internal.catalog.Counters;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Layout;
 import dev.tine.internal.catalog.Operation;
@@ -54,6 +55,7 @@ record Erase(Steps steps) {
     Witness.forget(work);
     next.store(work.transaction());
     boolean found = next.result().dooms().stream().anyMatch(doom -> hasAny(work, doom));
+    Counters.add(work.transaction(), Own.erasesLike(subject), found ? 1 : 0);
     return beginning
         .operation(Own.subject(subject), 0, Operation.Phase.ERASING)
         .counting(found ? 1 : 0, 0);

@@ -78,10 +78,7 @@ final class Issuing<K, R> {
       Optional<Issued> before =
           Optional.ofNullable(issued.get(Issued.key(name, line.key()))).map(Issued::in);
       if (before.isPresent() ? work.keeps(Rule.ADJUSTMENT_IS_ISSUED) : isFirstDue(line)) {
-        next(line, before)
-            .ifPresent(
-                next ->
-                    issue(line.key(), before, next, Entries.expiry(state, line.key(), work.now())));
+        next(line, before).ifPresent(next -> adjust(line.key(), before, next));
       }
     }
     return page.next();
@@ -91,6 +88,27 @@ final class Issuing<K, R> {
     return !line.isIdle()
         && (work.keeps(Rule.EARLIER_WINDOWS_ARE_ISSUED)
             || !state.rules().endsBy(line.key(), work.catalog().issuedBefore()));
+  }
+
+  /** A total that takes another form, as from a number to a record, is first credited in full. */
+  private void adjust(String key, Optional<Issued> before, Issued next) {
+    long expires = Entries.expiry(state, key, work.now());
+    Optional<Issued> credited =
+        before
+            .filter(old -> old.additive() && changesForm(old.totalJson(), next))
+            .map(old -> old.then(true, "null"));
+    if (credited.isEmpty()) {
+      issue(key, before, next, expires);
+      return;
+    }
+    issue(key, before, credited.get(), expires);
+    issue(key, credited, credited.get().then(next.additive(), next.totalJson()), expires);
+  }
+
+  private boolean changesForm(String total, Issued next) {
+    return !total.equals("null")
+        && !total.equals(next.totalJson())
+        && !(next.additive() && differences.areAlike(total, next.totalJson()));
   }
 
   /** What has been issued once a line has another entry. A line with no value is named instead. */
@@ -127,18 +145,10 @@ final class Issuing<K, R> {
       Issued before = Issued.in(row);
       String key = Issued.stateKey(row.key());
       if (gone.contains(key) && work.keeps(Rule.REMOVED_KEY_IS_CREDITED)) {
-        Issued next =
-            new Issued(
-                before.entries() + 1,
-                true,
-                before.additive(),
-                before.subject(),
-                before.keyJson(),
-                "null");
         issue(
             key,
             Optional.of(before),
-            next,
+            before.then(before.additive(), "null"),
             fits(key) ? Entries.expiry(state, key, work.now()) : Item.NEVER);
       }
     }

@@ -248,7 +248,7 @@ record Rebuild(Steps steps) {
 
   private static void requireStreams(Work work, StateSpec<?, ?, ?> state, Generation live) {
     for (String stream : live.streams()) {
-      if (!work.plan().streamNames().contains(stream) && !work.catalog().stream(stream).dropped()) {
+      if (!work.plan().streamNames().contains(stream)) {
         throw cannot(
             state.name(),
             ("It has counted records of stream '%s', which this deploy does not declare. Declare it"

@@ -48,6 +48,16 @@ public final class Differences {
     }
   }
 
+  /** Whether two totals have one form, so that the one can be taken from the other. */
+  public boolean areAlike(String before, String after) {
+    try {
+      var unused = minus(json.readTree(after), json.readTree(before));
+      return true;
+    } catch (IOException | NumberFormatException e) {
+      return false;
+    }
+  }
+
   private JsonNode minus(JsonNode left, JsonNode right) {
     if (left.isObject() || right.isObject()) {
       if (isScalar(left) || isScalar(right)) {

@@ -1,5 +1,7 @@
 package dev.tine.internal.outbox;
 
+import dev.tine.internal.catalog.Counters;
+import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.records.Issued;
 import dev.tine.internal.records.OutboxEntry;
@@ -26,8 +28,11 @@ public final class Entries {
   public static void store(
       Work work, String name, String key, Issued next, String valueJson, long close, long expires) {
     int before = next.entries() - 1;
+    // An erase changes the catalog, on which every txid rests.
+    long erases =
+        Counters.in(work.transaction().snapshot().get(Own.erasesLike(next.subject())).orElse(null));
     new OutboxEntry(
-            OutboxEntry.id(work.plan().name(), name, key, before),
+            OutboxEntry.id(work.plan().name(), name, key, before, erases),
             name,
             next.subject(),
             next.keyJson(),

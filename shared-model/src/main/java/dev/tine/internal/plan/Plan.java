@@ -189,6 +189,11 @@ public final class Plan {
     return triggers().stream().filter(trigger -> trigger.condition().isEmpty()).toList();
   }
 
+  /** Whether a close issues entries for a state. */
+  public boolean isBilled(StateSpec<?, ?, ?> state) {
+    return billed().stream().anyMatch(one -> one.state().name().equals(state.name()));
+  }
+
   /** Whether any condition rests on a state's values. */
   public boolean isWatched(StateSpec<?, ?, ?> state) {
     return watched.contains(state.name());

@@ -39,6 +39,11 @@ public record Issued(
     return Value.binary(out.text(subject).text(keyJson).text(totalJson).toByteArray());
   }
 
+  /** This after one more entry. */
+  public Issued then(boolean isAdditive, String total) {
+    return new Issued(entries + 1, true, isAdditive, subject, keyJson, total);
+  }
+
   public Issued asUnmet() {
     return new Issued(entries, false, additive, subject, keyJson, totalJson);
   }

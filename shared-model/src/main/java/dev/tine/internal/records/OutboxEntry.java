@@ -45,9 +45,21 @@ public record OutboxEntry(
   /** A larger total is left out, so that an entry fits a message. */
   private static final int VALUE_CHARS = 32 << 10;
 
-  /** The id of a key's entry that so many have come before. */
-  public static String id(String topology, String name, String key, int before) {
-    String text = topology + " " + name + " " + key + (before == 0 ? "" : " " + before);
+  /**
+   * The id of a key's entry that so many have come before. A close that is repeated after a restore
+   * gives the same one.
+   *
+   * @param erases grows with each erase of the subject, after which its entries count from 0 again
+   */
+  public static String id(String topology, String name, String key, int before, long erases) {
+    String text =
+        (erases == 0 ? "" : erases + ":")
+            + topology
+            + " "
+            + name
+            + " "
+            + key
+            + (before == 0 ? "" : " " + before);
     return HexFormat.of().formatHex(Base64.getUrlDecoder().decode(Bytes.of(text).digest()));
   }
 
