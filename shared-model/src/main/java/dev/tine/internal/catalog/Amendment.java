@@ -67,6 +67,11 @@ public final class Amendment {
         base.names());
   }
 
+  /** Adds the new catalog even if it is the same, so that all batches in flight start again. */
+  public void renew(Transaction transaction) {
+    transaction.put(Own.CATALOG_KEY, result().encode());
+  }
+
   /** Adds the new catalog to a transaction, if it differs, and returns whether it does. */
   public boolean store(Transaction transaction) {
     Value next = result().encode();

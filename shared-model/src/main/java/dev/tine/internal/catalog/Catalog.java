@@ -118,7 +118,7 @@ public record Catalog(
   }
 
   /** Whether this deploy drops a "stream" or a "state", by any name that it has had. */
-  boolean isDropped(String kind, String first) {
+  public boolean isDropped(String kind, String first) {
     Names.Kind declared = kind.equals("stream") ? names.streams() : names.states();
     return declared.isDropped(first)
         || renames.entrySet().stream()
@@ -188,6 +188,7 @@ public record Catalog(
     String digest = Own.subject(erasing) + "#";
     dooms.add(Doom.of(Own.HISTORY, digest));
     dooms.add(Doom.of(Own.LINES, digest));
+    dooms.add(Doom.of(Own.REVISED, digest));
     for (StoredState state : states.values()) {
       Generation live = state.live();
       dooms.add(Doom.of(live.replayed(), digest));

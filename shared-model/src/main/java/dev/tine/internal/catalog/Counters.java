@@ -30,7 +30,7 @@ public final class Counters {
     return values.stream().mapToLong(value -> Long.parseLong(value.bytes().toString())).sum();
   }
 
-  private static Value of(long count) {
+  static Value of(long count) {
     return new Value(Bytes.of(Long.toString(count)), 1, true);
   }
 }

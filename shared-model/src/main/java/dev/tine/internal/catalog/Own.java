@@ -34,6 +34,8 @@ public final class Own {
   public static final String UNDELIVERED = Spaces.STATES + "q";
   public static final String UNTESTED = Spaces.STATES + "u";
   public static final String LINES = Spaces.STATES + "l";
+  static final String REVISED = Spaces.STATES + "r";
+  static final String REVISIONS = Spaces.STATES + "v";
 
   public static final String CATALOG_KEY = Keys.of(CATALOG, "");
   public static final String OPERATION_KEY = Keys.of(OPERATION, "");
@@ -61,7 +63,9 @@ public final class Own {
           ISSUED,
           UNDELIVERED,
           UNTESTED,
-          LINES);
+          LINES,
+          REVISED,
+          REVISIONS);
 
   private Own() {}
 

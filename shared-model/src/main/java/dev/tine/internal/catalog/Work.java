@@ -70,8 +70,12 @@ public record Work(Plan plan, Transaction transaction, Layout layout, long now) 
     watch(state, generation, key);
   }
 
-  /** Runs tell which keys have changed since a txid, but cells do not. */
+  /**
+   * Notes a change for closes and conditions. Runs tell which keys have changed since a txid, but
+   * cells do not.
+   */
   private void watch(StateSpec<?, ?, ?> state, Generation generation, String key) {
+    Revisions.change(this, state, key);
     if (generation.hasCells() && plan.isWatched(state) && keeps(Rule.CHANGES_ARE_WATCHED)) {
       transaction.put(
           Keys.of(generation.watched(), key),

@@ -2,7 +2,9 @@ package dev.tine.internal.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tine.internal.Rule;
 import dev.tine.internal.aggregate.Arrival;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.States;
@@ -35,6 +37,12 @@ final class Trail {
   private final Map<String, List<Value>> merged = new HashMap<>();
   private final Map<String, Set<String>> closedKeys = new HashMap<>();
   private final BitSet late = new BitSet();
+
+  /** By the name of a dated lookup, the subject of its key. */
+  private final Map<String, String> owners = new HashMap<>();
+
+  /** Whether a record has looked up the versions of another subject. */
+  private boolean isShared;
 
   Trail(Work work, StreamSpec<?> stream, List<InputRecord> records) {
     this.work = work;
@@ -71,6 +79,11 @@ final class Trail {
     if (state.rules().keepsVersions()) {
       String name = Applied.datedLookup(stored, key);
       seen.put(name, merged.computeIfAbsent(name, same -> Applied.digest(state, values)));
+      isShared |=
+          state.rules().hasSubject()
+              && !owners
+                  .computeIfAbsent(name, same -> state.rules().subjectOf(key))
+                  .equals(requireNonNull(records.get(record).facts().filing()).subject());
     } else {
       String name = Applied.lookup(stored, key);
       seen.put(
@@ -87,6 +100,9 @@ final class Trail {
       work.layout().written(state).forEach(generation -> byGeneration.put(generation.id(), own));
     }
     long keep = stream.history().orElseThrow().keep().toSeconds();
+    if (isShared && work.keeps(Rule.SHARED_VERSIONS_ARE_FOUND)) {
+      Revisions.share(work);
+    }
 
     for (int i = 0; i < records.size(); i++) {
       InputRecord record = records.get(i);

@@ -1,5 +1,7 @@
 package dev.tine.internal.operate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Rule;
 import dev.tine.internal.catalog.Amendment;
@@ -7,6 +9,7 @@ import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Histories;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.StoredTrigger;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Run;
@@ -40,6 +43,8 @@ final class Audit {
 
   /** Passing over a few of a subject's old records costs less than starting a scan after them. */
   private static final int PASSED_BEFORE_SEEK = 32;
+
+  private static final long NO_OTHER_CODE = Long.MAX_VALUE;
 
   private final Work work;
   private final long before;
@@ -88,14 +93,19 @@ final class Audit {
 
   /**
    * Notes in the catalog that a build's check begins. Any other build takes that note away before
-   * it writes a billed state, perhaps with a record in a page that has been checked.
+   * it writes a billed state, perhaps with a record in a page that has been checked. A batch in
+   * flight starts again, so that none commits under versions that the check has found replaced.
    */
   static void begin(Work work, String build) {
     Amendment next = new Amendment(work.catalog());
     for (Trigger<?, ?> trigger : work.plan().billed()) {
       next.triggers.computeIfPresent(trigger.name(), (name, stored) -> stored.checkedBy(build));
     }
-    next.store(work.transaction());
+    if (work.keeps(Rule.CHECK_RESTARTS_BATCHES)) {
+      next.renew(work.transaction());
+    } else {
+      next.store(work.transaction());
+    }
   }
 
   /** Whether another build may have written a billed state since the check began. */
@@ -106,16 +116,20 @@ final class Audit {
   }
 
   /**
-   * The epoch millisecond before which a record is in closed windows only, and so needs no check.
-   * Unlike new code, a version of a dated lookup is meant to change those too.
+   * The epoch millisecond before which no record needs a check of the code: it is in closed windows
+   * only, or no other build has written.
    */
   static long floor(Work work, String build) {
     long closed = work.catalog().closedBefore();
-    long floor = closed;
+    long floor = NO_OTHER_CODE;
     for (StateSpec<?, ?, ?> state : doubted(work, build)) {
-      if (state.rules().isDated() || closed == Lateness.NO_CLOSE) {
+      if (!isOfSeveralBuilds(work, state, build)) {
+        continue;
+      }
+      if (closed == Lateness.NO_CLOSE) {
         return Long.MIN_VALUE;
       }
+      floor = Math.min(floor, closed);
       Rows rows =
           work.transaction()
               .snapshot()
@@ -130,11 +144,17 @@ final class Audit {
     return floor;
   }
 
-  /** Checks the records after a key that are dated from a {@link #floor} on. */
+  /**
+   * Checks the records after a key that are dated from a {@link #floor} on, and all those of the
+   * subjects whose versions have changed. Unlike new code, a version is meant to change closed
+   * windows too.
+   */
   Page page(List<StateSpec<?, ?, ?>> states, String after, long floor) {
     Snapshot snapshot = work.transaction().snapshot();
     Span history = Span.of(Own.HISTORY, "");
     Instant from = Instant.ofEpochMilli(floor);
+    Revisions revisions =
+        new Revisions(snapshot, dated(work), after.isEmpty() ? "" : Ref.at(after).subject());
     Rows rows = snapshot.scan(history.after(after));
     List<Row> page = new ArrayList<>();
     long bytes = 0;
@@ -145,20 +165,27 @@ final class Audit {
         row != null && seen < PAGE_RECORDS && bytes < PAGE_BYTES;
         seen++, row = rows.next()) {
       last = row.key();
-      if (!Ref.timeAt(last).isBefore(from)) {
+      String subject = Keys.part(last, 0);
+      String revised = revisions.from(subject);
+      if (subject.equals(revised) || !Ref.timeAt(last).isBefore(from)) {
         page.add(row);
         bytes += row.values().get(0).bytes().size();
         passed = 0;
+      } else if (floor == NO_OTHER_CODE && revised == null) {
+        rows = Rows.NONE;
       } else if (++passed == PASSED_BEFORE_SEEK) {
-        rows =
-            snapshot.scan(
-                new Span(Ref.span(Ref.at(last).subject(), from, from).from(), history.to()));
+        String next =
+            floor == NO_OTHER_CODE
+                ? Keys.of(Own.HISTORY, requireNonNull(revised))
+                : Ref.span(subject, from, from).from();
+        rows = snapshot.scan(new Span(next, history.to()));
         passed = 0;
       }
     }
+    String build = Operation.in(work.transaction().get(Own.OPERATION_KEY)).orElseThrow().build();
     for (StateSpec<?, ?, ?> state : states) {
       Generation live = work.catalog().state(state.name()).live();
-      if (after.isEmpty() && isOfSeveralBuilds(state)) {
+      if (after.isEmpty() && isOfSeveralBuilds(work, state, build)) {
         requireWhole(state, live);
       }
       List<Counted> all = Counted.in(live, page, work.transaction().snapshot()::get);
@@ -169,8 +196,15 @@ final class Audit {
     return new Page(obstacle, differsLater, row == null ? Optional.empty() : Optional.of(last));
   }
 
-  private boolean isOfSeveralBuilds(StateSpec<?, ?, ?> state) {
-    String build = Operation.in(work.transaction().get(Own.OPERATION_KEY)).orElseThrow().build();
+  /** The names of the billed entries whose states are behind a dated lookup. */
+  static List<String> dated(Work work) {
+    return work.plan().billed().stream()
+        .filter(trigger -> trigger.state().rules().isDated())
+        .map(Trigger::name)
+        .toList();
+  }
+
+  private static boolean isOfSeveralBuilds(Work work, StateSpec<?, ?, ?> state, String build) {
     return work.plan().billed().stream()
         .anyMatch(one -> one.state().name().equals(state.name()) && !agrees(work, one, build));
   }

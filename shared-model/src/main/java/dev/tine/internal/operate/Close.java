@@ -9,6 +9,7 @@ import dev.tine.internal.catalog.Counters;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.outbox.Outbox;
@@ -123,6 +124,9 @@ record Close(Steps steps, Outbox outbox) {
                       : old)
                   .closed(!isLeftOut(work, name)));
       next.store(work.transaction());
+      if (agrees) {
+        Audit.dated(work).forEach(name -> Revisions.check(work, name, operation.id()));
+      }
     }
     List<String> notes = new ArrayList<>(obstacles);
     if (closed > before.toEpochMilli()) {

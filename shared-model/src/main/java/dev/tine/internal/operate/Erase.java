@@ -8,6 +8,7 @@ import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Layout;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Witness;
@@ -51,8 +52,10 @@ record Erase(Steps steps) {
           "This topology has no subjects. Declare keepHistory on a stream, or bySubject on a state.");
     }
     next.states.forEach((name, state) -> requireErasable(work.layout(), name, state.live()));
+    next.states.forEach((name, state) -> requireKnown(work, name, state.live()));
     next.erasing = subject;
     Witness.forget(work);
+    Revisions.erase(work);
     next.store(work.transaction());
     boolean found = next.result().dooms().stream().anyMatch(doom -> hasAny(work, doom));
     Counters.add(work.transaction(), Own.erasesLike(subject), found ? 1 : 0);
@@ -72,6 +75,18 @@ record Erase(Steps steps) {
                       : cells(work));
       case PURGING -> steps.barrier().ifPresent(this::purge);
       default -> steps.barrier().ifPresent(this::forget);
+    }
+  }
+
+  /** Formats 1 and 2 did not store which part of a key names the subject. */
+  private static void requireKnown(Work work, String name, Generation live) {
+    if (live.subject().isEmpty()
+        && work.plan().findState(name).isEmpty()
+        && !work.catalog().isDropped("state", name)) {
+      throw new TineException(
+          TineException.Kind.CONFLICT,
+          "State '%s' is stored, and this deploy does not say whether its keys name a subject. Declare it again, or give it up with dropState. Nothing was erased."
+              .formatted(name));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tine.internal.catalog.Catalog;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Histories;
 import dev.tine.internal.catalog.Operation;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.StoredState;
 import dev.tine.internal.catalog.StoredTrigger;
@@ -224,6 +225,7 @@ record Rebuild(Steps steps) {
         next.triggers.replaceAll(
             (name, one) -> one.state().equals(state.name()) ? one.caughtUp() : one);
       }
+      Revisions.changeAll(work, state);
       next.barred.removeIf(pair -> Catalog.bars(pair, state.name()));
       if (!isNew) {
         next.builds

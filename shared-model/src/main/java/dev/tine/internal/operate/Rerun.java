@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tine.internal.LimitExceeded;
 import dev.tine.internal.Rule;
 import dev.tine.internal.aggregate.Arrival;
+import dev.tine.internal.catalog.Own;
+import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Input;
 import dev.tine.internal.flow.Run;
 import dev.tine.internal.flow.States;
 import dev.tine.internal.read.Loaded;
 import dev.tine.internal.records.Applied;
+import dev.tine.internal.records.Ref;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
@@ -25,7 +28,7 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of records from the history into one state. It changes nothing, and tells what it would.
+ * One run of records from the history into one state. It changes no state, and tells what it would.
  */
 final class Rerun implements States.Writable {
   /** A lookup is wanted that a record did not make when it was applied. */
@@ -145,6 +148,11 @@ final class Rerun implements States.Writable {
     if (!now.equals(records.get(record).lookup(name))) {
       revised.set(record);
       refresh(name, now);
+      if (state.rules().hasSubject()
+          && !Own.subject(state.rules().subjectOf(key))
+              .equals(Ref.at(records.get(record).row().key()).subject())) {
+        Revisions.share(work);
+      }
     }
   }
 

@@ -44,28 +44,34 @@ enum InvoiceScenarios implements Scenario {
   A_CLOSE_FINDS_A_BACKDATED_PRICE {
     @Override
     public void play(Scene scene) {
-      Topology topology = new Topology("scene");
-      State<String, Versions<Long>> prices = versions(topology, "prices");
-      Charge.daily(
-              Charge.kept(topology.newStream("in", Charge::parse))
-                  .lookup(
-                      prices,
-                      Charge::subject,
-                      Charge::time,
-                      (charge, price) ->
-                          new Charge(charge.subject(), charge.amount() * price, charge.time())),
-              Charge.DAYS)
-          .acceptLate()
-          .emitOnClose("invoice");
-      Actor writer = new Actor(scene, "first", Plan.of(topology));
-      writer.ingestor.ingest("prices", List.of(scene.message("ann 2 -9")), writer.deadline());
-      writer.feed("ann 10");
-      writer.ingestor.ingest("prices", List.of(scene.message("ann 3 -1")), writer.deadline());
+      findsBackdating(scene, "ann");
+    }
+  },
+
+  A_CLOSE_FINDS_A_RESELLERS_BACKDATED_PRICE {
+    @Override
+    public void play(Scene scene) {
+      findsBackdating(scene, "bob");
+    }
+  },
+
+  A_STALLED_BATCH_BILLS_NO_REPLACED_PRICE {
+    @Override
+    public void play(Scene scene) {
+      Actor writer = pricedBy(scene, "ann");
+      Actor other = pricedBy(scene, "ann");
+      price(scene, writer, "ann 2 -9");
       scene.passDays(1);
-      Scene.requireRefused("other versions", () -> writer.close(false));
-      writer.rebuild();
       writer.close(false);
-      requireEqual("The invoices", issued(writer), List.of("30"));
+      writer.cues.at(
+          "put ENTRY",
+          () -> {
+            price(scene, other, "ann 3 -1");
+            other.close(false);
+          });
+      writer.feed("ann 10");
+      other.close(false);
+      requireEqual("The invoices", issued(other), List.of("30"));
     }
   },
 
@@ -163,6 +169,40 @@ enum InvoiceScenarios implements Scenario {
   record Seat(String subject, long user) {}
 
   /** A stream and its state, in which each amount holds from its charge's time. */
+  private static void findsBackdating(Scene scene, String payer) {
+    Actor writer = pricedBy(scene, payer);
+    price(scene, writer, payer + " 2 -9");
+    writer.feed("ann 10");
+    price(scene, writer, payer + " 3 -1");
+    scene.passDays(1);
+    Scene.requireRefused("other versions", () -> writer.close(false));
+    writer.rebuild();
+    writer.close(false);
+    requireEqual("The invoices", issued(writer), List.of("30"));
+  }
+
+  /** A process that bills every charge at one subject's prices. */
+  private static Actor pricedBy(Scene scene, String payer) {
+    Topology topology = new Topology("scene");
+    State<String, Versions<Long>> prices = versions(topology, "prices").bySubject();
+    Charge.daily(
+            Charge.kept(topology.newStream("in", Charge::parse))
+                .lookup(
+                    prices,
+                    charge -> payer,
+                    Charge::time,
+                    (charge, price) ->
+                        new Charge(charge.subject(), charge.amount() * price, charge.time())),
+            Charge.DAYS)
+        .acceptLate()
+        .emitOnClose("invoice");
+    return new Actor(scene, "first", Plan.of(topology));
+  }
+
+  private static void price(Scene scene, Actor writer, String version) {
+    writer.ingestor.ingest("prices", List.of(scene.message(version)), writer.deadline());
+  }
+
   private static State<String, Versions<Long>> versions(Topology topology, String name) {
     return topology
         .newStream(name, Charge::parse)
