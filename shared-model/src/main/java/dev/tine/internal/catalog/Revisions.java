@@ -88,10 +88,14 @@ public final class Revisions {
     if (isEveryone) {
       return subject;
     }
-    while (next != null && Keys.part(next.key(), 0).compareTo(subject) < 0) {
+    while (next != null && subjectOf(next).compareTo(subject) < 0) {
       next = notes.next();
     }
-    return next == null ? null : Keys.part(next.key(), 0);
+    return next == null ? null : subjectOf(next);
+  }
+
+  private static String subjectOf(Row note) {
+    return Keys.text(note.key()).replace("#", "");
   }
 
   private static void note(Work work, String key) {

@@ -165,7 +165,7 @@ final class Audit {
         row != null && seen < PAGE_RECORDS && bytes < PAGE_BYTES;
         seen++, row = rows.next()) {
       last = row.key();
-      String subject = Keys.part(last, 0);
+      String subject = Ref.at(last).subject();
       String revised = revisions.from(subject);
       if (subject.equals(revised) || !Ref.timeAt(last).isBefore(from)) {
         page.add(row);

@@ -1,6 +1,5 @@
 package dev.tine.internal.operate;
 
-import static dev.tine.internal.operate.Billing.APRIL;
 import static dev.tine.internal.operate.Billing.MARCH;
 import static dev.tine.internal.operate.Billing.use;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -77,9 +76,9 @@ class OtherDataTest {
             "close",
             billing -> {
               price(billing, 2, "small", 7);
-              assertThatThrownBy(() -> billing.close(APRIL)).hasMessageContaining("other versions");
+              assertThatThrownBy(() -> billing.close(MARCH)).hasMessageContaining("other versions");
               price(billing, 3, "small", 1);
-              assertThat(billing.close(APRIL).counts().handled()).isZero();
+              assertThat(billing.close(MARCH).counts().handled()).isZero();
             });
 
     compare(deeds, withPricedRecords(2_000), withPricedRecords(20_000));

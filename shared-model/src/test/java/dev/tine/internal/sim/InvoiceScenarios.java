@@ -16,9 +16,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The scenarios of dated lookups, ties, and entries that are made of many keys. */
@@ -72,6 +74,24 @@ enum InvoiceScenarios implements Scenario {
       writer.feed("ann 10");
       other.close(false);
       requireEqual("The invoices", issued(other), List.of("30"));
+    }
+  },
+
+  A_PERIOD_THAT_IS_BILLED_AFTER_AN_ERASE_HAS_A_NEW_ID {
+    @Override
+    public void play(Scene scene) {
+      Actor writer =
+          scene.start(
+              in -> Charge.daily(Charge.kept(in), Charge.DAYS).acceptLate().emitOnClose("invoice"));
+      scene.passDays(1);
+      Set<String> ids = new HashSet<>();
+      for (String charge : List.of("ann 10", "ann 7")) {
+        writer.feed(charge);
+        writer.close(false);
+        writer.outbox().forEach(entry -> ids.add(entry.id()));
+        writer.erase("ann");
+      }
+      requireEqual("The number of ids", ids.size(), 2);
     }
   },
 
