@@ -164,24 +164,6 @@ class DatedLookupTest {
   }
 
   @Test
-  void anEraseIsRefusedWhileAStateThatMayNameTheSubjectIsLeftOut() {
-    Topology more = topology(1, true);
-    more.newStream("notes", Decoders.text())
-        .groupBy(note -> note)
-        .persistentAggregate("notes", Aggregators.count());
-    driver.deploy(more);
-    driver.feed("notes", "acme");
-    driver.deploy(topology(1, true).dropStream("notes"));
-
-    assertThatThrownBy(() -> driver.erase("acme")).hasMessageContainingAll("'notes'", "dropState");
-
-    driver.deploy(topology(1, true).dropStream("notes").dropState("notes"));
-    price(10, null);
-    driver.erase("acme");
-    assertThat(driver.state("prices")).isEmpty();
-  }
-
-  @Test
   void newCodeLeavesClosedPeriodsAlone() {
     price(10, null);
     use(100, 12);

@@ -190,7 +190,8 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
         codecs,
         stored.mark(),
         List.copyOf(streams),
-        SubjectPart.of(state).or(stored::subject),
+        SubjectPart.of(state)
+            .or(() -> stored.subject().filter(part -> !part.equals(SubjectPart.UNKNOWN))),
         plan.keepsHistoryOf(state) ? stored.since() : OptionalLong.empty(),
         stored.gap() == Generation.Gap.LOST ? Generation.Gap.NONE : stored.gap(),
         stored.build());

@@ -14,6 +14,9 @@ import java.util.Optional;
  * @param type as {@link KeyShape#describe} gives it
  */
 public record SubjectPart(int index, String type) {
+  /** Of a state that no deploy has declared since it was upgraded: older formats did not say. */
+  public static final SubjectPart UNKNOWN = new SubjectPart(0, "");
+
   public static Optional<SubjectPart> of(StateSpec<?, ?, ?> state) {
     return state.rules().subjectPart().stream()
         .mapToObj(index -> new SubjectPart(index, state.keys().typeOf(index)))
@@ -30,6 +33,8 @@ public record SubjectPart(int index, String type) {
 
   /** A subject's keys among those in a space that follow a prefix, if it can have any. */
   public Optional<Doom> doom(String space, String prefix, String subject) {
-    return KeyShape.partOfType(type, subject).map(part -> Doom.of(space, prefix, index, part));
+    return equals(UNKNOWN)
+        ? Optional.empty()
+        : KeyShape.partOfType(type, subject).map(part -> Doom.of(space, prefix, index, part));
   }
 }

@@ -10,6 +10,7 @@ import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Revisions;
 import dev.tine.internal.catalog.StoredState;
+import dev.tine.internal.catalog.SubjectPart;
 import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Witness;
 import dev.tine.internal.catalog.Work;
@@ -78,14 +79,12 @@ record Erase(Steps steps) {
     }
   }
 
-  /** Formats 1 and 2 did not store which part of a key names the subject. */
   private static void requireKnown(Work work, String name, Generation live) {
-    if (live.subject().isEmpty()
-        && work.plan().findState(name).isEmpty()
+    if (live.subject().equals(Optional.of(SubjectPart.UNKNOWN))
         && !work.catalog().isDropped("state", name)) {
       throw new TineException(
           TineException.Kind.CONFLICT,
-          "State '%s' is stored, and this deploy does not say whether its keys name a subject. Declare it again, or give it up with dropState. Nothing was erased."
+          "State '%s' is stored, and no deploy since the upgrade has said whether its keys name a subject. Declare it again, or give it up with dropState. Nothing was erased."
               .formatted(name));
     }
   }
@@ -237,7 +236,14 @@ record Erase(Steps steps) {
       notes.add("Nothing was stored about that subject. Check its spelling.");
     }
     List<String> others = new ArrayList<>(work.catalog().states().keySet());
-    others.removeIf(name -> work.catalog().state(name).live().subject().isPresent());
+    others.removeIf(
+        name ->
+            work.catalog()
+                .state(name)
+                .live()
+                .subject()
+                .filter(part -> !part.equals(SubjectPart.UNKNOWN))
+                .isPresent());
     if (!others.isEmpty()) {
       notes.add(
           "These states name no subject, and keep what the subject's records added until they are rebuilt: %s."

@@ -118,7 +118,11 @@ record OldCatalog(OldManifest manifest, OldStores old, Registration deploy) {
         codecs(List.of(), live),
         "",
         live.since().isPresent() ? List.copyOf(manifest.orders().histories().keySet()) : List.of(),
-        deploy.plan().findState(live.state()).flatMap(SubjectPart::of),
+        deploy
+            .plan()
+            .findState(live.state())
+            .map(SubjectPart::of)
+            .orElse(Optional.of(SubjectPart.UNKNOWN)),
         live.since(),
         Generation.Gap.NONE,
         "");

@@ -2,6 +2,7 @@ package dev.tine.upgrade.internal;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
@@ -30,6 +31,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -140,6 +142,7 @@ class LayoutsTest {
         topology -> {
           Stream<Use> in =
               topology
+                  .dropStream("in")
                   .newStream("other", Decoders.json(Use.class))
                   .keepHistory(Use::customer, Use::time, Duration.ofDays(1));
           in.groupBy(Use::item).persistentAggregate("files", Aggregators.sum(Use::tokens));
@@ -147,6 +150,8 @@ class LayoutsTest {
               .persistentAggregate("rows", Aggregators.sum(Use::tokens), Storage.transactional());
         };
     site.upgraded();
+    assertThatThrownBy(() -> site.operations().erase("acme", OptionalLong.empty(), site.deadline()))
+        .hasMessageContainingAll("whether its keys name a subject", "dropState");
 
     site.topology = LayoutsTest::declare;
     site.restart();
