@@ -59,7 +59,10 @@ record Erase(Steps steps) {
     Revisions.erase(work);
     next.store(work.transaction());
     boolean found = next.result().dooms().stream().anyMatch(doom -> hasAny(work, doom));
-    Counters.add(work.transaction(), Own.erasesLike(subject), found && work.keeps(Rule.ERASE_RENEWS_IDS) ? 1 : 0);
+    Counters.add(
+        work.transaction(),
+        Own.erasesLike(subject),
+        found && work.keeps(Rule.ERASE_RENEWS_IDS) ? 1 : 0);
     return beginning
         .operation(Own.subject(subject), 0, Operation.Phase.ERASING)
         .counting(found ? 1 : 0, 0);
