@@ -2,10 +2,12 @@ package dev.tine.testing;
 
 import static dev.tine.Aggregators.chain;
 import static dev.tine.Aggregators.count;
+import static dev.tine.Aggregators.max;
 import static dev.tine.Aggregators.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tine.Codecs;
 import dev.tine.CombinerAggregator;
 import dev.tine.Decoders;
 import dev.tine.State;
@@ -13,6 +15,7 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -20,6 +23,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What has been billed is neither billed again nor credited by accident. January has 100. */
 class BilledOnceTest {
@@ -167,6 +172,101 @@ class BilledOnceTest {
     assertThatThrownBy(() -> other.cancel(ref)).hasMessageContainingAll("2026-02", "--force");
     other.cancel(ref, true);
     assertThat(other.events("acme")).singleElement().matches(LocalDriver.Event::cancelled);
+  }
+
+  @Test
+  void theNameOfAnAlertCannotBeGivenToInvoices() {
+    driver.deploy(
+        topology(
+            (topology, uses) ->
+                meter(uses, "meter", MONTHS, sum(Use::tokens))
+                    .emitOnClose("invoice")
+                    .emitWhen("large", (key, total) -> total > 150)));
+    feed("uses", 200, "2026-02-10");
+
+    assertThatThrownBy(
+            () ->
+                driver.deploy(
+                    topology(
+                        (topology, uses) ->
+                            meter(uses, "meter", MONTHS, sum(Use::tokens))
+                                .emitOnClose("invoice")
+                                .emitOnClose("large"))))
+        .hasMessageContaining("entries 'large' of emitWhen");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-02-01T00:00:00Z", "2026-02-25T00:00:00Z"})
+  void aReadingThatHoldsOnAfterACloseIsNotBilledAtAnOldRate(Instant closed) {
+    LocalDriver storage = new LocalDriver(gauge(1), clock);
+    storage.feed("uses", use(1, "2026-01-01"));
+    storage.close(closed);
+    storage.deploy(gauge(10));
+    storage.feed("uses", use(1, "2026-02-15"));
+
+    assertThatThrownBy(() -> storage.close(MARCH)).hasMessageContaining("tine rebuild level");
+    storage.rebuild("level");
+    storage.close(MARCH);
+    assertThat(storage.outbox())
+        .map(LocalDriver.Entry::value)
+        .containsExactly("\"31\"", "\"279\"", "\"280\"");
+  }
+
+  @Test
+  void aReadingThatWasReplacedInAClosedPeriodKeepsItsRate() {
+    LocalDriver storage = new LocalDriver(gauge(1), clock);
+    storage.feed("uses", use(1, "2026-01-01"));
+    storage.close(FEBRUARY);
+    storage.deploy(gauge(10));
+    storage.feed("uses", use(1, "2026-02-01"));
+
+    storage.close(MARCH);
+    assertThat(storage.outbox()).map(LocalDriver.Entry::value).containsExactly("\"31\"", "\"280\"");
+  }
+
+  @Test
+  void aPeakThatTwoRatesHaveWrittenIsRefusedUntilItIsRebuilt() {
+    LocalDriver peaks = new LocalDriver(peak(10, true), clock);
+    peaks.feed("uses", use(100, "2026-02-10"));
+    peaks.deploy(peak(3, true));
+    peaks.feed("uses", use(200, "2026-02-11"));
+
+    assertThatThrownBy(() -> peaks.close(MARCH)).hasMessageContaining("tine rebuild peak");
+    peaks.rebuild("peak");
+    peaks.close(MARCH);
+    assertThat(peaks.outbox()).map(LocalDriver.Entry::value).containsExactly("600");
+  }
+
+  @Test
+  void aPeakThatIsBilledLaterNeedsNoRebuild() {
+    LocalDriver peaks = new LocalDriver(peak(3, false), clock);
+    peaks.feed("uses", use(100, "2026-02-10"), use(200, "2026-02-11"));
+    peaks.deploy(peak(3, true));
+
+    peaks.cancel(peaks.events("acme").get(1).ref());
+    peaks.close(MARCH);
+    assertThat(peaks.outbox()).map(LocalDriver.Entry::value).containsExactly("300");
+  }
+
+  private static Topology peak(long rate, boolean billed) {
+    return topology(
+        (topology, uses) -> {
+          State<Windowed<String>, Long> peak =
+              meter(uses, "peak", MONTHS, max(use -> use.tokens() * rate, Codecs.longs()));
+          if (billed) {
+            peak.emitOnClose("peak");
+          }
+        });
+  }
+
+  private static Topology gauge(long rate) {
+    return topology(
+        (topology, uses) ->
+            uses.groupBy(Use::customer)
+                .persistentGauge("level", Use::time, use -> BigDecimal.valueOf(use.tokens() * rate))
+                .bySubject()
+                .acceptLate()
+                .emitOnClose("days", MONTHS, level -> level.sum(Duration.ofDays(1), 0)));
   }
 
   private String idAfterAnErase() {

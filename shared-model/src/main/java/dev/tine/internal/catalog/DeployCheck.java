@@ -2,10 +2,14 @@ package dev.tine.internal.catalog;
 
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
+import dev.tine.internal.keys.KeyText;
 import dev.tine.internal.plan.Names;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.plan.Trigger;
+import dev.tine.internal.records.OutboxEntry;
+import dev.tine.internal.runs.Row;
+import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import java.time.Duration;
@@ -43,6 +47,7 @@ public record DeployCheck(View view, String build) {
           .triggers()
           .forEach((name, stored) -> leavesBilled(name, stored).ifPresent(causes::add));
       billsAgain().ifPresent(causes::add);
+      view.plan().triggers().forEach(trigger -> changesKind(trigger).ifPresent(causes::add));
       for (StateSpec<?, ?, ?> state : view.plan().states()) {
         view.layout().whyShort(state).or(() -> outgrows(state)).ifPresent(causes::add);
       }
@@ -184,6 +189,28 @@ public record DeployCheck(View view, String build) {
                     .formatted(added.get(), lacking.getKey()));
   }
 
+  /** A close would take an alert's total for one that it has billed. */
+  private Optional<String> changesKind(Trigger<?, ?> trigger) {
+    StoredTrigger stored = view.catalog().triggers().get(trigger.name());
+    boolean bills = trigger.condition().isEmpty();
+    if (stored == null || stored.bills() == bills) {
+      return Optional.empty();
+    }
+    // The catalog does not tell an alert from the retired entries of a close.
+    List<Row> first =
+        view.snapshot().scan(Span.of(Own.ENTRIES, KeyText.part(trigger.name()))).take(1);
+    return OutboxEntry.in(view.snapshot(), first).stream()
+        .filter(entry -> (entry.close() != 0) != bills)
+        .findAny()
+        .map(
+            entry ->
+                "The outbox has entries '%s' of %s. Give those of %s another name."
+                    .formatted(
+                        entry.name(),
+                        bills ? "emitWhen" : "a close",
+                        bills ? "the close" : "emitWhen"));
+  }
+
   /** A changed declaration stops ingest until a rebuild, which needs every record of the state. */
   private Optional<String> outgrows(StateSpec<?, ?, ?> state) {
     StoredState stored = view.catalog().states().get(state.name());
@@ -201,7 +228,7 @@ public record DeployCheck(View view, String build) {
             change ->
                 change
                     + " It cannot be rebuilt, as the history no longer has all its records. Take the change back, "
-                    + (view.plan().isBilled(state)
+                    + (state.rules().isBilled()
                         ? "and bill the records from some time on with a second state, under another name for its entries."
                         : "or give the state a new name."));
   }

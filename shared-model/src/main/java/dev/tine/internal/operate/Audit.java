@@ -29,6 +29,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -134,9 +135,10 @@ final class Audit {
           work.transaction()
               .snapshot()
               .scan(Span.of(work.catalog().state(state.name()).live().space(), ""));
+      Settled settled = new Settled(work.view(), state);
       for (Row row = rows.next(); row != null; row = rows.next()) {
         String key = Keys.text(row.key());
-        if (!state.rules().endsBy(key, closed)) {
+        if (!settled.has(key)) {
           floor = Math.min(floor, state.keys().windowOf(key).start().toEpochMilli());
         }
       }
@@ -275,15 +277,16 @@ final class Audit {
     BitSet keyed = new BitSet();
     BitSet open = new BitSet();
     BitSet due = new BitSet();
-    for (String key : rerun.partials().keySet()) {
+    Settled settled = new Settled(work.view(), state);
+    for (String key : new TreeSet<>(rerun.partials().keySet())) {
       rerun.recordsOf(key).forEach(keyed::set);
-      if (!state.rules().endsBy(key, work.catalog().closedBefore())) {
+      if (!settled.has(key)) {
         rerun.recordsOf(key).forEach(state.rules().endsBy(key, before) ? due::set : open::set);
       }
     }
     for (int i = 0; i < records.size(); i++) {
       int stored = records.get(i).fingerprint().orElse(0);
-      if (stored == rerun.fingerprint(i) || stored == Replay.partly(rerun.fingerprint(i))) {
+      if (stored == rerun.comparable(i) || stored == Replay.partly(rerun.comparable(i))) {
         continue;
       }
       if (rerun.isRevised(i) && (due.get(i) || isBeforeClose(records.get(i)))) {

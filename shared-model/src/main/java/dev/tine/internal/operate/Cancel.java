@@ -139,7 +139,7 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
     keys.forEach(key -> requireCreditable(state, key));
     keys.removeIf(key -> state.keys().expires(key) <= work.now() && !isAwaitingClose(state, key));
     keys.forEach(key -> requireOpen(state, key));
-    if (added.getAsInt() != rerun.fingerprint(0)
+    if (added.getAsInt() != rerun.comparable(0)
         && work.keeps(Rule.CANCEL_BY_FINGERPRINT)
         && added.getAsInt() != Applied.UNKNOWN) {
       throw new Obstacle(
@@ -161,11 +161,11 @@ record Cancel(Session session, Work work, boolean force, Map<String, Set<String>
   }
 
   private boolean isAwaitingClose(StateSpec<?, ?, ?> state, String key) {
-    return !work.catalog().hasRetired(state, key) && work.plan().isBilled(state);
+    return !work.catalog().hasRetired(state, key) && state.rules().isBilled();
   }
 
   private void requireCreditable(StateSpec<?, ?, ?> state, String key) {
-    if (!force && work.catalog().hasRetired(state, key) && work.plan().isBilled(state)) {
+    if (!force && work.catalog().hasRetired(state, key) && state.rules().isBilled()) {
       throw refused(
           "Window %s of state '%s' has been billed and has passed its retention, so no close could credit the record. Credit it in your payment system, and give --force to take it out of the other states."
               .formatted(state.keys().windowOf(key).name(), state.name()));

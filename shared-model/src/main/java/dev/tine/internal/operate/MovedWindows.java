@@ -74,7 +74,7 @@ final class MovedWindows {
 
   /** A record that an earlier rebuild has left in a copied window is still there. */
   private boolean mayHaveMoved(Counted record, Rerun rerun, int index) {
-    int now = rerun.fingerprint(index);
+    int now = rerun.comparable(index);
     int counted = record.fingerprint().orElse(now);
     return counted == Replay.partly(now)
         || (counted != now && (rerun.isRevised(index) || operation.options().freshLookups()));

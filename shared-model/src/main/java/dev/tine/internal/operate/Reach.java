@@ -26,7 +26,7 @@ final class Reach {
     OptionalLong horizon = Histories.horizon(work.catalog(), work.plan(), state, work.now());
     boolean isNew = live.gap() == Generation.Gap.NEW;
     // A billed window outlives its retention until it has been issued, and so must be copied.
-    boolean mayAwaitClose = !isNew && obstacle.isEmpty() && work.plan().isBilled(state);
+    boolean mayAwaitClose = !isNew && obstacle.isEmpty() && state.rules().isBilled();
     if (horizon.isEmpty()
         || (isNew && !state.keys().hasWindowSecond())
         || (!mayAwaitClose && Histories.forgetsFirst(state, horizon.getAsLong(), work.now()))) {

@@ -64,6 +64,7 @@ final class Rerun implements States.Writable {
   private final Map<String, List<Value>> digests = new HashMap<>();
   private final BitSet revised = new BitSet();
   private final int[] fingerprints;
+  private final int[] ofKeys;
   private int record;
 
   /** Takes records of one stream. It throws {@link LimitExceeded} past so many keys. */
@@ -74,6 +75,7 @@ final class Rerun implements States.Writable {
     this.mostKeys = mostKeys;
     this.today = new Loaded(work.view()::get);
     this.fingerprints = new int[records.size()];
+    this.ofKeys = new int[records.size()];
   }
 
   Run.Result into(StateSpec<?, ?, ?> state) {
@@ -106,6 +108,18 @@ final class Rerun implements States.Writable {
 
   int fingerprint(int index) {
     return fingerprints[index];
+  }
+
+  /**
+   * The fingerprint to compare a record's stored one with. That covers its keys alone if a state
+   * that does not subtract has counted it before it was billed.
+   */
+  int comparable(int index) {
+    int stored = records.get(index).fingerprint().orElse(0);
+    int keys = ofKeys[index];
+    return keys != 0 && (stored == keys || stored == Replay.partly(keys))
+        ? keys
+        : fingerprints[index];
   }
 
   @Override
@@ -169,9 +183,11 @@ final class Rerun implements States.Writable {
 
   @Override
   public Optional<Tracer> tracer(StateSpec<?, ?, ?> state) {
+    boolean mayLackAmounts = !state.canSubtract() && !state.rules().isDated();
     return Optional.of(
         (key, amount) -> {
           fingerprints[record] += Applied.fingerprint(key, amount);
+          ofKeys[record] += mayLackAmounts ? Applied.fingerprint(key, new byte[0]) : 0;
           recordsOfKey.computeIfAbsent(key, same -> new ArrayList<>(1)).add(record);
         });
   }

@@ -166,6 +166,9 @@ public final class Plan {
           "State '%s' has no windows to close.".formatted(state.name()));
     }
     triggers.put(trigger.name(), trigger);
+    if (trigger.condition().isEmpty()) {
+      state.rules().setBilled();
+    }
     trigger
         .condition()
         .ifPresent(
@@ -187,11 +190,6 @@ public final class Plan {
   /** The triggers whose entries a close issues. */
   public List<Trigger<?, ?>> billed() {
     return triggers().stream().filter(trigger -> trigger.condition().isEmpty()).toList();
-  }
-
-  /** Whether a close issues entries for a state. */
-  public boolean isBilled(StateSpec<?, ?, ?> state) {
-    return billed().stream().anyMatch(one -> one.state().name().equals(state.name()));
   }
 
   /** Whether any condition rests on a state's values. */

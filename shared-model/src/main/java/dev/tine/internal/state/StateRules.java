@@ -15,6 +15,7 @@ public final class StateRules {
   private boolean acceptsLate;
   private boolean keepsVersions;
   private boolean isDated;
+  private boolean isBilled;
   private boolean isPerBatch;
   private boolean acceptsGaps;
 
@@ -123,6 +124,15 @@ public final class StateRules {
 
   public boolean isDated() {
     return isDated;
+  }
+
+  /** Says that a close issues entries for it. */
+  public void setBilled() {
+    isBilled = true;
+  }
+
+  public boolean isBilled() {
+    return isBilled;
   }
 
   /** Says that its values may depend on where batches are cut. */

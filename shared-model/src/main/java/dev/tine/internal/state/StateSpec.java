@@ -61,7 +61,7 @@ public final class StateSpec<K, A, R> {
 
   /** Whether a record's fingerprint covers what it adds, and not its keys alone. */
   public boolean tracesAmounts() {
-    return canSubtract() || rules.isDated();
+    return canSubtract() || rules.isDated() || rules.isBilled();
   }
 
   /** The value that undoes another. The state must be able to subtract. */
