@@ -14,15 +14,19 @@ import dev.tine.internal.records.Applied;
 import dev.tine.internal.records.Ref;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the history keeps of one run's records besides their bytes: what each saw, and added. */
 final class Trail {
@@ -33,21 +37,26 @@ final class Trail {
   /** By the name of a state, the fingerprint of each record. */
   private final Map<String, int[]> fingerprints = new HashMap<>();
 
-  private final Map<Integer, Map<String, List<Value>>> lookups = new HashMap<>();
-  private final Map<String, List<Value>> merged = new HashMap<>();
+  /** For each record, what it has looked up. Records that saw the same share one map. */
+  private final List<Map<String, List<Value>>> lookups;
+
+  /** By the name of a state and then by key, what a record keeps of one lookup. */
+  private final Map<String, Map<String, Lookup>> kept = new HashMap<>();
+
   private final Map<String, Set<String>> closedKeys = new HashMap<>();
   private final BitSet late = new BitSet();
 
-  /** By the name of a dated lookup, the subject of its key. */
-  private final Map<String, String> owners = new HashMap<>();
-
   /** Whether a record has looked up the versions of another subject. */
   private boolean isShared;
+
+  /** What the history keeps of one lookup, and the subject whose versions those are, if any. */
+  private record Lookup(Map<String, List<Value>> values, @Nullable String owner) {}
 
   Trail(Work work, StreamSpec<?> stream, List<InputRecord> records) {
     this.work = work;
     this.stream = stream;
     this.records = records;
+    this.lookups = new ArrayList<>(Collections.nCopies(records.size(), Map.of()));
   }
 
   /** Takes the fingerprints of a state from which a record could be taken out later. */
@@ -62,7 +71,7 @@ final class Trail {
     return Optional.of(
         (key, amount) -> {
           own[record.getAsInt()] += Applied.fingerprint(key, amount);
-          if (closed.contains(key)) {
+          if (!closed.isEmpty() && closed.contains(key)) {
             late.set(record.getAsInt());
           }
         });
@@ -74,22 +83,35 @@ final class Trail {
   }
 
   void sawLookup(int record, StateSpec<?, ?, ?> state, String key, List<Value> values) {
-    StoredState stored = work.catalog().state(state.name());
-    Map<String, List<Value>> seen = lookups.computeIfAbsent(record, same -> new TreeMap<>());
-    if (state.rules().keepsVersions()) {
-      String name = Applied.datedLookup(stored, key);
-      seen.put(name, merged.computeIfAbsent(name, same -> Applied.digest(state, values)));
-      isShared |=
-          state.rules().hasSubject()
-              && !owners
-                  .computeIfAbsent(name, same -> state.rules().subjectOf(key))
-                  .equals(requireNonNull(records.get(record).facts().filing()).subject());
+    Lookup lookup =
+        kept.computeIfAbsent(state.name(), name -> new HashMap<>())
+            .computeIfAbsent(key, same -> lookup(state, key, values));
+    String owner = lookup.owner();
+    isShared |=
+        owner != null
+            && !owner.equals(requireNonNull(records.get(record).facts().filing()).subject());
+    Map<String, List<Value>> seen = lookup.values();
+    Map<String, List<Value>> before = lookups.get(record);
+    if (before.isEmpty()) {
+      lookups.set(record, seen);
     } else {
-      String name = Applied.lookup(stored, key);
-      seen.put(
-          name,
-          values.size() > 1 ? merged.computeIfAbsent(name, same -> state.merge(values)) : values);
+      // A map of one may be shared, and a larger one is the record's own.
+      Map<String, List<Value>> all = before.size() == 1 ? new HashMap<>(before) : before;
+      all.putAll(seen);
+      lookups.set(record, all);
     }
+  }
+
+  private Lookup lookup(StateSpec<?, ?, ?> state, String key, List<Value> values) {
+    StoredState stored = work.catalog().state(state.name());
+    if (!state.rules().keepsVersions()) {
+      return new Lookup(
+          Map.of(Applied.lookup(stored, key), values.size() > 1 ? state.merge(values) : values),
+          null);
+    }
+    return new Lookup(
+        Map.of(Applied.datedLookup(stored, key), Applied.digest(state, values)),
+        state.rules().hasSubject() ? state.rules().subjectOf(key) : null);
   }
 
   /** Takes a random number that names the batch. */
@@ -104,10 +126,10 @@ final class Trail {
       Revisions.share(work);
     }
 
+    Map<Integer, Integer> own = new LinkedHashMap<>();
     for (int i = 0; i < records.size(); i++) {
       InputRecord record = records.get(i);
       HistorySpec.Filing filing = requireNonNull(record.facts().filing());
-      Map<Integer, Integer> own = new TreeMap<>();
       for (Map.Entry<Integer, int[]> generation : byGeneration.entrySet()) {
         own.put(generation.getKey(), generation.getValue()[i]);
       }
@@ -124,7 +146,7 @@ final class Trail {
                           i),
                       record.data(),
                       own,
-                      lookups.getOrDefault(i, Map.of()))
+                      lookups.get(i))
                   .encode(),
               Math.max(work.now() / 1000, filing.time().getEpochSecond()) + keep + 1);
     }

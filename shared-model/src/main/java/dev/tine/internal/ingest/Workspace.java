@@ -13,6 +13,7 @@ import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,11 @@ final class Workspace implements States.Writable {
   private final Footprint footprint;
   private final Optional<Trail> trail;
   private final List<Edit> edits = new ArrayList<>();
+
+  // Every step enters each record, and these spare it the way to each one's objects.
+  private final int[] messages;
+  private final long[] arrivals;
+
   private int record = -1;
   private int message = -1;
   private long arrived;
@@ -46,6 +52,10 @@ final class Workspace implements States.Writable {
     this.work = shared.work();
     this.piece = piece;
     this.records = records;
+    this.messages = new int[records.size()];
+    this.arrivals = new long[records.size()];
+    Arrays.setAll(messages, i -> records.get(i).message());
+    Arrays.setAll(arrivals, i -> piece.messages().get(messages[i]).arrived());
     this.footprint = new Footprint(piece.messages().size());
     this.trail = piece.stream().history().map(history -> new Trail(work, piece.stream(), records));
   }
@@ -171,8 +181,8 @@ final class Workspace implements States.Writable {
   @Override
   public void enter(int next) {
     record = next;
-    message = next < 0 ? -1 : records.get(next).message();
-    arrived = next < 0 ? 0 : piece.messages().get(message).arrived();
+    message = next < 0 ? -1 : messages[next];
+    arrived = next < 0 ? 0 : arrivals[next];
   }
 
   @Override

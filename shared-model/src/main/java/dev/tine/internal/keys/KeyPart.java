@@ -111,12 +111,11 @@ record KeyPart(
     return value;
   }
 
-  /** The stored form of a value, as a terminated part. */
+  /** The stored form of a value, before it is escaped. */
   String encode(Object value) {
-    if (!optional) {
-      return KeyText.part(stored(value));
-    }
-    return KeyText.part(((Optional<?>) value).map(some -> PRESENT + stored(some)).orElse(ABSENT));
+    return optional
+        ? ((Optional<?>) value).map(some -> PRESENT + stored(some)).orElse(ABSENT)
+        : stored(value);
   }
 
   /** The value that a person's text stands for. */

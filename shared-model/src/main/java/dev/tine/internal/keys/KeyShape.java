@@ -61,7 +61,8 @@ public final class KeyShape<K> {
     return new KeyShape<>(
         added.addParts(parts),
         key -> {
-          List<Object> values = new ArrayList<>(split.apply(key.key()));
+          List<Object> values = new ArrayList<>(parts.size() + 2);
+          values.addAll(split.apply(key.key()));
           added.add(values, key.window());
           return values;
         },
@@ -76,11 +77,11 @@ public final class KeyShape<K> {
 
   public String encode(K key) {
     List<Object> values = split.apply(requireNonNull(key, "A key is null."));
-    String joined = parts.get(0).encode(values.get(0));
-    for (int i = 1; i < parts.size(); i++) {
-      joined = joined.concat(parts.get(i).encode(values.get(i)));
+    String[] texts = new String[parts.size()];
+    for (int i = 0; i < texts.length; i++) {
+      texts[i] = KeyText.escaped(parts.get(i).encode(values.get(i)));
     }
-    return KeyText.bounded("A key", joined);
+    return KeyText.bounded("A key", KeyText.join(texts));
   }
 
   /**
@@ -138,7 +139,7 @@ public final class KeyShape<K> {
 
   /** One part in its stored form, from the text that people write. */
   String part(int index, @Nullable String text) {
-    return parts.get(index).encode(parts.get(index).valueOf(text));
+    return KeyText.part(parts.get(index).encode(parts.get(index).valueOf(text)));
   }
 
   /** Whether a key is spelled as a text. Any other is spelled as a list of its parts' texts. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.Limits;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -20,29 +21,20 @@ public final class KeyText {
 
   /** One part, with its terminator. */
   public static String part(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c <= ESCAPE || Character.isSurrogate(c)) {
-        return escaped(text);
-      }
-    }
-    return text + END;
+    return escaped(text) + END;
+  }
+
+  /** Joins {@linkplain #escaped escaped} parts. */
+  static String join(String[] parts) {
+    String[] ended = Arrays.copyOf(parts, parts.length + 1);
+    ended[parts.length] = "";
+    return String.join("#", ended);
   }
 
   public static List<String> split(String joined) {
     List<String> parts = new ArrayList<>();
-    StringBuilder part = new StringBuilder();
-    for (int i = 0; i < joined.length(); i++) {
-      char c = joined.charAt(i);
-      if (c == END) {
-        parts.add(part.toString());
-        part.setLength(0);
-      } else if (c == ESCAPE) {
-        part.append((char) HexFormat.fromHexDigits(joined, i + 1, i + 3));
-        i += 2;
-      } else {
-        part.append(c);
-      }
+    for (int from = 0, to; (to = joined.indexOf(END, from)) >= 0; from = to + 1) {
+      parts.add(unescaped(joined.substring(from, to)));
     }
     return parts;
   }
@@ -70,7 +62,34 @@ public final class KeyText {
     return joined;
   }
 
-  private static String escaped(String text) {
+  /** One part, without its terminator. */
+  static String escaped(String text) {
+    for (int i = 0, length = text.length(); i < length; i++) {
+      char c = text.charAt(i);
+      if (c <= ESCAPE || Character.isSurrogate(c)) {
+        return withEscapes(text);
+      }
+    }
+    return text;
+  }
+
+  private static String unescaped(String part) {
+    if (part.indexOf(ESCAPE) < 0) {
+      return part;
+    }
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < part.length(); i++) {
+      char c = part.charAt(i);
+      if (c == ESCAPE) {
+        c = (char) HexFormat.fromHexDigits(part, i + 1, i + 3);
+        i += 2;
+      }
+      text.append(c);
+    }
+    return text.toString();
+  }
+
+  private static String withEscapes(String text) {
     StringBuilder out = new StringBuilder();
     for (int i = 0; i < text.length(); ) {
       int point = text.codePointAt(i);
@@ -84,6 +103,6 @@ public final class KeyText {
       }
       i += Character.charCount(point);
     }
-    return out.append(END).toString();
+    return out.toString();
   }
 }

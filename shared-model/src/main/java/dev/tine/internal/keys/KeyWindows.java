@@ -2,6 +2,7 @@ package dev.tine.internal.keys;
 
 import dev.tine.Window;
 import dev.tine.internal.codec.IsoTime;
+import dev.tine.internal.store.Memo;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,9 @@ public sealed interface KeyWindows {
    * the last, so that two windows with one name and different bounds never share a total.
    */
   record Own() implements KeyWindows {
+    /** Far fewer windows are open at a time than keys. */
+    private static final int MEMO_BITS = 9;
+
     private static final Pattern NAME =
         Pattern.compile("[0-9]{4}(-Q[1-4]|-[0-9]{2}(-[0-9]{2}(T[0-9:]{8}Z)?)?)?");
 
@@ -53,8 +57,7 @@ public sealed interface KeyWindows {
             IsoTime.parse(text.substring(0, slash)), IsoTime.parse(text.substring(slash + 1)));
       }
 
-      @Override
-      public String toString() {
+      String text() {
         return IsoTime.format(start) + "/" + IsoTime.format(end);
       }
     }
@@ -62,8 +65,11 @@ public sealed interface KeyWindows {
     @Override
     public List<KeyPart> addParts(List<KeyPart> parts) {
       List<KeyPart> all = new ArrayList<>(parts);
-      all.add(1, KeyPart.plain("window", "own window", Own::requireName, Object::toString));
-      all.add(KeyPart.plain("bounds", "start/end", Bounds::parse, Object::toString));
+      Memo<String, String> names = new Memo<>(MEMO_BITS, Own::requireName);
+      Memo<String, Bounds> bounds = new Memo<>(MEMO_BITS, Bounds::parse);
+      Memo<Object, String> texts = new Memo<>(MEMO_BITS, some -> ((Bounds) some).text());
+      all.add(1, KeyPart.plain("window", "own window", names, Object::toString));
+      all.add(KeyPart.plain("bounds", "start/end", bounds, texts));
       return all;
     }
 

@@ -62,7 +62,7 @@ public final class Snapshot {
 
   /** Like {@link #get(Collection)}, with doomed keys. For runs it needs no {@link Bases}. */
   public Map<String, Row> getAll(Collection<String> keys) {
-    List<String> sorted = List.copyOf(new TreeSet<>(keys));
+    List<String> sorted = Keys.sorted(keys);
     Summary wanted = Summary.of(sorted, List.of());
     Map<String, List<Change>> changes = layers(wanted, 0).get(sorted);
     Map<String, Row> rows = new HashMap<>();
@@ -79,7 +79,7 @@ public final class Snapshot {
 
   /** Fetches the files of some keys, and the small runs of their trees, in one round trip. */
   public void prefetch(Collection<String> keys) {
-    List<String> sorted = List.copyOf(new TreeSet<>(keys));
+    List<String> sorted = Keys.sorted(keys);
     Summary wanted = Summary.of(sorted, List.of());
     List<FileRef> items =
         wanted.groups().keySet().stream()

@@ -12,11 +12,10 @@ import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public final class Transaction {
   private final boolean first;
 
   /** For each key that was read, the txid of its last change, or 0 if it had no value. */
-  private final SortedMap<String, Long> keys = new TreeMap<>();
+  private final Map<String, Long> keys = new HashMap<>();
 
   private final List<Range> ranges = new ArrayList<>();
   private final ChangeBuffer changes = new ChangeBuffer();
@@ -119,7 +118,7 @@ public final class Transaction {
   }
 
   ReadSet reads() {
-    return ReadSet.of(List.copyOf(keys.keySet()), ranges.stream().map(Range::span).toList());
+    return ReadSet.of(Keys.sorted(keys.keySet()), ranges.stream().map(Range::span).toList());
   }
 
   /** Writes its changes, and returns their keys in order. A doomed key is only deleted. */

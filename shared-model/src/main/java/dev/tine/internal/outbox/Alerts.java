@@ -14,6 +14,7 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,17 +115,20 @@ final class Alerts<K, R> {
       List<String> keys, Values values, Function<List<String>, Map<String, Row>> read) {
     Loaded loaded = new Loaded(values);
     loaded.load(state, keys);
-    Map<String, Row> issued =
-        read.apply(keys.stream().map(key -> Issued.key(trigger.name(), key)).toList());
+    List<String> issuedKeys = keys.stream().map(key -> Issued.key(trigger.name(), key)).toList();
+    Map<String, Row> issued = read.apply(issuedKeys);
     Trigger.Condition<K, R> condition = trigger.condition().orElseThrow();
-    condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, condition)));
+    Map<String, K> decoded = new HashMap<>();
+    Function<String, K> decode = key -> decoded.computeIfAbsent(key, state::storedKey);
+    condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, decode, condition)));
     List<Turn<R>> turns = new ArrayList<>();
-    for (String key : keys) {
-      Optional<Issued> before =
-          Optional.ofNullable(issued.get(Issued.key(trigger.name(), key))).map(Issued::in);
+    for (int i = 0; i < keys.size(); i++) {
+      String key = keys.get(i);
+      Row row = issued.isEmpty() ? null : issued.get(issuedKeys.get(i));
+      Optional<Issued> before = Optional.ofNullable(row).map(Issued::in);
       try {
         R total = loaded.value(state, key);
-        boolean met = total != null && condition.test(state.storedKey(key), total, loaded);
+        boolean met = total != null && condition.test(decode.apply(key), total, loaded);
         if (met != before.map(Issued::met).orElse(false)) {
           turns.add(new Turn<>(key, total, met, before));
         }
@@ -147,11 +151,12 @@ final class Alerts<K, R> {
   }
 
   /** A key on which this fails is left out, and fails by itself when it is tested. */
-  private List<String> otherKeys(List<String> keys, Trigger.Condition<K, R> condition) {
+  private List<String> otherKeys(
+      List<String> keys, Function<String, K> decode, Trigger.Condition<K, R> condition) {
     List<String> others = new ArrayList<>();
     for (String key : keys) {
       try {
-        others.add(condition.otherKey(state.storedKey(key)));
+        others.add(condition.otherKey(decode.apply(key)));
       } catch (RuntimeException e) {
         var unused = Faults.blameable(e);
       }

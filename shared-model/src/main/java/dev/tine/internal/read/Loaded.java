@@ -63,7 +63,9 @@ public final class Loaded implements Trigger.Totals {
 
   @Override
   public <V> @Nullable V of(StateSpec<?, ?, V> state, String key) {
-    load(state, List.of(key));
+    if (!slotsOf(state).containsKey(key)) {
+      load(state, List.of(key));
+    }
     return value(state, key);
   }
 

@@ -92,7 +92,8 @@ public record Applied(
   }
 
   public Value encode() {
-    ByteWriter out = new ByteWriter().text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
+    ByteWriter out =
+        new ByteWriter(data.size() + 128).text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
     writeLookups(lookups, arrival.write(out).bytes(data.array()));
     // What cannot be compressed stands apart from what every record repeats.
     ByteBuffer prints = ByteBuffer.allocate(Integer.BYTES * fingerprints.size());

@@ -34,6 +34,11 @@ final class Block {
     return keys.size();
   }
 
+  /** Compares a row's key with the bytes of another. */
+  int compare(int index, byte[] key) {
+    return keys.compare(index, key);
+  }
+
   /** The index of the first row whose key is this or a later one. */
   int seek(String key) {
     int low = 0;
@@ -54,18 +59,22 @@ final class Block {
 
   /** Takes the txid of a segment, whose changes carry none, or 0 for a run. */
   Row row(int index, long txid) {
+    return new Row(keys.get(index), changes(index, txid));
+  }
+
+  List<Change> changes(int index, long txid) {
     ByteReader in = new ByteReader(bytes, offsets[index]);
     int length = in.count();
     int end = in.position() + length;
     Change first = Change.read(in, txid);
     if (in.position() == end) {
-      return new Row(keys.get(index), List.of(first));
+      return List.of(first);
     }
     List<Change> changes = new ArrayList<>();
     changes.add(first);
     while (in.position() < end) {
       changes.add(Change.read(in, txid));
     }
-    return new Row(keys.get(index), changes);
+    return changes;
   }
 }

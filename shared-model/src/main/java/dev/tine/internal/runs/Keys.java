@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 
 /**
  * The keys of the log. A key is the name of its <em>key space</em>, a {@code #}, and a text. The
@@ -30,6 +33,22 @@ public final class Keys {
   public static String text(String key) {
     String raw = key.substring(key.indexOf(END) + 1);
     return isAscii(raw) ? raw : new String(raw.getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** Some keys in their order, each once. */
+  public static List<String> sorted(Collection<String> keys) {
+    String[] all = keys.toArray(new String[0]);
+    PackedKeys packed = new PackedKeys();
+    for (String key : all) {
+      packed.add(0, key.getBytes(ISO_8859_1), 0, key.length());
+    }
+    List<String> sorted = new ArrayList<>(all.length);
+    for (int index : KeyOrder.of(packed)) {
+      if (sorted.isEmpty() || !sorted.get(sorted.size() - 1).equals(all[index])) {
+        sorted.add(all[index]);
+      }
+    }
+    return sorted;
   }
 
   /** The least key above this one. */

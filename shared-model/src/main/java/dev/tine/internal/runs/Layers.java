@@ -1,5 +1,7 @@
 package dev.tine.internal.runs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tine.internal.Host;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
 /** Reads runs and segments as one, with the requests to their files side by side. */
 public final class Layers {
@@ -43,7 +46,19 @@ public final class Layers {
   }
 
   /** Keys to look for in a file, or in one block of it. */
-  private record Probe(Layer layer, SortedFile file, int block, List<String> keys) {}
+  private record Probe(Layer layer, SortedFile file, int block, List<Wanted> keys) {}
+
+  /** A key that is looked for, and the changes that have been found. */
+  private static final class Wanted {
+    final String key;
+    final byte[] bytes;
+    final List<Change> found = new ArrayList<>(0);
+
+    Wanted(String key) {
+      this.key = key;
+      this.bytes = key.getBytes(ISO_8859_1);
+    }
+  }
 
   /** Takes the layers, oldest first. */
   public Layers(Host host, List<Layer> layers) {
@@ -53,9 +68,13 @@ public final class Layers {
 
   /** The changes of those of some sorted keys that have any. */
   public Map<String, List<Change>> get(List<String> keys) {
+    if (layers.isEmpty()) {
+      return Map.of();
+    }
+    List<Wanted> wanted = keys.stream().map(Wanted::new).toList();
     List<Probe> files = new ArrayList<>();
     for (Layer layer : layers) {
-      probe(layer, layer.files(), keys, files);
+      probe(layer, layer.files(), wanted, files);
     }
     while (openAll(files)) {
       List<Probe> above = List.copyOf(files);
@@ -68,7 +87,6 @@ public final class Layers {
         }
       }
     }
-    Map<String, List<Change>> found = new HashMap<>();
     List<Probe> blocks = new ArrayList<>();
     for (Probe file : files) {
       Index index = file.file().index();
@@ -83,7 +101,13 @@ public final class Layers {
       List<Probe> some = blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_AT_ONCE));
       Block[] fetched = fetch(some);
       for (int i = 0; i < fetched.length; i++) {
-        collect(some.get(i), fetched[i], found);
+        collect(some.get(i), fetched[i]);
+      }
+    }
+    Map<String, List<Change>> found = new HashMap<>();
+    for (Wanted one : wanted) {
+      if (!one.found.isEmpty()) {
+        found.put(one.key, one.found);
       }
     }
     return found;
@@ -139,7 +163,7 @@ public final class Layers {
     return new MergedRows(sources);
   }
 
-  private static void probe(Layer layer, List<FileRef> refs, List<String> keys, List<Probe> files) {
+  private static void probe(Layer layer, List<FileRef> refs, List<Wanted> keys, List<Probe> files) {
     divide(
         keys,
         refs.size(),
@@ -197,14 +221,14 @@ public final class Layers {
 
   /** Shows each of some sorted ranges the keys that lie in it, if any do. */
   private static void divide(
-      List<String> keys,
+      List<Wanted> keys,
       int ranges,
       IntFunction<String> first,
       IntFunction<String> last,
-      BiConsumer<Integer, List<String>> visitor) {
-    IntFunction<String> key = keys::get;
+      BiConsumer<Integer, List<Wanted>> visitor) {
+    IntFunction<String> key = at -> keys.get(at).key;
     for (int at = 0, range = 0; at < keys.size(); range++) {
-      range = gallop(last, range, ranges, keys.get(at));
+      range = gallop(last, range, ranges, key.apply(at));
       if (range == ranges) {
         return;
       }
@@ -217,39 +241,38 @@ public final class Layers {
   }
 
   /** Each side skips to where the other is, so keys that do not interleave cost next to nothing. */
-  private static void collect(Probe probe, Block block, Map<String, List<Change>> found) {
-    List<String> keys = probe.keys();
-    IntFunction<String> wanted = keys::get;
-    IntFunction<String> stored = block::key;
-    int row = block.seek(keys.get(0));
-    for (int at = 0; row < block.size(); ) {
-      String here = block.key(row);
-      at = gallop(wanted, at, keys.size(), here);
-      if (at == keys.size()) {
-        return;
-      }
-      String key = keys.get(at);
-      if (key.equals(here)) {
-        found
-            .computeIfAbsent(key, same -> new ArrayList<>(2))
-            .addAll(block.row(row++, probe.layer().txid()).changes());
+  private static void collect(Probe probe, Block block) {
+    List<Wanted> keys = probe.keys();
+    for (int at = 0, row = 0; at < keys.size() && row < block.size(); ) {
+      Wanted wanted = keys.get(at);
+      int here = row;
+      int order = block.compare(row, wanted.bytes);
+      if (order < 0) {
+        row = gallop(row + 1, block.size(), i -> block.compare(i, wanted.bytes) < 0);
+      } else if (order > 0) {
+        at = gallop(at + 1, keys.size(), i -> block.compare(here, keys.get(i).bytes) > 0);
       } else {
-        row = gallop(stored, row + 1, block.size(), key);
+        wanted.found.addAll(block.changes(row++, probe.layer().txid()));
+        at++;
       }
     }
   }
 
   /** The first index from one on that has this key or a later one, or else the size. */
   private static int gallop(IntFunction<String> sorted, int from, int size, String key) {
+    return gallop(from, size, i -> sorted.apply(i).compareTo(key) < 0);
+  }
+
+  private static int gallop(int from, int size, IntPredicate isBelow) {
     int low = from;
     int high = from;
-    for (int step = 1; high < size && sorted.apply(high).compareTo(key) < 0; step *= 2) {
+    for (int step = 1; high < size && isBelow.test(high); step *= 2) {
       low = high + 1;
       high = Math.min(size, high + step);
     }
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (sorted.apply(middle).compareTo(key) < 0) {
+      if (isBelow.test(middle)) {
         low = middle + 1;
       } else {
         high = middle;

@@ -57,4 +57,8 @@ final class PackedKeys {
             bytes, from, starts[one + 1], bytes, starts[other] + place, starts[other + 1]);
     return differs < 0 ? starts[one + 1] - from : differs;
   }
+
+  int compare(int index, byte[] key) {
+    return Arrays.compareUnsigned(bytes, starts[index], starts[index + 1], key, 0, key.length);
+  }
 }

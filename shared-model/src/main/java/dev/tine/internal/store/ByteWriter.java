@@ -12,8 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Tine's binary forms: unsigned LEB128 numbers, and bytes and text led by their length. */
 public final class ByteWriter {
-  private byte[] buffer = new byte[256];
+  private byte[] buffer;
   private int size;
+
+  public ByteWriter() {
+    this(64);
+  }
+
+  /** Takes how many bytes it has room for before it must grow. */
+  public ByteWriter(int room) {
+    buffer = new byte[room];
+  }
 
   public ByteWriter number(long number) {
     reserve(10);
@@ -62,7 +71,8 @@ public final class ByteWriter {
   /** Writes how many entries there are, and then each with its name, in the order of the names. */
   public <T> ByteWriter map(Map<String, T> entries, BiConsumer<T, ByteWriter> value) {
     number(entries.size());
-    new TreeMap<>(entries).forEach((name, one) -> value.accept(one, text(name)));
+    (entries.size() < 2 ? entries : new TreeMap<>(entries))
+        .forEach((name, one) -> value.accept(one, text(name)));
     return this;
   }
 

@@ -1,18 +1,16 @@
 package dev.tine.internal.store;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.Adler32;
+import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
 
 /**
  * Compression, which also gives stored bytes a checksum. A few bytes go into a stream of one stored
@@ -32,6 +30,9 @@ public final class Zlib {
 
   private static final int BEFORE_STORED = STORED.length + 2 * Short.BYTES;
   private static final int AROUND_STORED = BEFORE_STORED + Integer.BYTES;
+
+  /** Few blocks shrink by more than this. */
+  private static final int USUAL_RATIO = 6;
 
   private Zlib() {}
 
@@ -63,10 +64,21 @@ public final class Zlib {
       }
     }
     Inflater inflater = new Inflater();
-    try (InputStream in =
-        new InflaterInputStream(new ByteArrayInputStream(bytes, from, length), inflater, length)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
+    try {
+      int start = Math.min(from, bytes.length);
+      inflater.setInput(bytes, start, Math.min(end, bytes.length) - start);
+      // With room for all of it, zlib keeps no window of its own and stays in its fast loop.
+      byte[] plain = new byte[USUAL_RATIO * Math.min(length, 1 << 20) + 64];
+      int size = inflater.inflate(plain);
+      while (!inflater.finished()) {
+        if (size < plain.length) {
+          throw new DataFormatException("The stream ends too soon.");
+        }
+        plain = Arrays.copyOf(plain, 2 * size);
+        size += inflater.inflate(plain, size, size);
+      }
+      return Arrays.copyOf(plain, size);
+    } catch (DataFormatException e) {
       throw new IllegalArgumentException("Stored bytes are damaged: " + e.getMessage(), e);
     } finally {
       inflater.end();

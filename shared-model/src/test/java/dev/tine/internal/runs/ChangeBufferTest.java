@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,6 +21,7 @@ class ChangeBufferTest {
     Random random = new Random(count);
     ChangeBuffer buffer = new ChangeBuffer();
     SortedMap<String, List<Change>> right = new TreeMap<>();
+    List<String> keys = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       StringBuilder text = new StringBuilder("s#");
       for (int parts = random.nextInt(6); parts > 0; parts--) {
@@ -31,10 +33,12 @@ class ChangeBufferTest {
               ? new Change(0, Change.Kind.DELETE, null, Item.NEVER)
               : new Change(0, Change.Kind.MERGE, Value.binary(new byte[] {(byte) i}), Item.NEVER);
       buffer.add(key, change);
+      keys.add(key);
       if (i % 5 == 0 || !key.endsWith("gone")) {
         right.computeIfAbsent(key, same -> new ArrayList<>()).add(change);
       }
     }
+    assertThat(Keys.sorted(keys)).containsExactlyElementsOf(new TreeSet<>(keys));
     SortedFileWriter writer = new SortedFileWriter(200);
 
     assertThat(buffer.writeTo(writer, key -> key.endsWith("gone")))

@@ -27,6 +27,16 @@ class ZlibTest {
   }
 
   @Test
+  void aCompressedStreamThatIsCutShortAnywhereIsDamaged() {
+    byte[] packed = Zlib.deflate(Bytes.of("some rows, ".repeat(2_000)).array(), Zlib.FEW_ROWS);
+    for (int at = 0; at < packed.length; at++) {
+      byte[] cut = Arrays.copyOf(packed, at);
+      assertThatIllegalArgumentException().isThrownBy(() -> Zlib.inflate(cut, 0, packed.length));
+      assertThatIllegalArgumentException().isThrownBy(() -> Zlib.inflate(cut, packed.length, 20));
+    }
+  }
+
+  @Test
   void damageToAnyByteOfAStoredBlockIsNoticed() {
     byte[] packed = Zlib.deflate(Bytes.of("some rows").array(), Zlib.FEW_ROWS);
     for (int at = 0; at < packed.length; at++) {
