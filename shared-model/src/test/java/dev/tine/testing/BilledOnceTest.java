@@ -175,6 +175,19 @@ class BilledOnceTest {
   }
 
   @Test
+  void theHistoryCannotVouchForIdsUnderAnotherSubject() {
+    Topology refiled = new Topology("billing");
+    Stream<Use> uses =
+        refiled
+            .newStream("uses", Decoders.json(Use.class))
+            .dedupeBy(use -> use.customer() + use.time(), Duration.ofDays(400))
+            .keepHistory(use -> "org-" + use.customer(), Use::time, Duration.ofDays(400));
+    meter(uses, "meter", MONTHS, sum(Use::tokens)).emitOnClose("invoice");
+
+    assertThatThrownBy(() -> driver.deploy(refiled)).hasMessageContaining("idsVersion(2)");
+  }
+
+  @Test
   void theNameOfAnAlertCannotBeGivenToInvoices() {
     driver.deploy(
         topology(

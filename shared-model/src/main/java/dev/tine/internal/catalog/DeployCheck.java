@@ -7,8 +7,6 @@ import dev.tine.internal.plan.Names;
 import dev.tine.internal.plan.Plan;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.plan.Trigger;
-import dev.tine.internal.records.OutboxEntry;
-import dev.tine.internal.runs.Row;
 import dev.tine.internal.runs.Span;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
@@ -109,7 +107,8 @@ public record DeployCheck(View view, String build) {
   private Optional<String> forgetsIds(StreamSpec<?> stream, StoredStream stored) {
     StoredIds.Form was = stored.ids().form();
     StoredIds.Form declared = StoredIds.Form.of(stream);
-    if (stream.idsVersion() > stored.ids().version() || stored.historyHasIds(stream, view.now())) {
+    if (stream.idsVersion() > stored.ids().version()
+        || (stored.historyHasIds(stream, view.now()) && !Witness.isMisplaced(view, stream))) {
       return Optional.empty();
     }
     String change;
@@ -193,22 +192,16 @@ public record DeployCheck(View view, String build) {
   private Optional<String> changesKind(Trigger<?, ?> trigger) {
     StoredTrigger stored = view.catalog().triggers().get(trigger.name());
     boolean bills = trigger.condition().isEmpty();
-    if (stored == null || stored.bills() == bills) {
+    if (stored == null
+        || stored.alerts() != bills
+        || view.snapshot().scan(Span.of(Own.ENTRIES, KeyText.part(trigger.name()))).next()
+            == null) {
       return Optional.empty();
     }
-    // The catalog does not tell an alert from the retired entries of a close.
-    List<Row> first =
-        view.snapshot().scan(Span.of(Own.ENTRIES, KeyText.part(trigger.name()))).take(1);
-    return OutboxEntry.in(view.snapshot(), first).stream()
-        .filter(entry -> (entry.close() != 0) != bills)
-        .findAny()
-        .map(
-            entry ->
-                "The outbox has entries '%s' of %s. Give those of %s another name."
-                    .formatted(
-                        entry.name(),
-                        bills ? "emitWhen" : "a close",
-                        bills ? "the close" : "emitWhen"));
+    return Optional.of(
+        "The outbox has entries '%s' of %s. Give those of %s another name."
+            .formatted(
+                trigger.name(), bills ? "emitWhen" : "a close", bills ? "the close" : "emitWhen"));
   }
 
   /** A changed declaration stops ingest until a rebuild, which needs every record of the state. */

@@ -236,6 +236,7 @@ public record Registration(Plan plan, Stores stores, Host host, String build) {
         trigger.name(),
         new StoredTrigger(
             state.name(),
+            !bills,
             bills,
             stored == null ? txid : stored.since(),
             subjects,

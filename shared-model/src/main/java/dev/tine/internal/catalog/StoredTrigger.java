@@ -7,6 +7,7 @@ import java.util.List;
 /**
  * What is stored of a kind of outbox entry.
  *
+ * @param alerts whether it was last declared with a condition
  * @param bills whether a close must issue its entries
  * @param since the txid before the one that declared it
  * @param subjects where the keys of its entries have had their subject
@@ -17,6 +18,7 @@ import java.util.List;
  */
 public record StoredTrigger(
     String state,
+    boolean alerts,
     boolean bills,
     long since,
     List<SubjectPart> subjects,
@@ -26,20 +28,26 @@ public record StoredTrigger(
 
   static StoredTrigger read(ByteReader in) {
     return new StoredTrigger(
-        in.text(), in.flag(), in.number(), in.list(SubjectPart::read), in.text(), in.flag());
+        in.text(),
+        in.flag(),
+        in.flag(),
+        in.number(),
+        in.list(SubjectPart::read),
+        in.text(),
+        in.flag());
   }
 
   void write(ByteWriter out) {
-    out.text(state).flag(bills).number(since).list(subjects, SubjectPart::write);
+    out.text(state).flag(alerts).flag(bills).number(since).list(subjects, SubjectPart::write);
     out.text(build).flag(missed);
   }
 
   StoredTrigger of(String renamed) {
-    return new StoredTrigger(renamed, bills, since, subjects, build, missed);
+    return new StoredTrigger(renamed, alerts, bills, since, subjects, build, missed);
   }
 
   public StoredTrigger agreeingWith(String code) {
-    return new StoredTrigger(state, bills, since, subjects, code, missed);
+    return new StoredTrigger(state, alerts, bills, since, subjects, code, missed);
   }
 
   /** This once a build has begun to check its state. */
@@ -58,16 +66,17 @@ public record StoredTrigger(
   }
 
   public StoredTrigger havingMissed() {
-    return new StoredTrigger(state, bills, since, subjects, build, bills || missed);
+    return new StoredTrigger(state, alerts, bills, since, subjects, build, bills || missed);
   }
 
   /** This once its state has been filled from a history that has every record. */
   public StoredTrigger caughtUp() {
-    return new StoredTrigger(state, bills, since, subjects, build, false);
+    return new StoredTrigger(state, alerts, bills, since, subjects, build, false);
   }
 
   /** This once a close has been made, in spite of any doubt, by a deploy that has it or not. */
   public StoredTrigger closed(boolean declared) {
-    return new StoredTrigger(state, bills && declared, since, subjects, build, missed && !declared);
+    return new StoredTrigger(
+        state, alerts, bills && declared, since, subjects, build, missed && !declared);
   }
 }

@@ -11,36 +11,70 @@ import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One recent record of a stream, with a digest of the id that it got. Functions cannot be compared,
- * so a deploy shows on this record that it gives the same ids. A stream whose history has its ids
- * needs none.
+ * One recent record of a stream, with digests of the id and of the place in the history that it
+ * got. Functions cannot be compared, so a deploy shows on this record that it gives the same.
  */
 public final class Witness {
   private static final int MOST_BYTES = 16 << 10;
 
   private Witness() {}
 
+  /** What is stored. A digest is "" where the stream gave nothing. */
+  private record Kept(int version, String about, String id, String filing, Bytes record) {
+    static Kept of(StreamSpec<?> stream, Bytes record, StreamSpec.Facts facts) {
+      StreamSpec.Id id = facts.id();
+      return new Kept(
+          stream.idsVersion(),
+          digest(id == null ? null : id.about()),
+          id == null ? "" : Bytes.of(id.text()).digest(),
+          digest(facts.filing()),
+          record);
+    }
+
+    static Kept in(Row row) {
+      ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+      return new Kept(in.count(), in.text(), in.text(), in.text(), new Bytes(in.bytes()));
+    }
+
+    Value encode() {
+      ByteWriter out = new ByteWriter().number(version).text(about).text(id).text(filing);
+      return Value.binary(out.bytes(record.array()).toByteArray());
+    }
+
+    /** Whether it has all that a stream declares now. */
+    boolean covers(StreamSpec<?> stream) {
+      return version >= stream.idsVersion()
+          && about.isEmpty() != stream.groupsIds()
+          && id.isEmpty() != stream.hasEventIds()
+          && filing.isEmpty() == stream.history().isEmpty();
+    }
+
+    private static String digest(HistorySpec.@Nullable Filing filing) {
+      return filing == null ? "" : Bytes.of(filing.time() + " " + filing.subject()).digest();
+    }
+  }
+
   /** Keeps a record that is being applied, unless one is kept that will last a while yet. */
-  public static void offer(Work work, StreamSpec<?> stream, Bytes record, StreamSpec.Id id) {
-    if (record.size() > MOST_BYTES
-        || !work.catalog().erasing().isEmpty()
-        || work.catalog().stream(stream.name()).historyHasIds(stream, work.now())) {
+  public static void offer(Work work, StreamSpec<?> stream, Bytes record, StreamSpec.Facts facts) {
+    if (facts.equals(StreamSpec.Facts.NONE)
+        || record.size() > MOST_BYTES
+        || !work.catalog().erasing().isEmpty()) {
       return;
     }
     // It outlasts the ids of the records that come before it is replaced.
-    long life = stream.horizon().toSeconds();
+    long life =
+        (stream.hasEventIds() ? stream.horizon() : stream.history().orElseThrow().keep())
+            .toSeconds();
     long now = work.now() / 1000;
-    Optional<Row> kept = work.transaction().snapshot().get(key(stream.storedName()));
-    if (kept.filter(row -> row.last().expires() > now + life && fits(row, stream, id)).isEmpty()) {
-      ByteWriter out =
-          new ByteWriter().number(stream.idsVersion()).text(about(id)).text(digest(id.text()));
+    Optional<Row> kept = work.transaction().snapshot().get(key(stream));
+    if (kept.filter(row -> row.last().expires() > now + life && Kept.in(row).covers(stream))
+        .isEmpty()) {
       work.transaction()
-          .put(
-              key(stream.storedName()),
-              Value.binary(out.bytes(record.array()).toByteArray()),
-              now + life + life / 8 + 1);
+          .put(key(stream), Kept.of(stream, record, facts).encode(), now + life + life / 8 + 1);
     }
   }
 
@@ -55,19 +89,30 @@ public final class Witness {
 
   /** Whether a deploy gives the kept record another id than it got. */
   static boolean contradicts(View view, StreamSpec<?> stream) {
-    Optional<Row> kept = view.snapshot().get(key(stream.storedName()));
-    if (kept.isEmpty() || kept.get().last().expires() <= view.now() / 1000) {
+    return differs(
+        view,
+        stream,
+        (was, now) ->
+            !was.id().isEmpty()
+                && !(was.id().equals(now.id())
+                    && (was.about().isEmpty() || was.about().equals(now.about()))));
+  }
+
+  /** Whether a deploy would look for the kept record elsewhere in the history than it is. */
+  static boolean isMisplaced(View view, StreamSpec<?> stream) {
+    return differs(
+        view, stream, (was, now) -> !was.filing().isEmpty() && !was.filing().equals(now.filing()));
+  }
+
+  private static boolean differs(View view, StreamSpec<?> stream, BiPredicate<Kept, Kept> test) {
+    Optional<Row> row = view.snapshot().get(key(stream));
+    if (row.isEmpty() || row.get().last().expires() <= view.now() / 1000) {
       return false;
     }
-    ByteReader in = reader(kept.get());
-    int version = in.count();
-    String about = in.text();
-    String text = in.text();
+    Kept was = Kept.in(row.get());
     try {
-      StreamSpec.Id id = stream.idOf(new Bytes(in.bytes()));
-      return id != null
-          && version >= stream.idsVersion()
-          && !(text.equals(digest(id.text())) && (about.isEmpty() || about.equals(about(id))));
+      return was.version() >= stream.idsVersion()
+          && test.test(was, Kept.of(stream, was.record(), stream.factsOf(was.record())));
     } catch (RuntimeException e) {
       // This code cannot read the record, and so would count no copy of it either.
       var unused = Faults.blameable(e);
@@ -75,25 +120,7 @@ public final class Witness {
     }
   }
 
-  private static boolean fits(Row kept, StreamSpec<?> stream, StreamSpec.Id id) {
-    ByteReader in = reader(kept);
-    return in.count() >= stream.idsVersion() && in.text().isEmpty() == (id.about() == null);
-  }
-
-  private static ByteReader reader(Row row) {
-    return new ByteReader(row.values().get(0).bytes().array());
-  }
-
-  private static String about(StreamSpec.Id id) {
-    HistorySpec.Filing about = id.about();
-    return about == null ? "" : digest(about.time() + " " + about.subject());
-  }
-
-  private static String digest(String text) {
-    return Bytes.of(text).digest();
-  }
-
-  private static String key(String stream) {
-    return Keys.of(Own.WITNESSES, stream);
+  private static String key(StreamSpec<?> stream) {
+    return Keys.of(Own.WITNESSES, stream.storedName());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.ReducerAggregator;
+import dev.tine.Windowed;
 import dev.tine.internal.Refusal;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
@@ -253,6 +254,9 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
       P lifted = lifted(tuple);
       String encoded = state.keys().encode(key);
       long closes = states.requireOpen(state, encoded);
+      if (tracer != null && key instanceof Windowed<?> windowed) {
+        states.sawWindow(encoded, windowed.window().start());
+      }
       Partial<P> partial =
           new Partial<>(encoded, traced(encoded, lifted), states.message(), closes);
       states.addKey(encoded, partials.size());

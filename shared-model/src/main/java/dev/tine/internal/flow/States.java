@@ -4,6 +4,7 @@ import dev.tine.internal.aggregate.Arrival;
 import dev.tine.internal.keys.Selection;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -82,6 +83,9 @@ public interface States {
      * @return the epoch millisecond from which a record that arrives is late for it
      */
     long requireOpen(StateSpec<?, ?, ?> state, String key);
+
+    /** Takes note of when the window of a key that is new to the run starts. */
+    default void sawWindow(String key, Instant start) {}
 
     /** Where to tell what each record adds to a state, if anyone wants to know. */
     Optional<Tracer> tracer(StateSpec<?, ?, ?> state);

@@ -109,9 +109,9 @@ final class Computation {
     long batch = context.session().database().host().random();
     offsets.store(transaction, work.now());
     run.admission().admitted().forEach(record -> ids.store(transaction, record, work.now()));
-    if (piece.stream().hasEventIds() && !run.ran().isEmpty()) {
+    if (!run.ran().isEmpty()) {
       InputRecord first = records.get(run.ran().get(0));
-      Witness.offer(work, piece.stream(), first.data(), requireNonNull(first.facts().id()));
+      Witness.offer(work, piece.stream(), first.data(), first.facts());
     }
     run.workspace().store(batch);
     List<Outcome.Letter> letters =

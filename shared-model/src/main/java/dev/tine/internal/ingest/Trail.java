@@ -34,6 +34,11 @@ final class Trail {
   private final StreamSpec<?> stream;
   private final List<InputRecord> records;
 
+  /** The epoch second at which a key's window starts, and a record's last, if that is to come. */
+  private final Map<String, Long> keysAhead = new HashMap<>();
+
+  private final Map<Integer, Long> recordsAhead = new HashMap<>();
+
   /** By the name of a state, the fingerprint of each record. */
   private final Map<String, int[]> fingerprints = new HashMap<>();
 
@@ -74,7 +79,15 @@ final class Trail {
           if (!closed.isEmpty() && closed.contains(key)) {
             late.set(record.getAsInt());
           }
+          if (!keysAhead.isEmpty()) {
+            recordsAhead.merge(record.getAsInt(), keysAhead.getOrDefault(key, 0L), Math::max);
+          }
         });
+  }
+
+  /** A rebuild needs a record for as long as its window's start is within the history's time. */
+  void sawAhead(String key, long start) {
+    keysAhead.merge(key, start, Math::max);
   }
 
   /** Takes note of a key whose window is closed, before the tracer is told of it. */
@@ -148,7 +161,11 @@ final class Trail {
                       own,
                       lookups.get(i))
                   .encode(),
-              Math.max(work.now() / 1000, filing.time().getEpochSecond()) + keep + 1);
+              Math.max(
+                      recordsAhead.getOrDefault(i, 0L),
+                      Math.max(work.now() / 1000, filing.time().getEpochSecond()))
+                  + keep
+                  + 1);
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.tine.internal.read.RangeBudget;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -151,6 +152,13 @@ final class Workspace implements States.Writable {
       trail.get().sawClosed(state, key);
     }
     return closes;
+  }
+
+  @Override
+  public void sawWindow(String key, Instant start) {
+    if (start.getEpochSecond() > work.now() / 1000 && work.keeps(Rule.HISTORY_OUTLASTS_WINDOW)) {
+      trail.ifPresent(history -> history.sawAhead(key, start.getEpochSecond()));
+    }
   }
 
   @Override

@@ -237,6 +237,14 @@ record Close(Steps steps, Outbox outbox) {
                       .formatted(operation.counts().changed())))
           .in(Operation.Phase.DONE);
     }
+    if (operation.options().dryRun()
+        && operation.options().unattended()
+        && !operation.options().force()
+        && !Unsettled.in(work).subjects().isEmpty()) {
+      return operation
+          .noting(List.of("The entries of subjects who have dead letters are left out."))
+          .in(Operation.Phase.DONE);
+    }
     if (!operation.options().dryRun() && operation.failure().isEmpty()) {
       Amendment next = new Amendment(work.catalog());
       next.issuedBefore = operation.horizon();

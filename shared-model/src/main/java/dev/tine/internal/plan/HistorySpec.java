@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a stream keeps its history.
  *
- * @param keep how long a record stays after it was applied, or after its own time if that is later
+ * @param keep how long a record stays after it was applied, or after its own time or the start of
+ *     one of its windows if that is later
  */
 public record HistorySpec<T>(
     Decoder<T> decoder,

@@ -213,14 +213,21 @@ public final class StreamSpec<T> {
     if (timeBound != null) {
       timeBound.require(tuple, now);
     }
+    return new Examined(new Input(record, tuple), factsOf(decoded, record));
+  }
+
+  /** The id and the place in the history that this code gives a record. */
+  public Facts factsOf(Bytes record) {
+    return factsOf(Decoded.by(decoder, record), record);
+  }
+
+  private Facts factsOf(Decoded<T> decoded, Bytes record) {
     Id id = idOf(decoded);
-    Facts facts =
-        new Facts(
-            id,
-            history
-                .map(kept -> kept.file(tuple, record.size(), id == null ? null : id.about()))
-                .orElse(null));
-    return new Examined(new Input(record, tuple), facts);
+    return new Facts(
+        id,
+        history
+            .map(kept -> kept.file(decoded.tuple(), record.size(), id == null ? null : id.about()))
+            .orElse(null));
   }
 
   /** A record's event id, or null if the stream has none. */

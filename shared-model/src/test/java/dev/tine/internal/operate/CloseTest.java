@@ -128,6 +128,8 @@ class CloseTest {
     billing.deploy();
     billing.rig.send(use("acme", 5, 2), use("bolt", 7, 2), use("bolt", 13, 2));
 
+    assertThat(billing.close(MARCH, new Operation.Options(true, false, false, false, true)).notes())
+        .contains("The entries of subjects who have dead letters are left out.");
     assertThat(billing.close(MARCH, UNATTENDED).notes())
         .singleElement()
         .asString()

@@ -95,6 +95,24 @@ enum InvoiceScenarios implements Scenario {
     }
   },
 
+  A_REBUILD_KEEPS_A_WINDOW_AHEAD_OF_ITS_RECORD {
+    @Override
+    public void play(Scene scene) {
+      Actor writer =
+          scene.start(
+              in ->
+                  Charge.kept(in)
+                      .groupBy(Charge::subject)
+                      .window(Charge.DAYS, charge -> charge.time().plus(Duration.ofDays(100)))
+                      .persistentAggregate("sums", Aggregators.sum(Charge::amount)));
+      writer.feed("ann 10");
+      scene.passDays(420);
+      writer.checkpoint();
+      writer.rebuild();
+      requireEqual("The sums", writer.export(), List.of(10L));
+    }
+  },
+
   A_PERIOD_THAT_MOVES_PAST_THE_HISTORYS_END_DOUBLES_NOTHING {
     @Override
     public void play(Scene scene) {

@@ -46,7 +46,8 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
     // Otherwise a billed key's cell would expire with its retention, and not wait for a close.
     for (Trigger<?, ?> billed : session.plan().billed()) {
       catalog.triggers.put(
-          billed.name(), new StoredTrigger(billed.state().name(), true, 0, List.of(), "", false));
+          billed.name(),
+          new StoredTrigger(billed.state().name(), false, true, 0, List.of(), "", false));
     }
     catalog.store(transaction);
     return Progress.start(
@@ -107,6 +108,7 @@ record Copy(Session session, OldManifest manifest, OldStores stores, Lanes lanes
             manifest.orders().isUntested(trigger.state())
                 ? new StoredTrigger(
                     trigger.state(),
+                    trigger.alerts(),
                     trigger.bills(),
                     0,
                     trigger.subjects(),

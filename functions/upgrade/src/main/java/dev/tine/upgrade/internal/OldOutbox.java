@@ -56,7 +56,13 @@ record OldOutbox(Lanes lanes) {
       page.catalog.triggers.putIfAbsent(
           name,
           new StoredTrigger(
-              stateName, false, 0, declared.flatMap(SubjectPart::of).stream().toList(), "", false));
+              stateName,
+              !billed,
+              false,
+              0,
+              declared.flatMap(SubjectPart::of).stream().toList(),
+              "",
+              false));
     }
   }
 
