@@ -87,6 +87,33 @@ class PastTest {
   }
 
   @Test
+  void recordsThatShareSomeOfTheirLookupsEachKeepAllOfTheirOwn() {
+    Topology topology = new Topology("job");
+    State<String, Long> prices =
+        topology
+            .newStream("prices", Decoders.json(Call.class))
+            .groupBy(Call::id)
+            .persistentAggregate("prices", Aggregators.sum(Call::tokens));
+    topology
+        .newStream("calls", Decoders.json(Call.class))
+        .keepHistory(Call::customer, Call::time, KEEP)
+        .lookup(prices, call -> "base", PastTest::times)
+        .lookup(prices, Call::id, PastTest::times)
+        .lookup(prices, call -> "tax", PastTest::times)
+        .groupBy(Call::id)
+        .persistentAggregate("cost", Aggregators.sum(Call::tokens));
+    driver = new LocalDriver(topology, clock);
+    String[] rates = {json("base", 2), json("a", 3), json("b", 5), json("tax", 7)};
+    driver.feed("prices", rates);
+    driver.feed("calls", json("a", 1), json("b", 1), json("a", 10));
+    driver.feed("prices", rates);
+
+    driver.rebuild("cost");
+
+    assertThat(driver.state("cost").values()).containsExactly(462L, 70L);
+  }
+
+  @Test
   void freshLookupsHoldForEveryLaterCancelAndRebuild() {
     terms(10, 1_000_000);
     call("a", 100);
@@ -231,8 +258,16 @@ class PastTest {
     driver.feed("terms", Json.write(new Terms("acme", price, quota, clock.instant())));
   }
 
+  private static Call times(Call call, Long price) {
+    return new Call(call.id(), call.customer(), call.tokens() * price, call.time());
+  }
+
+  private String json(String id, long tokens) {
+    return Json.write(new Call(id, "acme", tokens, clock.instant()));
+  }
+
   private String call(String id, long tokens) {
-    String record = Json.write(new Call(id, "acme", tokens, clock.instant()));
+    String record = json(id, tokens);
     driver.feed("calls", record);
     return record;
   }
