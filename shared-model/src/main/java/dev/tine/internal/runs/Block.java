@@ -1,7 +1,6 @@
 package dev.tine.internal.runs;
 
 import dev.tine.internal.store.ByteReader;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -58,23 +57,27 @@ final class Block {
   }
 
   /** Takes the txid of a segment, whose changes carry none, or 0 for a run. */
-  Row row(int index, long txid) {
-    return new Row(keys.get(index), changes(index, txid));
-  }
-
   List<Change> changes(int index, long txid) {
     ByteReader in = new ByteReader(bytes, offsets[index]);
     int length = in.count();
     int end = in.position() + length;
-    Change first = Change.read(in, txid);
-    if (in.position() == end) {
-      return List.of(first);
+    return Change.readAll(in, end, txid);
+  }
+
+  /** Its rows in a span. */
+  Slices.Slice slice(Span span, long txid) {
+    int first = seek(span.from());
+    return new Slices.Slice(
+        bytes, start(first), start(seek(span.to())), first < size() ? key(first) : "", txid);
+  }
+
+  /** The offset of a row, which is where the one before it ends. */
+  private int start(int index) {
+    if (index == 0) {
+      return 0;
     }
-    List<Change> changes = new ArrayList<>();
-    changes.add(first);
-    while (in.position() < end) {
-      changes.add(Change.read(in, txid));
-    }
-    return changes;
+    ByteReader in = new ByteReader(bytes, offsets[index - 1]);
+    in.skip(in.count());
+    return in.position();
   }
 }

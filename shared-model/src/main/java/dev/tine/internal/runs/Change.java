@@ -4,6 +4,7 @@ import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Item;
 import dev.tine.internal.store.Value;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,35 @@ public record Change(long txid, Kind kind, @Nullable Value value, long expires) 
       out.number(expires);
     }
     out.value(value);
+  }
+
+  /** Passes over a change whose first number has been read. */
+  static void skipRest(long tag, ByteReader in) {
+    if ((tag & 4) != 0) {
+      var unused = in.number();
+    }
+    if (in.number() != 0) {
+      in.skip(in.count());
+    }
+  }
+
+  /** The first number of a segment's change, as a run has it. */
+  static long stamped(long tag, long committed) {
+    return committed << 3 | (tag & 7);
+  }
+
+  /** Reads a row's changes, which end at an offset. */
+  static List<Change> readAll(ByteReader in, int end, long committed) {
+    Change first = read(in, committed);
+    if (in.position() == end) {
+      return List.of(first);
+    }
+    List<Change> changes = new ArrayList<>();
+    changes.add(first);
+    while (in.position() < end) {
+      changes.add(read(in, committed));
+    }
+    return changes;
   }
 
   /** Takes the txid of its segment, or 0 if it lies in a run and has its own. */

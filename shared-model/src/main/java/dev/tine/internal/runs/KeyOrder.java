@@ -9,6 +9,9 @@ import java.util.Arrays;
 final class KeyOrder {
   private static final int DIGIT_BITS = 9;
 
+  /** From so many keys on, a radix sort is quicker than comparing. */
+  private static final int MANY = 512;
+
   private final PackedKeys keys;
   private final long[] order;
   private final int indexBits;
@@ -49,7 +52,11 @@ final class KeyOrder {
       }
       order[i] = next << indexBits | index;
     }
-    Arrays.sort(order, from, to);
+    if (to - from < MANY) {
+      Arrays.sort(order, from, to);
+    } else {
+      sortByDigits(from, to);
+    }
     for (int start = from, end = from; start < to; start = end) {
       long tie = order[start] >>> indexBits;
       while (end < to && order[end] >>> indexBits == tie) {
@@ -60,6 +67,30 @@ final class KeyOrder {
         sort(start, end, depth + digits);
       }
     }
+  }
+
+  /** A stable radix sort, from the last digit to the first. */
+  private void sortByDigits(int from, int to) {
+    long[] unsorted = Arrays.copyOfRange(order, from, to);
+    long[] sorted = new long[unsorted.length];
+    int mask = (1 << DIGIT_BITS) - 1;
+    for (int digit = 0; digit < digits; digit++) {
+      int shift = indexBits + digit * DIGIT_BITS;
+      int[] places = new int[mask + 2];
+      for (long key : unsorted) {
+        places[((int) (key >>> shift) & mask) + 1]++;
+      }
+      for (int value = 0; value < mask; value++) {
+        places[value + 1] += places[value];
+      }
+      for (long key : unsorted) {
+        sorted[places[(int) (key >>> shift) & mask]++] = key;
+      }
+      long[] free = unsorted;
+      unsorted = sorted;
+      sorted = free;
+    }
+    System.arraycopy(unsorted, 0, order, from, unsorted.length);
   }
 
   private int indexAt(int position) {

@@ -35,13 +35,13 @@ public final class Layers {
       return some.stream().filter(ref -> ref.overlaps(span)).map(open).toList();
     }
 
-    Rows rows(List<SortedFile> some, Span span, int readAhead) {
-      return Rows.concat(
+    Slices slices(List<SortedFile> some, Span span, int readAhead) {
+      return Slices.concat(
           some,
           file ->
               file.isList()
-                  ? rows(open(file.files(), span), span, readAhead)
-                  : file.rows(span, readAhead, txid));
+                  ? slices(open(file.files(), span), span, readAhead)
+                  : file.slices(span, readAhead, txid));
     }
   }
 
@@ -134,13 +134,13 @@ public final class Layers {
   /** The rows in a span, each with its changes in all the layers. */
   public Rows scan(Span span) {
     List<Probe> firsts = new ArrayList<>();
-    List<Rows> sources = new ArrayList<>();
+    List<Slices> sources = new ArrayList<>();
     int readAhead = READ_AHEAD_BYTES / Math.max(4, layers.size());
     for (Layer layer : layers) {
       List<SortedFile> files = layer.open(layer.files(), span);
       if (!files.isEmpty()) {
         firsts.add(new Probe(layer, files.get(0), -1, List.of()));
-        sources.add(layer.rows(files, span, readAhead));
+        sources.add(layer.slices(files, span, readAhead));
       }
     }
     while (openAll(firsts)) {
@@ -160,7 +160,7 @@ public final class Layers {
                 one -> new Probe(one.layer(), one.file(), one.file().firstBlockIn(span), List.of()))
             .filter(one -> one.block() >= 0)
             .toList());
-    return new MergedRows(sources);
+    return new MergedBlocks(sources);
   }
 
   private static void probe(Layer layer, List<FileRef> refs, List<Wanted> keys, List<Probe> files) {

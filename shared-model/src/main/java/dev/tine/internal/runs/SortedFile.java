@@ -111,7 +111,7 @@ public final class SortedFile {
     byte[] fetched = fetch(from, index().end(numbers.get(numbers.size() - 1)));
     List<Block> blocks = new ArrayList<>();
     for (int number : numbers) {
-      Block block = decode(fetched, from, number);
+      Block block = new Block(plain(fetched, from, number));
       cache.put(name + "@" + number, block, block.weight());
       blocks.add(block);
     }
@@ -120,13 +120,13 @@ public final class SortedFile {
 
   /** The rows in a span. The further it reads, the more blocks it fetches at a time. */
   public Rows rows(Span span) {
-    return rows(span, READ_AHEAD, 0);
+    return new MergedBlocks(List.of(slices(span, READ_AHEAD, 0)));
   }
 
   /** Takes the txid of a segment, whose changes carry none, or 0 for a run. */
-  Rows rows(Span span, int readAhead, long txid) {
+  Slices slices(Span span, int readAhead, long txid) {
     int first = firstBlockIn(span);
-    return first < 0 ? Rows.NONE : new Scan(span, first, readAhead, txid);
+    return first < 0 ? Slices.NONE : new Scan(span, first, readAhead, txid);
   }
 
   private Opened opened() {
@@ -159,10 +159,10 @@ public final class SortedFile {
     return whole.size() > 0 ? whole.slice(from, to - from).array() : source.read(from, to - from);
   }
 
-  private Block decode(byte[] fetched, int fetchedFrom, int number) {
+  private byte[] plain(byte[] fetched, int fetchedFrom, int number) {
     Index index = opened().index();
     int start = index.start(number);
-    return new Block(inflate(fetched, start - fetchedFrom, index.end(number) - start));
+    return inflate(fetched, start - fetchedFrom, index.end(number) - start);
   }
 
   private byte[] inflate(byte[] bytes, int from, int length) {
@@ -179,15 +179,13 @@ public final class SortedFile {
   }
 
   /** Blocks after the first bypass the cache, which a long scan would otherwise empty. */
-  private final class Scan implements Rows {
+  private final class Scan implements Slices {
     private final Span span;
     private final int readAhead;
     private final long txid;
     private final Index index = opened().index();
     private int number;
-    private Block block;
-    private int at;
-    private int end;
+    private boolean begun;
     private byte[] ahead = new byte[0];
     private int aheadFrom;
 
@@ -196,25 +194,25 @@ public final class SortedFile {
       this.readAhead = readAhead;
       this.span = span;
       this.number = first;
-      this.block = block(first);
-      this.at = block.seek(span.from());
-      this.end = block.seek(span.to());
     }
 
     @Override
-    public @Nullable Row next() {
-      if (at == block.size()) {
-        if (!isWanted(number + 1)) {
-          return null;
-        }
-        if (index.end(++number) > aheadFrom + ahead.length) {
-          readAhead();
-        }
-        block = decode(ahead, aheadFrom, number);
-        at = 0;
-        end = block.seek(span.to());
+    public @Nullable Slice next() {
+      if (!begun) {
+        Slice first = block(number).slice(span, txid);
+        begun = true;
+        return first;
       }
-      return at < end ? block.row(at++, txid) : null;
+      if (!isWanted(number + 1)) {
+        return null;
+      }
+      if (index.end(++number) > aheadFrom + ahead.length) {
+        readAhead();
+      }
+      byte[] plain = plain(ahead, aheadFrom, number);
+      return index.lasts().get(number).compareTo(span.to()) < 0
+          ? new Slice(plain, 0, plain.length, "", txid)
+          : new Block(plain).slice(span, txid);
     }
 
     private void readAhead() {

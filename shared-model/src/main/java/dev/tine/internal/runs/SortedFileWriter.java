@@ -62,8 +62,12 @@ public final class SortedFileWriter {
   public void add(Row row, long expires) {
     changes.clear();
     List<Change> all = row.changes();
-    for (int i = 0; i < all.size(); i++) {
-      all.get(i).write(changes);
+    if (all instanceof StoredChanges stored) {
+      stored.write(changes);
+    } else {
+      for (int i = 0; i < all.size(); i++) {
+        all.get(i).write(changes);
+      }
     }
     add(row.key(), changes, expires);
   }
