@@ -25,6 +25,7 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +52,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
   /** What a tuple's partial adds, if the history needs to know. */
   private final Function<P, byte[]> amount;
 
-  /** How many keys the last run had. It only sizes a map, so runs may race for it. */
+  /** How many keys the last run had. It only sizes arrays, so runs may race for it. */
   private int lastKeys;
 
   private Persist(
@@ -122,33 +123,37 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     if (run.isSpoiled()) {
       return;
     }
-    List<Partial<P>> partials = gathering.partials;
+    Partials<P> partials = gathering.partials;
     lastKeys = partials.size();
     boolean emits = states.emitsNewValues(state);
     boolean reads = readsFirst(states);
     List<List<Value>> before =
-        reads ? states.read(state, partials.stream().map(one -> one.key).toList()) : List.of();
+        reads
+            ? states.read(
+                state, IntStream.range(0, partials.size()).mapToObj(partials::key).toList())
+            : List.of();
     List<Keyed<K, R>> newValues = new ArrayList<>();
     Map<String, Throwable> failed = new LinkedHashMap<>();
     for (int i = 0; i < partials.size(); i++) {
-      Partial<P> partial = partials.get(i);
+      String key = partials.key(i);
+      Throwable failure = partials.failure(i);
       try {
-        if (partial.failure != null) {
-          failed.put(partial.key, partial.failure);
+        if (failure != null) {
+          failed.put(key, failure);
           continue;
         }
-        Value next = folded(reads ? before.get(i) : List.of(), partial.value, states);
+        Value next = folded(reads ? before.get(i) : List.of(), partials.value(i), states);
         if (reads) {
-          states.put(state, partial.key, next);
+          states.put(state, key, next);
         } else {
-          states.merge(state, partial.key, next);
+          states.merge(state, key, next);
         }
         if (emits) {
-          R result = requireNonNull(state.result(partial.key, List.of(next)));
-          newValues.add(new Keyed<>(state.keys().decode(partial.key), result));
+          R result = requireNonNull(state.result(key, List.of(next)));
+          newValues.add(new Keyed<>(state.keys().decode(key), result));
         }
       } catch (Throwable e) {
-        failed.put(partial.key, Faults.blameable(e));
+        failed.put(key, Faults.blameable(e));
       }
     }
     if (!failed.isEmpty()) {
@@ -211,8 +216,7 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
 
   /** Takes the tuples of one run. A key is encoded, judged and counted when it is first met. */
   private final class Gathering implements BiConsumer<K, T> {
-    final List<Partial<P>> partials = new ArrayList<>();
-    private final Map<Object, Partial<P>> byKey = new HashMap<>(2 * lastKeys);
+    final Partials<P> partials = new Partials<>(lastKeys);
     private final States.Writable states;
     private final States.@Nullable Tracer tracer;
 
@@ -224,54 +228,54 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
     @Override
     public void accept(K key, T tuple) {
       Object identity = state.keys().identity(key);
-      Partial<P> partial = byKey.get(identity);
-      if (partial == null) {
-        byKey.put(identity, first(key, tuple));
+      int number = partials.find(identity);
+      if (number < 0) {
+        first(key, identity, tuple);
         return;
       }
       int message = states.message();
-      if (partial.message != message) {
-        if (states.arrived() >= partial.closes) {
-          states.requireOpen(state, partial.key);
+      if (!partials.isTouchedBy(number, message)) {
+        if (partials.isLate(number, states.arrived())) {
+          states.requireOpen(state, partials.key(number));
         }
-        partial.message = message;
+        partials.touch(number, message);
         states.touchKey();
       }
-      if (tracer != null || partial.failure != null) {
-        combine(partial, traced(partial.key, lifted(tuple)));
+      if (tracer != null || partials.failure(number) != null) {
+        combine(number, traced(partials.key(number), lifted(tuple)));
         return;
       }
       try {
-        partial.value = requireNonNull(add.apply(partial.value, tuple), "An aggregator gave null.");
+        partials.set(
+            number,
+            requireNonNull(add.apply(partials.value(number), tuple), "An aggregator gave null."));
       } catch (Throwable e) {
-        partial.failure = Faults.blameable(e);
+        partials.fail(number, Faults.blameable(e));
         // The fault is the record's if its tuple fails alone too, and otherwise the key's.
         var unused = lifted(tuple);
       }
     }
 
-    private Partial<P> first(K key, T tuple) {
+    private void first(K key, Object identity, T tuple) {
       P lifted = lifted(tuple);
       String encoded = state.keys().encode(key);
       long closes = states.requireOpen(state, encoded);
       if (tracer != null && key instanceof Windowed<?> windowed) {
         states.sawWindow(encoded, windowed.window().start());
       }
-      Partial<P> partial =
-          new Partial<>(encoded, traced(encoded, lifted), states.message(), closes);
+      P value = traced(encoded, lifted);
       states.addKey(encoded, partials.size());
-      partials.add(partial);
       states.touchKey();
-      return partial;
+      partials.add(identity, encoded, value, states.message(), closes);
     }
 
-    private void combine(Partial<P> partial, P more) {
+    private void combine(int number, P more) {
       try {
-        if (partial.failure == null) {
-          partial.value = gather.apply(partial.value, more);
+        if (partials.failure(number) == null) {
+          partials.set(number, gather.apply(partials.value(number), more));
         }
       } catch (Throwable e) {
-        partial.failure = Faults.blameable(e);
+        partials.fail(number, Faults.blameable(e));
       }
     }
 
@@ -284,28 +288,6 @@ public final class Persist<K, T, P, A, R> implements Node.Operator<Keyed<K, R>> 
         tracer.added(key, amount.apply(lifted));
       }
       return lifted;
-    }
-  }
-
-  private static final class Partial<P> {
-    final String key;
-
-    /** The epoch millisecond from which a record that arrives is late for it. */
-    final long closes;
-
-    P value;
-
-    /** The last message that had a tuple for it. */
-    int message;
-
-    /** Why its tuples cannot be gathered, if so. */
-    @Nullable Throwable failure;
-
-    Partial(String key, P value, int message, long closes) {
-      this.key = key;
-      this.value = value;
-      this.message = message;
-      this.closes = closes;
     }
   }
 }

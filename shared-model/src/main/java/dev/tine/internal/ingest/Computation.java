@@ -19,14 +19,17 @@ import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.read.Loaded;
 import dev.tine.internal.records.EventId;
 import java.time.Instant;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 
 /**
  * Works out what a piece does as of one snapshot: which records apply, which are repeats, which are
@@ -108,7 +111,9 @@ final class Computation {
     Tally tally = tally(run);
     long batch = context.session().database().host().random();
     offsets.store(transaction, work.now());
-    run.admission().admitted().forEach(record -> ids.store(transaction, record, work.now()));
+    if (piece.stream().hasEventIds()) {
+      run.admission().admitted().forEach(record -> ids.store(transaction, record, work.now()));
+    }
     if (!run.ran().isEmpty()) {
       InputRecord first = records.get(run.ran().get(0));
       Witness.offer(work, piece.stream(), first.data(), first.facts());
@@ -216,7 +221,25 @@ final class Computation {
   }
 
   private EventIds.Admission admit(int end, Set<Integer> leftOut) {
+    if (!piece.stream().hasEventIds() && failed.isEmpty() && leftOut.isEmpty()) {
+      return new EventIds.Admission(view(end, index -> index), Map.of());
+    }
     return ids.admit(end, this::isOut, leftOut, isReplay());
+  }
+
+  /** A list whose elements are worked out when they are asked for. */
+  private static <T> List<T> view(int size, IntFunction<T> element) {
+    return new AbstractList<>() {
+      @Override
+      public T get(int index) {
+        return element.apply(Objects.checkIndex(index, size));
+      }
+
+      @Override
+      public int size() {
+        return size;
+      }
+    };
   }
 
   private boolean isOut(int index) {
@@ -281,7 +304,7 @@ final class Computation {
               : Run.of(
                   work.plan().graph(),
                   piece.stream().node(),
-                  admitted.stream().map(InputRecord::input).toList(),
+                  view(admitted.size(), index -> admitted.get(index).input()),
                   workspace,
                   examined,
                   tuple -> {});

@@ -93,7 +93,8 @@ public sealed interface Identity {
    * @param index the place among the messages that share that number, from 0
    */
   record InLog(String log, String shard, String sequence, int index) implements Identity {
-    public InLog {
+    /** Throws unless its sequence number is well formed. */
+    void requireDigits() {
       boolean digits = !sequence.isEmpty() && (sequence.length() == 1 || sequence.charAt(0) != '0');
       for (int i = 0; digits && i < sequence.length(); i++) {
         digits = sequence.charAt(i) >= '0' && sequence.charAt(i) <= '9';
@@ -157,9 +158,11 @@ public sealed interface Identity {
      * Sequence numbers are too long for a long, so they are compared by length and then as text.
      */
     int compareTo(String otherSequence, int otherIndex) {
+      if (sequence.equals(otherSequence)) {
+        return Integer.compare(index, otherIndex);
+      }
       int order = Integer.compare(sequence.length(), otherSequence.length());
-      order = order == 0 ? sequence.compareTo(otherSequence) : order;
-      return order == 0 ? Integer.compare(index, otherIndex) : order;
+      return order == 0 ? sequence.compareTo(otherSequence) : order;
     }
   }
 

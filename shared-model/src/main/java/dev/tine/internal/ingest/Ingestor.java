@@ -141,6 +141,9 @@ public final class Ingestor {
     Identity.InLog before = null;
     for (Message message : messages) {
       if (message.identity() instanceof Identity.InLog place) {
+        if (before == null || !before.sequence().equals(place.sequence())) {
+          place.requireDigits();
+        }
         if (before != null && !before.shard().equals(place.shard())) {
           latest.put(before.shard(), before);
           before = latest.get(place.shard());

@@ -46,10 +46,11 @@ record Piece(
       Message message = messages.get(taken);
       if (message.form() != Message.Form.EMPTY) {
         boolean opened = message.form() == Message.Form.OPENED;
-        for (Intake.Content content :
-            intake.open(message.data().array(), opened, Faults::blameable)) {
-          records.add(identify(stream, taken, content, now));
-          bytes += content.data().length;
+        List<Intake.Content> contents =
+            intake.open(message.data().array(), opened, Faults::blameable);
+        for (int i = 0; i < contents.size(); i++) {
+          records.add(identify(stream, taken, contents.get(i), now));
+          bytes += contents.get(i).data().length;
         }
       }
     }

@@ -14,6 +14,7 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryFileStore;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
+import dev.tine.rig.Rig;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,15 @@ class FastPathsTest {
     assertThat(Decoders.text().decode("a\uFFFDb".getBytes(UTF_8))).isEqualTo("a\uFFFDb");
     assertThatThrownBy(() -> Decoders.text().decode(new byte[] {'a', (byte) 0xC3}))
         .hasMessageContaining("offset 1");
+  }
+
+  @Test
+  void aBadSequenceNumberAfterAGoodOneRefusesTheWholeBatch() {
+    Rig rig = Rig.wordCount();
+
+    assertThatThrownBy(() -> rig.ingest(Rig.record("s", "1", "dog"), Rig.record("s", "2x", "dog")))
+        .hasMessageContaining("digits with no leading zero");
+    assertThat(rig.count("dog")).isZero();
   }
 
   @Test
