@@ -1,6 +1,7 @@
 package dev.tine.bench.internal;
 
-import dev.tine.internal.store.Bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +11,7 @@ import java.util.concurrent.atomic.LongAccumulator;
 /** Writers that each send a batch as soon as their last has committed, until they are stopped. */
 final class Load {
   private final List<List<String>> pool;
-  private final List<List<Bytes>> bytes;
+  private final List<List<byte[]>> bytes;
   private final AtomicLong taken = new AtomicLong();
   private final AtomicLong committed = new AtomicLong();
   private final LongAccumulator longest = new LongAccumulator(Math::max, 0);
@@ -25,7 +26,10 @@ final class Load {
   /** Starts writers that each send at most one batch in a period, evenly spread over it. */
   Load(Job job, int count, List<List<String>> pool, Duration period) {
     this.pool = pool;
-    this.bytes = pool.stream().map(batch -> batch.stream().map(Bytes::of).toList()).toList();
+    this.bytes =
+        pool.stream()
+            .map(batch -> batch.stream().map(text -> text.getBytes(UTF_8)).toList())
+            .toList();
     this.writers =
         Threads.start(
             count,
@@ -38,8 +42,8 @@ final class Load {
   private void write(Writer writer, Duration period) {
     while (!stopped) {
       long start = System.nanoTime();
-      List<Bytes> batch = bytes.get((int) (taken.getAndIncrement() % bytes.size()));
-      writer.ingest(writer.numbered(batch));
+      List<byte[]> batch = bytes.get((int) (taken.getAndIncrement() % bytes.size()));
+      writer.ingest(writer.aggregated(batch));
       longest.accumulate(System.nanoTime() - start);
       committed.addAndGet(batch.size());
       Threads.pause(period.minusNanos(System.nanoTime() - start));

@@ -8,7 +8,6 @@ import dev.tine.Stream;
 import dev.tine.Topology;
 import dev.tine.Windowed;
 import dev.tine.Windows;
-import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryStore;
 import dev.tine.internal.store.Stores;
 import java.io.IOException;
@@ -118,7 +117,7 @@ final class NexmarkJobs {
               shard -> {
                 Writer writer = new Writer(job, shard);
                 for (List<byte[]> batch = laps.next(); !batch.isEmpty(); batch = laps.next()) {
-                  writer.ingest(writer.numbered(batch.stream().map(Bytes::new).toList()));
+                  writer.ingest(writer.aggregated(batch));
                 }
               })
           .join();

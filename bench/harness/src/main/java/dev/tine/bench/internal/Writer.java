@@ -38,16 +38,26 @@ final class Writer {
 
   /** The records as the shard's next messages. */
   List<Message> fromShard(List<String> records) {
-    return numbered(records.stream().map(Bytes::of).toList());
-  }
-
-  List<Message> numbered(List<Bytes> records) {
     long now = host.now();
     List<Message> messages = new ArrayList<>(records.size());
-    for (Bytes record : records) {
-      messages.add(
-          new Message(
-              new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0), now, record));
+    for (String record : records) {
+      Identity place = new Identity.InLog(STREAM_ARN, shard, sequenceNumber(sent++), 0);
+      messages.add(new Message(place, now, Bytes.of(record)));
+    }
+    return messages;
+  }
+
+  /**
+   * The records under one sequence number, as in an aggregate of the Kinesis Producer Library. The
+   * sources of Flink and Storm have one number for a batch too.
+   */
+  List<Message> aggregated(List<byte[]> records) {
+    long now = host.now();
+    String sequence = sequenceNumber(sent++);
+    List<Message> messages = new ArrayList<>(records.size());
+    for (int i = 0; i < records.size(); i++) {
+      Identity place = new Identity.InLog(STREAM_ARN, shard, sequence, i);
+      messages.add(new Message(place, now, new Bytes(records.get(i))));
     }
     return messages;
   }
