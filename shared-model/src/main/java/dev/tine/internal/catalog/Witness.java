@@ -78,13 +78,18 @@ public final class Witness {
     }
   }
 
-  /** Deletes them all, since nothing need tell whom they are about. */
+  /**
+   * Deletes them all, since nothing need tell whom they are about. The transaction rests on the
+   * scan, or one that is kept meanwhile would stay.
+   */
   public static void forget(Work work) {
     work.transaction()
-        .snapshot()
-        .scan(Span.of(Own.WITNESSES, ""))
-        .take(Integer.MAX_VALUE)
-        .forEach(row -> work.transaction().delete(row.key()));
+        .scan(
+            Span.of(Own.WITNESSES, ""),
+            row -> {
+              work.transaction().delete(row.key());
+              return true;
+            });
   }
 
   /** Whether a deploy gives the kept record another id than it got. */
