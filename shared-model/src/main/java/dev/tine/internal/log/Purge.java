@@ -19,11 +19,13 @@ import java.util.function.Predicate;
  */
 public record Purge(Log log, long deadline) {
   /**
-   * Rewrites the runs that hold doomed keys, and drops the trees of spaces that are doomed whole.
+   * Rewrites the runs that hold doomed keys, and drops the trees of some spaces that are doomed
+   * whole. It drops no others, since a purge that has stalled meets the dooms of a later operation,
+   * which may yet need its tree.
    */
-  public void runs(long barrier) {
+  public void runs(long barrier, List<String> spaces) {
     foldThrough(barrier);
-    while (!log.read(snapshot -> rewriteNext(snapshot, barrier))) {
+    while (!log.read(snapshot -> rewriteNext(snapshot, barrier, spaces))) {
       log.requireTime(deadline);
     }
   }
@@ -115,7 +117,7 @@ public record Purge(Log log, long deadline) {
   }
 
   /** Rewrites or drops the files of one manifest that need it, and returns whether none did. */
-  private boolean rewriteNext(Snapshot snapshot, long barrier) {
+  private boolean rewriteNext(Snapshot snapshot, long barrier, List<String> spaces) {
     boolean clean = true;
     for (Map.Entry<String, Tree> tree : snapshot.head().manifest().trees().entrySet()) {
       String name = tree.getKey();
@@ -124,8 +126,10 @@ public record Purge(Log log, long deadline) {
               .filter(doom -> Spaces.tree(doom.space()).equals(name))
               .toList();
       if (dooms.stream().anyMatch(doom -> doom.isWholeSpace() && doom.space().equals(name))) {
-        drop(name);
-        clean = false;
+        if (spaces.contains(name) || !log.host.keeps(Rule.PURGE_DROPS_ITS_OWN)) {
+          drop(name);
+          clean = false;
+        }
       } else if (!Spaces.isCells(name)) {
         for (Run run : tree.getValue().runs()) {
           for (FileRef file : run.files()) {

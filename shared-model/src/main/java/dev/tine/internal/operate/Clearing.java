@@ -40,7 +40,7 @@ record Clearing(Steps steps) {
         .ifPresent(
             barrier -> {
               Purge purge = steps.purge();
-              purge.runs(barrier);
+              purge.runs(barrier, old.spaces());
               if (!old.store().isEmpty()
                   && !old.hasCells()
                   && layout.canReach(operation.target(), old)) {

@@ -159,7 +159,7 @@ record Erase(Steps steps) {
       }
     }
     try {
-      purge.runs(barrier);
+      purge.runs(barrier, List.of());
       purge.tree(Spaces.tree(Own.LETTERS), barrier);
       // An entry may also hold the subject's data under a key that does not name the subject.
       purge.copies(

@@ -116,6 +116,11 @@ final class Actor {
     database.log().purge(deadline()).copies(barrier, (txid, key) -> false);
   }
 
+  /** Goes on with the purge of an erase that has long ended. */
+  void purgeLate() {
+    database.log().purge(deadline()).runs(1, List.of());
+  }
+
   /** The values of "sums", in the order of their keys. */
   List<Long> export() {
     return List.copyOf(Export.of(queries, "sums").totals().values());

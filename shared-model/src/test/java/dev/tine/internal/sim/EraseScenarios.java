@@ -7,6 +7,7 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.store.Backing;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.MemoryFileStore;
+import dev.tine.internal.store.MemoryStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,6 +64,27 @@ enum EraseScenarios implements Scenario {
           List.of());
     }
   },
+  A_STALLED_PURGE_STOPS_NO_LATER_REBUILD {
+    @Override
+    public void play(Scene scene) {
+      scene.bound.put("sums", new Backing.Cells("other", new MemoryStore()));
+      Actor first = scene.start(Charge::inCells);
+      Actor other = scene.start(Charge::inCells);
+      first.feed("ann 1");
+      first.cues.atEach(
+          "put ENTRY done",
+          () -> {
+            if (other.seesPhase(Operation.Phase.CLEARING)) {
+              Scene.die();
+            }
+          });
+      Scene.dies(first::rebuild);
+      other.purgeLate();
+      requireEqual(
+          "The phase", other.rebuild().operation().orElseThrow().phase(), Operation.Phase.DONE);
+    }
+  },
+
   A_STALLED_CHECKPOINT_BRINGS_NO_ERASED_KEY_BACK {
     @Override
     public void play(Scene scene) {
