@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
 /** Reads runs and segments as one, with the requests to their files side by side. */
 public final class Layers {
@@ -99,9 +100,9 @@ public final class Layers {
     }
     for (int from = 0; from < blocks.size(); from += BLOCKS_AT_ONCE) {
       List<Probe> some = blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_AT_ONCE));
-      Block[] fetched = fetch(some);
-      for (int i = 0; i < fetched.length; i++) {
-        collect(some.get(i), fetched[i]);
+      List<Supplier<Block>> fetched = fetch(some);
+      for (int i = 0; i < some.size(); i++) {
+        collect(some.get(i), fetched.get(i).get());
       }
     }
     Map<String, List<Change>> found = new HashMap<>();
@@ -154,12 +155,16 @@ public final class Layers {
             .forEach(file -> firsts.add(new Probe(one.layer(), file, -1, List.of())));
       }
     }
-    fetch(
+    List<Probe> blocks =
         firsts.stream()
             .map(
                 one -> new Probe(one.layer(), one.file(), one.file().firstBlockIn(span), List.of()))
             .filter(one -> one.block() >= 0)
-            .toList());
+            .toList();
+    for (Supplier<Block> block : fetch(blocks)) {
+      // This leaves it in the cache.
+      var unused = block.get();
+    }
     return new MergedBlocks(sources);
   }
 
@@ -180,15 +185,17 @@ public final class Layers {
     return probes.stream().anyMatch(probe -> probe.file().isList());
   }
 
-  /** Blocks that lie close together in a file take one request. */
-  private Block[] fetch(List<Probe> probes) {
-    Block[] blocks = new Block[probes.size()];
+  /**
+   * Blocks that lie close together in a file take one request. Each is decoded only when it is
+   * asked for, since long keys that start alike can make it a hundred times as large.
+   */
+  private List<Supplier<Block>> fetch(List<Probe> probes) {
+    List<Supplier<Block>> blocks = new ArrayList<>();
     List<List<Integer>> requests = new ArrayList<>();
-    for (int i = 0; i < blocks.length; i++) {
+    for (int i = 0; i < probes.size(); i++) {
       Probe probe = probes.get(i);
-      if (probe.file().has(probe.block())) {
-        blocks[i] = probe.file().block(probe.block());
-      } else {
+      blocks.add(() -> probe.file().block(probe.block()));
+      if (!probe.file().has(probe.block())) {
         if (requests.isEmpty()
             || !extendsRequest(probe, probes, requests.get(requests.size() - 1))) {
           requests.add(new ArrayList<>());
@@ -200,13 +207,13 @@ public final class Layers {
         requests.size(),
         n -> {
           List<Integer> some = requests.get(n);
-          List<Block> fetched =
+          List<Supplier<Block>> fetched =
               probes
                   .get(some.get(0))
                   .file()
                   .blocks(some.stream().map(i -> probes.get(i).block()).toList());
           for (int i = 0; i < some.size(); i++) {
-            blocks[some.get(i)] = fetched.get(i);
+            blocks.set(some.get(i), fetched.get(i));
           }
         });
     return blocks;

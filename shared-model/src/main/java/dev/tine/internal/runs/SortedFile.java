@@ -6,6 +6,7 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Zlib;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,7 +96,7 @@ public final class SortedFile {
 
   Block block(int number) {
     Block block = cache.get(name + "@" + number, Block.class);
-    return block == null ? blocks(List.of(number)).get(0) : block;
+    return block == null ? blocks(List.of(number)).get(0).get() : block;
   }
 
   /** Whether one request should fetch a block too, if it fetches those from first to last. */
@@ -105,15 +106,18 @@ public final class SortedFile {
         && index.end(block) - index.start(first) <= ONE_REQUEST;
   }
 
-  /** Fetches some blocks, whose numbers rise, in one request. */
-  List<Block> blocks(List<Integer> numbers) {
+  /** Fetches some blocks, whose numbers rise, in one request. Each is decoded when asked for. */
+  List<Supplier<Block>> blocks(List<Integer> numbers) {
     int from = index().start(numbers.get(0));
     byte[] fetched = fetch(from, index().end(numbers.get(numbers.size() - 1)));
-    List<Block> blocks = new ArrayList<>();
+    List<Supplier<Block>> blocks = new ArrayList<>();
     for (int number : numbers) {
-      Block block = new Block(plain(fetched, from, number));
-      cache.put(name + "@" + number, block, block.weight());
-      blocks.add(block);
+      blocks.add(
+          () -> {
+            Block block = new Block(plain(fetched, from, number));
+            cache.put(name + "@" + number, block, block.weight());
+            return block;
+          });
     }
     return blocks;
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 final class Shelf {
   private final Map<Long, byte[]> files = new HashMap<>();
   private final int blockBytes;
-  private final Cache cache = new Cache(64 << 20);
+  private final Cache cache = new Cache(Math.min(Runtime.getRuntime().maxMemory() / 6, 64 << 20));
   int requests;
   long bytesRead;
 
