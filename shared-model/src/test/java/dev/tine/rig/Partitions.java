@@ -24,7 +24,7 @@ public final class Partitions {
   }
 
   /** About what DynamoDB counts for some items, of which any may be null. */
-  static long bytes(Collection<Item> items) {
+  public static long bytes(Collection<Item> items) {
     return items.stream()
         .filter(Objects::nonNull)
         .flatMap(item -> ItemFormat.encode(item).entrySet().stream())

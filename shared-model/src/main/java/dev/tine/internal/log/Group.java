@@ -22,7 +22,7 @@ record Group(List<Segment> segments, List<Long> spent) {
   /** Takes a segment that has been checked up to the head. */
   static Group of(Log log, Head head, List<Posts.Post> posts, Segment own, int mostBytes) {
     Group group = new Group(new ArrayList<>(List.of(own)), new ArrayList<>());
-    int bytes = own.inline().size();
+    int bytes = own.bytesInEntry();
     for (Posts.Post post : posts) {
       Segment segment = post.segment();
       if (segment.id() == own.id()) {
@@ -33,7 +33,7 @@ record Group(List<Segment> segments, List<Long> spent) {
         if (bytes < mostBytes
             && !(log.host.keeps(Rule.CHECK_WITHIN_GROUP)
                 && post.reads().isChangedBy(log, head, group.segments))) {
-          bytes += segment.inline().size() + 256;
+          bytes += segment.bytesInEntry();
           group.segments.add(segment);
           group.spent.add(segment.id());
         }
@@ -45,6 +45,7 @@ record Group(List<Segment> segments, List<Long> spent) {
   /**
    * The segments as their entry lists them. Small ones that follow each other share one file, since
    * every writer pays to read it. There a change has, for a txid, its segment's place among them.
+   * They stay apart if that takes less room: mixed rows may compress too badly to fit an item.
    */
   List<Segment> joined(Log log, Head head) {
     List<Segment> joined = new ArrayList<>(segments);
@@ -64,12 +65,16 @@ record Group(List<Segment> segments, List<Long> spent) {
     for (Segment segment : some) {
       layers.add(log.files.layer(head.manifest().id(), segment, layers.size()));
     }
+    int apart = some.stream().mapToInt(Segment::bytesInEntry).sum();
     SortedFileWriter writer = new SortedFileWriter(log.tuning.blockBytes());
     Rows rows = new Layers(log.host, layers).scan(Span.ALL);
-    for (Row row = rows.next(); row != null; row = rows.next()) {
+    for (Row row = rows.next(); row != null && writer.size() <= apart; row = rows.next()) {
       writer.add(row, Item.NEVER);
     }
     SortedFileWriter.Sealed sealed = writer.finish();
+    if (sealed.bytes().size() > apart) {
+      return;
+    }
     FileRef file = log.files.name(FileRef.Place.INLINE, head.txid(), sealed);
     some.replaceAll(segment -> segment.with(Optional.empty(), Bytes.EMPTY));
     some.set(0, some.get(0).with(Optional.of(file), sealed.bytes()));

@@ -52,6 +52,12 @@ public record Segment(
     out.list(ends, (ended, same) -> out.number(ended));
   }
 
+  int bytesInEntry() {
+    ByteWriter out = new ByteWriter();
+    write(out);
+    return out.size();
+  }
+
   boolean isInline() {
     return inline.size() > 0;
   }

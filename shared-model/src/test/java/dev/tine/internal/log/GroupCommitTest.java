@@ -6,15 +6,22 @@ import dev.tine.Aggregators;
 import dev.tine.Codecs;
 import dev.tine.Decoders;
 import dev.tine.ReducerAggregator;
+import dev.tine.Source;
 import dev.tine.Storage;
 import dev.tine.internal.ingest.Identity;
 import dev.tine.internal.ingest.Ingestor;
 import dev.tine.internal.ingest.Message;
 import dev.tine.internal.store.Bytes;
+import dev.tine.rig.Partitions;
 import dev.tine.rig.Race;
 import dev.tine.rig.Rig;
+import java.util.Base64;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,6 +70,62 @@ class GroupCommitTest {
     assertThat(race.readUnits.used.values()).allMatch(units -> units < 4 * 2_400);
     assertThat(race.writeUnits.used.values()).allMatch(units -> units < 2_400);
     assertThat(race.rig.count("dog")).isEqualTo(2_400);
+  }
+
+  /** Each batch repeats a text of its own, so its segment is small until others' rows part them. */
+  @Test
+  void segmentsThatCompressWellOnlyApartStillFitAnItem() {
+    race =
+        new Race(
+            topology ->
+                topology
+                    .newStream(Rig.STREAM, Decoders.text())
+                    .groupBy(line -> line.substring(0, line.indexOf(' ')))
+                    .persistentAggregate(
+                        "terms", Aggregators.maxBy(Comparator.naturalOrder(), Codecs.text())),
+            1);
+    Map<String, String> sent = new HashMap<>();
+    for (int writer = 10; writer < 42; writer++) {
+      byte[] noise = new byte[1_500];
+      new Random(writer).nextBytes(noise);
+      String terms = Base64.getEncoder().encodeToString(noise);
+      String shard = "shard" + writer;
+      List<String> lines = IntStream.range(10, 60).mapToObj(i -> i + shard + " " + terms).toList();
+      lines.forEach(line -> sent.put(line.substring(0, line.indexOf(' ')), line));
+      race.start(() -> send(race.process(), shard, 1, lines));
+    }
+    race.run();
+
+    assertGroupsFitItems();
+    assertThat(Rig.pages(cursor -> race.rig.queries.export("terms", cursor)))
+        .hasSameSizeAs(sent.keySet())
+        .allMatch(row -> row.get("value").asText().equals(sent.get(row.get("key").asText())));
+  }
+
+  /** A large segment's entry holds a summary of the keys of each of its states. */
+  @Test
+  void largeSegmentsOfAHundredStatesStillFitAnItem() {
+    race =
+        new Race(
+            topology -> {
+              Source<String> words = topology.newStream(Rig.STREAM, Decoders.text());
+              for (int state = 0; state < 100; state++) {
+                String name = "counts" + state;
+                words
+                    .groupBy(word -> Bytes.of(name + word).digest())
+                    .persistentAggregate(name, Aggregators.count());
+              }
+            },
+            1);
+    List<String> words = Rig.words("w", 0, 60);
+    for (int writer = 0; writer < 24; writer++) {
+      String shard = "shard" + writer;
+      race.start(() -> send(race.process(), shard, 1, words));
+    }
+    race.run();
+
+    assertGroupsFitItems();
+    assertThat(race.rig.exported("counts99").values()).hasSize(60).containsOnly(24L);
   }
 
   @Test
@@ -127,6 +190,14 @@ class GroupCommitTest {
    * @param fewest the batches of the writer that has committed the fewest
    */
   private record Load(long millis, int fewest, long longest) {}
+
+  private void assertGroupsFitItems() {
+    assertThat(race.rig.store.memory.items())
+        .filteredOn(Rig::isCommit)
+        .map(entry -> Partitions.bytes(List.of(entry)))
+        .hasSizeLessThan(16)
+        .allMatch(bytes -> bytes < race.rig.store.sizes().largestItem());
+  }
 
   private Load load(int writers, IntFunction<String> key, int batches) {
     int[] sent = new int[writers];
