@@ -62,6 +62,10 @@ final class StormCluster implements AutoCloseable {
   synchronized AutoCloseable submit(String name, TridentTopology topology) throws Exception {
     Config config = new Config();
     config.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 5);
+    // By default each idle executor wakes thousands of times a second.
+    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0);
+    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 5);
+    config.put(Config.TOPOLOGY_SPOUT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 5);
     // A batch that timed out on a busy machine would be replayed, and might then count twice.
     config.setMessageTimeoutSecs(600);
     int before = workers();
