@@ -23,6 +23,9 @@ final class ShardBacklog implements Backlog {
   /** A shard takes five reads a second, and Lambda needs some of them. */
   private static final long PAUSE_MILLIS = 400;
 
+  /** The stream's clock, which dates its records, may be ahead of the function's. */
+  private static final long SKEW_MILLIS = 3_000;
+
   private final String arn;
   private final SourceApi api;
 
@@ -95,7 +98,7 @@ final class ShardBacklog implements Backlog {
       for (JsonNode record : page.path("Records")) {
         if (!isCounted(record, offset)) {
           long arrived = Math.round(record.path("ApproximateArrivalTimestamp").asDouble() * 1000);
-          if (arrived > arrivedBy) {
+          if (arrived > arrivedBy + SKEW_MILLIS) {
             return Optional.empty();
           }
           unfinished.put(shard, new Unfinished(offset, iterator));

@@ -100,6 +100,15 @@ class SourceBacklogTest implements Host {
   }
 
   @Test
+  void aStreamWhoseClockIsAheadHidesNoRecord() {
+    now += 2_000;
+    put("a", 100);
+    now -= 2_000;
+
+    assertRefused("a since");
+  }
+
+  @Test
   void itWaitsForRecordsThatAreOnTheirWay() {
     count(put("a", 100));
     Message waiting = put("a", 50);
