@@ -115,13 +115,17 @@ class OperationsSoakIT {
   }
 
   private void operate(OperationKiller killer, int round) throws InterruptedException {
-    JsonNode event =
-        list("/events?subject=a").stream()
-            .filter(one -> !one.get("cancelled").asBoolean())
-            .findFirst()
-            .orElseThrow();
-    killer.finish("/cancel?ref=" + event.get("ref").asText());
-    cancelled.add(event.get("record").asText());
+    // A cancel has no phases to die in, and the stack's sweep may run into its trap.
+    int deaths = killer.deaths().size();
+    while (killer.deaths().size() == deaths) {
+      JsonNode event =
+          list("/events?subject=a").stream()
+              .filter(one -> !one.get("cancelled").asBoolean())
+              .findFirst()
+              .orElseThrow();
+      killer.finish("/cancel?ref=" + event.get("ref").asText());
+      cancelled.add(event.get("record").asText());
+    }
 
     String before = START.plusMonths(round) + "T00:00:00Z";
     killer.finish("/close?before=" + before);
