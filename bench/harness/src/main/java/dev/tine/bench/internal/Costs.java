@@ -31,6 +31,9 @@ final class Costs {
    */
   private static final int FILLER_EVENTS = 80;
 
+  /** Word count has no history, so it takes more records to fill a segment that far. */
+  private static final int FILLER_SENTENCES = 400;
+
   private static final Instant START = Instant.parse("2026-03-02T12:00:00Z");
 
   /** How long the construct's bucket keeps a file that has been deleted. */
@@ -170,7 +173,8 @@ final class Costs {
   private void measure(Figures figures, int slots, int batches) {
     traffic.prepare(job);
     // Until the ring has gone round once, no old entry is read or overwritten.
-    send(slots - batches, Math.min(FILLER_EVENTS, test.eventsPerBatch()));
+    int filler = job.plan().keepsHistory() ? FILLER_EVENTS : FILLER_SENTENCES;
+    send(slots - batches, Math.min(filler, test.eventsPerBatch()));
     // After each pause, the runs that were replaced before it are due to be deleted.
     clock = clock.plusMillis(Tuning.SHIPPED.graceMillis());
     send(batches, test.eventsPerBatch());
