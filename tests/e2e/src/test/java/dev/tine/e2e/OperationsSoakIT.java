@@ -109,6 +109,10 @@ class OperationsSoakIT {
     for (String model : List.of("x", "y", "z")) {
       send("events", List.of(BillingRecords.tokens(MOVER, "2025-06-20T00:00:00Z", model, 1)));
     }
+    // However short the run, one key meets its quota.
+    String large = BillingRecords.tokens("b", START.plusDays(9) + "T00:00:00Z", "m0", QUOTA);
+    send("events", List.of(large));
+    sent.add(large);
     for (int i = 0; i < 5; i++) {
       feed();
     }
