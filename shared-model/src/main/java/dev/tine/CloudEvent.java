@@ -2,7 +2,6 @@ package dev.tine;
 
 import dev.tine.internal.codec.IsoTime;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,9 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param <D> the type of the data
  */
 public final class CloudEvent<D> {
-  private static final List<String> REQUIRED = List.of("id", "source", "type");
 
   private final Map<String, String> attributes;
+  private final String id;
+  private final String source;
+  private final String type;
+  private final @Nullable String subject;
   private final @Nullable Instant time;
   private final @Nullable D data;
 
@@ -41,11 +43,10 @@ public final class CloudEvent<D> {
     this.data = data;
     String when = attributes.get("time");
     this.time = when == null ? null : IsoTime.parse(when);
-    for (String name : REQUIRED) {
-      if (attributes.getOrDefault(name, "").isBlank()) {
-        throw missing(name);
-      }
-    }
+    this.id = required("id", attributes);
+    this.source = required("source", attributes);
+    this.type = required("type", attributes);
+    this.subject = attributes.get("subject");
   }
 
   /**
@@ -58,22 +59,22 @@ public final class CloudEvent<D> {
 
   /** Returns the id, which is unique only among the events of one source. */
   public String id() {
-    return require("id", attributes.get("id"));
+    return id;
   }
 
   /** Returns what produced the event. */
   public String source() {
-    return require("source", attributes.get("source"));
+    return source;
   }
 
   /** Returns the kind of event. */
   public String type() {
-    return require("type", attributes.get("type"));
+    return type;
   }
 
   /** Returns whom or what the event is about, or throws if it does not say. */
   public String subject() {
-    return require("subject", attributes.get("subject"));
+    return require("subject", subject);
   }
 
   /** Returns when it happened, or throws if the event does not say. */
@@ -114,6 +115,14 @@ public final class CloudEvent<D> {
   @Override
   public String toString() {
     return "CloudEvent[attributes=" + new TreeMap<>(attributes) + ", data=" + data + "]";
+  }
+
+  private static String required(String name, Map<String, String> attributes) {
+    String value = attributes.get(name);
+    if (value == null || value.isBlank()) {
+      throw missing(name);
+    }
+    return value;
   }
 
   private static <V> V require(String name, @Nullable V value) {

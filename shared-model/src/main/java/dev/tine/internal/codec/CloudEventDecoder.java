@@ -3,6 +3,7 @@ package dev.tine.internal.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tine.CloudEvent;
@@ -32,6 +33,7 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
   private static final String TIME = "time";
   private static final Set<String> INCIDENTAL =
       Set.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
+  private static final String[] USUAL = {VERSION, "id", "source", "type", "subject", TIME};
   private static final Pattern LIKE_TIME =
       Pattern.compile(
           "(?i)(@|event_?)?(time|time_?stamp|ts|date|date_?time)|(created|occurred)(_?at)?");
@@ -41,6 +43,7 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
   private final StrictJson json;
   private final Class<D> dataType;
   private final ObjectReader dataReader;
+  private final PlainRecord<D> plainData;
   private final ObjectReader timeReader;
   private final ObjectReader textReader;
   private final boolean timesOnArrival;
@@ -56,6 +59,7 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
     this.json = new StrictJson(times, spelling);
     this.dataType = dataType;
     this.dataReader = json.readerFor(dataType);
+    this.plainData = new PlainRecord<>(dataType, true);
     this.timeReader = json.readerFor(Instant.class);
     this.textReader = json.readerFor(String.class);
   }
@@ -66,7 +70,61 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
 
   @Override
   public Decoded<CloudEvent<D>> read(byte[] record) {
-    ObjectNode event = parse(record);
+    PlainJson plain = PlainJson.of(timesOnArrival ? Metadata.copyOfRecord(record) : record);
+    Decoded<CloudEvent<D>> usual = plain == null ? null : readUsual(plain);
+    return usual != null
+        ? usual
+        : readAny(plain == null ? parse(record) : checked(plain.tree()), record);
+  }
+
+  /** Reads an event with data and with attributes that need no respelling. Any other gives null. */
+  private @Nullable Decoded<CloudEvent<D>> readUsual(PlainJson event) {
+    Map<String, String> attributes = new HashMap<>();
+    PlainJson data = null;
+    for (PlainJson field = event.first(); field != null; field = field.next()) {
+      if (field.isNamed(DATA)) {
+        data = field;
+      } else {
+        String text = field.text();
+        if (text == null || field.isNamed(BASE64)) {
+          return null;
+        }
+        attributes.put(nameOf(field), text);
+      }
+    }
+    if (data == null
+        || data.type() == JsonNodeType.NULL
+        || !"1.0".equals(attributes.get(VERSION))
+        || !IsoTime.isPlain(attributes.getOrDefault(TIME, ""))) {
+      return null;
+    }
+    D value = plainData.read(data);
+    return new Decoded<>(
+        new CloudEvent<>(attributes, value == null ? valueOf(data.tree()) : value),
+        () -> PlainCanonical.of(event, this::isCompared));
+  }
+
+  /** The usual names are not made again for each event. */
+  private static String nameOf(PlainJson field) {
+    for (String name : USUAL) {
+      if (field.isNamed(name)) {
+        return name;
+      }
+    }
+    return field.name();
+  }
+
+  private boolean isCompared(PlainJson field) {
+    String name = field.isNamed(DATA) ? DATA : nameOf(field);
+    return !INCIDENTAL.contains(name) && !(timesOnArrival && name.equals(TIME));
+  }
+
+  private D valueOf(JsonNode data) {
+    return dataType.cast(
+        dataType == JsonNode.class ? data : json.readField(dataReader, DATA, data));
+  }
+
+  private Decoded<CloudEvent<D>> readAny(ObjectNode event, byte[] record) {
     Map<String, String> attributes = new HashMap<>();
     for (Map.Entry<String, JsonNode> field : event.properties()) {
       String name = field.getKey();
@@ -80,10 +138,9 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
       attributes.put(TIME, Instant.ofEpochMilli(arrival.timestamp()).toString());
     }
     JsonNode data = data(event);
-    Object value =
-        data == null || dataType == JsonNode.class ? data : json.readField(dataReader, DATA, data);
     return new Decoded<>(
-        new CloudEvent<>(attributes, dataType.cast(value)), () -> canonical(event, data));
+        new CloudEvent<>(attributes, data == null ? null : valueOf(data)),
+        () -> canonical(event, data));
   }
 
   /** The time of arrival in its place would put a late event in the wrong window. */

@@ -128,8 +128,8 @@ final class StrictJson {
   }
 
   JsonNode tree(byte[] bytes) {
-    JsonNode plain = PlainJson.tree(bytes);
-    return plain == null ? (JsonNode) read(trees, bytes) : plain;
+    PlainJson plain = PlainJson.of(bytes);
+    return plain == null ? (JsonNode) read(trees, bytes) : plain.tree();
   }
 
   byte[] write(JsonNode tree) {
