@@ -35,9 +35,13 @@ final class SourceBatch {
 
   /** Takes the record that the cursor stands on. */
   void read(JsonCursor in) {
+    take(SourceRecord.read(in));
+  }
+
+  void take(SourceRecord record) {
     records++;
     try {
-      add(SourceRecord.read(in));
+      add(record);
     } catch (SourceRecord.Unfit e) {
       throw new TineException(
           Kind.BAD_REQUEST, "Record %d of the event %s.".formatted(records, e.getMessage()), e);

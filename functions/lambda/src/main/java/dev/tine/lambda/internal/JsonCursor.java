@@ -151,7 +151,8 @@ public final class JsonCursor {
     }
   }
 
-  private static TineException unreadable(String subject, IOException e) {
+  /** Says that a document is broken, or has broken off. */
+  public static TineException unreadable(String subject, IOException e) {
     String cause =
         e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
     return new TineException(
