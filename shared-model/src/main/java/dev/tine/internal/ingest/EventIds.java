@@ -14,6 +14,7 @@ import dev.tine.internal.runs.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,13 +29,13 @@ final class EventIds {
   private final StreamSpec<?> stream;
   private final List<InputRecord> records;
   private final EventId.@Nullable Event[] events;
-  private final Map<String, Row> stored;
+
+  /** For each record, what its id says before this piece, and when what is stored of it expires. */
+  private final EventId[] known;
+
+  private final long[] expiries;
   private final boolean dropsCancelled;
   private final boolean keepsFirst;
-  private final Map<String, EventId> recalled;
-
-  /** By an id's key, the one that it had before the stream kept its ids by subject. */
-  private final Map<String, String> formerKeys = new HashMap<>();
 
   /** The indexes of the records that their ids let through, and of those that reuse an id. */
   record Admission(List<Integer> admitted, Map<Integer, Refusal> conflicts) {}
@@ -46,6 +47,8 @@ final class EventIds {
     this.events = new EventId.Event[records.size()];
     StoredStream kept = work.catalog().stream(stream.name());
     List<String> keys = new ArrayList<>();
+    // By an id's key, the one that it had before the stream kept its ids by subject.
+    Map<String, String> formerKeys = new HashMap<>();
     for (int i = 0; i < events.length; i++) {
       StreamSpec.Id id = records.get(i).facts().id();
       if (id != null) {
@@ -60,16 +63,28 @@ final class EventIds {
     this.keepsFirst =
         stream.onConflict() == OnConflict.KEEP_FIRST || !work.keeps(Rule.REUSED_ID_IS_DEAD_LETTER);
     this.dropsCancelled = work.keeps(Rule.COPY_STAYS_DROPPED);
-    this.stored =
+    Map<String, Row> stored =
         work.keeps(Rule.IDS_ARE_READ)
             ? work.transaction().get(keys)
             : work.view().snapshot().get(keys);
-    this.recalled =
-        RecalledIds.of(
-            work,
-            stream,
-            records,
-            i -> events[i] != null && keptId(events[i]).equals(EventId.UNUSED));
+    this.known = new EventId[events.length];
+    this.expiries = new long[events.length];
+    Arrays.fill(known, EventId.UNUSED);
+    for (int i = 0; i < events.length && !stored.isEmpty(); i++) {
+      EventId.Event event = events[i];
+      if (event != null) {
+        Row row = stored.get(event.key());
+        String former = row == null ? formerKeys.get(event.key()) : null;
+        known[i] = former == null ? EventId.in(row) : EventId.in(stored.get(former)).shortened();
+        expiries[i] = row == null ? 0 : row.last().expires();
+      }
+    }
+    Map<String, EventId> recalled = RecalledIds.of(work, stream, records, this::isUnknown);
+    for (int i = 0; i < events.length && !recalled.isEmpty(); i++) {
+      if (isUnknown(i)) {
+        known[i] = recalled.getOrDefault(requireNonNull(events[i]).key(), EventId.UNUSED);
+      }
+    }
   }
 
   EventId.@Nullable Event eventOf(int record) {
@@ -78,20 +93,7 @@ final class EventIds {
 
   /** Whether a record's id has never been used, or has been forgotten. */
   boolean isUnknown(int record) {
-    EventId.Event event = events[record];
-    return event != null && storedId(event).equals(EventId.UNUSED);
-  }
-
-  private EventId storedId(EventId.Event event) {
-    EventId kept = keptId(event);
-    return kept.equals(EventId.UNUSED) ? recalled.getOrDefault(event.key(), kept) : kept;
-  }
-
-  private EventId keptId(EventId.Event event) {
-    String former = formerKeys.get(event.key());
-    return former == null || stored.containsKey(event.key())
-        ? EventId.in(stored.get(event.key()))
-        : EventId.in(stored.get(former)).shortened();
+    return events[record] != null && known[record].equals(EventId.UNUSED);
   }
 
   /**
@@ -103,7 +105,7 @@ final class EventIds {
    */
   Admission admit(int end, Predicate<Integer> isOut, Set<Integer> leftOut, boolean isReplay) {
     Admission admission = new Admission(new ArrayList<>(end), new TreeMap<>());
-    Map<String, EventId> used = new HashMap<>();
+    Map<String, EventId> used = new HashMap<>(2 * end);
     Set<EventId.Event> leftOutEvents = new HashSet<>();
     leftOut.forEach(record -> leftOutEvents.add(events[record]));
     for (int i = 0; i < end; i++) {
@@ -114,8 +116,7 @@ final class EventIds {
         }
         continue;
       }
-      EventId id =
-          used.containsKey(event.key()) ? requireNonNull(used.get(event.key())) : storedId(event);
+      EventId id = used.getOrDefault(event.key(), known[i]);
       boolean seen =
           dropsCancelled ? id.hasSeen(event.digest()) : id.applied().equals(event.digest());
       if (seen || (keepsFirst && !id.applied().isEmpty())) {
@@ -132,7 +133,7 @@ final class EventIds {
                 i,
                 new Refusal(
                     "Its event id is that of a cancelled record. If this is the correction, replay it."));
-      } else if (!isOut.test(i) && !leftOutEvents.contains(event)) {
+      } else if (!isOut.test(i) && (leftOut.isEmpty() || !leftOutEvents.contains(event))) {
         used.put(event.key(), id.applying(event.digest()));
         admission.admitted().add(i);
       }
@@ -144,12 +145,11 @@ final class EventIds {
   void store(Transaction transaction, int record, long now) {
     EventId.Event event = events[record];
     if (event != null) {
-      Row before = stored.get(event.key());
       long expires = expiry(stream, requireNonNull(records.get(record).facts().id()), now);
       transaction.put(
           event.key(),
-          storedId(event).applying(event.digest()).encode(),
-          Math.max(expires, before == null ? 0 : before.last().expires()));
+          known[record].applying(event.digest()).encode(),
+          Math.max(expires, expiries[record]));
     }
   }
 

@@ -20,12 +20,12 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class Trail {
   /** The epoch second at which a key's window starts, and a record's last, if that is to come. */
   private final Map<String, Long> keysAhead = new HashMap<>();
 
-  private final Map<Integer, Long> recordsAhead = new HashMap<>();
+  private final long[] recordsAhead;
 
   /** By the name of a state, the fingerprint of each record. */
   private final Map<String, int[]> fingerprints = new HashMap<>();
@@ -62,6 +62,7 @@ final class Trail {
     this.work = work;
     this.stream = stream;
     this.records = records;
+    this.recordsAhead = new long[records.size()];
     this.lookups = new ArrayList<>(Collections.nCopies(records.size(), Map.of()));
   }
 
@@ -81,7 +82,8 @@ final class Trail {
             late.set(record.getAsInt());
           }
           if (!keysAhead.isEmpty()) {
-            recordsAhead.merge(record.getAsInt(), keysAhead.getOrDefault(key, 0L), Math::max);
+            int index = record.getAsInt();
+            recordsAhead[index] = Math.max(recordsAhead[index], keysAhead.getOrDefault(key, 0L));
           }
         });
   }
@@ -143,33 +145,24 @@ final class Trail {
     if (!late.isEmpty()) {
       LastClose.noteLate(work);
     }
-    Map<Integer, Integer> own = new LinkedHashMap<>();
+    Applied.Encoder encoder = new Applied.Encoder(stream.storedName(), byGeneration.keySet());
+    IntFunction<String> names = Ref.namesOf(batch);
+    int[][] columns = byGeneration.values().toArray(new int[0][]);
+    int[] own = new int[columns.length];
+    long txid = work.transaction().snapshot().txid();
     for (int i = 0; i < records.size(); i++) {
       InputRecord record = records.get(i);
       HistorySpec.Filing filing = requireNonNull(record.facts().filing());
-      for (Map.Entry<Integer, int[]> generation : byGeneration.entrySet()) {
-        own.put(generation.getKey(), generation.getValue()[i]);
+      for (int generation = 0; generation < own.length; generation++) {
+        own[generation] = columns[generation][i];
       }
+      Arrival arrival = new Arrival(messages.get(record.message()).arrived(), txid, i);
+      long from = Math.max(work.now() / 1000, filing.time().getEpochSecond());
       work.transaction()
           .put(
-              Ref.key(filing.digest(), filing.time(), Ref.nameOf(batch, i)),
-              new Applied(
-                      stream.storedName(),
-                      false,
-                      late.get(i),
-                      new Arrival(
-                          messages.get(record.message()).arrived(),
-                          work.transaction().snapshot().txid(),
-                          i),
-                      record.data(),
-                      own,
-                      lookups.get(i))
-                  .encode(),
-              Math.max(
-                      recordsAhead.getOrDefault(i, 0L),
-                      Math.max(work.now() / 1000, filing.time().getEpochSecond()))
-                  + keep
-                  + 1);
+              Ref.key(filing.digest(), filing.time(), names.apply(i)),
+              encoder.encode(false, late.get(i), arrival, record.data(), lookups.get(i), own),
+              Math.max(recordsAhead[i], from) + keep + 1);
     }
   }
 }

@@ -20,7 +20,7 @@ public final class KeyText {
 
   /** One part, with its terminator. */
   public static String part(String text) {
-    return escaped(text) + END;
+    return escaped(text).concat("#");
   }
 
   public static List<String> split(String joined) {

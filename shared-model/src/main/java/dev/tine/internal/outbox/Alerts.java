@@ -14,7 +14,7 @@ import dev.tine.internal.runs.Row;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,9 +118,8 @@ final class Alerts<K, R> implements Tests {
     List<String> issuedKeys = keys.stream().map(key -> Issued.key(trigger.name(), key)).toList();
     Map<String, Row> issued = read.apply(issuedKeys);
     Trigger.Condition<K, R> condition = trigger.condition().orElseThrow();
-    Map<String, K> decoded = new HashMap<>();
-    Function<String, K> decode = key -> decoded.computeIfAbsent(key, state::storedKey);
-    condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, decode, condition)));
+    List<@Nullable K> decoded = new ArrayList<>(Collections.nCopies(keys.size(), null));
+    condition.other().ifPresent(other -> loaded.load(other, otherKeys(keys, decoded, condition)));
     List<Turn<R>> turns = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       String key = keys.get(i);
@@ -128,7 +127,10 @@ final class Alerts<K, R> implements Tests {
       Optional<Issued> before = Optional.ofNullable(row).map(Issued::in);
       try {
         R total = loaded.value(state, key);
-        boolean met = total != null && condition.test(decode.apply(key), total, loaded);
+        K known = decoded.get(i);
+        boolean met =
+            total != null
+                && condition.test(known == null ? state.storedKey(key) : known, total, loaded);
         if (met != before.map(Issued::met).orElse(false)) {
           turns.add(new Turn<>(key, total, met, before));
         }
@@ -150,13 +152,18 @@ final class Alerts<K, R> implements Tests {
     return turns;
   }
 
-  /** A key on which this fails is left out, and fails by itself when it is tested. */
+  /**
+   * Keeps the keys that it decodes. One on which it fails is left out, and fails by itself when it
+   * is tested.
+   */
   private List<String> otherKeys(
-      List<String> keys, Function<String, K> decode, Trigger.Condition<K, R> condition) {
+      List<String> keys, List<@Nullable K> decoded, Trigger.Condition<K, R> condition) {
     List<String> others = new ArrayList<>();
-    for (String key : keys) {
+    for (int i = 0; i < keys.size(); i++) {
       try {
-        others.add(condition.otherKey(decode.apply(key)));
+        K key = state.storedKey(keys.get(i));
+        decoded.set(i, key);
+        others.add(condition.otherKey(key));
       } catch (RuntimeException e) {
         var unused = Faults.blameable(e);
       }

@@ -36,7 +36,8 @@ public record Outbox(Session session, Sinks sinks) {
                 other ->
                     keys.addAll(
                         new Watch(session, trigger).ofSameSubjects(other, keysOf(other, changed))));
-        made += Tests.of(session, trigger).testAfterCommit(List.copyOf(keys));
+        // In order, each page of keys lies in a part of each file, and not all over it.
+        made += Tests.of(session, trigger).testAfterCommit(keys.stream().sorted().toList());
       }
       if (made > 0) {
         deliver();

@@ -6,10 +6,13 @@ import dev.tine.internal.Limits;
 import dev.tine.internal.plan.Trigger;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +38,19 @@ public final class Loaded implements Trigger.Totals {
   /** Fetches those of some encoded keys that it lacks. */
   public void load(StateSpec<?, ?, ?> state, List<String> keys) {
     Map<String, Slot> slots = slotsOf(state);
-    List<String> missing = keys.stream().filter(key -> !slots.containsKey(key)).distinct().toList();
+    Set<String> missing = new LinkedHashSet<>(2 * keys.size());
+    for (String key : keys) {
+      if (!slots.containsKey(key)) {
+        missing.add(key);
+      }
+    }
     if (!missing.isEmpty()) {
-      Iterator<List<Value>> fetched = fetch.apply(state, missing).iterator();
+      Iterator<List<Value>> fetched = fetch.apply(state, new ArrayList<>(missing)).iterator();
       for (String key : missing) {
         Slot slot = new Slot(fetched.next());
-        slot.stored.forEach(value -> bytes = Limits.requireLoadable(bytes + value.bytes().size()));
+        for (Value value : slot.stored) {
+          bytes = Limits.requireLoadable(bytes + value.bytes().size());
+        }
         slots.put(key, slot);
       }
     }

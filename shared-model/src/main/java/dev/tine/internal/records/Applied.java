@@ -14,7 +14,7 @@ import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.Value;
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -72,8 +72,7 @@ public record Applied(
     // Every record keeps these 64 bits, which do not compress.
     ByteWriter all = new ByteWriter();
     (values.size() > 1 ? state.merge(values) : values).forEach(all::value);
-    return List.of(
-        Value.binary(HexFormat.of().parseHex(new Bytes(all.toByteArray()).hexDigest(), 0, 16)));
+    return List.of(Value.binary(new Bytes(all.toByteArray()).digest(Long.BYTES)));
   }
 
   public static Applied in(Row row) {
@@ -92,18 +91,43 @@ public record Applied(
   }
 
   public Value encode() {
-    ByteWriter out =
-        new ByteWriter(data.size() + 128).text(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
-    writeLookups(lookups, arrival.write(out).bytes(data.array()));
-    // What cannot be compressed stands apart from what every record repeats.
-    ByteBuffer prints = ByteBuffer.allocate(Integer.BYTES * fingerprints.size());
-    out.number(fingerprints.size());
-    fingerprints.forEach(
-        (id, print) -> {
-          out.number(id);
-          prints.putInt(print);
-        });
-    return Value.binary(out.bytes(prints.array()).toByteArray());
+    int[] prints = fingerprints.values().stream().mapToInt(Integer::intValue).toArray();
+    return new Encoder(stream, fingerprints.keySet())
+        .encode(cancelled, late, arrival, data, lookups, prints);
+  }
+
+  /** Encodes records that have their stream and their generations in common, on one thread. */
+  public static final class Encoder {
+    private final byte[] stream;
+    private final byte[] generations;
+    private final ByteBuffer prints;
+    private final ByteWriter out = new ByteWriter(512);
+
+    public Encoder(String stream, Collection<Integer> generations) {
+      this.stream = stream.getBytes(UTF_8);
+      this.generations =
+          new ByteWriter().list(generations, (id, ids) -> ids.number(id)).toByteArray();
+      this.prints = ByteBuffer.allocate(Integer.BYTES * generations.size());
+    }
+
+    /** Takes the fingerprints in the order of the generations. */
+    public Value encode(
+        boolean cancelled,
+        boolean late,
+        Arrival arrival,
+        Bytes data,
+        Map<String, List<Value>> lookups,
+        int[] fingerprints) {
+      out.clear();
+      out.bytes(stream).number((cancelled ? 1 : 0) | (late ? 2 : 0));
+      writeLookups(lookups, arrival.write(out).bytes(data.array()));
+      // What cannot be compressed stands apart from what every record repeats.
+      out.copy(generations, 0, generations.length);
+      for (int i = 0; i < fingerprints.length; i++) {
+        prints.putInt(Integer.BYTES * i, fingerprints[i]);
+      }
+      return Value.binary(out.bytes(prints.array()).toByteArray());
+    }
   }
 
   public Applied asCancelled() {

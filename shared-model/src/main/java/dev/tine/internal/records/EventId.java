@@ -47,7 +47,15 @@ public record EventId(String applied, List<String> cancelled) {
       return new Event(Own.id("event", stream, id.text()), content);
     }
     Instant time = about.time();
-    String name = time.getEpochSecond() + " " + time.getNano() + " " + KeyText.part(id.text());
+    String part = KeyText.part(id.text());
+    String name =
+        new StringBuilder(24 + part.length())
+            .append(time.getEpochSecond())
+            .append(' ')
+            .append(time.getNano())
+            .append(' ')
+            .append(part)
+            .toString();
     long millis = time.toEpochMilli();
     long filed =
         millis < stored.idsByDayBefore() ? millis - Math.floorMod(millis, DAY_MILLIS) : millis;
@@ -62,22 +70,20 @@ public record EventId(String applied, List<String> cancelled) {
    * stored, and take no request to look for.
    */
   public static String key(String stream, long epochMillis, String subject, String id) {
+    String second = HexFormat.of().toHexDigits(Math.floorDiv(epochMillis, 1_000) + (1L << 39), 10);
     return Keys.of(
         Own.idsBySubject(stream),
-        HexFormat.of().toHexDigits(Math.floorDiv(epochMillis, 1_000) + (1L << 39), 10)
-            + "#"
-            + subject.substring(0, SUBJECT_CHARS)
-            + "#"
-            + id.substring(0, ID_CHARS));
+        String.join("#", second, subject.substring(0, SUBJECT_CHARS), id.substring(0, ID_CHARS)));
   }
 
   /**
    * The key under which an id was kept before its stream kept ids by subject, if it may be there.
    */
   public static Optional<String> formerKey(StoredStream stored, String stream, StreamSpec.Id id) {
-    return Optional.ofNullable(id.about())
-        .filter(about -> about.time().toEpochMilli() < stored.idsInCellsBefore())
-        .map(about -> Own.id("event", stream, id.text()));
+    HistorySpec.Filing about = id.about();
+    return about != null && about.time().toEpochMilli() < stored.idsInCellsBefore()
+        ? Optional.of(Own.id("event", stream, id.text()))
+        : Optional.empty();
   }
 
   /** This id, read under its former key, as one that is kept by subject. */
@@ -121,7 +127,7 @@ public record EventId(String applied, List<String> cancelled) {
   }
 
   public Value encode() {
-    ByteWriter out = new ByteWriter().text(applied);
+    ByteWriter out = new ByteWriter(32).text(applied);
     return Value.binary((cancelled.isEmpty() ? out : out.texts(cancelled)).toByteArray());
   }
 

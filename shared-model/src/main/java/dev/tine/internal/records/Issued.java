@@ -22,7 +22,7 @@ public record Issued(
     int entries, boolean met, boolean additive, String subject, String keyJson, String totalJson) {
   /** The key in the log, for an encoded key of the state. */
   public static String key(String name, String key) {
-    return Keys.of(Own.ISSUED, KeyText.part(name) + key);
+    return Keys.of(Own.ISSUED, KeyText.part(name).concat(key));
   }
 
   /** The keys in the log of a subject's lines, in the order of their periods. */

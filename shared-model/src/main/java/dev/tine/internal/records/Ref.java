@@ -7,6 +7,7 @@ import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Span;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,7 +37,7 @@ public record Ref(String subject, String name) {
 
   /** The key of a record. A new one's {@code name} is its batch's random id and its number. */
   public static String key(String subject, Instant time, String name) {
-    return prefix(subject, time) + "#" + name;
+    return Keys.of(Own.HISTORY, String.join("#", subject, digits(time), name));
   }
 
   /** The ref of the record at a key. */
@@ -70,9 +71,10 @@ public record Ref(String subject, String name) {
         : Span.of(Own.HISTORY, subject + "#");
   }
 
-  /** The name of a batch's record with some number. */
-  public static String nameOf(long batch, int number) {
-    return "x" + HexFormat.of().toHexDigits(batch) + "-" + HexFormat.of().toHexDigits(number, 5);
+  /** The names of a batch's records, by their numbers. */
+  public static IntFunction<String> namesOf(long batch) {
+    String start = "x" + HexFormat.of().toHexDigits(batch) + "-";
+    return number -> start.concat(HexFormat.of().toHexDigits(number, 5));
   }
 
   @Override
@@ -85,12 +87,12 @@ public record Ref(String subject, String name) {
   }
 
   private static String prefix(String subject, Instant time) {
+    return Keys.of(Own.HISTORY, subject + "#" + digits(time));
+  }
+
+  private static String digits(Instant time) {
     HexFormat hex = HexFormat.of();
-    return Keys.of(
-        Own.HISTORY,
-        subject
-            + "#"
-            + hex.toHexDigits(time.getEpochSecond() + YEAR_ZERO, SECOND_DIGITS)
-            + hex.toHexDigits(time.getNano()));
+    return hex.toHexDigits(time.getEpochSecond() + YEAR_ZERO, SECOND_DIGITS)
+        .concat(hex.toHexDigits(time.getNano()));
   }
 }

@@ -23,7 +23,10 @@ public final class Keys {
   private Keys() {}
 
   public static String of(String space, String text) {
-    return space + END + (isAscii(text) ? text : new String(text.getBytes(UTF_8), ISO_8859_1));
+    // The build turns + into a StringBuilder, which would grow and then be copied.
+    return space
+        .concat("#")
+        .concat(isAscii(text) ? text : new String(text.getBytes(UTF_8), ISO_8859_1));
   }
 
   public static String space(String key) {

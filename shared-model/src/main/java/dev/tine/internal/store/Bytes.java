@@ -14,6 +14,8 @@ public final class Bytes {
   public static final Bytes EMPTY = new Bytes(new byte[0]);
 
   private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(Bytes::newSha256);
 
   private final byte[] array;
 
@@ -42,7 +44,7 @@ public final class Bytes {
 
   /** 128 bits of the SHA-256, as 22 characters. */
   public String digest() {
-    return BASE64.encodeToString(Arrays.copyOf(sha256(), 16));
+    return BASE64.encodeToString(digest(16));
   }
 
   /** 96 bits of the SHA-256, as 24 hex digits. */
@@ -50,9 +52,21 @@ public final class Bytes {
     return HexFormat.of().formatHex(sha256(), 0, 12);
   }
 
+  /** The first bytes of the SHA-256. */
+  public byte[] digest(int bytes) {
+    return Arrays.copyOf(sha256(), bytes);
+  }
+
   private byte[] sha256() {
+    MessageDigest digest = SHA_256.get();
+    // An error, such as of the stack, may have cut its last use short.
+    digest.reset();
+    return digest.digest(array);
+  }
+
+  private static MessageDigest newSha256() {
     try {
-      return MessageDigest.getInstance("SHA-256").digest(array);
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256.", e);
     }
