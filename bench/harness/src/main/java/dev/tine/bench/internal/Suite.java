@@ -46,8 +46,11 @@ public enum Suite {
   /** How far watermarks stay behind. */
   public static final Duration LAG = Duration.ofSeconds(4);
 
-  /** A query whose first two runs have been timed for this long is not run a third time. */
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  /** A run is over long before its code is compiled, so a query runs up to so many times. */
+  private static final int MOST_RUNS = 10;
+
+  /** A query that has been timed for this long is not run again. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final String about;
 
@@ -69,8 +72,8 @@ public enum Suite {
   }
 
   /**
-   * Runs each query with a parallelism of two and of one, and then again with the faster. The best
-   * run counts, and it throws unless every run gives the right answer.
+   * Runs each query with a parallelism of two, and every third time of one. The best run counts,
+   * and it throws unless every run gives the right answer.
    */
   public static void race(Part part, Figures figures, String engine, Contender contender)
       throws Exception {
@@ -78,14 +81,16 @@ public enum Suite {
     for (Suite query : values()) {
       Map<String, Integer> right = counted(SuiteAnswers.of(query, market));
 
-      double two = query.seconds(engine, contender, market, 2, right);
-      double best = two;
-      if (!part.trial()) {
-        double one = query.seconds(engine, contender, market, 1, right);
-        best = Math.min(one, two);
-        if (one + two < PATIENCE.toSeconds()) {
-          best = Math.min(best, query.seconds(engine, contender, market, one < two ? 1 : 2, right));
+      double best = Double.MAX_VALUE;
+      double timed = 0;
+      for (int run = 0; run < part.size(MOST_RUNS, 1); run++) {
+        if (run > 2 && timed > PATIENCE.toSeconds()) {
+          break;
         }
+        int parallelism = run % 3 == 1 ? 1 : 2;
+        double seconds = query.seconds(engine, contender, market, parallelism, right);
+        best = Math.min(best, seconds);
+        timed += seconds;
       }
       figures.put(query.figure(engine), market.events().size() / best);
     }
