@@ -207,6 +207,47 @@ class SinkTest {
   }
 
   @Test
+  void largeAndSmallBatchesLeaveAlikeToFilesAndToAQueue() {
+    List<String> sent = new ArrayList<>();
+    Rig filed = rig(in -> in.each(Rig::split).to("out", Encoders.json(), text -> text));
+    Rig queued = rig(in -> in.each(Rig::split).to("out", Encoders.json(), text -> text));
+    for (int size : new int[] {1, 450, 2, 3, 200, 1}) {
+      List<String> words = Rig.words("Zoë\"\n-" + "x".repeat(30), sent.size(), sent.size() + size);
+      filed.send(String.join(" ", words));
+      queued.send(String.join(" ", words));
+      sent.addAll(words);
+    }
+    bind(filed, files);
+    bind(queued, queue);
+
+    sweep(filed);
+    sweep(queued);
+
+    assertThat(files.names()).hasSize(1);
+    assertThat(files.lines()).map(line -> Rig.json(line).asText()).isEqualTo(sent);
+    assertThat(status(filed).get("sent").asLong()).isEqualTo(sent.size());
+    assertThat(messages)
+        .map(one -> Rig.json(one.body().toString()).get("data").asText())
+        .isEqualTo(sent);
+    assertThat(messages).map(Destination.Message::key).doesNotHaveDuplicates();
+    assertThat(messages).map(Destination.Message::id).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aTupleWithNoJsonFormSpoilsNoLaterOne() {
+    Rig rig =
+        rig(
+            in ->
+                in.map(text -> List.of(text, text.equals("bad") ? new Object() : 1))
+                    .to("out", Encoders.json()));
+    bind(rig, files);
+
+    rig.send("a", "bad", "b", "c", "d");
+
+    assertThat(files.lines()).containsExactly("[\"a\",1]", "[\"b\",1]", "[\"c\",1]", "[\"d\",1]");
+  }
+
+  @Test
   void aKeyThatSqsOrKinesisWouldRefuseTravelsAsItsDigest() {
     Rig rig = rig(in -> in.to("out", Encoders.json(), text -> text));
     bind(rig, queue);
@@ -237,13 +278,14 @@ class SinkTest {
     assertThat(messages)
         .map(one -> Rig.json(one.body().toString()).get("data").asText())
         .isEqualTo(Rig.words("", 1_000, 3_400));
-    for (int batch = 0; batch < 60; batch++) {
+    // Tombstones go once the later runs weigh as much as the backlog's, and are merged with it.
+    for (int batch = 0; batch < 200; batch++) {
       rig.send(Integer.toString(batch));
     }
     int rows =
         rig.database()
             .read(view -> view.snapshot().touched(Span.of(Own.OUTPUT, "")).take(1_000).size());
-    assertThat(rows).as("tombstones").isLessThan(30);
+    assertThat(rows).as("tombstones").isLessThan(3);
   }
 
   private static void simulate(Encoder<String> encoder) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.Encoder;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.json.JsonLine;
+import dev.tine.internal.json.JsonTexts;
 import java.util.function.Function;
 
 /** The step that gives tuples to a sink. */
@@ -26,14 +27,19 @@ public final class Emit {
     boolean trusted = requireNonNull(encoder) instanceof AsJson<?>;
     return (run, out) -> {
       States.Writable states = (States.Writable) run.states();
+      JsonTexts texts = new JsonTexts();
       run.each(
           input,
           tuple -> {
-            String json = requireNonNull(encoder.encode(tuple), "The encoder has returned null.");
+            String json =
+                trusted
+                    ? texts.write(tuple)
+                    : JsonLine.checked(
+                        requireNonNull(encoder.encode(tuple), "The encoder has returned null."));
             states.emit(
                 sink,
                 requireNonNull(key.apply(tuple), "The key for a sink is null."),
-                JsonLine.escaped(trusted ? json : JsonLine.checked(json)).getBytes(UTF_8));
+                JsonLine.escaped(json).getBytes(UTF_8));
           });
     };
   }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * keeps cold starts short; only users' types go through {@link ReplyMapper}.
  */
 public final class Json {
-  private static final JsonFactory FACTORY = new JsonFactory();
+  static final JsonFactory FACTORY = new JsonFactory();
 
   /** Past this scale a decimal's plain form is mostly zeros, and may be a gigabyte of them. */
   private static final int PLAIN_SCALE = 10_000;
@@ -47,9 +47,13 @@ public final class Json {
     try (JsonGenerator out = FACTORY.createGenerator(text)) {
       write(value, out);
     } catch (IOException e) {
-      throw new IllegalArgumentException("A value has no JSON form: " + e.getMessage(), e);
+      throw noForm(e);
     }
     return text.toString();
+  }
+
+  static IllegalArgumentException noForm(IOException cause) {
+    return new IllegalArgumentException("A value has no JSON form: " + cause.getMessage(), cause);
   }
 
   /**
@@ -97,7 +101,7 @@ public final class Json {
         "Expected a JSON array of texts, such as [\"acme\",\"2026-03\"].", cause);
   }
 
-  private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+  static void write(@Nullable Object value, JsonGenerator out) throws IOException {
     if (value == null) {
       out.writeNull();
     } else if (value instanceof Long || value instanceof Integer) {

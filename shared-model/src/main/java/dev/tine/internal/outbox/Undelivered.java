@@ -90,6 +90,7 @@ final class Undelivered implements Unsent {
     return new Taken(
         new SinkCursor.Page(view.snapshot().txid(), 0, SinkCursor.Place.START, ""),
         marks,
+        entries.size(),
         entries.stream()
             .map(
                 one ->

@@ -8,16 +8,24 @@ import dev.tine.internal.runs.Span;
 import dev.tine.internal.store.ByteReader;
 import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
+import dev.tine.internal.store.Deflated;
 import dev.tine.internal.store.Value;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some records in a row that one batch has given to a sink, and that have yet to be sent. A batch
  * does not know its txid, so a chunk's key has its <em>stamp</em>: the last txid that it had seen.
  */
 public record Chunk(Row row) {
+  /** Fewer bytes of lines would deflate badly by themselves. */
+  private static final int LEAST_DEFLATED = 4 << 10;
+
+  /** Its lines are either as they are, or deflated. */
+  private record Content(ByteReader keys, Bytes lines, @Nullable Deflated deflated) {}
+
   /**
    * A record on its way out.
    *
@@ -38,10 +46,50 @@ public record Chunk(Row row) {
         + "#";
   }
 
-  /** Takes the epoch millisecond, and each record's key as text followed by its JSON as bytes. */
-  public static Value value(long made, int count, ByteWriter records) {
-    ByteWriter out = new ByteWriter(records.size() + 32).number(made).number(count);
-    return Value.binary(out.copy(records, 0, records.size()).toByteArray());
+  /**
+   * Many lines are deflated here, side by side in the batches, and so the one sender of a file need
+   * only join them.
+   *
+   * @param made an epoch millisecond
+   * @param keys that of each record, as text
+   * @param lines the JSON of each, and a line feed
+   */
+  public static Value value(
+      long made, int count, ByteWriter keys, ByteWriter lines, Deflated.Packer packer) {
+    ByteWriter out = new ByteWriter().number(made).number(count).number(lines.size()).bytes(keys);
+    boolean deflates = lines.size() >= LEAST_DEFLATED;
+    out.flag(deflates);
+    if (deflates) {
+      Deflated packed = packer.pack(lines.toByteArray());
+      out.bytes(packed.blocks().array()).number(Integer.toUnsignedLong(packed.crc()));
+    } else {
+      out.bytes(lines);
+    }
+    return Value.binary(out.toByteArray());
+  }
+
+  /** The lines of some chunks, as a gzip file. */
+  public static Bytes file(List<Row> rows) {
+    List<Deflated> parts = new ArrayList<>();
+    ByteWriter few = new ByteWriter();
+    try (Deflated.Packer packer = new Deflated.Packer()) {
+      for (Row row : rows) {
+        Content content = new Chunk(row).content();
+        if (content.deflated() == null) {
+          few.copy(content.lines().array(), 0, content.lines().size());
+          continue;
+        }
+        if (few.size() > 0) {
+          parts.add(packer.pack(few.toByteArray()));
+          few.clear();
+        }
+        parts.add(content.deflated());
+      }
+      if (few.size() > 0) {
+        parts.add(packer.pack(few.toByteArray()));
+      }
+    }
+    return Deflated.gzip(parts);
   }
 
   public static Span span(String sink) {
@@ -72,21 +120,42 @@ public record Chunk(Row row) {
     return in.count();
   }
 
+  /** The size of its keys and its lines. */
   public int bytes() {
-    return row.values().get(0).bytes().size();
+    ByteReader in = reader();
+    var unusedMade = in.number();
+    var unusedCount = in.count();
+    return in.count() + in.count();
   }
 
   public List<Outgoing> records() {
     String batch = stamp() + "-" + part(2).substring(0, 16) + "-";
     int first = HexFormat.fromHexDigits(part(2).substring(16));
     String subject = part(3);
-    ByteReader in = reader();
-    var unused = in.number();
+    Content content = content();
+    Bytes lines =
+        content.deflated() == null ? content.lines() : new Bytes(content.deflated().plain());
     List<Outgoing> records = new ArrayList<>();
-    for (int i = 0, count = in.count(); i < count; i++) {
-      records.add(new Outgoing(batch + (first + i), in.text(), subject, new Bytes(in.bytes())));
+    for (int from = 0, to = 0; to < lines.size(); to++) {
+      if (lines.array()[to] == '\n') {
+        String id = batch + (first + records.size());
+        records.add(new Outgoing(id, content.keys().text(), subject, lines.slice(from, to - from)));
+        from = to + 1;
+      }
     }
     return records;
+  }
+
+  private Content content() {
+    ByteReader in = reader();
+    var unusedMade = in.number();
+    var unusedCount = in.count();
+    int length = in.count();
+    ByteReader keys = new ByteReader(in.bytes());
+    return in.flag()
+        ? new Content(
+            keys, Bytes.EMPTY, new Deflated(new Bytes(in.bytes()), length, (int) in.number()))
+        : new Content(keys, new Bytes(in.bytes()), null);
   }
 
   private ByteReader reader() {

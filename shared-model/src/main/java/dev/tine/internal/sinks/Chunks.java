@@ -67,12 +67,13 @@ record Chunks(String sink, boolean inFiles, Host host) implements Unsent {
     List<Chunk> chunks = new ArrayList<>(least.values());
     LocalDate day = dayOf(chunks.get(0));
     List<Chunk.Outgoing> records = new ArrayList<>();
-    List<Row> rows = inFiles ? ofDay(day, chunks, records) : ofFewTurns(chunks, records);
+    List<Row> rows = inFiles ? ofDay(day, chunks) : ofFewTurns(chunks, records);
     long seen = view.snapshot().txid();
     Page page =
         new Page(seen, stamp, placeOf(rows.get(rows.size() - 1)), inFiles ? name(day, seen) : "");
     return Optional.of(
-        new Taken(page, rows, records, weight >= most || rows.size() < chunks.size()));
+        new Taken(
+            page, rows, countOf(rows), records, weight >= most || rows.size() < chunks.size()));
   }
 
   /** No key is ever used twice, so nothing need be read. */
@@ -100,15 +101,16 @@ record Chunks(String sink, boolean inFiles, Host host) implements Unsent {
           }
           return new Chunk(row).stamp() < page.last().txid();
         });
-    List<Chunk.Outgoing> records = new ArrayList<>();
-    rows.values().forEach(row -> records.addAll(new Chunk(row).records()));
-    return new Taken(page, List.copyOf(rows.values()), records, true);
+    List<Row> same = List.copyOf(rows.values());
+    return new Taken(page, same, countOf(same), List.of(), true);
   }
 
-  private static List<Row> ofDay(LocalDate day, List<Chunk> chunks, List<Chunk.Outgoing> records) {
-    List<Chunk> same = chunks.stream().takeWhile(chunk -> dayOf(chunk).equals(day)).toList();
-    same.forEach(chunk -> records.addAll(chunk.records()));
-    return same.stream().map(Chunk::row).toList();
+  private static int countOf(List<Row> rows) {
+    return rows.stream().mapToInt(row -> new Chunk(row).count()).sum();
+  }
+
+  private static List<Row> ofDay(LocalDate day, List<Chunk> chunks) {
+    return chunks.stream().takeWhile(chunk -> dayOf(chunk).equals(day)).map(Chunk::row).toList();
   }
 
   /** A key's records leave one after another, and a page must fit an invocation. */

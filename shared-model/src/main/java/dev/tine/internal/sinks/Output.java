@@ -5,6 +5,7 @@ import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.records.Chunk;
 import dev.tine.internal.store.ByteWriter;
+import dev.tine.internal.store.Deflated;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,10 +31,13 @@ public final class Output {
     final String sink;
     final String subject;
     final int first;
-    final ByteWriter records = new ByteWriter();
+    final ByteWriter keys = new ByteWriter();
+    final ByteWriter lines;
     int count;
 
-    Draft(String sink, String subject, int first) {
+    /** Takes how many bytes of lines it will probably have. */
+    Draft(String sink, String subject, int first, int room) {
+      this.lines = new ByteWriter(room);
       this.sink = sink;
       this.subject = subject;
       this.first = first;
@@ -57,13 +61,16 @@ public final class Output {
     Draft draft = last.get(sink);
     if (draft == null
         || draft.count == CHUNK_RECORDS
-        || draft.records.size() >= CHUNK_BYTES
+        || draft.keys.size() + draft.lines.size() >= CHUNK_BYTES
         || !draft.subject.equals(about)) {
-      draft = new Draft(sink, about, draft == null ? 0 : draft.first + draft.count);
+      int room =
+          draft != null && draft.subject.equals(about) ? draft.lines.size() * 9 / 8 : json.length;
+      draft = new Draft(sink, about, draft == null ? 0 : draft.first + draft.count, room + 16);
       drafts.add(draft);
       last.put(sink, draft);
     }
-    draft.records.text(key).bytes(json);
+    draft.keys.text(key);
+    draft.lines.copy(json, 0, json.length).number('\n');
     draft.count++;
     bytes += key.length() + json.length;
     return bytes;
@@ -76,13 +83,16 @@ public final class Output {
 
   /** Takes a random number that names the batch. */
   public void store(long batch) {
+    if (drafts.isEmpty() || !work.keeps(Rule.OUTPUT_IN_TXID)) {
+      return;
+    }
     long stamp = work.transaction().snapshot().txid();
-    for (Draft draft : drafts) {
-      if (work.keeps(Rule.OUTPUT_IN_TXID)) {
+    try (Deflated.Packer packer = new Deflated.Packer()) {
+      for (Draft draft : drafts) {
         work.transaction()
             .put(
                 Chunk.key(draft.sink, stamp, batch, draft.first, draft.subject),
-                Chunk.value(work.now(), draft.count, draft.records));
+                Chunk.value(work.now(), draft.count, draft.keys, draft.lines, packer));
       }
     }
   }

@@ -103,7 +103,7 @@ final class Sender {
     unsent.delete(work.transaction(), taken.rows());
     if (isOut(cursor, taken) || !work.keeps(Rule.SENDER_ENDS_ITS_OWN_PAGE)) {
       long notBefore = gathersAfter(taken) ? work.now() + GATHER_MILLIS : 0;
-      new SinkCursor(cursor.page(), false, notBefore, cursor.sent() + taken.records().size(), "")
+      new SinkCursor(cursor.page(), false, notBefore, cursor.sent() + taken.count(), "")
           .store(work.transaction(), unsent.sink());
     }
     return cursor;

@@ -5,20 +5,14 @@ import dev.tine.internal.catalog.Session;
 import dev.tine.internal.json.Json;
 import dev.tine.internal.records.Chunk;
 import dev.tine.internal.sinks.Destination.Message;
-import dev.tine.internal.store.ByteWriter;
 import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.StoreException;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
 
 /** Gets one page to its destination, or throws {@link StoreException}. */
 record Shipping(Session session, Unsent unsent, Unsent.Taken taken) {
@@ -28,8 +22,8 @@ record Shipping(Session session, Unsent unsent, Unsent.Taken taken) {
   void to(Destination destination) {
     if (destination instanceof Destination.Queue queue) {
       turns().forEach(turn -> send(queue, turn));
-    } else if (!taken.records().isEmpty()) {
-      ((Destination.Folder) destination).put(taken.page().file(), gzippedLines());
+    } else if (taken.count() > 0) {
+      ((Destination.Folder) destination).put(taken.page().file(), Chunk.file(taken.rows()));
     }
   }
 
@@ -87,28 +81,5 @@ record Shipping(Session session, Unsent unsent, Unsent.Taken taken) {
     String key = record.key().isEmpty() ? record.id() : record.key();
     boolean fits = key.length() <= KEY_CHARS && key.chars().allMatch(c -> c > ' ' && c <= '~');
     return new Message(record.id(), fits ? key : Bytes.of(key).hexDigest(), body);
-  }
-
-  private Bytes gzippedLines() {
-    ByteWriter lines =
-        new ByteWriter(taken.records().stream().mapToInt(one -> one.json().size() + 1).sum() + 10);
-    for (Chunk.Outgoing record : taken.records()) {
-      lines.copy(record.json().array(), 0, record.json().size()).number('\n');
-    }
-    ByteArrayOutputStream file = new ByteArrayOutputStream();
-    try (GZIPOutputStream out = new FastGzip(file)) {
-      out.write(lines.toByteArray());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new Bytes(file.toByteArray());
-  }
-
-  /** Lambda's time costs more than the few bytes that a higher level would save. */
-  private static final class FastGzip extends GZIPOutputStream {
-    FastGzip(ByteArrayOutputStream file) throws IOException {
-      super(file, 64 << 10);
-      def.setLevel(Deflater.BEST_SPEED);
-    }
   }
 }

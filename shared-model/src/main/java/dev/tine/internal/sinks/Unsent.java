@@ -14,10 +14,16 @@ public interface Unsent {
   /**
    * A page with its content.
    *
+   * @param count how many records it has
+   * @param records those, unless it is a file, which is made of the rows
    * @param isFull whether more may have been waiting
    */
   record Taken(
-      SinkCursor.Page page, List<Row> rows, List<Chunk.Outgoing> records, boolean isFull) {}
+      SinkCursor.Page page,
+      List<Row> rows,
+      int count,
+      List<Chunk.Outgoing> records,
+      boolean isFull) {}
 
   String sink();
 
