@@ -46,6 +46,11 @@ public record Intake(
   @SuppressWarnings("ArrayRecordComponent") // Contents are never compared.
   public record Content(byte[] data, boolean unwrapped, @Nullable Throwable failure) {}
 
+  /** Whether a message that has no metadata is one record as it is. */
+  public boolean takesWhole() {
+    return !attaches && envelopes.isEmpty() && !(decoder instanceof JsonReader);
+  }
+
   /** How a request's body or a file is cut into messages for this stream. */
   public Framing framing() {
     Object first = envelopes.isEmpty() ? decoder : envelopes.get(0);

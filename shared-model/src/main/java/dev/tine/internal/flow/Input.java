@@ -6,7 +6,7 @@ import dev.tine.internal.store.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A record for a run. One that has been decoded already is not decoded again for its first run. */
-public final class Input {
+public class Input {
   private final Bytes data;
   private @Nullable Object decoded;
 
@@ -20,9 +20,18 @@ public final class Input {
     this.decoded = decoded;
   }
 
+  /** Takes over from another, which is of no more use. */
+  protected Input(Input other) {
+    this(other.data, other.decoded);
+  }
+
+  public final Bytes data() {
+    return data;
+  }
+
   /** A step may have changed the tuple in spite of the rules, so a later run gets a new one. */
   @SuppressWarnings("unchecked") // The same decoder has made it.
-  <T> T take(Decoder<T> decoder) {
+  final <T> T take(Decoder<T> decoder) {
     Object ready = decoded;
     decoded = null;
     // A decoder may hand the array on as the tuple, and the original must survive any change to it.

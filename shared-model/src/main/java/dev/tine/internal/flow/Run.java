@@ -33,7 +33,7 @@ public final class Run {
   private static final int BATCH = -1;
 
   private final Node<?> root;
-  private final List<Input> records;
+  private final List<? extends Input> records;
   private final States states;
   private final Map<Node<?>, Rows<?>> held = new HashMap<>();
   private final SortedMap<Integer, Throwable> blamed = new TreeMap<>();
@@ -43,7 +43,8 @@ public final class Run {
   private @Nullable RuntimeException engineFailure;
   private int origin = BATCH;
 
-  private Run(Node<?> root, List<Input> records, States states, Optional<FailedKeys> examined) {
+  private Run(
+      Node<?> root, List<? extends Input> records, States states, Optional<FailedKeys> examined) {
     this.examined = examined;
     this.root = root;
     this.records = records;
@@ -76,7 +77,7 @@ public final class Run {
   public static Result of(
       Graph graph,
       Node<?> root,
-      List<Input> records,
+      List<? extends Input> records,
       States states,
       Optional<FailedKeys> examined,
       Consumer<Object> out) {
@@ -84,7 +85,8 @@ public final class Run {
   }
 
   /** Runs records into one state, and through no step that does not lead there. */
-  public static Result into(Node<?> state, Node<?> root, List<Input> records, States states) {
+  public static Result into(
+      Node<?> state, Node<?> root, List<? extends Input> records, States states) {
     return new Run(root, records, states, Optional.empty()).through(List.of(state), tuple -> {});
   }
 

@@ -294,7 +294,7 @@ final class Computation {
               : Run.of(
                   work.plan().graph(),
                   piece.stream().node(),
-                  Lists.view(admitted.size(), index -> admitted.get(index).input()),
+                  admitted,
                   workspace,
                   examined,
                   tuple -> {});

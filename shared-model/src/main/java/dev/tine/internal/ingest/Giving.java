@@ -201,8 +201,7 @@ public final class Giving {
     public void give(Agenda.Result result) {
       Bytes data = new Bytes(result.encode());
       records.add(
-          new InputRecord(
-              messages.size(), data, true, new Input(data), StreamSpec.Facts.NONE, null));
+          new InputRecord(messages.size(), new Input(data), true, StreamSpec.Facts.NONE, null));
       messages.add(
           new Message(
               new Identity.OfResult(step.name(), result.key()),

@@ -45,6 +45,11 @@ public sealed interface Identity {
     return true;
   }
 
+  /** Whether it is known to lie past an identity that has the same key. */
+  default boolean follows(Identity earlier) {
+    return false;
+  }
+
   /** The position that its key holds. */
   default Position positionIn(Row row) {
     return Position.in(row);
@@ -142,6 +147,11 @@ public sealed interface Identity {
                 .formatted(sequence, shard, log, position.mark()));
       }
       return covered;
+    }
+
+    @Override
+    public boolean follows(Identity earlier) {
+      return earlier instanceof InLog that && compareTo(that.sequence, that.index) > 0;
     }
 
     @Override

@@ -27,7 +27,10 @@ final class Offsets {
 
   /** What one key covers, as the messages go by. */
   private static final class Mark {
+    /** After a move, it is worked out only when it is needed. */
     @Nullable Position position;
+
+    long arrived;
 
     /** The last message that has moved it, if any has. */
     @Nullable Identity movedBy;
@@ -44,14 +47,22 @@ final class Offsets {
       boolean isNew =
           identity instanceof Identity.OfDeadLetter
               ? position != null && movedBy == null
-              : position == null || !identity.isCoveredBy(position, message.arrived());
+              : (movedBy != null && identity.follows(movedBy))
+                  || position() == null
+                  || !identity.isCoveredBy(requireNonNull(position), message.arrived());
       if (isNew) {
-        position =
-            identity.position(
-                Math.max(message.arrived(), position == null ? 0 : position.arrived()));
+        arrived = Math.max(message.arrived(), position == null ? arrived : position.arrived());
+        position = null;
         movedBy = identity;
       }
       return isNew;
+    }
+
+    @Nullable Position position() {
+      if (position == null && movedBy != null) {
+        position = movedBy.position(arrived);
+      }
+      return position;
     }
   }
 
@@ -135,7 +146,7 @@ final class Offsets {
           if (mark.partition != null) {
             mark.partition.store(key);
           } else if (mark.movedBy != null) {
-            mark.movedBy.store(transaction, key, requireNonNull(mark.position), now);
+            mark.movedBy.store(transaction, key, requireNonNull(mark.position()), now);
           }
         });
   }

@@ -3,6 +3,7 @@ package dev.tine.internal.ingest;
 import dev.tine.internal.Limits;
 import dev.tine.internal.Refusal;
 import dev.tine.internal.codec.Intake;
+import dev.tine.internal.codec.Metadata;
 import dev.tine.internal.flow.Faults;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.store.Bytes;
@@ -39,6 +40,7 @@ record Piece(
           true);
     }
     Intake intake = stream.intake();
+    boolean takesWhole = intake.takesWhole();
     List<InputRecord> records = new ArrayList<>(Math.min(messages.size(), MOST_RECORDS));
     long bytes = 0;
     int taken = 0;
@@ -46,8 +48,16 @@ record Piece(
         taken < messages.size() && records.size() < MOST_RECORDS && bytes < MOST_BYTES;
         taken++) {
       Message message = messages.get(taken);
-      if (message.form() != Message.Form.EMPTY) {
-        boolean opened = message.form() == Message.Form.OPENED;
+      boolean opened = message.form() == Message.Form.OPENED;
+      if (message.form() == Message.Form.EMPTY) {
+        continue;
+      }
+      if (takesWhole
+          && message.metadata() == null
+          && !Metadata.isAttached(message.data().array())) {
+        records.add(identify(stream, taken, message.data(), opened, now));
+        bytes += message.data().size();
+      } else {
         List<Intake.Content> contents =
             intake.open(
                 message.data().array(),
@@ -56,8 +66,13 @@ record Piece(
                 opened,
                 Faults::blameable);
         for (int i = 0; i < contents.size(); i++) {
-          records.add(identify(stream, taken, contents.get(i), now));
-          bytes += contents.get(i).data().length;
+          Intake.Content content = contents.get(i);
+          Bytes data = new Bytes(content.data());
+          records.add(
+              content.failure() == null
+                  ? identify(stream, taken, data, content.unwrapped(), now)
+                  : InputRecord.failed(taken, data, content.unwrapped(), content.failure()));
+          bytes += data.size();
         }
       }
     }
@@ -71,20 +86,12 @@ record Piece(
             ? Optional.ofNullable(records.get(0).failure()).map(Throwable::getMessage)
             : Optional.empty();
     return open(stream, List.of(more), cause, now).records.stream()
-        .map(
-            one ->
-                new InputRecord(
-                    index, one.data(), one.opened(), one.input(), one.facts(), one.failure()))
+        .map(one -> new InputRecord(index, one, one.opened(), one.facts(), one.failure()))
         .toList();
   }
 
   private static InputRecord identify(
-      StreamSpec<?> stream, int message, Intake.Content content, long now) {
-    Bytes record = new Bytes(content.data());
-    boolean opened = content.unwrapped();
-    if (content.failure() != null) {
-      return InputRecord.failed(message, record, opened, content.failure());
-    }
+      StreamSpec<?> stream, int message, Bytes record, boolean opened, long now) {
     try {
       if (record.size() > Limits.RECORD_BYTES) {
         throw new IllegalArgumentException(
@@ -92,7 +99,7 @@ record Piece(
                 .formatted(record.size(), Limits.RECORD_BYTES));
       }
       StreamSpec.Examined examined = stream.examine(record, now);
-      return new InputRecord(message, record, opened, examined.input(), examined.facts(), null);
+      return new InputRecord(message, examined.input(), opened, examined.facts(), null);
     } catch (Throwable e) {
       return InputRecord.failed(message, record, opened, Faults.blameable(e));
     }

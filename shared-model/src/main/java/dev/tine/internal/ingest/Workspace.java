@@ -18,7 +18,6 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +51,6 @@ final class Workspace implements States.Writable {
   private final long[] arrivals;
 
   private int record = -1;
-  private int message = -1;
-  private long arrived;
   private long lastArrived = Long.MIN_VALUE;
 
   /** Makes one for a run of these records of the piece. */
@@ -64,8 +61,10 @@ final class Workspace implements States.Writable {
     this.records = records;
     this.messages = new int[records.size()];
     this.arrivals = new long[records.size()];
-    Arrays.setAll(messages, i -> records.get(i).message());
-    Arrays.setAll(arrivals, i -> piece.messages().get(messages[i]).arrived());
+    for (int i = 0; i < messages.length; i++) {
+      messages[i] = records.get(i).message();
+      arrivals[i] = piece.messages().get(messages[i]).arrived();
+    }
     this.output = new Output(work);
     this.times = new EventTimes(piece.stream());
     this.footprint = new Footprint(piece.messages().size());
@@ -229,7 +228,7 @@ final class Workspace implements States.Writable {
     if (record < 0 && lastArrived == Long.MIN_VALUE) {
       lastArrived = piece.messages().stream().mapToLong(Message::arrived).max().orElseThrow();
     }
-    return record < 0 ? lastArrived : arrived;
+    return record < 0 ? lastArrived : arrivals[record];
   }
 
   @Override
@@ -246,13 +245,11 @@ final class Workspace implements States.Writable {
   @Override
   public void enter(int next) {
     record = next;
-    message = next < 0 ? -1 : messages[next];
-    arrived = next < 0 ? 0 : arrivals[next];
   }
 
   @Override
   public int message() {
-    return message;
+    return record < 0 ? -1 : messages[record];
   }
 
   @Override

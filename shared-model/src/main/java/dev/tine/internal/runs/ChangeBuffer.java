@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes to keys in any order, held in their stored form until they become a sorted file. */
 public final class ChangeBuffer {
-  /** So many keys fit no item, so the bytes that more blocks take do not matter. */
+  /** So many keys, or bytes, fit no item, so the bytes that more blocks take do not matter. */
   private static final int MANY_KEYS = 2_048;
+
+  private static final int MANY_BYTES = 64 << 10;
 
   private final PackedKeys keys = new PackedKeys();
   private final ByteWriter changes = new ByteWriter();
@@ -54,7 +56,7 @@ public final class ChangeBuffer {
       }
       if (row.size() > 0 && (i + 1 == order.length || !keys.areEqual(index, order[i + 1]))) {
         // Whoever reads an offset then need not unpack the rows of states with it.
-        if (order.length >= MANY_KEYS
+        if ((order.length >= MANY_KEYS || changes.size() >= MANY_BYTES)
             && rows > 0
             && keys.digit(index, 0) != keys.digit(written[rows - 1], 0)) {
           file.endBlock();
