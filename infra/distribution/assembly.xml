@@ -30,6 +30,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>${project.basedir}/../aws/app</source>
+      <outputDirectory>infra/aws</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>${project.basedir}/../aws/target/tine-cdk-${project.version}.jar</source>
       <outputDirectory>infra/aws/lib</outputDirectory>
     </file>
@@ -38,6 +43,15 @@
     <fileSet>
       <directory>${project.basedir}/../aws/target/lib</directory>
       <outputDirectory>infra/aws/lib</outputDirectory>
+      <!-- The script `app` fetches the first of these, and shares the others with the CLI. -->
+      <excludes>
+        <exclude>aws-cdk-lib-*</exclude>
+        <exclude>datasketches-*</exclude>
+        <exclude>jackson-*</exclude>
+        <exclude>slf4j-*</exclude>
+        <exclude>tine-*</exclude>
+        <exclude>zstd-*</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../../functions</directory>
@@ -52,6 +66,10 @@
     <fileSet>
       <directory>${project.basedir}/../local/target/lib</directory>
       <outputDirectory>cli/lib</outputDirectory>
+      <!-- It is among the libraries. -->
+      <excludes>
+        <exclude>tine-kafka-*</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../../examples</directory>

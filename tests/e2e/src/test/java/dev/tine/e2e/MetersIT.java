@@ -67,13 +67,7 @@ class MetersIT {
   /** Runs the app as the archive's script has the CDK's command line do it. */
   private void assertSynthesizes(Path home, Path file) throws IOException {
     Path out = directory.resolve("cdk.out");
-    ProcessBuilder app =
-        Tine.command(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-cp",
-            home.resolve("infra/aws/lib") + "/*",
-            "dev.tine.cdk.internal.DeployApp");
-    app.environment().put("TINE_HOME", home.toString());
+    ProcessBuilder app = Tine.command(home.resolve("infra/aws/app"));
     app.environment().put("CDK_OUTDIR", out.toString());
     app.environment().put("CDK_CONTEXT_JSON", "{\"meters\":\"" + file + "\"}");
 
