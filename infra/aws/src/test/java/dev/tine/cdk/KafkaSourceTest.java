@@ -18,12 +18,15 @@ import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.services.ec2.SecurityGroup;
 import software.amazon.awscdk.services.ec2.SubnetSelection;
 import software.amazon.awscdk.services.ec2.Vpc;
+import software.amazon.awscdk.services.secretsmanager.ISecret;
 import software.amazon.awscdk.services.secretsmanager.Secret;
 
 /** One stack with a topic in MSK and two elsewhere. */
 @Tag("slow")
 class KafkaSourceTest {
   private static final String MSK = "arn:aws:kafka:eu-west-1:111122223333:cluster/main/1b2c-3";
+
+  private static final String SECRETS = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:";
 
   private static JsonNode template;
 
@@ -33,7 +36,7 @@ class KafkaSourceTest {
     Vpc vpc = Vpc.Builder.create(stack, "Vpc").maxAzs(1).build();
     SubnetSelection subnets = SubnetSelection.builder().build();
     SecurityGroup clients = SecurityGroup.Builder.create(stack, "Clients").vpc(vpc).build();
-    Secret login = new Secret(stack, "Login");
+    ISecret login = secret(stack, "Login");
     String clusterArn = MSK;
     TineService service =
         TineService.Builder.create(stack, "Tine", Fixtures.jvm(project, 4)).build();
@@ -52,11 +55,16 @@ class KafkaSourceTest {
         KafkaSource.selfManaged("own", "refunds")
             .brokers("a.internal:9093", "b.internal:9093")
             .vpc(vpc, subnets, clients)
-            .mutualTls(new Secret(stack, "Certificate"))
-            .rootCa(new Secret(stack, "Authority"))
+            .mutualTls(secret(stack, "Certificate"))
+            .rootCa(secret(stack, "Authority"))
             .consumerGroup("tine")
             .version(2));
     template = Fixtures.template(stack);
+  }
+
+  /** An imported secret does not tell its key. */
+  private static ISecret secret(Stack stack, String name) {
+    return Secret.fromSecretCompleteArn(stack, name, SECRETS + name + "-a1b2c3");
   }
 
   @Test
@@ -116,12 +124,13 @@ class KafkaSourceTest {
     assertThat(template.findParents("Action"))
         .filteredOn(statement -> statement.get("Action").asText().equals("kms:Decrypt"))
         .extracting(statement -> statement.at("/Condition/StringLike"))
-        .filteredOn(like -> like.at("/kms:ViaService/0").asText().equals("secretsmanager.*"))
+        .filteredOn(
+            like -> like.at("/kms:ViaService/0").asText().equals("secretsmanager.*.amazonaws.com"))
         .extracting(
             like ->
-                like.at("/kms:EncryptionContext:SecretARN/0/Ref")
+                like.at("/kms:EncryptionContext:SecretARN/0")
                     .asText()
-                    .replaceAll("[0-9A-F]{8}$", ""))
+                    .replaceAll(SECRETS + "|-a1b2c3", ""))
         .containsExactlyInAnyOrder(
             "Login", "Login", "Certificate", "Certificate", "Authority", "Authority");
   }

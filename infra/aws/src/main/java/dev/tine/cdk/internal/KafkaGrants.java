@@ -2,9 +2,7 @@ package dev.tine.cdk.internal;
 
 import dev.tine.kafka.internal.ProbeSettings.Login;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import software.amazon.awscdk.Fn;
 import software.amazon.awscdk.services.iam.PolicyStatement;
@@ -53,31 +51,9 @@ record KafkaGrants(KafkaTopic topic) {
     }
   }
 
-  /**
-   * An imported secret does not tell its key, and MSK takes no SCRAM secret under the default one.
-   * So any key may be used, but only by Secrets Manager and for this secret, whose ARN may lack its
-   * suffix.
-   */
   private static void allowToRead(Function reader, ISecret secret) {
     secret.grantRead(reader);
-    reader.addToRolePolicy(
-        PolicyStatement.Builder.create()
-            .actions(List.of("kms:Decrypt"))
-            .resources(List.of("*"))
-            .conditions(
-                Map.of(
-                    "StringLike",
-                    new TreeMap<>(
-                        Map.of(
-                            "kms:ViaService",
-                            List.of("secretsmanager.*"),
-                            "kms:EncryptionContext:SecretARN",
-                            List.of(
-                                Objects.requireNonNullElse(
-                                    secret.getSecretFullArn(),
-                                    secret.getSecretArn() + "-??????"))))))
-            .build());
-    Nag.exemptWildcards(reader);
+    Encryption.of(secret).grantRead(reader);
   }
 
   private String inCluster(String kind, String name) {
