@@ -110,8 +110,14 @@ public final class Aggregators {
   /**
    * Like {@link #versions(Function, Function, Codec)}, for records that each change a part of the
    * value. The changes are stored, and are applied in the order of their times when they are read.
+   * So a backdated change also reaches the later versions, and none that is earlier.
    *
-   * @param initial gives the value before the earliest change, from the change that came first
+   * <pre>{@code
+   * versions(Raise::since, Raise::cents, Codecs.longs(), first -> 100L, Long::sum)
+   * }</pre>
+   *
+   * @param initial gives the value that holds from the beginning until the earliest change. It is
+   *     told the key's first change to arrive, which no later record replaces
    * @param apply gives the value after a change. A value that equals the one before it makes no
    *     version
    */

@@ -137,9 +137,10 @@ public final class Decoders {
   }
 
   /**
-   * Like {@link #changes(Decoder)}, for a stream that keeps only each item's latest form. An update
-   * of an item that could not be read is then an insert, so mending the item in its table is
-   * enough.
+   * Like {@link #changes(Decoder)}, for a stream that keeps only each item's latest form. An item
+   * that has no earlier form, because it is new in its table or could not be read, comes as a
+   * {@code LOAD}. So mending an item in its table is enough, and an {@code INSERT} is always a
+   * plain record from another source.
    */
   public static <T> Decoder<Change<T>> changesForLookup(Decoder<T> items) {
     return new ChangeDecoder<>(requireNonNull(items), true);

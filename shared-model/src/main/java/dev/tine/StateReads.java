@@ -1,8 +1,7 @@
 package dev.tine;
 
 import java.time.Instant;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.List;
 
 /**
  * The states as of one txid. Reading one that is still being filled is refused, over HTTP with a
@@ -29,9 +28,9 @@ public interface StateReads {
   Instant completeFrom(State<?, ?> state);
 
   /**
-   * The earliest period for which a close has issued a subject any line of the {@link Statement}
-   * with this name, even one that has been credited since, among those that pass a test. It reads
-   * the lines of all earlier periods.
+   * The periods that start before a time, and for which a close has issued a subject any line of
+   * the {@link Statement} with this name, even one that has been credited since. They come earliest
+   * first, and all their lines are read.
    */
-  Optional<Window> firstIssued(String statement, String subject, Predicate<Window> wanted);
+  List<Window> issuedPeriods(String statement, String subject, Instant before);
 }

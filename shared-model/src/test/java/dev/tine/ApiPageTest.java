@@ -150,6 +150,29 @@ class ApiPageTest {
     assertThat(driver.state("requests-by-team")).isEqualTo(Map.of("sales", 3L, "nobody", 1L));
   }
 
+  record Raise(String site, long cents, Optional<Instant> since) {}
+
+  @Test
+  void aBackdatedChangeReachesTheLaterVersionsAndNoEarlierTime() {
+    Topology topology = new Topology("traffic");
+    State<String, Versions<Long>> rates =
+        topology
+            .newStream("raises", Decoders.json(Raise.class))
+            .groupBy(Raise::site)
+            .persistentAggregate(
+                "rates",
+                versions(Raise::since, Raise::cents, Codecs.longs(), first -> 100L, Long::sum));
+
+    LocalDriver driver = new LocalDriver(topology);
+    driver.feed(
+        "raises",
+        Json.write(new Raise("shop", 10, Optional.of(NOON.plusSeconds(60)))),
+        Json.write(new Raise("shop", 1, Optional.of(NOON))));
+    assertThat(List.of(NOON.minusSeconds(1), NOON, NOON.plusSeconds(60)))
+        .map(driver.state(rates).get("shop")::at)
+        .containsExactly(100L, 101L, 111L);
+  }
+
   @Test
   void pricesEachRequestAsOfItsOwnTime() {
     Topology topology = new Topology("traffic");

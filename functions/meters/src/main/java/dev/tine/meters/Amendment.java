@@ -18,7 +18,7 @@ record Amendment(
     Optional<Integer> anchorDay,
     Optional<Map<String, BigDecimal>> limits,
     Set<String> known) {
-  /** The periods of a customer's first record also hold under one that is dated before it. */
+  /** The periods of a customer's first record hold from the beginning, whatever its date. */
   Terms periodsAlone() {
     return new Terms(
         zone.orElse(Terms.DEFAULT.zone()), anchorDay.orElse(Terms.DEFAULT.anchorDay()), Map.of());

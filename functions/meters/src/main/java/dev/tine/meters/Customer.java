@@ -55,16 +55,14 @@ record Customer(
     return id;
   }
 
-  /** This item of a table, with the default for each attribute that an update has removed. */
-  Customer after(@Nullable Customer before) {
-    return before == null
-        ? this
-        : new Customer(
-            id,
-            zone.or(() -> before.zone.map(removed -> Terms.DEFAULT.zone())),
-            anchorDay.or(() -> before.anchorDay.map(removed -> Terms.DEFAULT.anchorDay())),
-            limits == null && before.limits != null ? Map.of() : limits,
-            since);
+  /** An item of a table says all, so that it rests on no earlier change having been applied. */
+  Customer whole() {
+    return new Customer(
+        id,
+        Optional.of(zone.orElse(Terms.DEFAULT.zone())),
+        Optional.of(anchorDay.orElse(Terms.DEFAULT.anchorDay())),
+        Objects.requireNonNullElse(limits, Map.of()),
+        since);
   }
 
   /** Refuses terms that give no periods, here and not at each of the customer's events. */

@@ -55,9 +55,6 @@ public record Meter(
   /** The most bytes that an event's groups and its counted value may take in a key. */
   public static final int MAX_GROUP_BYTES = 500;
 
-  /** The decimal places of a {@link Aggregation#TIME_WEIGHTED} value. */
-  public static final int LEVEL_PLACES = 9;
-
   /** Refuses a meter that could not work. */
   public Meter {
     if (aggregation != Aggregation.COUNT && valueProperty.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.tine.meters;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.Aggregators;
+import dev.tine.Change;
 import dev.tine.CloudEvent;
 import dev.tine.Codecs;
 import dev.tine.Decoders;
@@ -19,6 +20,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The topology of a file of meters, to which a Java app may add steps, states and functions.
@@ -54,12 +57,13 @@ public final class Metering {
             .newStream(
                 CUSTOMERS,
                 Decoders.changesForLookup(Decoders.json(Customer.class, Spelling.NORMALIZED)))
-            // The terms of a customer who is deleted from a table stay, as their invoices need
-            // them.
+            // A customer who is deleted from a table keeps the terms that their invoices need.
             .filter(change -> change.after() != null)
             // A change to another attribute makes no new terms.
             .filter(change -> !change.item().equals(change.before()))
-            .map(change -> change.item().after(change.before()));
+            .map(
+                change ->
+                    change.kind() == Change.Kind.INSERT ? change.item() : change.item().whole());
     customers =
         records
             .groupBy(Customer::subject)
@@ -72,16 +76,11 @@ public final class Metering {
                     Amendment::periodsAlone,
                     (terms, amendment) -> amendment.applyTo(terms, file.limits())))
             .bySubject();
-    State<String, Instant> starts =
-        records
-            .filter(customer -> customer.zone().isPresent() || customer.anchorDay().isPresent())
-            .withArrival(
-                (customer, arrival) ->
-                    Map.entry(customer.subject(), customer.since().orElse(arrival)))
-            .groupBy(Map.Entry::getKey)
-            .persistentAggregate(
-                CUSTOMERS + "-since", Aggregators.min(Map.Entry::getValue, Codecs.instants()))
-            .bySubject();
+    Contracts contracts =
+        new Contracts(
+            customers,
+            starts(records, "zone", Customer::zone),
+            starts(records, "day", Customer::anchorDay));
     events =
         topology
             .newStream(
@@ -99,7 +98,21 @@ public final class Metering {
     topology.deleteOldStates(MeterFlow.STATE_NAME.asMatchPredicate());
     OpenMeterApi.addTo(this);
     UnreadList.addTo(topology, meters());
-    Billing.addTo(this, new Contracts(customers, starts));
+    Billing.addTo(this, contracts);
+  }
+
+  /** By customer, the earliest time from which a record gives a field. */
+  private static State<String, Instant> starts(
+      Stream<Customer> records, String name, Function<Customer, Optional<?>> field) {
+    return records
+        .filter(customer -> field.apply(customer).isPresent())
+        .withArrival(
+            (customer, arrival) -> Map.entry(customer.subject(), customer.since().orElse(arrival)))
+        .groupBy(Map.Entry::getKey)
+        .persistentAggregate(
+            CUSTOMERS + "-" + name + "-since",
+            Aggregators.min(Map.Entry::getValue, Codecs.instants()))
+        .bySubject();
   }
 
   /** The topology, which a {@code TopologyProvider} returns. */

@@ -60,6 +60,32 @@ class CustomersTableTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"\"anchorDay\":99", "\"anchorDay\":\"fifth\"", "\"anchor\":5"})
+  void soDoesOneThatWasRemovedByAnUpdateThatIsADeadLetter(String mistake) {
+    String update = "{\"tine:change\":\"update\",\"before\":%s,\"after\":%s}";
+    String wrong = "{\"id\":\"acme\",%s}".formatted(mistake);
+    driver.feed(
+        "customers",
+        BERLIN,
+        update.formatted(BERLIN, wrong),
+        update.formatted(wrong, "{\"id\":\"acme\",\"anchorDay\":5}"));
+
+    assertThat(driver.deadLetters()).hasSize(1);
+    assertThat(terms()).containsExactly("Europe/Berlin 1", "UTC 5");
+  }
+
+  @Test
+  void soDoesOneThatAnItemLacksWhenItIsMadeAgain() {
+    driver.feed(
+        "customers",
+        BERLIN,
+        "{\"tine:change\":\"delete\",\"before\":%s}".formatted(BERLIN),
+        "{\"tine:change\":\"load\",\"after\":{\"id\":\"acme\",\"anchorDay\":5}}");
+
+    assertThat(terms()).containsExactly("Europe/Berlin 1", "UTC 5");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"update", "delete"})
   void aChangeToAnEventSaysHowToCorrectItWithNoCode(String kind) {
     driver.feed("events", "{\"tine:change\":\"%s\",\"before\":{}}".formatted(kind));

@@ -200,6 +200,66 @@ class InvoicesTest {
         .contains("\"left\":\"14\"");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'anchorDay':5", "'zone':'Asia/Tokyo'"})
+  void termsThatAreDatedBeforeAllOthersMoveNoEarlierPeriod(String field) {
+    Shop shop = new Shop(SUM, usd("unit: 1"));
+    shop.customer("{'id':'acme','anchorDay':20,'since':'2026-05-20T00:00:00Z'}");
+    shop.use("acme", "2026-01-10", "large", 5);
+    shop.close("2026-06-01");
+
+    shop.customer("{'id':'acme',%s,'since':'2026-03-01T00:00:00Z'}".formatted(field));
+    shop.close("2026-06-01");
+
+    assertThat(shop.driver.outbox()).hasSize(1);
+    assertThat(shop.invoice("acme", "2026-01-10").get("to").asText())
+        .isEqualTo("2026-01-20T00:00:00Z");
+    assertThat(shop.invoice("acme", "2026-04-10").get("to").asText())
+        .isEqualTo(field.contains("zone") ? "2026-04-19T15:00:00Z" : "2026-05-05T00:00:00Z");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'anchorDay':20      | 'zone':'UTC'  | 2026-02-01
+          'anchorDay':20      | 'zone':'UTC'  | 2026-04-01
+          'zone':'Asia/Tokyo' | 'anchorDay':1 | 2026-02-01
+          """)
+  void aBackdatedFieldTakesNoOtherBackIntoTimesThatWereInvoicedWithoutIt(
+      String first, String backdated, String since) {
+    Shop shop = new Shop(SUM, usd("unit: 1"));
+    shop.use("acme", "2026-03-10", "large", 5);
+    shop.use("acme", "2026-05-10", "large", 7);
+    shop.close("2026-06-01");
+
+    shop.customer("{'id':'acme',%s}".formatted(first));
+    shop.customer("{'id':'acme',%s,'since':'%sT00:00:00Z'}".formatted(backdated, since));
+    shop.close("2026-06-01");
+
+    assertThat(shop.driver.outbox()).hasSize(2);
+    assertThat(shop.invoice("acme", "2026-08-10").get("to").asText())
+        .isEqualTo(first.contains("zone") ? "2026-08-31T15:00:00Z" : "2026-08-20T00:00:00Z");
+  }
+
+  @Test
+  void aMonthThatBackdatedTermsShareWithTheDefaultChangesNoOtherPeriod() {
+    Shop shop = new Shop(SUM, usd("unit: 1"));
+    shop.customer("{'id':'acme','zone':'Europe/London','anchorDay':20}");
+    shop.customer("{'id':'acme','anchorDay':1,'since':'2025-11-01T00:00:00Z'}");
+    shop.use("acme", "2026-01-10", "large", 5);
+    shop.use("acme", "2026-04-10", "large", 7);
+    shop.close("2026-06-01");
+    shop.close("2026-06-01");
+
+    assertThat(shop.driver.outbox()).hasSize(2);
+    assertThat(List.of("2025-08-10", "2026-04-10"))
+        .map(day -> shop.invoice("acme", day).get("to").asText())
+        .containsExactly("2025-08-19T23:00:00Z", "2026-04-30T23:00:00Z");
+  }
+
   @Test
   void firstTermsMoveNoIssuedPeriodThoughTheyAgreeWithTheEarliest() {
     Shop shop = new Shop(SUM, usd("unit: 1"));

@@ -67,8 +67,8 @@ public final class Latest {
         all ->
             Latest.<C, V>replay(
                 all,
-                initial.apply(firstToCome(all).asStored(codec)),
-                (V before, Timed<C> one) -> apply.apply(before, one.asStored(codec))));
+                Optional.of(initial.apply(firstToCome(all).asStored(codec))),
+                (before, one) -> apply.apply(before.orElseThrow(), one.asStored(codec))));
   }
 
   private static <T, V, R> CombinerAggregator<T, ?, Versions<R>> keeping(
@@ -119,7 +119,10 @@ public final class Latest {
                   Optional.of(only.time()).filter(time -> only.dated()), only.asStored(codec))));
     }
     return new Versions<>(
-        replay(latestFirst, Bytes.EMPTY, (before, one) -> new Bytes(codec.encode(one.value())))
+        Latest.<V, Bytes>replay(
+                latestFirst,
+                Optional.empty(),
+                (before, one) -> new Bytes(codec.encode(one.value())))
             .versions()
             .stream()
             .map(one -> new Versions.Version<>(one.since(), codec.decode(one.value().array())))
@@ -132,7 +135,7 @@ public final class Latest {
 
   /** Leaves out each version that never holds, or that repeats the one before it. */
   private static <C, V> Versions<V> replay(
-      List<Timed<C>> latestFirst, V initial, BiFunction<V, Timed<C>, V> apply) {
+      List<Timed<C>> latestFirst, Optional<V> initial, BiFunction<Optional<V>, Timed<C>, V> apply) {
     Timed<C> first = firstToCome(latestFirst);
     Function<Timed<C>, Instant> start =
         one -> one.equals(first) && !one.dated() ? Instant.MIN : one.time();
@@ -140,10 +143,12 @@ public final class Latest {
     Collections.reverse(inOrder);
     inOrder.sort(Comparator.comparing(start));
     SortedMap<Instant, V> byTime = new TreeMap<>();
-    V value = initial;
+    initial.ifPresent(base -> byTime.put(Instant.MIN, base));
+    Optional<V> value = initial;
     for (Timed<C> one : inOrder) {
-      value = apply.apply(value, one);
-      byTime.put(start.apply(one), value);
+      V next = apply.apply(value, one);
+      byTime.put(start.apply(one), next);
+      value = Optional.of(next);
     }
     List<Versions.Version<V>> versions = new ArrayList<>();
     byTime.forEach(

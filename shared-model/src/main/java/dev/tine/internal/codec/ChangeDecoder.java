@@ -15,12 +15,17 @@ public final class ChangeDecoder<T> implements Decoder<Change<T>>, JsonReader {
   /**
    * Takes the decoder of an item.
    *
-   * @param mends whether an update of an item that could not be read is an insert. That suits a
+   * @param mends whether an update of an item that could not be read is a load. That suits a
    *     lookup, and not a total, which an earlier decoder may have given the item.
    */
   public ChangeDecoder(Decoder<T> items, boolean mends) {
     this.items = items;
     this.mends = mends;
+  }
+
+  /** Whether its stream keeps only each item's latest form. */
+  public boolean isForLookup() {
+    return mends;
   }
 
   @Override
@@ -36,7 +41,7 @@ public final class ChangeDecoder<T> implements Decoder<Change<T>>, JsonReader {
       before = item(change, ChangeRecord.BEFORE);
     } catch (IllegalArgumentException e) {
       if (mends && kind == Change.Kind.UPDATE) {
-        return new Change<>(Change.Kind.INSERT, null, after);
+        return new Change<>(Change.Kind.LOAD, null, after);
       }
       throw e;
     }

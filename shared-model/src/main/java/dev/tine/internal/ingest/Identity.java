@@ -354,7 +354,7 @@ public sealed interface Identity {
     @Override
     public boolean isCoveredBy(Position position, long arrived) {
       ItemMark mark = ItemMark.of(position);
-      return !mark.digest().isEmpty() || arrived <= mark.arrived() + TableItems.SKEW_MILLIS;
+      return !mark.digest().isEmpty() || arrived <= mark.arrived() + Message.SKEW_MILLIS;
     }
 
     @Override

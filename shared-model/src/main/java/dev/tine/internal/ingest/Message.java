@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Message(
     Identity identity, long arrived, Bytes data, Form form, @Nullable Metadata metadata) {
+  /** How far the clock that dates a message may be from the function's. */
+  public static final long SKEW_MILLIS = 300_000;
+
   /** What the data is. */
   public enum Form {
     /** As its producer sent it, with the stream's envelopes still around it. */

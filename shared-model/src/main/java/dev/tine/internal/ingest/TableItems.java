@@ -28,9 +28,6 @@ import java.util.stream.Collectors;
  * two reaches an item first, its records form one chain from nothing to what the table holds.
  */
 final class TableItems {
-  /** A change that a scan has seen is dated before the scan, as far as their clocks agree. */
-  static final long SKEW_MILLIS = Duration.ofMinutes(5).toMillis();
-
   /** A deleted item's mark only has to outlast a scan that is under way. */
   private static final long GONE_SECONDS = Duration.ofDays(15).toSeconds();
 
@@ -96,7 +93,10 @@ final class TableItems {
     return new Piece(stream, messages, records, piece.condemned());
   }
 
-  /** Whether a load has read the item as this change, or a later one, has left it. */
+  /**
+   * Whether a load has read the item as this change, or a later one, has left it. Such a change is
+   * dated before the scan, as far as their clocks agree.
+   */
   private boolean isLoaded(int index) {
     String key = keyOf(index);
     ItemMark mark = moved.getOrDefault(key, stored.get(key));
@@ -104,7 +104,7 @@ final class TableItems {
     if (mark == null
         || !mark.ahead()
         || mark.digest().equals(ItemMark.digestOf(change.before()))
-        || messages.get(index).arrived() > mark.arrived() + SKEW_MILLIS
+        || messages.get(index).arrived() > mark.arrived() + Message.SKEW_MILLIS
         || !work.keeps(Rule.LOADED_CHANGE_IS_SKIPPED)) {
       return false;
     }
@@ -134,6 +134,8 @@ final class TableItems {
         && !mark.digest().equals(ItemMark.digestOf(before))
         && work.keeps(Rule.MISSED_CHANGE_IS_TOLD)) {
       records.add(InputRecord.failed(index, message.data(), true, new Refusal(MISSED)));
+    } else if (before == null && stream.takesChangesForLookup()) {
+      load(index, change.item());
     } else if (!ignored) {
       records.addAll(own);
     }
@@ -144,16 +146,24 @@ final class TableItems {
    * from before its time only if a load has been asked for.
    */
   private void bring(int index, Bytes item, boolean ignored) {
-    Bytes data = loadRecord(stream, item);
     if (stream.takesChanges()
         || Load.in(work.transaction().snapshot(), stream.storedName(), place(index).table())
             .isPresent()) {
-      Message load =
-          new Message(place(index), messages.get(index).arrived(), data, Message.Form.OPENED);
-      records.addAll(piece.alsoOpen(index, load, work.now()));
+      load(index, item);
     } else if (!ignored) {
-      records.add(InputRecord.failed(index, data, true, new Refusal(NOT_LOADED)));
+      records.add(
+          InputRecord.failed(index, loadRecord(stream, item), true, new Refusal(NOT_LOADED)));
     }
+  }
+
+  private void load(int index, Bytes item) {
+    Message load =
+        new Message(
+            place(index),
+            messages.get(index).arrived(),
+            loadRecord(stream, item),
+            Message.Form.OPENED);
+    records.addAll(piece.alsoOpen(index, load, work.now()));
   }
 
   /** The record of an item that was in the table already. */

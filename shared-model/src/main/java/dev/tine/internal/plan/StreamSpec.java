@@ -197,8 +197,16 @@ public final class StreamSpec<T> {
 
   /** Whether its decoder reads the updates and deletes of a table. */
   public boolean takesChanges() {
-    return (decoder instanceof MetadataDecoder<?, ?> outer ? outer.values() : decoder)
-        instanceof ChangeDecoder<?>;
+    return values() instanceof ChangeDecoder<?>;
+  }
+
+  /** Whether it reads them to keep each item's latest form. */
+  public boolean takesChangesForLookup() {
+    return values() instanceof ChangeDecoder<?> changes && changes.isForLookup();
+  }
+
+  private Decoder<?> values() {
+    return decoder instanceof MetadataDecoder<?, ?> outer ? outer.values() : decoder;
   }
 
   public void limitFailures(FailureLimit limit) {

@@ -21,9 +21,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a route that a topology has added, as of one txid. */
@@ -54,11 +52,11 @@ final class RouteCall extends StateCall implements RouteReads {
   }
 
   @Override
-  public Optional<Window> firstIssued(String statement, String subject, Predicate<Window> wanted) {
+  public List<Window> issuedPeriods(String statement, String subject, Instant before) {
     return guarded(
         () -> {
           scope.requireSubject(subject);
-          return super.firstIssued(statement, subject, wanted);
+          return super.issuedPeriods(statement, subject, before);
         });
   }
 

@@ -21,9 +21,11 @@ import dev.tine.internal.runs.Rows;
 import dev.tine.internal.state.Lateness;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.StoreException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +103,7 @@ public sealed class StateCall implements StateReads, Reader.Guard permits RouteC
   }
 
   @Override
-  public Optional<Window> firstIssued(String statement, String subject, Predicate<Window> wanted) {
+  public List<Window> issuedPeriods(String statement, String subject, Instant before) {
     for (Trigger<?, ?> trigger : view.plan().billed()) {
       if (trigger.name().equals(statement) && trigger.basis() instanceof Basis.Computed lines) {
         KeyShape<?> keys = lines.statement().keys();
@@ -111,8 +113,12 @@ public sealed class StateCall implements StateReads, Reader.Guard permits RouteC
             .map(row -> Issued.stateKey(row.orElseThrow().key()))
             .filter(keys::fits)
             .map(keys::windowOf)
-            .filter(wanted)
-            .findFirst();
+            // Keys sort by name, and the periods of one name start up to 36 hours apart by zone.
+            .takeWhile(period -> period.start().minus(Duration.ofDays(2)).isBefore(before))
+            .filter(period -> period.start().isBefore(before))
+            .distinct()
+            .sorted(Comparator.comparing(Window::start))
+            .toList();
       }
     }
     throw new IllegalArgumentException("There is no statement '%.100s'.".formatted(statement));

@@ -22,9 +22,6 @@ final class KafkaEvent {
   private static final String MSK = "aws:kafka";
   private static final String SELF_MANAGED = "SelfManagedKafka";
 
-  /** A timestamp that is further ahead says nothing of when its record arrived. */
-  private static final long SKEW_MILLIS = 300_000;
-
   private final List<Entry> entries = new ArrayList<>();
   private @Nullable String eventSource;
   private @Nullable String arn;
@@ -149,7 +146,7 @@ final class KafkaEvent {
     Entry next = null;
     for (int i = entries.size() - 1; i >= 0; i--) {
       Entry entry = entries.get(i);
-      if (entry.timestamp > 0 && entry.timestamp <= now + SKEW_MILLIS) {
+      if (entry.timestamp > 0 && entry.timestamp <= now + Message.SKEW_MILLIS) {
         entry.arrived = Math.min(entry.timestamp, now);
       } else {
         entry.arrived = next != null && next.partition == entry.partition ? next.arrived : now;

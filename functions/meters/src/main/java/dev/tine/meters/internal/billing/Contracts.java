@@ -9,68 +9,73 @@ import dev.tine.meters.Terms;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /**
- * The terms by which each subject is billed. A customer's first terms hold from the beginning, so
- * that they may come after the first events. But if the subject has been invoiced without any, they
- * are a change like a later one, and what has been issued stays.
+ * The terms by which each subject is billed. A customer's first zone and anchor day hold from the
+ * beginning, so that they may come after the first events. But where the subject has been invoiced
+ * without one, it is a change like a later one, and what has been issued stays.
  *
  * @param versions every version of each customer's terms
- * @param starts the earliest {@code since} of each customer's records that give a zone or an anchor
- *     day, or else their arrival
+ * @param zoneStarts the earliest {@code since}, or else arrival, of a record that gives a zone
+ * @param dayStarts likewise for an anchor day
  */
-public record Contracts(State<String, Versions<Terms>> versions, State<String, Instant> starts) {
+public record Contracts(
+    State<String, Versions<Terms>> versions,
+    State<String, Instant> zoneStarts,
+    State<String, Instant> dayStarts) {
+  private static final Terms DEFAULT = Terms.DEFAULT;
+
+  /** Its earliest version holds from the beginning. */
   Versions<Terms> of(StateReads reads, String subject) {
     Versions<Terms> given = reads.state(versions).get(subject);
     if (given == null) {
-      return new Versions<>(List.of(new Versions.Version<>(Optional.empty(), Terms.DEFAULT)));
+      return new Versions<>(List.of(new Versions.Version<>(Optional.empty(), DEFAULT)));
     }
-    Instant start = reads.state(starts).get(subject);
-    if (start == null) {
-      return given;
+    Terms first = given.versions().get(0).value();
+    Instant zoneFrom =
+        holdsFrom(
+            reads, subject, zoneStarts, new Terms(first.zone(), DEFAULT.anchorDay(), Map.of()));
+    Instant dayFrom =
+        holdsFrom(
+            reads, subject, dayStarts, new Terms(DEFAULT.zone(), first.anchorDay(), Map.of()));
+    SortedSet<Instant> times = new TreeSet<>(List.of(Instant.MIN, zoneFrom, dayFrom));
+    given.versions().forEach(version -> version.since().ifPresent(times::add));
+    List<Versions.Version<Terms>> all = new ArrayList<>();
+    for (Instant time : times) {
+      Terms own = Objects.requireNonNull(given.at(time));
+      all.add(
+          new Versions.Version<>(
+              Optional.of(time).filter(Instant.MIN::isBefore),
+              new Terms(
+                  (time.isBefore(zoneFrom) ? DEFAULT : own).zone(),
+                  (time.isBefore(dayFrom) ? DEFAULT : own).anchorDay(),
+                  own.limits())));
     }
-    Windows months = Terms.DEFAULT.periods();
-    Windows own = given.periods(Terms::periods);
-    // A period that both have, as a winter month in London, does not tell by which it was issued.
-    return reads
-        .firstIssued(
-            Billing.INVOICE,
-            subject,
-            period -> !period.start().isBefore(start) || !has(months, period) || !has(own, period))
-        .filter(period -> period.start().isBefore(start) && has(months, period))
-        .map(period -> defaultUntil(start, given))
-        .orElse(given);
+    return new Versions<>(all);
   }
 
   Windows periodsOf(StateReads reads, String subject) {
     return of(reads, subject).periods(Terms::periods);
   }
 
-  private static boolean has(Windows periods, Window period) {
-    return periods.containing(period.start()).contains(period);
+  /** From when one field holds. It takes the default terms with that field's first value. */
+  private static Instant holdsFrom(
+      StateReads reads, String subject, State<String, Instant> starts, Terms first) {
+    Instant start = first.equals(DEFAULT) ? null : reads.state(starts).get(subject);
+    // A period that both have, as a winter month in London, does not tell by which it was issued.
+    return start != null
+            && reads.issuedPeriods(Billing.INVOICE, subject, start).stream()
+                .anyMatch(period -> has(DEFAULT, period) && !has(first, period))
+        ? start
+        : Instant.MIN;
   }
 
-  private static Versions<Terms> defaultUntil(Instant start, Versions<Terms> given) {
-    List<Versions.Version<Terms>> all = new ArrayList<>();
-    if (given.at(Instant.MIN) == null) {
-      all.add(new Versions.Version<>(Optional.empty(), Terms.DEFAULT));
-    }
-    for (Versions.Version<Terms> one : given.versions()) {
-      if (one.since().orElse(Instant.MIN).isBefore(start)) {
-        Terms limits =
-            new Terms(Terms.DEFAULT.zone(), Terms.DEFAULT.anchorDay(), one.value().limits());
-        all.add(new Versions.Version<>(one.since(), limits));
-      }
-    }
-    all.add(
-        new Versions.Version<>(
-            Optional.of(start),
-            Objects.requireNonNullElse(given.at(start), given.versions().get(0).value())));
-    given.versions().stream()
-        .filter(later -> later.since().filter(start::isBefore).isPresent())
-        .forEach(all::add);
-    return new Versions<>(all);
+  private static boolean has(Terms terms, Window period) {
+    return terms.periods().containing(period.start()).contains(period);
   }
 }

@@ -90,7 +90,7 @@ record InvoiceRoutes(Invoices invoices) {
       Map<String, Object> fields = new LinkedHashMap<>();
       fields.put("meter", line.meter());
       fields.put("groupBy", line.groupBy());
-      fields.put("quantity", Measure.text(line.quantity()));
+      fields.put("quantity", Plain.number(line.quantity()));
       line.amount().ifPresent(amount -> fields.put("amount", amount.toPlainString()));
       (line.amount().isPresent() ? lines : unpriced).add(fields);
       total = total.add(line.amount().orElse(BigDecimal.ZERO));

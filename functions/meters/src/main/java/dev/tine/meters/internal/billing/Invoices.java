@@ -9,6 +9,7 @@ import dev.tine.meters.MeterStates;
 import dev.tine.meters.Metering;
 import dev.tine.meters.Price;
 import dev.tine.meters.Terms;
+import dev.tine.meters.internal.usage.Tally;
 import dev.tine.meters.internal.usage.UsageReader;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -115,14 +116,14 @@ final class Invoices {
       return;
     }
     UsageReader.whyShort(usage.reads(), states, spans.firstKey()).ifPresent(invoice.lacks()::add);
-    Map<LineKey, Map<Optional<Price>, Measure>> lines = new HashMap<>();
+    Map<LineKey, Map<Optional<Price>, Tally>> lines = new HashMap<>();
     spans.forEach(
         (from, day) -> {
           Instant to = Optional.ofNullable(spans.higherKey(from)).filter(end::isAfter).orElse(end);
           usage
               .of(states, invoice.subject(), from, to)
               .forEach(
-                  (group, measure) -> {
+                  (group, tally) -> {
                     Map<String, String> values = meter.groups(group);
                     Optional<Price> price = tariff.holding(values, first, day);
                     Map<String, String> groupBy =
@@ -133,8 +134,8 @@ final class Invoices {
                     lines
                         .computeIfAbsent(
                             new LineKey(groupBy, price.isPresent()), key -> new HashMap<>())
-                        .computeIfAbsent(price, same -> new Measure(meter.aggregation()))
-                        .add(measure);
+                        .computeIfAbsent(price, same -> new Tally(meter))
+                        .add(tally);
                   });
         });
     lines.entrySet().stream()
@@ -170,10 +171,10 @@ final class Invoices {
   }
 
   /** A line has several prices only where its quantities add up. */
-  private Invoice.Line line(Meter meter, LineKey key, Map<Optional<Price>, Measure> parts) {
+  private Invoice.Line line(Meter meter, LineKey key, Map<Optional<Price>, Tally> parts) {
     BigDecimal quantity = BigDecimal.ZERO;
     Cost cost = Cost.NOTHING;
-    for (Map.Entry<Optional<Price>, Measure> part : parts.entrySet()) {
+    for (Map.Entry<Optional<Price>, Tally> part : parts.entrySet()) {
       BigDecimal used = part.getValue().quantity();
       quantity = quantity.add(used);
       cost = cost.plus(part.getKey().map(price -> Cost.of(price, used)).orElse(Cost.NOTHING));
@@ -186,7 +187,6 @@ final class Invoices {
   }
 
   private static ZoneId zoneAt(Versions<Terms> terms, Instant time) {
-    Terms inForce = terms.at(time);
-    return ZoneId.of((inForce == null ? terms.versions().get(0).value() : inForce).zone());
+    return ZoneId.of(requireNonNull(terms.at(time)).zone());
   }
 }

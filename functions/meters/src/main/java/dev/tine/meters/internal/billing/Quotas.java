@@ -17,7 +17,9 @@ import dev.tine.meters.Metering;
 import dev.tine.meters.Reading;
 import dev.tine.meters.Terms;
 import dev.tine.meters.Total;
+import dev.tine.meters.internal.text.Plain;
 import dev.tine.meters.internal.usage.Refused;
+import dev.tine.meters.internal.usage.Tally;
 import dev.tine.meters.internal.usage.UsageReader;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -93,14 +95,13 @@ public final class Quotas {
     BigDecimal amount = amountAt(limit, terms, sheet.period().end().minusNanos(1));
     for (BigDecimal share : limit.alertAt()) {
       if (used.signum() > 0 && used.compareTo(amount.multiply(share)) >= 0) {
-        sheet.add(new Share(sheet.subject(), Measure.text(share)), used);
+        sheet.add(new Share(sheet.subject(), Plain.number(share)), used);
       }
     }
   }
 
   private BigDecimal amountAt(Limit limit, Versions<Terms> terms, Instant time) {
-    Map<String, BigDecimal> own =
-        Objects.requireNonNullElse(terms.at(time), Terms.DEFAULT).limits();
+    Map<String, BigDecimal> own = Objects.requireNonNull(terms.at(time)).limits();
     if (!own.containsKey(limit.name()) && !limits.keySet().containsAll(own.keySet())) {
       throw new Refused(
           409,
@@ -136,11 +137,11 @@ public final class Quotas {
       return RouteReply.problem(
           409,
           "The event was counted before this limit was asked, and its subject is %s over the limit."
-              .formatted(Measure.text(answer.left().negate())));
+              .formatted(Plain.number(answer.left().negate())));
     }
     Map<String, Object> reply = new LinkedHashMap<>();
     reply.put("admitted", answer.admitted());
-    reply.put("left", Measure.text(answer.left().max(BigDecimal.ZERO)));
+    reply.put("left", Plain.number(answer.left().max(BigDecimal.ZERO)));
     return RouteReply.json(answer.admitted() ? 200 : 402, reply);
   }
 
@@ -158,19 +159,19 @@ public final class Quotas {
     if (lack.isPresent()) {
       throw new Refused(409, lack.get());
     }
-    Measure used = usedIn(states, stored, event.subject(), period);
+    Tally used = usedIn(states, stored, event.subject(), period);
     BigDecimal before = used.quantity();
     Reading reading = states.meter().read(event);
     if (reading != null) {
-      used.add(reading.series().member(), Total.of(states.meter().aggregation(), reading));
+      used.add(reading.series(), Total.of(states.meter().aggregation(), reading));
     }
     return new RouteWrites.Allowance(
         amountAt(limit, terms, event.time()).subtract(before), used.quantity().subtract(before));
   }
 
-  private static Measure usedIn(
+  private static Tally usedIn(
       MeterStates states, StateReads stored, String subject, Window period) {
-    Measure used = new Measure(states.meter().aggregation());
+    Tally used = new Tally(states.meter());
     new Usage(stored).of(states, subject, period.start(), period.end()).values().forEach(used::add);
     return used;
   }

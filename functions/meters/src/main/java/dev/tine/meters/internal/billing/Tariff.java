@@ -3,6 +3,7 @@ package dev.tine.meters.internal.billing;
 import dev.tine.meters.Aggregation;
 import dev.tine.meters.Meter;
 import dev.tine.meters.Price;
+import dev.tine.meters.internal.text.Plain;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -162,10 +163,10 @@ public final class Tariff {
     StringBuilder text = new StringBuilder("the price of " + price.meter());
     text.append(price.when().isEmpty() ? "" : " when " + text(price.when()));
     price.from().ifPresent(day -> text.append(" from ").append(day));
-    text.append(", ").append(price.kind()).append(" per ").append(Measure.text(price.per()));
+    text.append(", ").append(price.kind()).append(" per ").append(Plain.number(price.per()));
     for (Price.Tier tier : price.tiers()) {
-      text.append(", ").append(Measure.text(tier.unit()));
-      tier.upTo().ifPresent(top -> text.append(" up to ").append(Measure.text(top)));
+      text.append(", ").append(Plain.number(tier.unit()));
+      tier.upTo().ifPresent(top -> text.append(" up to ").append(Plain.number(top)));
     }
     return text.toString();
   }

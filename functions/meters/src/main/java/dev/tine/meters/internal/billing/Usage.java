@@ -11,7 +11,8 @@ import dev.tine.meters.MeterStates;
 import dev.tine.meters.Series;
 import dev.tine.meters.Total;
 import dev.tine.meters.Unread;
-import java.math.BigDecimal;
+import dev.tine.meters.internal.usage.Tally;
+import dev.tine.meters.internal.usage.UsageReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -45,15 +46,13 @@ final class Usage {
   }
 
   /** By {@link Series#group}, the groups that have any usage. */
-  Map<String, Measure> of(MeterStates states, String subject, Instant from, Instant to) {
+  Map<String, Tally> of(MeterStates states, String subject, Instant from, Instant to) {
     Meter meter = states.meter();
-    Map<String, Measure> groups = new TreeMap<>();
+    Map<String, Tally> groups = new TreeMap<>();
     BiConsumer<Series, Total> add =
         (series, total) -> {
           if (total.count() != 0) {
-            groups
-                .computeIfAbsent(series.group(), group -> new Measure(meter.aggregation()))
-                .add(series.member(), total);
+            groups.computeIfAbsent(series.group(), group -> new Tally(meter)).add(series, total);
           }
         };
     if (states instanceof MeterStates.Totalled totals) {
@@ -69,12 +68,11 @@ final class Usage {
     } else if (states instanceof MeterStates.Level level && from.isBefore(to)) {
       for (Keyed<Series, Instant> series : reads.state(level.series()).range(subject)) {
         keysRead++;
-        BigDecimal held =
-            reads
-                .gauge(level.levels())
-                .over(series.key(), from, to)
-                .sum(meter.timeUnit().getDuration(), Meter.LEVEL_PLACES);
-        add.accept(series.key(), new Total(held.signum() == 0 ? 0 : 1, held, Instant.EPOCH));
+        Total held =
+            UsageReader.secondsOf(reads.gauge(level.levels()).over(series.key(), from, to));
+        if (held.value().signum() != 0) {
+          add.accept(series.key(), held);
+        }
       }
     }
     return groups;

@@ -1,9 +1,10 @@
 package dev.tine.meters.internal.text;
 
+import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
 
-/** Gives texts that look the same one spelling. */
+/** Gives texts and numbers that look the same one spelling. */
 public final class Plain {
   /** White space, and the signs that cannot be seen. */
   private static final String BLANK = "[\\s\\p{Z}\\u00AD\\u200B\\u200E\\u200F\\u2060\\uFEFF]";
@@ -18,6 +19,11 @@ public final class Plain {
     return isAscii(text)
         ? text
         : Normalizer.normalize(ENDS.matcher(text).replaceAll(""), Normalizer.Form.NFC);
+  }
+
+  /** One spelling of a number. */
+  public static String number(BigDecimal number) {
+    return number.stripTrailingZeros().toPlainString();
   }
 
   /** Whether a text is ASCII, and plain as it stands. */

@@ -13,7 +13,6 @@ import dev.tine.meters.MeterStates;
 import dev.tine.meters.Series;
 import dev.tine.meters.Total;
 import dev.tine.meters.Unread;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -166,11 +165,15 @@ public final class UsageReader {
         Span time = left.within(question.windows().apply(left.from()));
         Gauge.Summary level = gauge.over(series.key(), time.from(), time.to());
         if (level.peak() != null) {
-          BigDecimal seconds = level.sum(Duration.ofSeconds(1), EXACT_PLACES);
-          parts.add(time, series.key(), new Total(1, seconds, Total.NONE.time()));
+          parts.add(time, series.key(), secondsOf(level));
         }
         left = new Span(time.to(), left.to());
       }
     }
+  }
+
+  /** A level as a {@link Tally} takes it. */
+  public static Total secondsOf(Gauge.Summary level) {
+    return new Total(1, level.sum(Duration.ofSeconds(1), EXACT_PLACES), Total.NONE.time());
   }
 }
