@@ -67,6 +67,10 @@ public final class Topology extends Blueprint {
    * Has the sweep delete the states of earlier deploys that this one lacks, if their names pass a
    * test. One that is declared again is then a new state. A state stays while a close needs it, if
    * it is bound to another store, or if the histories lack any record that it may have counted.
+   *
+   * <pre>{@code
+   * topology.deleteOldStates(name -> name.startsWith("trial-"));
+   * }</pre>
    */
   public Topology deleteOldStates(Predicate<String> names) {
     plan().names().deleteOldStates(names);

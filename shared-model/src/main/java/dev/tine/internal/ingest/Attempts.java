@@ -5,6 +5,7 @@ import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.Work;
+import dev.tine.internal.log.Snapshot;
 import dev.tine.internal.records.Attempt;
 import dev.tine.internal.records.DeadLetter;
 import dev.tine.internal.runs.Span;
@@ -12,6 +13,7 @@ import dev.tine.internal.store.Bytes;
 import dev.tine.internal.store.FileStore;
 import dev.tine.internal.store.StoreException;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,29 +59,50 @@ final class Attempts {
    */
   record Turn(List<Message> messages, Optional<String> condemned, boolean afterOutage) {}
 
-  Attempts(
-      Session session, String stream, List<Message> batch, boolean warm, Set<String> survived) {
-    this.survived = survived;
+  private Attempts(Session session, String stream, Optional<String> prefix, Set<String> survived) {
     this.session = session;
     this.stream = stream;
-    long oldest = Long.MAX_VALUE;
-    for (Message message : batch) {
-      oldest = Math.min(oldest, message.arrived());
-    }
-    boolean mayBeRepeat =
-        session.now() - oldest > (warm ? WARM_MILLIS : COLD_MILLIS)
-            || (!warm
-                && !batch.isEmpty()
-                && batch.get(0).identity().isDatedBySender()
-                && session.database().host().keeps(Rule.SENDERS_TIME_HIDES_NO_POISON));
-    this.prefix =
-        mayBeRepeat && !batch.isEmpty()
+    this.prefix = prefix;
+    this.survived = survived;
+  }
+
+  Attempts(
+      Session session, String stream, List<Message> batch, boolean warm, Set<String> survived) {
+    this(
+        session,
+        stream,
+        !batch.isEmpty() && mayBeRepeat(session, batch, warm)
             ? batch
                 .get(0)
                 .identity()
                 .feed()
                 .map(feed -> Own.feed(Own.ATTEMPTS, feed.source(), feed.shard()))
-            : Optional.empty();
+            : Optional.empty(),
+        survived);
+  }
+
+  /** Those on the inner stream of a step that waits. */
+  static Attempts onResults(Session session, String stream) {
+    return new Attempts(session, stream, Optional.of(prefixOfResults(stream)), new HashSet<>());
+  }
+
+  static List<Attempt> storedOnResults(Snapshot snapshot, String stream, long now) {
+    return Attempt.in(snapshot, Span.startingWith(prefixOfResults(stream)), now);
+  }
+
+  private static String prefixOfResults(String stream) {
+    return Own.feed(Own.ATTEMPTS, stream, "");
+  }
+
+  private static boolean mayBeRepeat(Session session, List<Message> batch, boolean warm) {
+    long oldest = Long.MAX_VALUE;
+    for (Message message : batch) {
+      oldest = Math.min(oldest, message.arrived());
+    }
+    return session.now() - oldest > (warm ? WARM_MILLIS : COLD_MILLIS)
+        || (!warm
+            && batch.get(0).identity().isDatedBySender()
+            && session.database().host().keeps(Rule.SENDERS_TIME_HIDES_NO_POISON));
   }
 
   /** Notes that the first of some messages are about to be tried, and returns those. */

@@ -146,7 +146,10 @@ final class Batch {
     advance(written, began, condemned.isPresent());
     outbox.followUp(written.result().changed());
     outbox.sinks().followUp(written.result().sinks());
-    Giving.afterBatch(session, outbox, stream);
+    // A batch may have come again because a result that it lets go kills the function.
+    if (written.result().isFresh()) {
+      Giving.afterBatch(session, outbox, stream);
+    }
     session.maintain();
   }
 

@@ -2,15 +2,18 @@ package dev.tine.internal.ingest;
 
 import dev.tine.RetryableException;
 import dev.tine.internal.Rule;
+import dev.tine.internal.Signal;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Generation;
 import dev.tine.internal.catalog.Session;
+import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.flow.Input;
 import dev.tine.internal.outbox.Outbox;
 import dev.tine.internal.plan.Agenda;
 import dev.tine.internal.plan.StreamSpec;
 import dev.tine.internal.plan.Timing;
+import dev.tine.internal.records.Attempt;
 import dev.tine.internal.records.Passed;
 import dev.tine.internal.runs.Keys;
 import dev.tine.internal.runs.Row;
@@ -33,17 +36,24 @@ import java.util.function.Predicate;
 
 /**
  * Gives what is due in a step that waits, a page to a txid. The txid takes the page off its agenda
- * and runs its results as a batch, so each is given once.
+ * and runs its results as a batch, so each is given once. A sweep that may be repeating the work of
+ * one that died notes its {@link Attempts}, and so finds a result that kills the function.
  */
 public final class Giving {
   private static final int PAGE_ITEMS = 10_000;
   private static final int PAGE_BYTES = 4 << 20;
+  private static final Attempts.Turn NO_TURN =
+      new Attempts.Turn(List.of(), Optional.empty(), false);
 
   private final Session session;
   private final Outbox outbox;
   private final Timing.Step step;
   private final long deadline;
+  private final Optional<Attempts> attempts;
   private int most = PAGE_ITEMS;
+
+  /** The results that have been noted, and may therefore be tried. */
+  private Attempts.Turn turn = NO_TURN;
 
   /** Whether the next item has exhausted the memory by itself. */
   private boolean exhausted;
@@ -51,8 +61,30 @@ public final class Giving {
   /** What a txid has done, and the keys of the agenda that it has left to the next. */
   private record Page(Optional<Computation.Result> result, Optional<Span> rest) {}
 
-  /** Takes the epoch millisecond after which it starts no further page. */
-  public Giving(Session session, Outbox outbox, Timing.Step step, long deadline) {
+  /** Ends the computation of a page whose results must be noted first. */
+  private static final class Unnoted extends Signal {
+    private static final long serialVersionUID = 1L;
+
+    private final transient List<Message> results;
+
+    Unnoted(List<Message> results) {
+      super("The results must be noted.", null);
+      this.results = results;
+    }
+  }
+
+  /**
+   * Starts on one step.
+   *
+   * @param deadline the epoch millisecond after which it starts no further page
+   * @param mayBeRepeat whether a function may have died on what is due
+   */
+  public Giving(
+      Session session, Outbox outbox, Timing.Step step, long deadline, boolean mayBeRepeat) {
+    this.attempts =
+        mayBeRepeat
+            ? Optional.of(Attempts.onResults(session, step.results().name()))
+            : Optional.empty();
     this.session = session;
     this.outbox = outbox;
     this.step = step;
@@ -64,14 +96,13 @@ public final class Giving {
     for (Timing.Step step : session.plan().timing().steps()) {
       if (step.waiting().table().filter(one -> one.roots().contains(stream.node())).isPresent()) {
         try {
-          String key = Passed.watermarkKey(step.name());
-          long watermark =
-              session
-                  .database()
-                  .readAfterCommit(view -> Passed.watermarkIn(view.snapshot().get(key)));
-          var unused =
-              new Giving(session, outbox, step, session.now() + session.millisLeft() / 4)
-                  .give(watermark, watermark + 1);
+          Optional<Long> watermark =
+              session.database().readAfterCommit(view -> watermarkForBatch(view, step));
+          if (watermark.isPresent()) {
+            var unused =
+                new Giving(session, outbox, step, session.now() + session.millisLeft() / 4, false)
+                    .give(watermark.get(), watermark.get() + 1);
+          }
         } catch (StoreException | TineException | RetryableException e) {
           // The batch has committed, and must be acknowledged. The sweep reports a lasting cause.
         }
@@ -79,8 +110,32 @@ public final class Giving {
     }
   }
 
+  /** The notes of the tries on a step's results that have not ended. */
+  public static List<Attempt> attemptsOn(View view, Timing.Step step) {
+    return Attempts.storedOnResults(view.snapshot(), step.results().name(), view.now());
+  }
+
+  /** A step's watermark, unless its results are left to the sweep because they kill functions. */
+  private static Optional<Long> watermarkForBatch(View view, Timing.Step step) {
+    return attemptsOn(view, step).stream().anyMatch(attempt -> attempt.isStuck(view.now()))
+        ? Optional.empty()
+        : Optional.of(Passed.watermarkIn(view.snapshot().get(Passed.watermarkKey(step.name()))));
+  }
+
   /** Gives what is due after one epoch millisecond and by another, or returns false. */
   public boolean give(long after, long through) {
+    boolean all;
+    try {
+      all = givePages(after, through);
+    } catch (RuntimeException e) {
+      attempts.ifPresent(Attempts::withdraw);
+      throw e;
+    }
+    attempts.ifPresent(Attempts::withdraw);
+    return all;
+  }
+
+  private boolean givePages(long after, long through) {
     for (Agenda agenda : step.waiting().agendas()) {
       Optional<Span> rest =
           Optional.of(new Span(Agenda.key(after + 1, ""), Agenda.key(through + 1, "")));
@@ -100,13 +155,22 @@ public final class Giving {
     return true;
   }
 
-  /** Commits the next page, or else makes it smaller. */
+  /** Commits the next page, or else notes it or makes it smaller. */
   private Optional<Page> commit(Agenda agenda, Span span) {
     try {
       Page page = session.write(work -> page(work, agenda, span)).result();
       most = Math.min(PAGE_ITEMS, most + most / 4 + 1);
       exhausted = false;
+      if (page.result().isPresent()) {
+        attempts.ifPresent(Attempts::settled);
+        turn = NO_TURN;
+      }
       return Optional.of(page);
+    } catch (Unnoted unnoted) {
+      turn = attempts.orElseThrow().begin(unnoted.results);
+      if (turn.messages().size() < unnoted.results.size()) {
+        most = turn.messages().size();
+      }
     } catch (Cut cut) {
       most = cut.messages();
     } catch (OutOfMemoryError e) {
@@ -204,7 +268,7 @@ public final class Giving {
           new InputRecord(messages.size(), new Input(data), true, StreamSpec.Facts.NONE, null));
       messages.add(
           new Message(
-              new Identity.OfResult(step.name(), result.key()),
+              new Identity.OfResult(step.name(), result.key(), data.hashCode()),
               result.time(),
               data,
               Message.Form.OPENED));
@@ -214,10 +278,15 @@ public final class Giving {
       if (messages.isEmpty()) {
         return Optional.empty();
       }
+      if (attempts.isPresent() && !messages.equals(turn.messages())) {
+        throw new Unnoted(messages);
+      }
+      attempts.ifPresent(noted -> noted.settle(work, messages));
+      Optional<String> condemned = exhausted ? Optional.of(Batch.NO_MEMORY) : turn.condemned();
       Batch.Context context = new Batch.Context(session, Gate.OPEN, Tally.NONE, 0);
       Piece piece =
-          exhausted
-              ? Piece.open(step.results(), messages, Optional.of(Batch.NO_MEMORY), work.now())
+          condemned.isPresent()
+              ? Piece.open(step.results(), messages, condemned, work.now())
               : new Piece(step.results(), messages, records, false);
       return Optional.of(new Computation(context, piece, work, false).apply());
     }

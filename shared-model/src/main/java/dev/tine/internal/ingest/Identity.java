@@ -450,8 +450,12 @@ public sealed interface Identity {
         "This Idempotency-Key has been used with another body. Nothing was applied; use a new key.";
   }
 
-  /** What a step that waits gives for an encoded key. Its agenda sees that it comes once. */
-  record OfResult(String step, String key) implements Identity {
+  /**
+   * What a step that waits gives for an encoded key. Its agenda sees that it comes once.
+   *
+   * @param fingerprint a hash of its bytes, since a key may have many results
+   */
+  record OfResult(String step, String key, int fingerprint) implements Identity {
     @Override
     public Optional<Duration> life() {
       return Optional.empty();

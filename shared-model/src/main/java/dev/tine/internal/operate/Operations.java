@@ -26,9 +26,6 @@ import java.util.function.Supplier;
  * that nobody calls again is finished by the sweep.
  */
 public record Operations(Ingestor ingestor, Backlog backlog) {
-  /** A busy source always has its latest records still to apply, and requests are under way. */
-  private static final long SETTLE_MILLIS = 10_000;
-
   /** For a topology with no source to ask. */
   public Operations(Ingestor ingestor) {
     this(ingestor, Backlog.NONE);
@@ -118,29 +115,7 @@ public record Operations(Ingestor ingestor, Backlog backlog) {
         (session, outbox) ->
             inTime(
                 () -> {
-                  // The outbox must not wait for a long rebuild, nor a rebuild for a broken outbox.
-                  try {
-                    try {
-                      var unused =
-                          new Watermarks(session, outbox, backlog)
-                              .advance(session.now() - SETTLE_MILLIS);
-                    } finally {
-                      outbox.sweep();
-                    }
-                  } finally {
-                    if (new Runner(session, outbox, backlog).finishUnattended()) {
-                      outbox.sweep();
-                    }
-                    session.report(
-                        session
-                            .database()
-                            .log()
-                            .maintenance()
-                            .tidy(session.now() + session.millisLeft() / 2));
-                  }
-                  if (!session.troubles().isEmpty()) {
-                    throw new TineException(TineException.Kind.FAILED, session.troubles().get(0));
-                  }
+                  new Sweep(session, outbox, backlog).run();
                   return session;
                 }));
   }
@@ -151,7 +126,12 @@ public record Operations(Ingestor ingestor, Backlog backlog) {
    */
   public boolean advanceWatermarks(long arrivedBy, long deadline) {
     return ingestor.operate(
-        deadline, (session, outbox) -> new Watermarks(session, outbox, backlog).advance(arrivedBy));
+        deadline,
+        (session, outbox) -> {
+          Watermarks watermarks = new Watermarks(session, outbox, backlog);
+          watermarks.survey(arrivedBy);
+          return watermarks.advance(session.plan().timing().steps());
+        });
   }
 
   /** For how many seconds the oldest record of any sink has waited, if the topology has sinks. */

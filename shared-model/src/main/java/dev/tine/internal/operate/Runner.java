@@ -3,16 +3,12 @@ package dev.tine.internal.operate;
 import dev.tine.RetryableException;
 import dev.tine.internal.Rule;
 import dev.tine.internal.TineException;
-import dev.tine.internal.catalog.LastClose;
 import dev.tine.internal.catalog.Operation;
 import dev.tine.internal.catalog.Own;
 import dev.tine.internal.catalog.Session;
-import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.outbox.Outbox;
-import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.StoreException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,9 +23,6 @@ import java.util.function.Predicate;
 final class Runner {
   /** A reply lists about so many characters of differences at most. */
   private static final int DIFFERENCE_CHARS = 128 << 10;
-
-  /** Only its caller wants what a dry run finds, so one that has no caller is given up. */
-  private static final long DRY_RUN_MILLIS = Duration.ofHours(6).toMillis();
 
   private final Session session;
   private final Outbox outbox;
@@ -95,39 +88,9 @@ final class Runner {
         });
   }
 
-  /**
-   * Finishes the running operation, fills incomplete states, makes a close that is due, and deletes
-   * old states. Returns whether it did any.
-   */
-  boolean finishUnattended() {
-    long reserve = session.millisLeft() / 3;
-    boolean worked = false;
-    boolean closed = false;
-    while (session.millisLeft() > reserve && awaited.isEmpty()) {
-      Optional<Operation> running = last().filter(one -> !one.isDone());
-      if (running.isEmpty()) {
-        Optional<String> state = session.database().read(this::nextToFill);
-        if (state.isPresent()) {
-          fill(state.get());
-        } else if (!closed && closeIfDue()) {
-          closed = true;
-        } else if (!deleteOldState()) {
-          break;
-        }
-      } else if (!isAwaited(running.get())) {
-        step(running.get());
-      } else if (session.now() - running.get().started() > DRY_RUN_MILLIS) {
-        giveUp(running.get(), "The dry run was not taken to its end.", false);
-      } else {
-        break;
-      }
-      worked = true;
-    }
-    session.report(
-        session.database().read(LastClose::troubleIn).stream()
-            .map(trouble -> "Periods do not close by themselves: " + trouble)
-            .toList());
-    return worked;
+  /** Whether its last step has waited in vain. */
+  boolean isWaiting() {
+    return awaited.isPresent();
   }
 
   /**
@@ -217,7 +180,7 @@ final class Runner {
     }
   }
 
-  private OptionalLong begin(Request request) {
+  OptionalLong begin(Request request) {
     makeCurrent(request);
     return session
         .write(
@@ -238,84 +201,13 @@ final class Runner {
         .result();
   }
 
-  /** A state that cannot be filled says so from then on, and is not tried again by this build. */
-  private void fill(String state) {
-    try {
-      begin(new Request(Operation.Kind.REBUILD, state, Operation.Options.NONE));
-    } catch (TineException e) {
-      if (e.kind() != TineException.Kind.CONFLICT) {
-        throw e;
-      }
-      session.write(work -> Rebuild.noteFailure(work, state, session.build()));
-      session.report(List.of(String.valueOf(e.getMessage())));
-    }
-  }
-
-  private boolean closeIfDue() {
-    Optional<Request> due = session.database().read(TimedClose::due);
-    try {
-      due.ifPresent(this::begin);
-    } catch (TineException e) {
-      if (e.kind() == TineException.Kind.UNAVAILABLE) {
-        throw e;
-      }
-      LastClose refused = new LastClose(0, 0, 0, String.valueOf(e.getMessage()));
-      session.write(
-          work -> {
-            if (!LastClose.in(work.view()).equals(Optional.of(refused))) {
-              refused.store(work);
-            }
-            return refused;
-          });
-    }
-    return due.isPresent();
-  }
-
-  private boolean deleteOldState() {
-    Function<View, Optional<String>> next =
-        view ->
-            Clearing.nextToDelete(view)
-                .filter(state -> session.registration().whyReplaced(view.catalog()).isEmpty());
-    return session.database().read(next).isPresent()
-        && session
-            .write(
-                work -> {
-                  Optional<Operation> begun =
-                      next.apply(work.view())
-                          .filter(state -> !isBusy(work))
-                          .map(
-                              state ->
-                                  new Request(
-                                      Operation.Kind.REBUILD, state, Operation.Options.NONE))
-                          .map(request -> new Beginning(session, work, request, backlog))
-                          .map(Clearing::beginToDelete);
-                  begun.ifPresent(operation -> operation.store(work.transaction()));
-                  return begun.isPresent();
-                })
-            .result();
-  }
-
-  private static boolean isBusy(Work work) {
+  static boolean isBusy(Work work) {
     return Operation.in(work.transaction().get(Own.OPERATION_KEY))
         .filter(one -> !one.isDone())
         .isPresent();
   }
 
-  private Optional<String> nextToFill(View view) {
-    if (session.registration().whyReplaced(view.catalog()).isPresent()) {
-      return Optional.empty();
-    }
-    return view.plan().states().stream()
-        .filter(state -> view.layout().whyIncomplete(state).isPresent())
-        .map(StateSpec::name)
-        .filter(
-            name ->
-                !view.catalog().states().containsKey(name)
-                    || !view.catalog().state(name).live().build().equals(session.build()))
-        .findFirst();
-  }
-
-  private void step(Operation operation) {
+  void step(Operation operation) {
     Steps steps = new Steps(session, operation);
     switch (operation.kind()) {
       case CLOSE -> {
@@ -338,7 +230,7 @@ final class Runner {
   }
 
   /** Gives up a dry run or a rebuild, and returns whether there was anything left to give up. */
-  private boolean giveUp(Operation operation, String cause, boolean forGood) {
+  boolean giveUp(Operation operation, String cause, boolean forGood) {
     if (operation.phase() == Operation.Phase.CLEARING) {
       return false;
     }
@@ -351,11 +243,11 @@ final class Runner {
     return true;
   }
 
-  private static boolean isAwaited(Operation operation) {
+  static boolean isAwaited(Operation operation) {
     return operation.options().dryRun() && operation.phase() != Operation.Phase.CLEARING;
   }
 
-  private Optional<Operation> last() {
+  Optional<Operation> last() {
     return session.database().read(view -> Operation.in(view.snapshot().get(Own.OPERATION_KEY)));
   }
 

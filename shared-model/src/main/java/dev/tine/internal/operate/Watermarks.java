@@ -7,6 +7,7 @@ import dev.tine.internal.catalog.Session;
 import dev.tine.internal.catalog.View;
 import dev.tine.internal.catalog.Work;
 import dev.tine.internal.ingest.Giving;
+import dev.tine.internal.log.Snapshot;
 import dev.tine.internal.outbox.Outbox;
 import dev.tine.internal.plan.Agenda;
 import dev.tine.internal.plan.StreamSpec;
@@ -28,23 +29,41 @@ import java.util.TreeMap;
  * Moves the watermarks, and gives what is due. A step's watermark is committed first, and from then
  * on a record behind it is a dead letter, so that what is given can no longer change.
  */
-public record Watermarks(Session session, Outbox outbox, Backlog backlog) {
+record Watermarks(Session session, Outbox outbox, Backlog backlog) {
   private static final long NONE = Waiting.NO_TIME;
 
-  /**
-   * Returns whether all that is due has been given. If a step fails, it does the rest and throws.
-   *
-   * @param arrivedBy the epoch millisecond up to which the sources are asked about arrivals
-   */
-  public boolean advance(long arrivedBy) {
-    Timing timing = session.plan().timing();
-    for (StreamSpec<?> stream : timing.streams()) {
+  /** Where earlier sweeps have left a step. */
+  private record Before(long watermark, long given) {
+    static Before in(Snapshot snapshot, Timing.Step step) {
+      return new Before(
+          Passed.watermarkIn(snapshot.get(Passed.watermarkKey(step.name()))),
+          Passed.of(snapshot, step.name()).given());
+    }
+  }
+
+  /** Moves the streams' watermarks, by the records that had arrived by an epoch millisecond. */
+  void survey(long arrivedBy) {
+    for (StreamSpec<?> stream : session.plan().timing().streams()) {
       new Survey(session, stream, backlog.of(stream.name())).run(arrivedBy);
     }
+  }
+
+  /** The steps on whose results a function may have died. */
+  List<Timing.Step> suspects() {
+    return session.plan().timing().steps().stream()
+        .filter(step -> !session.database().read(view -> Giving.attemptsOn(view, step)).isEmpty())
+        .toList();
+  }
+
+  /**
+   * Returns whether all that is due in some steps has been given. If one fails, it does the rest
+   * and throws.
+   */
+  boolean advance(List<Timing.Step> steps) {
     long deadline = session.now() + session.millisLeft() / 2;
     boolean all = true;
     List<RuntimeException> failures = new ArrayList<>();
-    for (Timing.Step step : timing.steps()) {
+    for (Timing.Step step : steps) {
       try {
         all &= advance(step, deadline);
       } catch (TineException | RetryableException e) {
@@ -88,11 +107,13 @@ public record Watermarks(Session session, Outbox outbox, Backlog backlog) {
   }
 
   private boolean advance(Timing.Step step, long deadline) {
+    Before before = session.database().read(view -> Before.in(view.snapshot(), step));
     long watermark = session.write(work -> move(work, step)).result();
-    long given = session.database().read(view -> Passed.of(view.snapshot(), step.name())).given();
-    // The timers that a table's batch sets lie just past the watermark.
-    long through = watermark + (step.waiting().table().isPresent() ? 1 : 0);
-    boolean all = new Giving(session, outbox, step, deadline).give(given, through);
+    // The timers that a table's batch sets lie just past the watermark, and it has tried them.
+    boolean hasTable = step.waiting().table().isPresent();
+    boolean all =
+        new Giving(session, outbox, step, deadline, hasTable || before.given() < before.watermark())
+            .give(before.given(), watermark + (hasTable ? 1 : 0));
     session.write(work -> note(work, step, watermark, all));
     return all;
   }
@@ -146,6 +167,8 @@ public record Watermarks(Session session, Outbox outbox, Backlog backlog) {
     Passed before = Passed.of(work.transaction().snapshot(), step.name());
     Passed next;
     if (all) {
+      // A noted result may have been given by a batch, or erased.
+      Giving.attemptsOn(work.view(), step).forEach(left -> work.transaction().delete(left.key()));
       // Only the records that really wait for a table hold up the steps that follow.
       long complete = watermark - (step.waiting().table().isPresent() ? 0 : step.waiting().reach());
       next =
