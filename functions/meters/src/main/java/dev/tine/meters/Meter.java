@@ -2,7 +2,6 @@ package dev.tine.meters;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.CloudEvent;
-import dev.tine.CombinerAggregator;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -17,7 +16,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +48,10 @@ public record Meter(
     Optional<String> description) {
 
   /** The most groups that a meter may have. */
-  public static final int MAX_GROUPS = 10;
+  static final int MAX_GROUPS = 10;
 
   /** The most bytes that an event's groups and its counted value may take in a key. */
-  public static final int MAX_GROUP_BYTES = 500;
+  private static final int MAX_GROUP_BYTES = 500;
 
   /** Refuses a meter that could not work. */
   public Meter {
@@ -152,11 +150,6 @@ public record Meter(
       groups.put(groupName, values.get(groups.size()));
     }
     return groups;
-  }
-
-  /** Adds readings up as this meter does. {@link Aggregation#TIME_WEIGHTED} takes a gauge. */
-  public <T> CombinerAggregator<T, ?, Total> totals(Function<? super T, Reading> reading) {
-    return Totals.of(aggregation, reading);
   }
 
   /**

@@ -38,7 +38,7 @@ public record MeterFile(
     Duration history) {
 
   /** The most meters that a file may have. */
-  public static final int MAX_METERS = 100;
+  static final int MAX_METERS = 100;
 
   /** The name of a topology whose file gives none. */
   public static final String DEFAULT_NAME = "meters";

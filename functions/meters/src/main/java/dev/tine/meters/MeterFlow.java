@@ -65,7 +65,7 @@ final class MeterFlow {
       Meter meter, GroupedStream<Series, Reading> series, String kind, Windows windows) {
     return series
         .window(windows, Reading::time)
-        .persistentAggregate(meter.stateName(kind), meter.<Reading>totals(reading -> reading))
+        .persistentAggregate(meter.stateName(kind), Totals.of(meter.aggregation()))
         .bySubject()
         .acceptLate();
   }

@@ -17,9 +17,8 @@ import java.util.function.Function;
 final class Totals {
   private Totals() {}
 
-  static <T> CombinerAggregator<T, ?, Total> of(
-      Aggregation aggregation, Function<? super T, Reading> reading) {
-    Function<T, Total> one = tuple -> Total.of(aggregation, reading.apply(tuple));
+  static CombinerAggregator<Reading, ?, Total> of(Aggregation aggregation) {
+    Function<Reading, Total> one = reading -> Total.of(aggregation, reading);
     return switch (aggregation) {
       case COUNT, SUM, AVG, UNIQUE_COUNT -> new Sum<>(one);
       case MIN, MAX ->
@@ -30,9 +29,9 @@ final class Totals {
               (left, right) -> left.merge(aggregation, right),
               () -> Total.NONE);
       case LATEST ->
-          Aggregators.<T, Long, Total, Total>chain(
-              Aggregators.<T>count(),
-              Aggregators.<T, Total>latest(tuple -> reading.apply(tuple).time(), one, new Stored()),
+          Aggregators.<Reading, Long, Total, Total>chain(
+              Aggregators.<Reading>count(),
+              Aggregators.<Reading, Total>latest(Reading::time, one, new Stored()),
               (count, latest) -> new Total(count, latest.value(), latest.time()));
       case TIME_WEIGHTED -> throw new IllegalArgumentException("A level has no totals.");
     };
