@@ -163,6 +163,30 @@ class KafkaTest {
   }
 
   @Test
+  void withNoAllowedLatenessEachRecordCountsInItsOwnWindowWhateverItsTimestamp() {
+    Topology topology = new Topology("job");
+    topology
+        .newStream("in", Decoders.text())
+        .groupBy(text -> "all")
+        .window(Windows.days(ZoneOffset.UTC), day -> Instant.parse(day + "T12:00:00Z"))
+        .persistentAggregate("seen", Aggregators.count());
+    Functions own = new Functions(topology, "", Functions.inMemory());
+    long week = Duration.ofDays(7).toMillis();
+
+    own.ingest(
+        event(
+            record(0, 0, "2023-11-14").put("timestamp", THEN + week),
+            record(0, 1, "2023-11-14"),
+            record(1, 0, "2023-11-15").put("timestamp", THEN - week)));
+    own.ingest(event(record(0, 2, "2023-11-14")));
+
+    assertThat(
+            body(200, own.query(Gateway.HTTP_API.get("/state/seen/range?prefix=all")))
+                .findValuesAsText("value"))
+        .containsExactly("3", "1");
+  }
+
+  @Test
   void aClusterKeepsItsOffsetsThroughAChangeOfBrokersAndSharesThemWithNoOther() {
     String other = ";sentences=text cluster=west brokers=w:1";
     deployed("sentences=text cluster=east brokers=a:1,b:1" + other).ingest(selfManaged("b:1,a:1"));

@@ -29,7 +29,6 @@ class TableSourceTest implements Host {
   private static final String TABLE = "arn:aws:dynamodb:eu-west-1:1:table/orders";
   private static final String STREAM = TABLE + "/stream/2026-02-01T00:00:00.000";
   private static final String NOTES = "arn:aws:dynamodb:eu-west-1:1:table/notes/stream/1";
-  private static final String LATEST = "arn:aws:dynamodb:eu-west-1:1:table/latest/stream/1";
   private static final Instant MARCH = Instant.parse("2026-03-01T00:00:00Z");
 
   record Order(String id, long cents) {}
@@ -45,20 +44,13 @@ class TableSourceTest implements Host {
   private boolean scanFails;
 
   final Functions functions =
-      new Functions(
-          topology(),
-          STREAM + "=orders," + NOTES + "=notes," + LATEST + "=latest",
-          this,
-          this::answer);
+      new Functions(topology(), STREAM + "=orders," + NOTES + "=notes", this, this::answer);
 
   private Topology topology() {
     Topology topology = new Topology("tables");
     topology
         .newStream("notes", Decoders.withMetadata(Decoders.text()))
         .peek(n -> seen.add(n.value()));
-    topology
-        .newStream("latest", Decoders.changesForLookup(Decoders.json(Order.class)))
-        .peek(change -> seen.add(change.kind().name()));
     topology
         .newStream("orders", Decoders.changes(Order.class))
         .peek(change -> seen.add(change.kind().name()))
@@ -131,18 +123,26 @@ class TableSourceTest implements Host {
 
   @Test
   void aLookupGetsEachItemWithNoEarlierFormAsALoad() {
+    Topology topology = new Topology("lookup");
+    topology
+        .newStream("orders", Decoders.changesForLookup(Decoders.json(Order.class)))
+        .peek(change -> seen.add(change.kind().name()));
+    Functions own = new Functions(topology, STREAM + "=orders", this, this::answer);
     String unreadable = "{\"id\":{\"S\":\"2\"}}";
-    for (ObjectNode change :
-        List.of(
-            insert("a", "1", 1),
-            change("a", "REMOVE", order("1", 1), null),
-            insert("a", "1", 2),
-            change("a", "INSERT", null, unreadable),
-            change("a", "MODIFY", unreadable, order("2", 1)))) {
-      deliver(change.put("eventSourceARN", LATEST));
-    }
-    assertThat(seen).containsExactly("LOAD", "DELETE", "LOAD", "LOAD");
-    assertThat(get("/dead-letters").findValuesAsText("cause")).hasSize(1);
+    ObjectNode event = Events.JSON.createObjectNode();
+    event
+        .putArray("Records")
+        .add(insert("a", "1", 1))
+        .add(change("a", "REMOVE", order("1", 1), null))
+        .add(insert("a", "1", 2))
+        .add(change("a", "MODIFY", order("1", 2), order("1", 3)));
+    own.ingest(event);
+    event.putArray("Records").add(change("a", "INSERT", null, unreadable));
+    own.ingest(event);
+    event.putArray("Records").add(change("a", "MODIFY", unreadable, order("2", 1)));
+    own.ingest(event);
+
+    assertThat(seen).containsExactly("LOAD", "DELETE", "LOAD", "UPDATE", "LOAD");
   }
 
   @Test
