@@ -7,6 +7,7 @@ import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a gzip file, compressed apart from the others. Parts join into one gzip member, since
@@ -27,13 +28,16 @@ public record Deflated(Bytes blocks, int length, int crc) {
 
   /** Makes parts, with memory outside the heap. */
   public static final class Packer implements AutoCloseable {
-    // Lambda's time costs more than the few bytes that a higher level would save.
-    private final Deflater deflater = new Deflater(Deflater.BEST_SPEED, true);
-    private final byte[] buffer = new byte[32 << 10];
+    private @Nullable Deflater deflater;
 
     /** Takes at least one byte. */
     public Deflated pack(byte[] plain) {
+      if (deflater == null) {
+        // Lambda's time costs more than the few bytes that a higher level would save.
+        deflater = new Deflater(Deflater.BEST_SPEED, true);
+      }
       ByteWriter blocks = new ByteWriter(0);
+      byte[] buffer = new byte[64 + plain.length / 3];
       deflater.reset();
       deflater.setInput(plain);
       for (int written = buffer.length; written == buffer.length; ) {
@@ -47,7 +51,9 @@ public record Deflated(Bytes blocks, int length, int crc) {
 
     @Override
     public void close() {
-      deflater.end();
+      if (deflater != null) {
+        deflater.end();
+      }
     }
   }
 

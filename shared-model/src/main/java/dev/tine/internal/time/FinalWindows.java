@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tine.CombinerAggregator;
 import dev.tine.Keyed;
 import dev.tine.Windowed;
-import dev.tine.internal.flow.Arrivals;
 import dev.tine.internal.flow.Grouping;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Run;
@@ -14,10 +13,8 @@ import dev.tine.internal.keys.KeyShape;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.plan.Agenda;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.plan.Waiting;
 import dev.tine.internal.state.StateSpec;
 import java.util.List;
-import java.util.Optional;
 
 /** Keeps each window's aggregate under the time of its end, so that the state is its own agenda. */
 public record FinalWindows<K, T>(Grouping<Windowed<K>, T> grouping)
@@ -62,22 +59,16 @@ public record FinalWindows<K, T>(Grouping<Windowed<K>, T> grouping)
               }
             });
     Node<Keyed<Windowed<K>, R>> step =
-        plan.timing()
-            .add(
-                "finalAggregate",
-                new Waiting(List.of(state), List.of(agenda), 0, Optional.empty()),
-                List.of(grouping.input()),
-                result ->
-                    new Keyed<>(
-                        keys.decode(result.key()), combiner.finish(state.total(result.values()))),
-                results ->
-                    Arrivals.telling(
-                        combiner,
-                        told ->
-                            (run, out) -> {
-                              keep(run, keys, state, told);
-                              run.each(results, out);
-                            }));
+        Finals.step(
+            plan,
+            List.of(state),
+            agenda,
+            grouping.input(),
+            combiner,
+            (run, told) -> keep(run, keys, state, told),
+            result ->
+                new Keyed<>(
+                    keys.decode(result.key()), combiner.finish(state.total(result.values()))));
     return new Declared<>(step, () -> Late.declare(plan, state, grouping.input(), alone(combiner)));
   }
 

@@ -7,7 +7,6 @@ import dev.tine.Keyed;
 import dev.tine.Window;
 import dev.tine.Windowed;
 import dev.tine.internal.codec.IsoTime;
-import dev.tine.internal.flow.Arrivals;
 import dev.tine.internal.flow.Grouping;
 import dev.tine.internal.flow.Node;
 import dev.tine.internal.flow.Run;
@@ -15,7 +14,6 @@ import dev.tine.internal.flow.States;
 import dev.tine.internal.keys.WindowScheme;
 import dev.tine.internal.plan.Agenda;
 import dev.tine.internal.plan.Plan;
-import dev.tine.internal.plan.Waiting;
 import dev.tine.internal.state.StateSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +25,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -58,25 +55,19 @@ public record Sessions<K, T>(
     StateSpec<?, ?, ?> timers = Kept.timersOf(state);
     Agenda agenda = new Agenda(timers, (items, desk) -> take(state, timers, items, desk));
     Node<Keyed<Windowed<K>, R>> step =
-        plan.timing()
-            .add(
-                "finalAggregate",
-                new Waiting(List.of(state, timers), List.of(agenda), 0, Optional.empty()),
-                List.of(grouping.input()),
-                result -> {
-                  Spell<A> session = joined(Spell.in(state, result.values()), combiner).get(0);
-                  return new Keyed<>(
-                      new Windowed<>(state.storedKey(result.key()), windowOf(session)),
-                      combiner.finish(session.value()));
-                },
-                results ->
-                    Arrivals.telling(
-                        combiner,
-                        told ->
-                            (run, out) -> {
-                              keep(run, state, timers, told);
-                              run.each(results, out);
-                            }));
+        Finals.step(
+            plan,
+            List.of(state, timers),
+            agenda,
+            grouping.input(),
+            combiner,
+            (run, told) -> keep(run, state, timers, told),
+            result -> {
+              Spell<A> session = joined(Spell.in(state, result.values()), combiner).get(0);
+              return new Keyed<>(
+                  new Windowed<>(state.storedKey(result.key()), windowOf(session)),
+                  combiner.finish(session.value()));
+            });
     return new Declared<>(step, () -> Late.declare(plan, state, grouping.input(), alone(combiner)));
   }
 
