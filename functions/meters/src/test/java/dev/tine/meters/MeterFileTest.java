@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MeterFileTest {
   private static final String TOKENS =
@@ -95,6 +96,17 @@ class MeterFileTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"T03:30:00Z", "T09:00:00+05:30", " 09:00:00+0530", "T01:30-02"})
+  void aTimeHasAnyOffsetThatAnEventsMay(String time) {
+    assertThat(
+            MeterFile.parse(TOKENS + "    eventFrom: 2026-03-15" + time)
+                .meters()
+                .get(0)
+                .eventFrom())
+        .contains(Instant.parse("2026-03-15T03:30:00Z"));
+  }
+
+  @ParameterizedTest
   @MethodSource("savedFiles")
   void aFileAsUsersSaveItReadsAsACleanOne(byte[] saved) {
     assertThat(MeterFileReader.read(saved, note -> {})).isEqualTo(MeterFile.parse(TOKENS));
@@ -129,6 +141,7 @@ class MeterFileTest {
         arguments(TOKENS.replace("prompt", "“prompt”"), "Line 3: These quotation marks"),
         arguments(TOKENS.replace("    agg", "\tagg"), "Line 4: This is not valid YAML"),
         arguments(TOKENS.replace("    agg", "   agg"), "Line 4: This is not valid YAML"),
+        arguments(TOKENS + "    eventFrom: 2026-02-30T09:00:00Z", "is not a day in UTC or a time"),
         arguments(TOKENS + "---\n" + TOKENS, "Line 6: This is not valid YAML"),
         arguments(TOKENS + "    slug: other", "Line 6: 'slug' is also on line 2."),
         arguments(TOKENS + TOKENS.substring(8), "Line 6: The slug 'tokens' is also on line 2."),

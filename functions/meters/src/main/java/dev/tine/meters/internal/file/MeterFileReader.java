@@ -13,12 +13,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +32,16 @@ import java.util.stream.Collectors;
 /** Makes the values of a file. A mistake is an IllegalArgumentException that gives its line. */
 public final class MeterFileReader {
   static final int MAX_BYTES = 1 << 20;
+
+  /** It takes the offsets that an event's time may have, such as +0200 and +02. */
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private MeterFileReader() {}
 
@@ -167,7 +181,7 @@ public final class MeterFileReader {
     String text = item.text();
     try {
       return text.contains(":")
-          ? OffsetDateTime.parse(text.replaceFirst(" ", "T")).toInstant()
+          ? OffsetDateTime.parse(text.replaceFirst(" ", "T"), TIME).toInstant()
           : LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
     } catch (DateTimeParseException e) {
       throw item.wrong(
