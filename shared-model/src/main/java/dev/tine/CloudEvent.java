@@ -1,6 +1,7 @@
 package dev.tine;
 
 import dev.tine.internal.codec.IsoTime;
+import dev.tine.internal.codec.PlainAttributes;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -39,10 +40,15 @@ public final class CloudEvent<D> {
    *     blank
    */
   public CloudEvent(Map<String, String> attributes, @Nullable D data) {
-    this.attributes = Map.copyOf(attributes);
+    if (attributes instanceof PlainAttributes plain) {
+      this.attributes = plain;
+      this.time = plain.time();
+    } else {
+      this.attributes = Map.copyOf(attributes);
+      String when = attributes.get("time");
+      this.time = when == null ? null : IsoTime.parse(when);
+    }
     this.data = data;
-    String when = attributes.get("time");
-    this.time = when == null ? null : IsoTime.parse(when);
     this.id = required("id", attributes);
     this.source = required("source", attributes);
     this.type = required("type", attributes);

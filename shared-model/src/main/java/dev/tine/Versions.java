@@ -64,7 +64,8 @@ public record Versions<V>(List<Version<V>> versions) {
    */
   public Windows periods(Function<? super V, Windows> windows) {
     Cuts cuts = Changeover.requireTiling(windows.apply(versions.get(0).value()).scheme.ownCuts());
-    for (Version<V> version : versions.subList(1, versions.size())) {
+    for (int i = 1; i < versions.size(); i++) {
+      Version<V> version = versions.get(i);
       cuts = Changeover.of(cuts, version.start(), windows.apply(version.value()).scheme.ownCuts());
     }
     return Windows.of(cuts);

@@ -58,7 +58,7 @@ public record StoredStream(
    * only those that the history has.
    */
   public boolean mayHaveForgotten(StreamSpec<?> stream, Instant time, long now) {
-    long recalled = history.map(Kept::millis).orElse(0L);
+    long recalled = history.isPresent() ? history.get().millis() : 0;
     long oldest = now - Math.min(stream.horizon().toMillis(), Math.max(ids.millis(), recalled));
     // Earlier releases have not noted when the ids began.
     long since =

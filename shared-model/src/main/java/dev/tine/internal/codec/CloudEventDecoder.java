@@ -15,7 +15,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +30,8 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
   private static final String DATA = "data";
   private static final String BASE64 = "data_base64";
   private static final String TIME = "time";
-  private static final Set<String> INCIDENTAL =
-      Set.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
-  private static final String[] USUAL = {VERSION, "id", "source", "type", "subject", TIME};
+  private static final List<String> INCIDENTAL =
+      List.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
   private static final Pattern LIKE_TIME =
       Pattern.compile(
           "(?i)(@|event_?)?(time|time_?stamp|ts|date|date_?time)|(created|occurred)(_?at)?");
@@ -79,23 +77,17 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
 
   /** Reads an event with data and with attributes that need no respelling. Any other gives null. */
   private @Nullable Decoded<CloudEvent<D>> readUsual(PlainJson event) {
-    Map<String, String> attributes = new HashMap<>();
-    PlainJson data = null;
-    for (PlainJson field = event.first(); field != null; field = field.next()) {
-      if (field.isNamed(DATA)) {
-        data = field;
-      } else {
-        String text = field.text();
-        if (text == null || field.isNamed(BASE64)) {
-          return null;
-        }
-        attributes.put(nameOf(field), text);
-      }
+    PlainJson data = event.first();
+    while (data != null && !data.isNamed(DATA)) {
+      data = data.next();
     }
-    if (data == null
-        || data.type() == JsonNodeType.NULL
+    if (data == null || data.type() == JsonNodeType.NULL) {
+      return null;
+    }
+    PlainAttributes attributes = PlainAttributes.of(event, data);
+    if (attributes == null
         || !"1.0".equals(attributes.get(VERSION))
-        || !IsoTime.isPlain(attributes.getOrDefault(TIME, ""))) {
+        || attributes.get(BASE64) != null) {
       return null;
     }
     D value = plainData.read(data);
@@ -104,19 +96,13 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
         () -> PlainCanonical.of(event, this::isCompared));
   }
 
-  /** The usual names are not made again for each event. */
-  private static String nameOf(PlainJson field) {
-    for (String name : USUAL) {
-      if (field.isNamed(name)) {
-        return name;
+  private boolean isCompared(PlainJson field) {
+    for (int i = 0; i < INCIDENTAL.size(); i++) {
+      if (field.isNamed(INCIDENTAL.get(i))) {
+        return false;
       }
     }
-    return field.name();
-  }
-
-  private boolean isCompared(PlainJson field) {
-    String name = field.isNamed(DATA) ? DATA : nameOf(field);
-    return !INCIDENTAL.contains(name) && !(timesOnArrival && name.equals(TIME));
+    return !timesOnArrival || !field.isNamed(TIME);
   }
 
   private D valueOf(JsonNode data) {

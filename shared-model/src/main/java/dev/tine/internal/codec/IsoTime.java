@@ -70,12 +70,6 @@ public final class IsoTime {
         : format(time);
   }
 
-  /** Whether a text is a time as {@link Instant#toString} writes it. */
-  static boolean isPlain(String text) {
-    Instant time = usual(text);
-    return time != null && plain(time, text).equals(text);
-  }
-
   /** Does what {@link Instant#toString} does. */
   public static String format(Instant time) {
     long second = time.getEpochSecond();

@@ -114,7 +114,7 @@ final class Alerts<K, R> implements Tests {
   private List<Turn<R>> turns(
       List<String> keys, Values values, Function<List<String>, Map<String, Row>> read) {
     Loaded loaded = new Loaded(values);
-    loaded.load(state, keys);
+    List<List<Value>> totals = values.apply(state, keys);
     List<String> issuedKeys = keys.stream().map(key -> Issued.key(trigger.name(), key)).toList();
     Map<String, Row> issued = read.apply(issuedKeys);
     Trigger.Condition<K, R> condition = trigger.condition().orElseThrow();
@@ -126,7 +126,7 @@ final class Alerts<K, R> implements Tests {
       Row row = issued.isEmpty() ? null : issued.get(issuedKeys.get(i));
       Optional<Issued> before = Optional.ofNullable(row).map(Issued::in);
       try {
-        R total = loaded.value(state, key);
+        R total = state.result(key, totals.get(i));
         K known = decoded.get(i);
         boolean met =
             total != null

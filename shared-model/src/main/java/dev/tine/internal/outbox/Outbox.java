@@ -11,10 +11,8 @@ import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Tests conditions, and has the entries sent. A batch does so for its own keys right after its
@@ -27,7 +25,7 @@ public record Outbox(Session session, Sinks sinks) {
     try {
       long made = 0;
       for (Trigger<?, ?> trigger : session.plan().conditions()) {
-        Set<String> keys = new LinkedHashSet<>(keysOf(trigger.state(), changed));
+        List<String> keys = new ArrayList<>(keysOf(trigger.state(), changed));
         trigger
             .condition()
             .orElseThrow()
@@ -37,7 +35,8 @@ public record Outbox(Session session, Sinks sinks) {
                     keys.addAll(
                         new Watch(session, trigger).ofSameSubjects(other, keysOf(other, changed))));
         // In order, each page of keys lies in a part of each file, and not all over it.
-        made += Tests.of(session, trigger).testAfterCommit(keys.stream().sorted().toList());
+        made +=
+            Tests.of(session, trigger).testAfterCommit(keys.stream().sorted().distinct().toList());
       }
       if (made > 0) {
         deliver();
