@@ -47,15 +47,12 @@ public record EventId(String applied, List<String> cancelled) {
       return new Event(Own.id("event", stream, id.text()), content);
     }
     Instant time = about.time();
-    String part = KeyText.part(id.text());
     String name =
-        new StringBuilder(24 + part.length())
-            .append(time.getEpochSecond())
-            .append(' ')
-            .append(time.getNano())
-            .append(' ')
-            .append(part)
-            .toString();
+        String.join(
+            " ",
+            Long.toString(time.getEpochSecond()),
+            Integer.toString(time.getNano()),
+            KeyText.part(id.text()));
     long millis = time.toEpochMilli();
     long filed =
         millis < stored.idsByDayBefore() ? millis - Math.floorMod(millis, DAY_MILLIS) : millis;

@@ -113,7 +113,7 @@ class ShortcutsTest {
     assertThat(plain).isGreaterThan(1_000);
   }
 
-  private record Scalars(
+  record Scalars(
       String a,
       long b,
       @Nullable Integer c,
@@ -129,8 +129,8 @@ class ShortcutsTest {
     }
   }
 
-  private record One(String a) {
-    @SuppressWarnings("unused") // Jackson takes such a method for a creator.
+  record One(String a) {
+    /** Jackson takes such a method for a creator. */
     public static One valueOf(String text) {
       return new One(text + text);
     }

@@ -94,6 +94,6 @@ final class PlainKinesis {
       return null;
     }
     ByteBuffer data = Base64.getDecoder().decode(text);
-    return data.remaining() == data.capacity() ? data.array() : null;
+    return data.arrayOffset() == 0 && data.remaining() == data.array().length ? data.array() : null;
   }
 }
