@@ -1,8 +1,8 @@
 package dev.tine;
 
 import dev.tine.internal.codec.IsoTime;
-import dev.tine.internal.codec.PlainAttributes;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,12 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param <D> the type of the data
  */
 public final class CloudEvent<D> {
+  private static final List<String> REQUIRED = List.of("id", "source", "type");
 
   private final Map<String, String> attributes;
-  private final String id;
-  private final String source;
-  private final String type;
-  private final @Nullable String subject;
   private final @Nullable Instant time;
   private final @Nullable D data;
 
@@ -40,19 +37,15 @@ public final class CloudEvent<D> {
    *     blank
    */
   public CloudEvent(Map<String, String> attributes, @Nullable D data) {
-    if (attributes instanceof PlainAttributes plain) {
-      this.attributes = plain;
-      this.time = plain.time();
-    } else {
-      this.attributes = Map.copyOf(attributes);
-      String when = attributes.get("time");
-      this.time = when == null ? null : IsoTime.parse(when);
-    }
+    this.attributes = Map.copyOf(attributes);
     this.data = data;
-    this.id = required("id", attributes);
-    this.source = required("source", attributes);
-    this.type = required("type", attributes);
-    this.subject = attributes.get("subject");
+    String when = attributes.get("time");
+    this.time = when == null ? null : IsoTime.parse(when);
+    for (String name : REQUIRED) {
+      if (attributes.getOrDefault(name, "").isBlank()) {
+        throw missing(name);
+      }
+    }
   }
 
   /**
@@ -65,22 +58,22 @@ public final class CloudEvent<D> {
 
   /** Returns the id, which is unique only among the events of one source. */
   public String id() {
-    return id;
+    return require("id", attributes.get("id"));
   }
 
   /** Returns what produced the event. */
   public String source() {
-    return source;
+    return require("source", attributes.get("source"));
   }
 
   /** Returns the kind of event. */
   public String type() {
-    return type;
+    return require("type", attributes.get("type"));
   }
 
   /** Returns whom or what the event is about, or throws if it does not say. */
   public String subject() {
-    return require("subject", subject);
+    return require("subject", attributes.get("subject"));
   }
 
   /** Returns when it happened, or throws if the event does not say. */
@@ -121,14 +114,6 @@ public final class CloudEvent<D> {
   @Override
   public String toString() {
     return "CloudEvent[attributes=" + new TreeMap<>(attributes) + ", data=" + data + "]";
-  }
-
-  private static String required(String name, Map<String, String> attributes) {
-    String value = attributes.get(name);
-    if (value == null || value.isBlank()) {
-      throw missing(name);
-    }
-    return value;
   }
 
   private static <V> V require(String name, @Nullable V value) {

@@ -77,7 +77,7 @@ class FatalResultsTest {
     List<Message> batch = List.of(Rig.queued("first", "a"));
     assertThat(dies(rig, () -> rig.ingestor.ingest("table", batch, rig.deadline()))).isTrue();
     assertThat(dies(rig, () -> rig.ingestor.ingest("table", batch, rig.deadline()))).isFalse();
-    assertThat(sweepDies(rig) && sweepDies(rig)).isTrue();
+    assertThat(List.of(sweepDies(rig), sweepDies(rig))).containsOnly(true);
 
     List<Message> next = List.of(Rig.queued("second", "a"));
     assertThat(dies(rig, () -> rig.ingestor.ingest("table", next, rig.deadline()))).isFalse();
@@ -101,7 +101,7 @@ class FatalResultsTest {
     rig.deploy(fatal.andThen(other).andThen(topology -> countKept(topology, "new")));
     rig.now += Duration.ofHours(2).toMillis();
 
-    assertThat(sweepDies(rig) && sweepDies(rig) && sweepDies(rig)).isTrue();
+    assertThat(List.of(sweepDies(rig), sweepDies(rig), sweepDies(rig))).containsOnly(true);
 
     assertThat(rig.value("given", State.GLOBAL)).isEqualTo("1");
     assertThat(rig.value("new", State.GLOBAL)).isEqualTo("1");

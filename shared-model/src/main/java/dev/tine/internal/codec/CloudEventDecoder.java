@@ -3,7 +3,6 @@ package dev.tine.internal.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tine.CloudEvent;
@@ -15,6 +14,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,8 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
   private static final String DATA = "data";
   private static final String BASE64 = "data_base64";
   private static final String TIME = "time";
-  private static final List<String> INCIDENTAL =
-      List.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
+  private static final Set<String> INCIDENTAL =
+      Set.of(CONTENT_TYPE, BASE64, "traceparent", "tracestate");
   private static final Pattern LIKE_TIME =
       Pattern.compile(
           "(?i)(@|event_?)?(time|time_?stamp|ts|date|date_?time)|(created|occurred)(_?at)?");
@@ -41,7 +41,6 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
   private final StrictJson json;
   private final Class<D> dataType;
   private final ObjectReader dataReader;
-  private final PlainRecord<D> plainData;
   private final ObjectReader timeReader;
   private final ObjectReader textReader;
   private final boolean timesOnArrival;
@@ -57,7 +56,6 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
     this.json = new StrictJson(times, spelling);
     this.dataType = dataType;
     this.dataReader = json.readerFor(dataType);
-    this.plainData = new PlainRecord<>(dataType, true);
     this.timeReader = json.readerFor(Instant.class);
     this.textReader = json.readerFor(String.class);
   }
@@ -68,49 +66,7 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
 
   @Override
   public Decoded<CloudEvent<D>> read(byte[] record) {
-    PlainJson plain = PlainJson.of(timesOnArrival ? Metadata.copyOfRecord(record) : record);
-    Decoded<CloudEvent<D>> usual = plain == null ? null : readUsual(plain);
-    return usual != null
-        ? usual
-        : readAny(plain == null ? parse(record) : checked(plain.tree()), record);
-  }
-
-  /** Reads an event with data and with attributes that need no respelling. Any other gives null. */
-  private @Nullable Decoded<CloudEvent<D>> readUsual(PlainJson event) {
-    PlainJson data = event.first();
-    while (data != null && !data.isNamed(DATA)) {
-      data = data.next();
-    }
-    if (data == null || data.type() == JsonNodeType.NULL) {
-      return null;
-    }
-    PlainAttributes attributes = PlainAttributes.of(event, data);
-    if (attributes == null
-        || !"1.0".equals(attributes.get(VERSION))
-        || attributes.get(BASE64) != null) {
-      return null;
-    }
-    D value = plainData.read(data);
-    return new Decoded<>(
-        new CloudEvent<>(attributes, value == null ? valueOf(data.tree()) : value),
-        () -> PlainCanonical.of(event, this::isCompared));
-  }
-
-  private boolean isCompared(PlainJson field) {
-    for (int i = 0; i < INCIDENTAL.size(); i++) {
-      if (field.isNamed(INCIDENTAL.get(i))) {
-        return false;
-      }
-    }
-    return !timesOnArrival || !field.isNamed(TIME);
-  }
-
-  private D valueOf(JsonNode data) {
-    return dataType.cast(
-        dataType == JsonNode.class ? data : json.readField(dataReader, DATA, data));
-  }
-
-  private Decoded<CloudEvent<D>> readAny(ObjectNode event, byte[] record) {
+    ObjectNode event = parse(record);
     Map<String, String> attributes = new HashMap<>();
     for (Map.Entry<String, JsonNode> field : event.properties()) {
       String name = field.getKey();
@@ -124,9 +80,10 @@ public final class CloudEventDecoder<D> implements Decoded.AtOnce<CloudEvent<D>>
       attributes.put(TIME, Instant.ofEpochMilli(arrival.timestamp()).toString());
     }
     JsonNode data = data(event);
+    Object value =
+        data == null || dataType == JsonNode.class ? data : json.readField(dataReader, DATA, data);
     return new Decoded<>(
-        new CloudEvent<>(attributes, data == null ? null : valueOf(data)),
-        () -> canonical(event, data));
+        new CloudEvent<>(attributes, dataType.cast(value)), () -> canonical(event, data));
   }
 
   /** The time of arrival in its place would put a late event in the wrong window. */

@@ -22,7 +22,6 @@ import java.io.IOException;
 public final class JsonCodec<T> implements Codec<T> {
   private final Class<T> type;
   private final String name;
-  private final PlainRecord<T> plain;
 
   private final ObjectMapper mapper =
       JsonMapper.builder(
@@ -54,7 +53,6 @@ public final class JsonCodec<T> implements Codec<T> {
 
   public JsonCodec(Class<T> type) {
     this.type = type;
-    this.plain = new PlainRecord<>(type, false);
 
     this.name = "json:" + Shape.of(type, mapper.getTypeFactory());
   }
@@ -77,8 +75,7 @@ public final class JsonCodec<T> implements Codec<T> {
   @Override
   public T decode(byte[] bytes) {
     try {
-      T usual = plain.read(bytes);
-      return usual == null ? mapper.readValue(bytes, type) : usual;
+      return mapper.readValue(bytes, type);
     } catch (IOException e) {
       throw new IllegalArgumentException("A stored value is not a " + type.getName() + ".", e);
     }

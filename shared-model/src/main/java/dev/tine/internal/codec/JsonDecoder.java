@@ -11,13 +11,11 @@ public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
   private final Framing framing;
   private final Class<T> type;
   private final ObjectReader reader;
-  private final PlainRecord<T> plain;
 
   public JsonDecoder(Class<T> type, TimeRules times, Spelling spelling) {
     this.json = new StrictJson(times, spelling);
     this.type = type;
     this.reader = json.readerFor(type);
-    this.plain = new PlainRecord<>(type, true);
     this.framing = json.describe(type).mayBeArray() ? Framing.JSON_VALUES : Framing.JSON;
   }
 
@@ -33,15 +31,11 @@ public final class JsonDecoder<T> implements Decoder<T>, JsonReader {
 
   @Override
   public T decode(byte[] record) {
-    T usual = plain.read(record);
-    return usual == null ? type.cast(json.read(reader, record)) : usual;
+    return type.cast(json.read(reader, record));
   }
 
   @Override
   public byte[] canonical(byte[] record) {
-    PlainJson usual = PlainJson.of(record);
-    return usual == null
-        ? CanonicalJson.of(json.tree(record), json)
-        : PlainCanonical.of(usual, field -> true);
+    return CanonicalJson.of(json.tree(record), json);
   }
 }

@@ -76,15 +76,17 @@ public record JsonEnvelope(
       return false;
     }
     int depth = 1;
+    boolean quoted = false;
+    boolean escaped = false;
     for (int at = 1; at < last; at++) {
       byte c = message[at];
       if (c == '\n' || c == '\r') {
         return false;
+      } else if (quoted) {
+        quoted = c != '"' || escaped;
+        escaped = c == '\\' && !escaped;
       } else if (c == '"') {
-        at = endOfString(message, at + 1, last);
-        if (at < last && message[at] != '"') {
-          return false;
-        }
+        quoted = true;
       } else if (c == '{' || c == '[') {
         depth++;
       } else if ((c == '}' || c == ']') && --depth == 0) {
@@ -92,22 +94,6 @@ public record JsonEnvelope(
       }
     }
     return true;
-  }
-
-  /**
-   * The offset of the quotation mark or the line break that ends a string, or else of the last
-   * byte.
-   */
-  private static int endOfString(byte[] message, int from, int last) {
-    boolean escaped = false;
-    for (int at = PlainScanner.endOfOrdinary(message, from); at < last; at++) {
-      byte c = message[at];
-      if (c == '\n' || c == '\r' || (c == '"' && !escaped)) {
-        return at;
-      }
-      escaped = c == '\\' && !escaped;
-    }
-    return last;
   }
 
   private static boolean isAll(Frame frame, byte[] message) {

@@ -8,178 +8,147 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in the usual JSON, which is printable ASCII with no escapes, as a place in its text.
- * Finding those places costs much less than setting up a parser. It refuses nothing: for any other
- * text there is no value, and Jackson then reads it or says what is wrong.
+ * Reads the usual event, a small object in ASCII with no escapes or exponents, without the cost of
+ * setting up a parser for it. It refuses nothing: for any other text each method returns null, and
+ * Jackson then reads it or says what is wrong.
  */
-public final class PlainJson {
+final class PlainJson {
   private static final int MOST_BYTES = 8 << 10;
+  private static final int DEEPEST = 8;
+  private static final int MOST_DIGITS = 18;
 
-  final byte[] bytes;
+  private final byte[] bytes;
+  private int at;
 
-  /** Where its name lies, without the quotation marks, if it is a field. */
-  int nameFrom;
-
-  int nameTo;
-
-  /** Where it lies, with any quotation marks or brackets. */
-  int from;
-
-  int to;
-
-  @Nullable PlainJson first;
-  @Nullable PlainJson next;
-
-  /** An object's fields again, in the order of their names. */
-  @Nullable PlainJson firstByName;
-
-  @Nullable PlainJson nextByName;
-
-  PlainJson(byte[] bytes) {
+  private PlainJson(byte[] bytes) {
     this.bytes = bytes;
   }
 
-  /** The object that a record is, if it is small and plain. */
-  static @Nullable PlainJson of(byte[] bytes) {
-    return bytes.length <= MOST_BYTES ? new PlainScanner(bytes, 0).lastObject() : null;
+  static @Nullable JsonNode tree(byte[] bytes) {
+    PlainJson in = new PlainJson(bytes);
+    JsonNode tree = bytes.length <= MOST_BYTES && in.skip('{') ? in.object(1) : null;
+    in.skipSpace();
+    return in.at == bytes.length ? tree : null;
   }
 
-  /** Its first field or element. */
-  public @Nullable PlainJson first() {
-    return first;
-  }
-
-  /** The field or element after it. */
-  public @Nullable PlainJson next() {
-    return next;
-  }
-
-  public boolean isNamed(String name) {
-    return spells(nameFrom, nameTo, name);
-  }
-
-  String name() {
-    return new String(bytes, nameFrom, nameTo - nameFrom, ISO_8859_1);
-  }
-
-  JsonNodeType type() {
-    return switch (bytes[from]) {
-      case '"' -> JsonNodeType.STRING;
-      case '{' -> JsonNodeType.OBJECT;
-      case '[' -> JsonNodeType.ARRAY;
-      case 't', 'f' -> JsonNodeType.BOOLEAN;
-      case 'n' -> JsonNodeType.NULL;
-      default -> JsonNodeType.NUMBER;
+  private @Nullable JsonNode value(int depth) {
+    skipSpace();
+    if (at == bytes.length || depth == DEEPEST) {
+      return null;
+    }
+    return switch (bytes[at++]) {
+      case '"' -> TextNode.valueOf(text());
+      case '{' -> object(depth + 1);
+      case '[' -> array(depth + 1);
+      case 't' -> word("rue", BooleanNode.TRUE);
+      case 'f' -> word("alse", BooleanNode.FALSE);
+      case 'n' -> word("ull", NullNode.instance);
+      default -> number(at - 1);
     };
   }
 
-  public boolean isText() {
-    return bytes[from] == '"';
-  }
-
-  /** The string that it is, unless it is none or has a space at an end, which a rule may trim. */
-  public @Nullable String text() {
-    return isText() && bytes[from + 1] != ' ' && bytes[to - 2] != ' ' ? anyText() : null;
-  }
-
-  /** Like {@link #text()}, but returns {@code likely} itself if it is that. */
-  public @Nullable String text(@Nullable String likely) {
-    return likely != null && isText() && spells(from + 1, to - 1, likely) ? likely : text();
-  }
-
-  /** The characters of the string that it is, if it is one. */
-  public @Nullable ByteBuffer characters() {
-    return isText() ? ByteBuffer.wrap(bytes, from + 1, to - from - 2) : null;
-  }
-
-  /** The number that it is, if it is one. */
-  public @Nullable BigDecimal number() {
-    return type() == JsonNodeType.NUMBER ? decimal() : null;
-  }
-
-  /** Whether it is a number with no point and no exponent. Any such fits a long. */
-  boolean isWhole() {
-    int at = bytes[from] == '-' ? from + 1 : from;
-    while (at < to && PlainScanner.isDigit(bytes[at])) {
-      at++;
+  private @Nullable JsonNode object(int depth) {
+    ObjectNode object = JsonNodeFactory.instance.objectNode();
+    if (skip('}')) {
+      return object;
     }
-    return at == to;
+    do {
+      String name = skip('"') ? text() : null;
+      JsonNode value = name != null && skip(':') ? value(depth) : null;
+      if (value == null || object.replace(name, value) != null) {
+        return null;
+      }
+    } while (skip(','));
+    return skip('}') ? object : null;
   }
 
-  /** The digits of a number as one, up to any exponent. */
-  long digits() {
+  private @Nullable JsonNode array(int depth) {
+    ArrayNode array = JsonNodeFactory.instance.arrayNode();
+    if (skip(']')) {
+      return array;
+    }
+    do {
+      JsonNode value = value(depth);
+      if (value == null) {
+        return null;
+      }
+      array.add(value);
+    } while (skip(','));
+    return skip(']') ? array : null;
+  }
+
+  private @Nullable String text() {
+    byte[] in = bytes;
+    int start = at;
+    for (int i = start; i < in.length && in[i] >= ' ' && in[i] != '\\'; i++) {
+      if (in[i] == '"') {
+        at = i + 1;
+        return new String(in, start, i - start, ISO_8859_1);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable JsonNode number(int start) {
+    boolean negative = bytes[start] == '-';
+    int first = negative ? start + 1 : start;
+    int point = -1;
     long digits = 0;
-    for (int at = from; at < to && bytes[at] <= '9'; at++) {
-      digits = bytes[at] < '0' ? digits : 10 * digits + bytes[at] - '0';
+    for (at = first; at < bytes.length; at++) {
+      if (bytes[at] >= '0' && bytes[at] <= '9') {
+        digits = 10 * digits + bytes[at] - '0';
+      } else if (bytes[at] == '.' && point < 0) {
+        point = at;
+      } else {
+        break;
+      }
     }
-    return bytes[from] == '-' ? -digits : digits;
-  }
-
-  BigDecimal decimal() {
-    int scale = 0;
-    for (int at = from; at < to; at++) {
-      if (bytes[at] > '9') {
-        return new BigDecimal(new String(bytes, from, to - from, ISO_8859_1));
-      }
-      scale = bytes[at] == '.' ? to - at - 1 : scale;
+    int whole = (point < 0 ? at : point) - first;
+    if (whole == 0
+        || (whole > 1 && bytes[first] == '0')
+        || point == at - 1
+        || at - first > MOST_DIGITS) {
+      return null;
     }
-    return BigDecimal.valueOf(digits(), scale);
-  }
-
-  boolean isTrue() {
-    return bytes[from] == 't';
-  }
-
-  JsonNode tree() {
-    return switch (type()) {
-      case STRING -> TextNode.valueOf(anyText());
-      case NUMBER -> isWhole() ? wholeNode(digits()) : DecimalNode.valueOf(decimal());
-      case BOOLEAN -> BooleanNode.valueOf(isTrue());
-      case OBJECT -> {
-        ObjectNode object = JsonNodeFactory.instance.objectNode();
-        for (PlainJson field = first; field != null; field = field.next) {
-          object.set(field.name(), field.tree());
-        }
-        yield object;
-      }
-      case ARRAY -> {
-        ArrayNode array = JsonNodeFactory.instance.arrayNode();
-        for (PlainJson element = first; element != null; element = element.next) {
-          array.add(element.tree());
-        }
-        yield array;
-      }
-      default -> NullNode.instance;
-    };
-  }
-
-  private static JsonNode wholeNode(long value) {
+    long value = negative ? -digits : digits;
+    if (point >= 0) {
+      return DecimalNode.valueOf(BigDecimal.valueOf(value, at - point - 1));
+    }
     return value == (int) value ? IntNode.valueOf((int) value) : LongNode.valueOf(value);
   }
 
-  private String anyText() {
-    return new String(bytes, from + 1, to - from - 2, ISO_8859_1);
-  }
-
-  private boolean spells(int start, int end, String text) {
-    if (end - start != text.length()) {
-      return false;
-    }
-    for (int at = start; at < end; at++) {
-      if (bytes[at] != text.charAt(at - start)) {
-        return false;
+  private @Nullable JsonNode word(String rest, JsonNode value) {
+    for (int i = 0; i < rest.length(); i++) {
+      if (at == bytes.length || bytes[at++] != rest.charAt(i)) {
+        return null;
       }
     }
-    return true;
+    return value;
+  }
+
+  /** Passes over the next token if it is this one. */
+  private boolean skip(char token) {
+    skipSpace();
+    if (at < bytes.length && bytes[at] == token) {
+      at++;
+      return true;
+    }
+    return false;
+  }
+
+  private void skipSpace() {
+    while (at < bytes.length
+        && bytes[at] <= ' '
+        && (bytes[at] == ' ' || bytes[at] == '\n' || bytes[at] == '\r' || bytes[at] == '\t')) {
+      at++;
+    }
   }
 }

@@ -128,8 +128,8 @@ final class StrictJson {
   }
 
   JsonNode tree(byte[] bytes) {
-    PlainJson plain = PlainJson.of(bytes);
-    return plain == null ? (JsonNode) read(trees, bytes) : plain.tree();
+    JsonNode plain = PlainJson.tree(bytes);
+    return plain == null ? (JsonNode) read(trees, bytes) : plain;
   }
 
   byte[] write(JsonNode tree) {

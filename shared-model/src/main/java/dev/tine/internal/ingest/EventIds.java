@@ -44,7 +44,7 @@ final class EventIds {
   EventIds(StreamSpec<?> stream, List<InputRecord> records, Work work) {
     this.stream = stream;
     this.records = records;
-    this.events = new EventId.Event[records.size()];
+    this.events = new EventId.Event[stream.hasEventIds() ? records.size() : 0];
     StoredStream kept = work.catalog().stream(stream.name());
     List<String> keys = new ArrayList<>();
     // By an id's key, the one that it had before the stream kept its ids by subject.
@@ -88,12 +88,12 @@ final class EventIds {
   }
 
   EventId.@Nullable Event eventOf(int record) {
-    return events[record];
+    return events.length == 0 ? null : events[record];
   }
 
   /** Whether a record's id has never been used, or has been forgotten. */
   boolean isUnknown(int record) {
-    return events[record] != null && known[record].equals(EventId.UNUSED);
+    return eventOf(record) != null && known[record].equals(EventId.UNUSED);
   }
 
   /**
@@ -107,9 +107,9 @@ final class EventIds {
     Admission admission = new Admission(new ArrayList<>(end), new TreeMap<>());
     Map<String, EventId> used = new HashMap<>(2 * end);
     Set<EventId.Event> leftOutEvents = new HashSet<>();
-    leftOut.forEach(record -> leftOutEvents.add(events[record]));
+    leftOut.forEach(record -> leftOutEvents.add(eventOf(record)));
     for (int i = 0; i < end; i++) {
-      EventId.Event event = events[i];
+      EventId.Event event = eventOf(i);
       if (event == null) {
         if (!isOut.test(i) && !leftOut.contains(i)) {
           admission.admitted().add(i);
@@ -143,7 +143,7 @@ final class EventIds {
 
   /** Notes that a record's id is used. */
   void store(Transaction transaction, int record, long now) {
-    EventId.Event event = events[record];
+    EventId.Event event = eventOf(record);
     if (event != null) {
       long expires = expiry(stream, requireNonNull(records.get(record).facts().id()), now);
       transaction.put(

@@ -3,29 +3,19 @@ package dev.tine.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tine.Decoders;
-import dev.tine.Spelling;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Each quick way to read or write the usual input gives what the general way gives. */
@@ -36,11 +26,8 @@ class ShortcutsTest {
       """;
   private static final String PLAIN =
       """
-      {"id":"a-1", "b":[100,0,1.50,-7,null,true,false,{}],"a":{"z":[],"y":123456789012345678,"x":-0.25,"xy":1.5E9}}\
+      {"id":"a-1", "b":[100,0,1.50,-7,null,true,false,{}],"a":{"z":[],"y":123456789012345678,"x":-0.25}}\
       """;
-
-  /** With this after it, a text is too long to be plain. */
-  private static final String PADDING = " ".repeat(8 << 10);
 
   private final Random random = new Random(1);
   private final StrictJson json = new StrictJson();
@@ -99,133 +86,15 @@ class ShortcutsTest {
   void plainJsonIsTheTreeThatJacksonReads() {
     int plain = 0;
     for (int i = 0; i < 20_000; i++) {
-      byte[] bytes = damage(PLAIN, "019abyz-+.eE\"\\,:{}[] \n\t\0\u007fé").getBytes(UTF_8);
-      PlainJson found = PlainJson.of(bytes);
-      if (found != null) {
-        JsonNode tree = found.tree();
+      byte[] bytes = damage(PLAIN, "019abyz-+.eE\"\\,:{}[] \n\t\0é").getBytes(UTF_8);
+      JsonNode tree = PlainJson.tree(bytes);
+      if (tree != null) {
         plain++;
         JsonNode expected = (JsonNode) json.read(json.readerFor(JsonNode.class), bytes);
         assertThat(tree).isEqualTo(expected).hasToString(expected.toString());
-        assertThat(PlainCanonical.of(found, field -> true))
-            .isEqualTo(CanonicalJson.of(expected, json));
       }
     }
     assertThat(plain).isGreaterThan(1_000);
-  }
-
-  record Scalars(
-      String a,
-      long b,
-      @Nullable Integer c,
-      boolean d,
-      BigDecimal e,
-      Instant f,
-      Optional<Instant> g,
-      Optional<String> h) {
-    Scalars {
-      if (b == 1) {
-        throw new IllegalArgumentException("Not one.");
-      }
-    }
-  }
-
-  record One(String a) {
-    /** Jackson takes such a method for a creator. */
-    public static One valueOf(String text) {
-      return new One(text + text);
-    }
-  }
-
-  private record Renamed(@JsonProperty("b") String a) {}
-
-  @JsonIgnoreProperties("a")
-  private interface Ignoring {}
-
-  private record Inheriting(String a) implements Ignoring {}
-
-  @Test
-  void aPlainRecordIsTheOneThatJacksonReads() {
-    String whole =
-        """
-        {"a":"x y","b":10,"c":214748364,"d":true,"e":1.50,"f":"2026-03-01T10:00:00Z","g":null,"h":"1"}\
-        """;
-    List<StrictJson> readers =
-        Arrays.stream(Spelling.values())
-            .map(one -> new StrictJson(TimeRules.OFFSET_ONLY, one))
-            .toList();
-    for (Class<?> type : List.of(Scalars.class, One.class)) {
-      PlainRecord<?> lenient = new PlainRecord<>(type, true);
-      JsonCodec<?> codec = new JsonCodec<>(type);
-      int plain = 0;
-      for (int i = 0; i < 5_000; i++) {
-        String text = damage(whole, "019abcghz-.E\" ");
-        Object read = lenient.read(text.getBytes(UTF_8));
-        if (read != null) {
-          plain++;
-          StrictJson strict = readers.get(i % readers.size());
-          assertThat(read)
-              .as(text)
-              .isEqualTo(strict.read(strict.readerFor(type), text.getBytes(UTF_8)));
-          assertThat(outcome(() -> codec.decode(text.getBytes(UTF_8))))
-              .as(text)
-              .isEqualTo(outcome(() -> codec.decode((text + PADDING).getBytes(UTF_8))));
-        }
-      }
-      assertThat(plain).isGreaterThan(500);
-    }
-  }
-
-  @Test
-  void aStoredRecordMayLackAField() {
-    JsonCodec<Scalars> codec = new JsonCodec<>(Scalars.class);
-    String text = "{\"b\":2,\"d\":false}";
-
-    assertThat(codec.decode(text.getBytes(UTF_8)))
-        .isEqualTo(codec.decode((text + PADDING).getBytes(UTF_8)));
-  }
-
-  @Test
-  void aRecordWithAnnotationsIsLeftToJackson() {
-    byte[] text = "{\"a\":\"1\",\"b\":\"2\"}".getBytes(UTF_8);
-
-    assertThat(Decoders.json(Renamed.class).decode(text).a()).isEqualTo("2");
-    assertThat(Decoders.json(Inheriting.class).decode(text).a()).isNull();
-  }
-
-  @Test
-  void aPlainCloudEventIsReadAsAnyOther() {
-    String whole =
-        """
-        {"specversion":"1.0","id":"1","source":"s","type":"t","subject":"c", "traceparent":"p",\
-        "time":"2026-03-01T10:00:00.250Z","datacontenttype":"j","x":"","data":{"b":10,"a":"m"}}\
-        """;
-    for (Class<?> type : List.of(One.class, JsonNode.class)) {
-      for (boolean onArrival : List.of(false, true)) {
-        CloudEventDecoder<?> decoder =
-            new CloudEventDecoder<>(type, TimeRules.OFFSET_ONLY, Spelling.NORMALIZED, onArrival);
-        Function<String, Object> read =
-            text -> {
-              Decoded<?> event = decoder.read(text.getBytes(UTF_8));
-              return List.of(event.tuple(), new String(event.canonical().get(), UTF_8));
-            };
-        for (int i = 0; i < 1_500; i++) {
-          String text = damage(whole, "019adz-.\" ");
-          if (PlainJson.of(text.getBytes(UTF_8)) != null) {
-            assertThat(outcome(() -> read.apply(text)))
-                .as(text)
-                .isEqualTo(outcome(() -> read.apply(text + PADDING)));
-          }
-        }
-      }
-    }
-  }
-
-  private static Object outcome(Supplier<?> reading) {
-    try {
-      return reading.get();
-    } catch (IllegalArgumentException e) {
-      return String.valueOf(e.getMessage());
-    }
   }
 
   @Test

@@ -26,10 +26,8 @@ import dev.tine.upgrade.internal.Upgrade;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,8 +37,6 @@ import java.util.stream.Collectors;
 @Named("ingest")
 @Singleton
 public final class IngestHandler extends Handler {
-  private static final String EVENT = "The event";
-
   private final Ingestor ingestor;
   private final Upgrade upgrade;
   private final Bindings bindings;
@@ -97,22 +93,10 @@ public final class IngestHandler extends Handler {
   @Override
   protected String handle(InputStream json, Context context) {
     try {
-      PushbackInputStream in = new PushbackInputStream(json, PlainKinesis.LOOKAHEAD);
-      return PlainKinesis.isNext(in)
-          ? ofKinesis(in.readAllBytes(), context)
-          : dispatch(in, context);
-    } catch (IOException e) {
-      throw JsonCursor.unreadable(EVENT, e);
+      return dispatch(json, context);
     } finally {
       log.lettersOfResults(context, ingestor.database().takeLettersOfResults());
     }
-  }
-
-  private String ofKinesis(byte[] event, Context context) {
-    SourceBatch usual = PlainKinesis.read(event, host.now());
-    return usual == null
-        ? dispatch(new ByteArrayInputStream(event), context)
-        : commit(usual, context);
   }
 
   private String dispatch(InputStream json, Context context) {
@@ -121,7 +105,7 @@ public final class IngestHandler extends Handler {
     GatewayEvent event = new GatewayEvent();
     AtomicBoolean isSweep = new AtomicBoolean();
     JsonCursor.read(
-        EVENT,
+        "The event",
         json,
         (field, in) -> {
           if (field.equals("Records")) {

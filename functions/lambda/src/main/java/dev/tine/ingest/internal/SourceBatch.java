@@ -35,13 +35,9 @@ final class SourceBatch {
 
   /** Takes the record that the cursor stands on. */
   void read(JsonCursor in) {
-    take(SourceRecord.read(in));
-  }
-
-  void take(SourceRecord record) {
     records++;
     try {
-      add(record);
+      add(SourceRecord.read(in));
     } catch (SourceRecord.Unfit e) {
       throw new TineException(
           Kind.BAD_REQUEST, "Record %d of the event %s.".formatted(records, e.getMessage()), e);

@@ -151,8 +151,7 @@ public final class JsonCursor {
     }
   }
 
-  /** Says that a document is broken, or has broken off. */
-  public static TineException unreadable(String subject, IOException e) {
+  private static TineException unreadable(String subject, IOException e) {
     String cause =
         e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
     return new TineException(

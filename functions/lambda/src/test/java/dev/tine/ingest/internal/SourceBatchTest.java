@@ -58,42 +58,6 @@ class SourceBatchTest {
   }
 
   @Test
-  void aPlainEventGivesWhatTheParserGives() {
-    String record =
-        """
-        {"kinesis":{"partitionKey":"k","sequenceNumber":"%s","data":"%s","approximateArrivalTimestamp":%s},\
-        "eventSource":"aws:kinesis","eventID":"shardId-1:7","eventName":"e","eventSourceARN":"a"}\
-        """;
-    String whole =
-        "{\"Records\":[%s,%s]}"
-            .formatted(
-                record.formatted(7, "YWJjZA==", "1798000000.123"),
-                record.formatted(8, "YWJj", "1.798000000987E9"));
-    int plain = 0;
-    for (int seed = 0; seed < 10_000; seed++) {
-      Random random = new Random(seed);
-      int at = random.nextInt(PlainKinesis.LOOKAHEAD, whole.length());
-      String alphabet = "019AEe=/-.,:{}[]\"\\ é";
-      int from = random.nextInt(alphabet.length());
-      String text =
-          whole.substring(0, at)
-              + alphabet.substring(from, from + random.nextInt(2))
-              + whole.substring(at + random.nextInt(2));
-      SourceBatch batch = PlainKinesis.read(text.getBytes(UTF_8), 0);
-      if (batch != null) {
-        plain++;
-        SourceBatch parsed = new SourceBatch(0);
-        JsonCursor.read(
-            "It",
-            new ByteArrayInputStream(text.getBytes(UTF_8)),
-            (field, in) -> in.elements(() -> parsed.read(in)));
-        assertThat(batch.messages()).as(text).hasSize(2).isEqualTo(parsed.messages());
-      }
-    }
-    assertThat(plain).isGreaterThan(3_000);
-  }
-
-  @Test
   void aConsumerOfAStreamHasTheStreamsOffsets() {
     Map<String, Object> record = kinesis("1", new byte[0]);
     record.put("eventSourceARN", STREAM + "/consumer/billing:1798000000");
