@@ -63,8 +63,13 @@
     <quarkus-amazon-services.version>3.16.0</quarkus-amazon-services.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
 
-    <!-- Most test JVMs end before the optimising compiler or a parallel collector would pay off. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!--
+      Most test JVMs spend their time on loading classes, and end before the optimising compiler or
+      a parallel collector would pay off. The end-to-end tests run the functions with the verifier.
+    -->
+    <tine.leanJvm>-XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=240m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</tine.leanJvm>
+    <tine.testJvm>${tine.leanJvm} -XX:TieredStopAtLevel=1</tine.testJvm>
+    <argLine>${tine.testJvm}</argLine>
     <tine.slow>slow</tine.slow>
     <excludedGroups>server,${tine.slow}</excludedGroups>
 

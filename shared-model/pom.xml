@@ -62,7 +62,7 @@
         </property>
       </activation>
       <properties>
-        <argLine>-XX:+UseSerialGC</argLine>
+        <argLine>${tine.leanJvm}</argLine>
       </properties>
     </profile>
   </profiles>

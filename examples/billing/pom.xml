@@ -13,4 +13,8 @@
   <artifactId>billing</artifactId>
   <name>Tine example: billing</name>
   <description>Tokens, users and storage in each customer's own billing periods, with a history and an outbox.</description>
+
+  <properties>
+    <argLine>${tine.testJvm}</argLine>
+  </properties>
 </project>

@@ -13,4 +13,8 @@
   <artifactId>metering</artifactId>
   <name>Tine example: usage metering</name>
   <description>Exact usage per customer, meter and month, to bill from.</description>
+
+  <properties>
+    <argLine>${tine.testJvm}</argLine>
+  </properties>
 </project>

@@ -13,4 +13,8 @@
   <artifactId>wordcount</artifactId>
   <name>Tine example: word count</name>
   <description>Counts words exactly once, and sums their counts on request.</description>
+
+  <properties>
+    <argLine>${tine.testJvm}</argLine>
+  </properties>
 </project>

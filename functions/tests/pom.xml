@@ -15,7 +15,7 @@
   <description>Tests of both handlers as the extension wires them. An extension is tested from an app.</description>
 
   <properties>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>${tine.testJvm}</argLine>
     <quarkus.build.skip>true</quarkus.build.skip>
     <maven.install.skip>true</maven.install.skip>
   </properties>

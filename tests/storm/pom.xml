@@ -55,7 +55,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-Xmx1g ${tine.testJvm}</argLine>
           <!-- Storm makes directories in the working one. -->
           <workingDirectory>${project.build.directory}</workingDirectory>
           <systemPropertyVariables>

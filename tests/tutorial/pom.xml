@@ -69,6 +69,7 @@
               </includes>
               <systemPropertyVariables>
                 <tine.version>${project.version}</tine.version>
+                <tine.testJvm>${tine.testJvm}</tine.testJvm>
               </systemPropertyVariables>
             </configuration>
           </plugin>

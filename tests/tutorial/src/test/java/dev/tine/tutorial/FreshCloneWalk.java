@@ -154,7 +154,8 @@ class FreshCloneWalk {
         cd ../released
         sed -i.template "s/{{version}}/$1/" */pom.xml
         ../tine/mvnw --batch-mode --quiet package
-        CDK_OUTDIR=cdk.out ../tine/mvnw --batch-mode --quiet --file cdk/pom.xml exec:java
+        export CDK_OUTDIR=cdk.out CDK_VALIDATION=false
+        ../tine/mvnw --batch-mode --quiet --file cdk/pom.xml exec:java
         """,
         VERSION);
 

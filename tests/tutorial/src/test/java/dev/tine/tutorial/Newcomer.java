@@ -13,6 +13,7 @@ import java.util.Map;
 
 /** Does what a page says, as a user with no AWS account would. */
 final class Newcomer implements AutoCloseable {
+  private static final String LEAN_JVM = System.getProperty("tine.testJvm");
   private static final String CDK = "npx aws-cdk ";
   private static final String PINNED_CDK = "npx --yes aws-cdk@2.1149.0 ";
 
@@ -27,7 +28,8 @@ final class Newcomer implements AutoCloseable {
     session = directory.resolve("session");
     environment.merge(
         "MAVEN_OPTS",
-        " -XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + mavenRepository,
+        " %s -DargLine=-XX:TieredStopAtLevel=1 -Dmaven.repo.local=%s"
+            .formatted(LEAN_JVM, mavenRepository),
         String::concat);
     // With any credentials, the CDK would ask AWS whose they are.
     environment.keySet().removeIf(name -> name.startsWith("AWS_"));
