@@ -56,6 +56,11 @@
       <artifactId>kafka-clients</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Gives the policies against which the functions' requests are checked. -->
     <dependency>
       <groupId>dev.tine</groupId>
@@ -115,6 +120,7 @@
             </configurationParameters>
           </properties>
           <environmentVariables>
+            <TINE_CLASS_ARCHIVES>${project.build.directory}/class-archives</TINE_CLASS_ARCHIVES>
             <!-- For the stack that one test starts in its own JVM. -->
             <TINE_REQUEST_LOG>${project.build.directory}/requests/in-process</TINE_REQUEST_LOG>
             <!-- Text in a command's arguments is encoded by the locale. -->

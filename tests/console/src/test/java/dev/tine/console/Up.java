@@ -18,17 +18,21 @@ record Up(Process process, String url) implements AutoCloseable {
   /** Runs an example, or for "meters" these tests' own file. Port 0 picks a free one. */
   static Up example(String name, int port) throws IOException {
     boolean meters = name.equals("meters");
-    Process process =
-        ChildProcesses.start(
-            new ProcessBuilder(
-                    "./tine",
-                    "up",
-                    "--port",
-                    Integer.toString(port),
-                    meters ? "--meters" : "--app",
-                    meters ? "tests/console/src/test/resources/meters.yaml" : "examples/" + name)
-                .directory(new File("../.."))
-                .redirectError(ProcessBuilder.Redirect.INHERIT));
+    ProcessBuilder up =
+        new ProcessBuilder(
+                "./tine",
+                "up",
+                "--port",
+                Integer.toString(port),
+                meters ? "--meters" : "--app",
+                meters ? "tests/console/src/test/resources/meters.yaml" : "examples/" + name)
+            .directory(new File("../.."))
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    if (!meters) {
+      // The end-to-end tests have left an archive of these apps' classes, for a faster start.
+      up.environment().put("TINE_CLASS_ARCHIVES", "tests/e2e/target/class-archives");
+    }
+    Process process = ChildProcesses.start(up);
     String line = process.inputReader(UTF_8).readLine();
     assertThat(line).startsWith("ready ");
     return new Up(process, line.substring("ready ".length()));

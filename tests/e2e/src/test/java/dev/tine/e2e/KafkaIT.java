@@ -45,7 +45,9 @@ class KafkaIT {
 
   @BeforeAll
   static void start(@TempDir Path data) throws IOException {
-    stack = new RunningStack("meters", "--data", data.toString(), "--kafka");
+    stack =
+        new RunningStack(
+            Tine.CHECKOUT.resolve("examples/meters"), "--data", data.toString(), "--kafka");
   }
 
   @AfterAll

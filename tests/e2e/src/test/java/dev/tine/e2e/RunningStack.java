@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 
 /** A {@code ./tine up}, and the ways to talk to it. */
 final class RunningStack implements AutoCloseable {
+  private static final Path LAUNCHER = Tine.CHECKOUT.resolve("tine");
   private static final String READY = "ready ";
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -34,26 +35,42 @@ final class RunningStack implements AutoCloseable {
   private Tine up;
   private URI url;
 
-  /** Runs an example, with more options of {@code tine up}. */
+  /** Runs an example, with more options of {@code tine up}, and functions that start fast. */
   RunningStack(String example, String... options) throws IOException {
-    this(Tine.CHECKOUT.resolve("examples").resolve(example), options);
+    this(Tine.startingFast(up(LAUNCHER, folderOf(example), options)));
   }
 
-  /** Runs a project, or a file of meters, or the {@code meters.yaml} in a directory. */
+  /**
+   * Runs a project, or a file of meters, or the {@code meters.yaml} in a directory. Its functions
+   * load their classes as in Lambda.
+   */
   RunningStack(Path app, String... options) throws IOException {
-    this(Tine.CHECKOUT.resolve("tine"), app, options);
+    this(LAUNCHER, app, options);
   }
 
   RunningStack(Path launcher, Path app, String... options) throws IOException {
+    this(up(launcher, app, options));
+  }
+
+  private RunningStack(ProcessBuilder command) throws IOException {
+    this.command = command;
+    start();
+  }
+
+  private static Path folderOf(String example) {
+    return Tine.CHECKOUT.resolve("examples").resolve(example);
+  }
+
+  private static ProcessBuilder up(Path launcher, Path app, String... options) {
     Path meters = Files.isDirectory(app) ? app.resolve("meters.yaml") : app;
     List<String> what =
         Files.exists(meters)
             ? List.of("--meters", meters.toString())
             : List.of("--app", app.toString());
-    command = Tine.packaged(Tine.command(launcher, "up", "--port", "0"));
+    ProcessBuilder command = Tine.packaged(Tine.command(launcher, "up", "--port", "0"));
     command.command().addAll(what);
     command.command().addAll(List.of(options));
-    start();
+    return command;
   }
 
   /**
@@ -63,8 +80,8 @@ final class RunningStack implements AutoCloseable {
   static RunningStack of(String example, Path data) throws IOException {
     String endpoint = System.getProperty("tine.endpoint", "");
     return endpoint.isEmpty()
-        ? new RunningStack(example, "--copies=3", "--data", data.toString())
-        : new RunningStack(example, "--copies=3", "--endpoint", endpoint);
+        ? new RunningStack(folderOf(example), "--copies=3", "--data", data.toString())
+        : new RunningStack(folderOf(example), "--copies=3", "--endpoint", endpoint);
   }
 
   /** Starts it, or starts it again on the same data after it was stopped or killed. */

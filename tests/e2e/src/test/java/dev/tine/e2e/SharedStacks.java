@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -13,9 +14,11 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.parallel.ResourceLocksProvider;
 
 /**
- * Starts the stack that a class {@link Shares} when it is first needed, and stops it at the end.
+ * Starts the stack that a class {@link Shares} when it is first needed, and stops it after the last
+ * such class, since even an idle one polls.
  */
-final class SharedStacks implements ParameterResolver, AfterEachCallback, ResourceLocksProvider {
+final class SharedStacks
+    implements ParameterResolver, AfterEachCallback, AfterAllCallback, ResourceLocksProvider {
   private record Shared(Path directory, RunningStack stack) implements AutoCloseable {
     static Shared start(String example) {
       try {
@@ -54,9 +57,22 @@ final class SharedStacks implements ParameterResolver, AfterEachCallback, Resour
     stack(context).process().requests().check();
   }
 
+  @Override
+  public void afterAll(ExtensionContext context) throws IOException {
+    String example = exampleOf(context.getRequiredTestClass());
+    Shared done = Sharers.leave(example) ? stacks(context).remove(example, Shared.class) : null;
+    if (done != null) {
+      done.close();
+    }
+  }
+
+  private static ExtensionContext.Store stacks(ExtensionContext context) {
+    return context.getStore(
+        ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL);
+  }
+
   private static RunningStack stack(ExtensionContext context) {
-    return context
-        .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
+    return stacks(context)
         .computeIfAbsent(exampleOf(context.getRequiredTestClass()), Shared::start, Shared.class)
         .stack();
   }

@@ -41,6 +41,12 @@ class StoresIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"cassandra", "hdfs"})
+  void aSoakIsExactAndKillsTheServerToo(String kind) throws IOException {
+    SoakIT.assertExact("5 kills and 1 of the server, ", "--store", "counts=" + kind);
+  }
+
   @Test
   void memcachedCountsItExactlyTooAndSaysThatARestartHasLostIt() throws IOException {
     try (RunningStack stack = up("memcached")) {

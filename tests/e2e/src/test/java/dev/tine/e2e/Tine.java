@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tine.definition.internal.Variables;
 import dev.tine.e2e.iam.RequestAudit;
 import dev.tine.emulators.internal.ChildProcesses;
+import dev.tine.emulators.internal.Directories;
+import dev.tine.local.internal.runtime.ClassArchive;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +30,8 @@ final class Tine {
 
   /** How long anything may take. It is there to end a hang, not to judge speed. */
   static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private static final Path CLASS_ARCHIVES = emptied(Path.of(System.getenv(ClassArchive.VARIABLE)));
 
   /** A command prints these only if the machine is slow, so no test may depend on them. */
   private static final Pattern PROGRESS =
@@ -98,6 +103,22 @@ final class Tine {
       command.command().add("--native");
     }
     return command;
+  }
+
+  /** Has the command's functions start from a {@link ClassArchive}. */
+  static ProcessBuilder startingFast(ProcessBuilder command) {
+    command.environment().put(ClassArchive.VARIABLE, CLASS_ARCHIVES.toString());
+    return command;
+  }
+
+  /** Each build has jars of its own, so the archives of an earlier one would only take room. */
+  private static Path emptied(Path folder) {
+    try {
+      Directories.delete(folder);
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static boolean isNative() {

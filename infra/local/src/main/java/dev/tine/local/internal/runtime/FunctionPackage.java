@@ -46,6 +46,11 @@ public record FunctionPackage(Path root, List<String> command) {
     return new FunctionPackage(root, app.isNative() ? binary(root) : jvm(root, scratch));
   }
 
+  /** Whether the command runs AWS's own runtime client on the JVM. */
+  public boolean usesLambdasJavaRuntime() {
+    return command.contains(AWSLambda.class.getName());
+  }
+
   private static List<String> binary(Path root) {
     Path bootstrap = root.resolve(App.BOOTSTRAP);
     if (!bootstrap.toFile().setExecutable(true)) {
@@ -71,8 +76,8 @@ public record FunctionPackage(Path root, List<String> command) {
       // to the same file in /tmp, and they would overwrite each other.
       command.add("-D" + NATIVE_CLIENT + "=" + copyResource(library.get(), scratch));
       String jars =
-          RUNTIME.stream()
-              .map(FunctionPackage::jar)
+          runtimeJars().stream()
+              .map(Path::toString)
               .collect(Collectors.joining(File.pathSeparator));
       command.addAll(List.of("-cp", jars, AWSLambda.class.getName(), HANDLER + "::handleRequest"));
     } else {
@@ -105,9 +110,13 @@ public record FunctionPackage(Path root, List<String> command) {
     return file;
   }
 
-  private static String jar(Class<?> member) {
+  static List<Path> runtimeJars() {
+    return RUNTIME.stream().map(FunctionPackage::jar).toList();
+  }
+
+  private static Path jar(Class<?> member) {
     try {
-      return Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+      return Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }

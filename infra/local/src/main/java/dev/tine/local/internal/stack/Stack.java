@@ -18,6 +18,7 @@ import dev.tine.local.internal.front.InvokeApi;
 import dev.tine.local.internal.front.LocalApi;
 import dev.tine.local.internal.http.LoopbackServer;
 import dev.tine.local.internal.runtime.App;
+import dev.tine.local.internal.runtime.ClassArchive;
 import dev.tine.local.internal.runtime.FunctionPackage;
 import dev.tine.local.internal.runtime.FunctionPool;
 import dev.tine.local.internal.runtime.Result;
@@ -157,6 +158,7 @@ public final class Stack implements AutoCloseable {
     kafka
         .flatMap(LocalKafka::server)
         .ifPresent(server -> server.onCrash(() -> broken.complete("The Kafka broker died.")));
+    FunctionPackage function = unpack(scratch);
     ingest = new FunctionPool(Role.INGEST, log, notices);
     query = new FunctionPool(Role.QUERY, log, notices);
     proxy = resources.add(new StoreProxy(tables.endpoint(), ingest::kill));
@@ -180,7 +182,6 @@ public final class Stack implements AutoCloseable {
     sinks = destinations.targets(options.sinks());
     Sweeper sweeper = resources.add(new Sweeper(ingest, notices));
 
-    FunctionPackage function = FunctionPackage.unpack(app, scratch);
     Map<String, String> variables = new HashMap<>(tables.environment());
     variables.put(Variables.BUCKET, bucket.toString());
     variables.putAll(sources.environment());
@@ -211,6 +212,14 @@ public final class Stack implements AutoCloseable {
     if (app.topology().sweeps()) {
       sweeper.start();
     }
+  }
+
+  private FunctionPackage unpack(Path scratch) throws IOException {
+    FunctionPackage function = FunctionPackage.unpack(app, scratch);
+    String archives = System.getenv(ClassArchive.VARIABLE);
+    return archives == null || !function.usesLambdasJavaRuntime()
+        ? function
+        : resources.add(ClassArchive.of(app, function, Path.of(archives), scratch)).function();
   }
 
   /** Makes the check that CloudFormation would, before any source or timer reaches the app. */
