@@ -33,7 +33,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
-      - run: .ci/run -DexcludedGroups=
+      - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
