@@ -3,6 +3,7 @@ package dev.tine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tine.internal.TineException;
 import dev.tine.internal.catalog.Own;
@@ -231,6 +232,39 @@ class SinkTest {
         .isEqualTo(sent);
     assertThat(messages).map(Destination.Message::key).doesNotHaveDuplicates();
     assertThat(messages).map(Destination.Message::id).doesNotHaveDuplicates();
+  }
+
+  record Raw(@JsonRawValue String payload) {}
+
+  @Test
+  void aLineBreakInARawValueEndsNoRecord() {
+    Rig filed = rig(in -> in.map(Raw::new).to("out", Encoders.json()));
+    Rig queued = rig(in -> in.map(Raw::new).to("out", Encoders.json()));
+    bind(filed, files);
+    bind(queued, queue);
+
+    filed.send("[1,\r\n2]", "3");
+    queued.send("[1,\r\n2]", "3");
+
+    assertThat(messages)
+        .map(one -> Rig.json(one.body().toString()).get("data").toString())
+        .containsExactly("{\"payload\":[1,2]}", "{\"payload\":3}");
+    assertThat(files.lines()).containsExactly("{\"payload\":[1,  2]}", "{\"payload\":3}");
+  }
+
+  @Test
+  void aTreeOfJsonLeavesAsItIs() {
+    LocalDriver driver =
+        driver(
+            in -> {
+              in.map(Rig::json).to("alone", Encoders.json());
+              in.map(text -> List.of(Rig.json(text))).to("listed", Encoders.json());
+            });
+
+    driver.feed("in", "{\"a\":[1,\"b\"]}", "7");
+
+    assertThat(driver.sent("alone")).containsExactly("{\"a\":[1,\"b\"]}", "7");
+    assertThat(driver.sent("listed")).containsExactly("[{\"a\":[1,\"b\"]}]", "[7]");
   }
 
   @Test

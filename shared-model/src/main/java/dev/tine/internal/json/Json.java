@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.TreeNode;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.temporal.TemporalAccessor;
@@ -120,7 +122,7 @@ public final class Json {
         write(entry.getValue(), out);
       }
       out.writeEndObject();
-    } else if (value instanceof Iterable<?> elements) {
+    } else if (value instanceof Iterable<?> elements && !iteratesItsParts(value)) {
       out.writeStartArray();
       for (Object element : elements) {
         write(element, out);
@@ -142,6 +144,11 @@ public final class Json {
     out.writeFieldName("value");
     write(entry.getValue(), out);
     out.writeEndObject();
+  }
+
+  /** Whether it is one value, though it can be iterated. */
+  private static boolean iteratesItsParts(Object value) {
+    return value instanceof TreeNode || value instanceof Path;
   }
 
   private static boolean isText(Object value) {

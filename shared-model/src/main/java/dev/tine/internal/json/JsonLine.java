@@ -13,7 +13,7 @@ public final class JsonLine {
 
   private JsonLine() {}
 
-  /** Returns a text on one line, and throws unless it is one JSON value. */
+  /** Returns a text, and throws unless it is one JSON value. */
   public static String checked(String json) {
     try (JsonParser in = FACTORY.createParser(json)) {
       if (in.nextToken() == null || in.skipChildren().nextToken() != null) {
@@ -24,12 +24,15 @@ public final class JsonLine {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    // In JSON a line can end only between tokens.
-    return json.replace('\n', ' ').replace('\r', ' ');
+    return json;
   }
 
-  /** Escapes what JSON allows in a string but UTF-8 or SQS cannot carry. */
-  public static String escaped(String json) {
+  /**
+   * Puts JSON on one line, and escapes what it allows in a string but UTF-8 or SQS cannot carry.
+   */
+  public static String escaped(String text) {
+    // In JSON a line can end only between tokens.
+    String json = text.replace('\n', ' ').replace('\r', ' ');
     for (int i = 0; i < json.length(); i++) {
       if (json.charAt(i) >= Character.MIN_SURROGATE) {
         StringBuilder out = new StringBuilder();
