@@ -244,6 +244,31 @@ class InvoicesTest {
         .isEqualTo(first.contains("zone") ? "2026-08-31T15:00:00Z" : "2026-08-20T00:00:00Z");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'anchorDay':20      | 'anchorDay':1 | 2026-03-01
+          'anchorDay':25      | 'anchorDay':1 | 2026-02-01
+          'zone':'Asia/Tokyo' | 'zone':'UTC'  | 2026-03-01
+          """)
+  void firstTermsThatAreTakenBackFromBeforeTheFirstInvoiceLeaveIt(
+      String first, String backdated, String since) {
+    Shop shop = new Shop(SUM, usd("graduated: [{upTo: 10, unit: 0}, {unit: 1}]"));
+    shop.use("acme", "2026-03-10", "large", 8);
+    shop.use("acme", "2026-03-28", "large", 8);
+    shop.close("2026-06-01");
+
+    shop.customer("{'id':'acme',%s}".formatted(first));
+    shop.customer("{'id':'acme',%s,'since':'%sT00:00:00Z'}".formatted(backdated, since));
+    shop.close("2026-06-01");
+
+    assertThat(shop.issued()).isEqualTo(Map.of(MARCH + "USD", new BigDecimal("6.00")));
+    assertThat(shop.driver.outbox()).hasSize(1);
+  }
+
   @Test
   void aMonthThatBackdatedTermsShareWithTheDefaultChangesNoOtherPeriod() {
     Shop shop = new Shop(SUM, usd("unit: 1"));
