@@ -151,7 +151,7 @@ class FatalResultsTest {
   private static void assertSetAside(Rig rig, String others) {
     rig.now += Duration.ofHours(2).toMillis();
     for (int sweeps = 1; sweepDies(rig); sweeps++) {
-      assertThat(sweeps).isLessThan(7);
+      assertThat(sweeps).isLessThan(8);
     }
     assertThat(rig.deadLetters())
         .singleElement()

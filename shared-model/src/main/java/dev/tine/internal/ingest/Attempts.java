@@ -49,6 +49,9 @@ final class Attempts {
   /** The notes that this process has survived and could not delete. They tell of no death. */
   private final Set<String> survived;
 
+  /** Whether another invocation may be trying the same messages, as a sweep and the next may. */
+  private final boolean mayOverlap;
+
   /** The note of this invocation that may be stored. */
   private Optional<String> open = Optional.empty();
 
@@ -59,11 +62,17 @@ final class Attempts {
    */
   record Turn(List<Message> messages, Optional<String> condemned, boolean afterOutage) {}
 
-  private Attempts(Session session, String stream, Optional<String> prefix, Set<String> survived) {
+  private Attempts(
+      Session session,
+      String stream,
+      Optional<String> prefix,
+      Set<String> survived,
+      boolean mayOverlap) {
     this.session = session;
     this.stream = stream;
     this.prefix = prefix;
     this.survived = survived;
+    this.mayOverlap = mayOverlap;
   }
 
   Attempts(
@@ -78,12 +87,14 @@ final class Attempts {
                 .feed()
                 .map(feed -> Own.feed(Own.ATTEMPTS, feed.source(), feed.shard()))
             : Optional.empty(),
-        survived);
+        survived,
+        false);
   }
 
   /** Those on the inner stream of a step that waits. */
   static Attempts onResults(Session session, String stream) {
-    return new Attempts(session, stream, Optional.of(prefixOfResults(stream)), new HashSet<>());
+    return new Attempts(
+        session, stream, Optional.of(prefixOfResults(stream)), new HashSet<>(), true);
   }
 
   static List<Attempt> storedOnResults(Snapshot snapshot, String stream, long now) {
@@ -192,7 +203,8 @@ final class Attempts {
     }
     Optional<Attempt> worst = worst(others, messages.get(0));
     int deaths = worst.map(Attempt::deaths).orElse(0);
-    if (deaths >= SIZES.size()) {
+    if (deaths >= SIZES.size()
+        && (!mayOverlap || hasKilledTwiceAlone(others, messages.get(0), work.now()))) {
       return new Turn(
           messages.subList(0, 1),
           Optional.of(DeadLetter.POISON + "a step probably loops on it, or exhausts the memory."),
@@ -200,14 +212,24 @@ final class Attempts {
     }
     Set<Integer> fingerprints = new LinkedHashSet<>();
     int size = 0;
-    while (size < Math.min(messages.size(), SIZES.get(deaths))
+    while (size < Math.min(messages.size(), SIZES.get(Math.min(deaths, SIZES.size() - 1)))
         && worst(others, messages.get(size)).map(Attempt::deaths).orElse(0) == deaths) {
       fingerprints.add(messages.get(size++).identity().fingerprint());
     }
     int next = work.keeps(Rule.POISON_BECOMES_DEAD_LETTER) ? deaths + 1 : 1;
-    new Attempt(key, stream, worst.map(Attempt::since).orElse(work.now()), next, fingerprints)
+    long since = worst.map(Attempt::since).orElse(work.now());
+    new Attempt(key, stream, since, session.deadline(), next, fingerprints)
         .store(work.transaction(), work.now());
     return new Turn(messages.subList(0, size), Optional.empty(), outage);
+  }
+
+  /** The note of a try that may be going on makes pieces smaller, but proves nothing. */
+  private static boolean hasKilledTwiceAlone(List<Attempt> attempts, Message message, long now) {
+    Set<Integer> alone = Set.of(message.identity().fingerprint());
+    return attempts.stream()
+            .filter(attempt -> attempt.deadline() <= now && attempt.messages().equals(alone))
+            .count()
+        >= 2;
   }
 
   private List<Attempt> others(Work work) {

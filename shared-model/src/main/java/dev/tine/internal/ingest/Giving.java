@@ -42,8 +42,7 @@ import java.util.function.Predicate;
 public final class Giving {
   private static final int PAGE_ITEMS = 10_000;
   private static final int PAGE_BYTES = 4 << 20;
-  private static final Attempts.Turn NO_TURN =
-      new Attempts.Turn(List.of(), Optional.empty(), false);
+  private static final int HASH_FACTOR = 1_000_003;
 
   private final Session session;
   private final Outbox outbox;
@@ -53,10 +52,13 @@ public final class Giving {
   private int most = PAGE_ITEMS;
 
   /** The results that have been noted, and may therefore be tried. */
-  private Attempts.Turn turn = NO_TURN;
+  private Optional<Attempts.Turn> turn = Optional.empty();
 
-  /** Whether the next item has exhausted the memory by itself. */
-  private boolean exhausted;
+  /** The results of the page that was computed last. Another writer may give them at any time. */
+  private List<Identity> tried = List.of();
+
+  /** Those of a page that has exhausted the memory, and could not be smaller. */
+  private Optional<List<Identity>> exhausting = Optional.empty();
 
   /** What a txid has done, and the keys of the agenda that it has left to the next. */
   private record Page(Optional<Computation.Result> result, Optional<Span> rest) {}
@@ -155,33 +157,50 @@ public final class Giving {
     return true;
   }
 
-  /** Commits the next page, or else notes it or makes it smaller. */
+  /** Commits the next page, or else makes it smaller. */
   private Optional<Page> commit(Agenda agenda, Span span) {
     try {
-      Page page = session.write(work -> page(work, agenda, span)).result();
+      Page page = noteAndWrite(agenda, span);
       most = Math.min(PAGE_ITEMS, most + most / 4 + 1);
-      exhausted = false;
+      exhausting = Optional.empty();
       if (page.result().isPresent()) {
         attempts.ifPresent(Attempts::settled);
-        turn = NO_TURN;
+        turn = Optional.empty();
       }
       return Optional.of(page);
-    } catch (Unnoted unnoted) {
-      turn = attempts.orElseThrow().begin(unnoted.results);
-      if (turn.messages().size() < unnoted.results.size()) {
-        most = turn.messages().size();
-      }
     } catch (Cut cut) {
       most = cut.messages();
     } catch (OutOfMemoryError e) {
       // Nothing bounds what the items' keys hold, or what the steps make of them.
-      if (exhausted) {
+      if (isExhausting()) {
         throw e;
       }
-      exhausted = most == 1;
+      exhausting = most == 1 ? Optional.of(tried) : Optional.empty();
       most = Cut.into(Batch.PARTS_AFTER_NO_MEMORY, most).messages();
     }
     return Optional.empty();
+  }
+
+  private Page noteAndWrite(Agenda agenda, Span span) {
+    while (true) {
+      try {
+        return session.write(work -> page(work, agenda, span)).result();
+      } catch (Unnoted unnoted) {
+        Attempts.Turn noted = attempts.orElseThrow().begin(unnoted.results);
+        turn = Optional.of(noted);
+        if (noted.messages().size() < unnoted.results.size()) {
+          most = noted.messages().size();
+        }
+      }
+    }
+  }
+
+  private boolean isExhausting() {
+    return exhausting.equals(Optional.of(tried));
+  }
+
+  private static List<Identity> identitiesOf(List<Message> messages) {
+    return messages.stream().map(Message::identity).toList();
   }
 
   private void followUp(Computation.Result result) {
@@ -192,6 +211,7 @@ public final class Giving {
 
   /** Takes a span of encoded keys. */
   private Page page(Work work, Agenda agenda, Span span) {
+    tried = List.of();
     Generation live = work.layout().live(agenda.state()).orElseThrow();
     List<Agenda.Item> items = new ArrayList<>();
     long[] bytes = {0};
@@ -262,13 +282,15 @@ public final class Giving {
     }
 
     @Override
-    public void give(Agenda.Result result) {
+    public void give(Agenda.Result result, int after) {
+      int place = HASH_FACTOR * Long.hashCode(result.time()) + 2 * after + result.side();
+      int fingerprint = HASH_FACTOR * place + result.key().hashCode();
       Bytes data = new Bytes(result.encode());
       records.add(
           new InputRecord(messages.size(), new Input(data), true, StreamSpec.Facts.NONE, null));
       messages.add(
           new Message(
-              new Identity.OfResult(step.name(), result.key(), data.hashCode()),
+              new Identity.OfResult(step.name(), result.key(), fingerprint),
               result.time(),
               data,
               Message.Form.OPENED));
@@ -278,11 +300,18 @@ public final class Giving {
       if (messages.isEmpty()) {
         return Optional.empty();
       }
-      if (attempts.isPresent() && !messages.equals(turn.messages())) {
+      tried = identitiesOf(messages);
+      Optional<Attempts.Turn> exact =
+          turn.filter(one -> identitiesOf(one.messages()).equals(tried));
+      // A table's batches may keep changing what is due, so only a search needs an exact note.
+      if (attempts.isPresent()
+          && exact.isEmpty()
+          && (turn.isEmpty() || attemptsOn(work.view(), step).size() > 1)) {
         throw new Unnoted(messages);
       }
       attempts.ifPresent(noted -> noted.settle(work, messages));
-      Optional<String> condemned = exhausted ? Optional.of(Batch.NO_MEMORY) : turn.condemned();
+      Optional<String> condemned =
+          isExhausting() ? Optional.of(Batch.NO_MEMORY) : exact.flatMap(Attempts.Turn::condemned);
       Batch.Context context = new Batch.Context(session, Gate.OPEN, Tally.NONE, 0);
       Piece piece =
           condemned.isPresent()

@@ -453,7 +453,8 @@ public sealed interface Identity {
   /**
    * What a step that waits gives for an encoded key. Its agenda sees that it comes once.
    *
-   * @param fingerprint a hash of its bytes, since a key may have many results
+   * @param fingerprint a hash of where it waits, since a key may have many results. Its bytes would
+   *     not do, as a codec may give others each time
    */
   record OfResult(String step, String key, int fingerprint) implements Identity {
     @Override

@@ -72,6 +72,11 @@ public record Agenda(StateSpec<?, ?, ?> state, BiConsumer<List<Item>, Desk> take
     /** How many more results it takes. At first it has room for one of each item. */
     int room();
 
-    void give(Result result);
+    /**
+     * Gives a result.
+     *
+     * @param after how many more wait behind it under its key, which tells it from those
+     */
+    void give(Result result, int after);
   }
 }

@@ -17,10 +17,12 @@ import java.util.Set;
  * tells that the function has died on them.
  *
  * @param since the epoch millisecond of the first such try
+ * @param deadline that of this try's invocation, until which it may still be going on
  * @param deaths how many tries have not ended, this one included
  * @param messages the fingerprints of their identities
  */
-public record Attempt(String key, String stream, long since, int deaths, Set<Integer> messages) {
+public record Attempt(
+    String key, String stream, long since, long deadline, int deaths, Set<Integer> messages) {
   /** Longer than a queue hides a message, and than an operator takes to see the status. */
   private static final long LIFE_SECONDS = Duration.ofDays(1).toSeconds();
 
@@ -41,12 +43,13 @@ public record Attempt(String key, String stream, long since, int deaths, Set<Int
         row.key(),
         in.text(),
         in.number(),
+        in.number(),
         in.count(),
         new LinkedHashSet<>(in.list(one -> (int) in.number())));
   }
 
   public void store(Transaction transaction, long now) {
-    ByteWriter out = new ByteWriter().text(stream).number(since).number(deaths);
+    ByteWriter out = new ByteWriter().text(stream).number(since).number(deadline).number(deaths);
     out.list(messages, (one, same) -> out.number(Integer.toUnsignedLong(one)));
     transaction.put(key, Value.binary(out.toByteArray()), now / 1000 + LIFE_SECONDS);
   }

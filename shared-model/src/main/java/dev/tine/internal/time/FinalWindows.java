@@ -54,7 +54,7 @@ public record FinalWindows<K, T>(Grouping<Windowed<K>, T> grouping)
             state,
             (items, desk) -> {
               for (Agenda.Item item : items) {
-                desk.give(new Agenda.Result(item.due(), 0, item.rest(), item.values()));
+                desk.give(new Agenda.Result(item.due(), 0, item.rest(), item.values()), 0);
                 desk.put(state, item.key(), List.of());
               }
             });

@@ -143,7 +143,7 @@ public record Sessions<K, T>(
       long due = item.due();
       Deque<List<Spell<A>>> sessions = requireNonNull(open.get(key));
       if (!sessions.isEmpty() && dueOf(lastOf(sessions.getFirst())) <= due) {
-        desk.give(new Agenda.Result(due, 0, key, Spell.stored(state, sessions.removeFirst())));
+        desk.give(new Agenda.Result(due, 0, key, Spell.stored(state, sessions.removeFirst())), 0);
         changed.put(key, sessions);
       }
       desk.put(timers, item.key(), List.of());

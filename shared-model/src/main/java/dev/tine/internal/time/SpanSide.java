@@ -11,7 +11,9 @@ import dev.tine.internal.runs.Rows;
 import dev.tine.internal.state.StateSpec;
 import dev.tine.internal.store.Value;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -164,18 +166,13 @@ final class SpanSide<K, T> {
                         .collect(Collectors.toCollection(TreeSet::new))));
     records.forEach(
         (item, some) -> {
-          List<Spell<T>> left = new ArrayList<>();
-          for (Spell<T> record : some) {
-            if (!hasMatch(record, item.rest(), others)) {
-              if (desk.room() > 0) {
-                List<Value> alone = Spell.stored(state, List.of(record));
-                desk.give(new Agenda.Result(item.due(), index, item.rest(), alone));
-              } else {
-                left.add(record);
-              }
-            }
+          Deque<Spell<T>> left = new ArrayDeque<>(some);
+          left.removeIf(record -> hasMatch(record, item.rest(), others));
+          while (!left.isEmpty() && desk.room() > 0) {
+            List<Value> alone = Spell.stored(state, List.of(left.removeFirst()));
+            desk.give(new Agenda.Result(item.due(), index, item.rest(), alone), left.size());
           }
-          desk.put(agenda, item.key(), Spell.stored(agenda, left));
+          desk.put(agenda, item.key(), Spell.stored(agenda, List.copyOf(left)));
         });
   }
 

@@ -130,10 +130,12 @@ public final class TableJoin<K, T, V, R> {
                   : Long.MAX_VALUE;
           List<Spell<T>> records = Spell.in(waiting, stored.get(key));
           List<Spell<T>> left = new ArrayList<>();
+          int after = records.size();
           for (Spell<T> record : records) {
+            after--;
             if (dueOf(record) <= until && desk.room() > 0) {
               List<Value> alone = Spell.stored(waiting, List.of(record));
-              desk.give(new Agenda.Result(record.millis(), 0, key, alone));
+              desk.give(new Agenda.Result(record.millis(), 0, key, alone), after);
             } else {
               left.add(record);
             }
