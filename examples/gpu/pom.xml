@@ -24,7 +24,7 @@
         </property>
       </activation>
       <properties>
-    <argLine>${tine.testJvm}</argLine>
+        <argLine>${tine.testJvm}</argLine>
         <quarkus.build.skip>true</quarkus.build.skip>
       </properties>
     </profile>
