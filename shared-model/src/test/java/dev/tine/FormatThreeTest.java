@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
  *
  * <p>Once a release has stored this format, the dump must stay as it is, and a change that cannot
  * pass needs an upgrade. Until then, write it again with {@code ./mvnw -pl shared-model test
- * -Dtest=FormatThreeTest -Dtine.writeDump=true}.
+ * -Dtest='FormatThree*' -Dtine.writeDump=true}.
  */
 class FormatThreeTest {
   private static final Path DUMP = Path.of("src/test/resources/format-3.jsonl");

@@ -10,6 +10,8 @@ import dev.tine.rig.Rig;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Exchanger;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
@@ -28,11 +30,11 @@ class HealthyResultsTest {
     rig.send("a 1");
     rig.now += Duration.ofHours(2).toMillis();
     Exchanger<String> service = new Exchanger<>();
-    ThreadLocal<Exchanger<String>> answers = new ThreadLocal<>();
+    Map<Thread, Exchanger<String>> answers = new ConcurrentHashMap<>();
     onResult =
         text -> {
           meet(service);
-          meet(answers.get());
+          meet(answers.get(Thread.currentThread()));
           throw new RetryableException("The service has not answered.");
         };
 
@@ -42,7 +44,7 @@ class HealthyResultsTest {
       FutureTask<Void> sweep =
           new FutureTask<>(
               () -> {
-                answers.set(answer);
+                answers.put(Thread.currentThread(), answer);
                 try {
                   sweep(rig);
                 } finally {
