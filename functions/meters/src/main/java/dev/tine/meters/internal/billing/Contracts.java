@@ -11,9 +11,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
@@ -59,7 +59,7 @@ public record Contracts(
 
   /** Some terms, with the default for the zone and for the anchor day until a time each. */
   private static Versions<Terms> holding(Versions<Terms> given, Instant zoneFrom, Instant dayFrom) {
-    SortedSet<Instant> times = new TreeSet<>(List.of(Instant.MIN, zoneFrom, dayFrom));
+    NavigableSet<Instant> times = new TreeSet<>(List.of(Instant.MIN, zoneFrom, dayFrom));
     given.versions().forEach(version -> version.since().ifPresent(times::add));
     List<Versions.Version<Terms>> all = new ArrayList<>();
     for (Instant time : times) {
