@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
@@ -50,6 +52,9 @@ final class Accounts {
 
   /** For each subject, the txid at which its last erase began, or 0. */
   final long[] erasedAt = new long[Meter.SUBJECTS];
+
+  /** By the txid of each erase, the totals after the segments that come before it in that txid. */
+  final SortedMap<Long, long[]> beforeErase = new TreeMap<>();
 
   /** For each subject, whether a record of it has committed since that erase ended. */
   final boolean[] active = new boolean[Meter.SUBJECTS];
@@ -162,6 +167,7 @@ final class Accounts {
       rebuild(commit.sender().build(), commit.operation().orElseThrow().options().reopen());
     }
     if (catalog.erasing().isEmpty() && !next.erasing().isEmpty()) {
+      beforeErase.put(commit.txid(), totals());
       erase(Meter.numberOf(next.erasing()), commit.txid());
     }
     firstOpen = Math.max(firstOpen, Meter.firstOpen(next.closedBefore()));

@@ -3,6 +3,7 @@ package dev.tine.internal.sim;
 import dev.tine.internal.read.Events;
 import dev.tine.internal.read.Queries;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -53,8 +54,11 @@ record MeterReads(Supplier<Accounts> accounts, Reading reading) {
     long[] seen = totalsIn(export, queries);
     return () -> {
       Accounts now = accounts.get();
+      List<long[]> views = new ArrayList<>(now.byTxid);
+      // A cell holds a batch of the txid in which its erase begins, and an earlier read may see it.
+      views.addAll(now.beforeErase.tailMap(reading.first() + 1L).values());
       reading.requireExport(
-          export.txid(), seen, now.byTxid, key -> now.erasedAt[key / Meter.DAYS] > reading.first());
+          export.txid(), seen, views, key -> now.erasedAt[key / Meter.DAYS] > reading.first());
     };
   }
 

@@ -51,6 +51,13 @@ class SimulationTest {
   }
 
   @Test
+  void anExportOfCellsThatBeganBeforeAnEraseMaySeeABatchOfItsTxid() {
+    Trace trace = Simulation.run(138_685, 138_686);
+
+    assertThat(trace.count(Event.CHECKED_QUERY)).isPositive();
+  }
+
+  @Test
   @EnabledIfSystemProperty(named = "tine.seed", matches = ".+")
   void everyPromiseHoldsInOneScheduleShownStepByStep() {
     Simulation.run(Long.parseLong(System.getProperty("tine.seed")), new Trace(System.out::println));
