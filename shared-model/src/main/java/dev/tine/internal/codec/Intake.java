@@ -48,7 +48,11 @@ public record Intake(
 
   /** Whether a message that has no metadata is one record as it is. */
   public boolean takesWhole() {
-    return !attaches && envelopes.isEmpty() && !(decoder instanceof JsonReader);
+    return !attaches && cutsNothing();
+  }
+
+  private boolean cutsNothing() {
+    return envelopes.isEmpty() && !(decoder instanceof JsonReader);
   }
 
   /** How a request's body or a file is cut into messages for this stream. */
@@ -137,7 +141,7 @@ public record Intake(
   private List<Content> openValue(
       byte[] message, boolean unwrapped, UnaryOperator<Throwable> blame) {
     try {
-      if (envelopes.isEmpty() && !(decoder instanceof JsonReader)) {
+      if (cutsNothing()) {
         return List.of(new Content(message, unwrapped, null));
       }
       if (unwrapped || envelopes.isEmpty()) {

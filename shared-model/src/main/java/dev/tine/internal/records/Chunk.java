@@ -23,6 +23,9 @@ public record Chunk(Row row) {
   /** Fewer bytes of lines would deflate badly by themselves. */
   private static final int LEAST_DEFLATED = 4 << 10;
 
+  /** What leads its value, and a reader of the rest. */
+  private record Header(long made, int count, int lineBytes, ByteReader rest) {}
+
   /** Its lines are either as they are, or deflated. */
   private record Content(ByteReader keys, Bytes lines, @Nullable Deflated deflated) {}
 
@@ -111,21 +114,17 @@ public record Chunk(Row row) {
 
   /** The epoch millisecond at which its batch was computed. */
   public long made() {
-    return reader().number();
+    return header().made();
   }
 
   public int count() {
-    ByteReader in = reader();
-    var unused = in.number();
-    return in.count();
+    return header().count();
   }
 
   /** The size of its keys and its lines. */
   public int bytes() {
-    ByteReader in = reader();
-    var unusedMade = in.number();
-    var unusedCount = in.count();
-    return in.count() + in.count();
+    Header header = header();
+    return header.lineBytes() + header.rest().count();
   }
 
   public List<Outgoing> records() {
@@ -147,19 +146,20 @@ public record Chunk(Row row) {
   }
 
   private Content content() {
-    ByteReader in = reader();
-    var unusedMade = in.number();
-    var unusedCount = in.count();
-    int length = in.count();
+    Header header = header();
+    ByteReader in = header.rest();
     ByteReader keys = new ByteReader(in.bytes());
     return in.flag()
         ? new Content(
-            keys, Bytes.EMPTY, new Deflated(new Bytes(in.bytes()), length, (int) in.number()))
+            keys,
+            Bytes.EMPTY,
+            new Deflated(new Bytes(in.bytes()), header.lineBytes(), (int) in.number()))
         : new Content(keys, new Bytes(in.bytes()), null);
   }
 
-  private ByteReader reader() {
-    return new ByteReader(row.values().get(0).bytes().array());
+  private Header header() {
+    ByteReader in = new ByteReader(row.values().get(0).bytes().array());
+    return new Header(in.number(), in.count(), in.count(), in);
   }
 
   private String part(int index) {

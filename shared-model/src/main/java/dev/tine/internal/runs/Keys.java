@@ -16,6 +16,7 @@ import java.util.List;
  */
 public final class Keys {
   private static final char END = '#';
+  private static final String END_TEXT = String.valueOf(END);
 
   /** No byte of UTF-8 is this high. */
   private static final char HIGHEST = '\u00ff';
@@ -25,7 +26,7 @@ public final class Keys {
   public static String of(String space, String text) {
     // The build turns + into a StringBuilder, which would grow and then be copied.
     return space
-        .concat("#")
+        .concat(END_TEXT)
         .concat(isAscii(text) ? text : new String(text.getBytes(UTF_8), ISO_8859_1));
   }
 
